@@ -1,0 +1,255 @@
+//! The engine: a hash table, threads, and the division of work between solver and search.
+
+use crate::analysis::{estimate, verdict_of_bounds, verdict_of_result};
+use crate::budget::{Budget, Spent};
+use crate::search::{self, Tree};
+use crate::solve::{self, BusySet, Driver, Findings, Solver};
+use crate::table::Table;
+use crate::text::Notation;
+use crate::view::Visible;
+use crate::{Analysis, Limits, Line, OutOfMemory, Outcome, Stop, Valued, Verdict};
+
+/// The search that names a move when a solve is stopped: too short to delay the stop.
+const LAST_RESORT_NODES: u64 = 2_000;
+
+/// A whole game: rules, notation, view and engine.
+pub trait Playable: Notation + Visible + Valued {
+    /// What the heuristic search walks.
+    type Tree: Tree<Game = Self>;
+    /// The exact solver, or [`solve::NoSolver`].
+    type Solver: Solver<Game = Self>;
+    /// A second or so of typical work.
+    const BENCH: &'static [BenchCase];
+
+    /// The name of the instruction set that the game's hot loops use here.
+    fn simd_path() -> &'static str {
+        "scalar"
+    }
+}
+
+/// One position of a game's benchmark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BenchCase {
+    /// The game's keys: `width=8,height=5`.
+    pub keys: &'static str,
+    /// The position.
+    pub position: &'static str,
+    /// The depth to search to, or `None` to solve.
+    pub depth: Option<u32>,
+}
+
+/// What a request is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// The best move that the limits allow, proven where that is in reach.
+    BestMove,
+    /// Proof of who wins.
+    Outcome,
+    /// Proof of the exact value.
+    Value,
+}
+
+/// A question for the engine.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// What is wanted.
+    pub goal: Goal,
+    /// How many of the best moves to value.
+    pub lines: usize,
+    /// When to give up.
+    pub limits: Limits,
+    /// Ends the work from another thread.
+    pub stop: Stop,
+}
+
+impl Request {
+    /// Asks for one line, with no limit.
+    pub fn new(goal: Goal) -> Self {
+        Self { goal, lines: 1, limits: Limits::default(), stop: Stop::new() }
+    }
+}
+
+/// Who to tell of each step forward, if anyone.
+pub type Progress<'a, M> = Option<&'a mut dyn FnMut(Analysis<M>)>;
+
+/// Searches and solves. Call [`Engine::forget`] before turning to another game or rule set.
+pub struct Engine {
+    table: Table,
+    busy: BusySet,
+    threads: usize,
+}
+
+impl Engine {
+    /// An engine with a hash table of this size.
+    pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self { table: Table::new(hash_bytes)?, busy: BusySet::new(), threads: threads.max(1) })
+    }
+
+    /// Empties the hash table, in constant time.
+    pub fn forget(&mut self) {
+        self.table.forget();
+    }
+
+    /// Makes the system back the hash table now, which the first request otherwise waits for.
+    pub fn warm_up(&mut self, stop: &Stop) {
+        self.table.touch(stop);
+    }
+
+    /// Answers a request, or says what is known when a limit is reached.
+    pub fn run<G: Playable>(
+        &mut self,
+        position: &G,
+        request: &Request,
+        mut progress: Progress<'_, G::Move>,
+    ) -> Analysis<G::Move> {
+        if let Some(result) = position.result() {
+            return Analysis::new(verdict_of_result(position, result), Vec::new(), 0);
+        }
+        self.warm_up(&request.stop);
+        // With such a limit the answer must not depend on what was asked before.
+        if request.limits.nodes.is_some() || request.limits.depth.is_some() {
+            self.table.forget();
+        } else {
+            self.table.age();
+        }
+        let spent = Spent::start();
+        let budget = Budget::new(&spent, &request.stop, request.limits);
+        let stamp =
+            |analysis| Analysis { nodes: spent.nodes(), elapsed: spent.elapsed(), ..analysis };
+        let is_watched = progress.is_some();
+        let mut report = |analysis| {
+            if let Some(tell) = &mut progress {
+                tell(stamp(analysis));
+            }
+        };
+
+        let solved = self.solve(position, request, budget, &mut |findings| {
+            if is_watched {
+                report(overlay(position, request, glance(position), findings));
+            }
+        });
+        let analysis = match solved {
+            Some((findings, true)) => overlay(position, request, unsearched(), &findings),
+            Some((findings, false)) => {
+                let amend = |searched| overlay(position, request, searched, &findings);
+                amend(
+                    self.search_after_solve(position, request, budget, &mut |it| report(amend(it))),
+                )
+            }
+            None => search::run::<G::Tree>(position, self.search_job(request, budget), &mut report),
+        };
+        stamp(analysis)
+    }
+
+    /// Gives the solver its share of the budget, if it has any business here.
+    fn solve<G: Playable>(
+        &self,
+        position: &G,
+        request: &Request,
+        budget: Budget<'_>,
+        report: &mut dyn FnMut(&Findings<G::Move>),
+    ) -> Option<(Findings<G::Move>, bool)> {
+        let solver = G::Solver::new(position)?;
+        if request.limits.depth.is_some_and(|depth| depth < solver.horizon(position)) {
+            return None;
+        }
+        // The search keeps a share, to name a good move should the solver fail.
+        let budget = match request.goal {
+            Goal::BestMove if !solver.is_in_reach(position) => return None,
+            Goal::BestMove => budget.without_part(2),
+            Goal::Outcome | Goal::Value => budget.without_part(32),
+        };
+        let job = solve::Job {
+            table: self.table.access(),
+            busy: &self.busy,
+            budget,
+            threads: self.threads,
+            lines: request.lines.max(1),
+            weak: request.goal == Goal::Outcome,
+        };
+        Some(Driver { solver: &solver, job }.run(position, report))
+    }
+
+    fn search_after_solve<G: Playable>(
+        &self,
+        position: &G,
+        request: &Request,
+        budget: Budget<'_>,
+        report: &mut dyn FnMut(Analysis<G::Move>),
+    ) -> Analysis<G::Move> {
+        let never = Stop::new();
+        let mut job = self.search_job(request, budget);
+        if request.stop.is_raised() {
+            job.budget = Budget { stop: &never, ..budget }.at_most(LAST_RESORT_NODES);
+            job.threads = 1;
+        }
+        search::run::<G::Tree>(position, job, report)
+    }
+
+    fn search_job<'a>(&'a self, request: &Request, budget: Budget<'a>) -> search::Job<'a> {
+        let (table, threads) = (self.table.access(), self.threads);
+        search::Job {
+            table,
+            budget,
+            threads,
+            lines: request.lines.max(1),
+            depth: request.limits.depth,
+        }
+    }
+}
+
+fn unsearched<M>() -> Analysis<M> {
+    Analysis::new(Verdict::Estimate { value: 0.0, win_chance: 0.5 }, Vec::new(), 0)
+}
+
+fn glance<G: Playable>(position: &G) -> Analysis<G::Move> {
+    Analysis::new(estimate(position, G::Tree::new(position).evaluate().unproven()), Vec::new(), 0)
+}
+
+/// A search's analysis, corrected by what the solver has proven.
+fn overlay<G: Playable>(
+    position: &G,
+    request: &Request,
+    mut analysis: Analysis<G::Move>,
+    findings: &Findings<G::Move>,
+) -> Analysis<G::Move> {
+    let bounds = findings.bounds;
+    analysis.bounds = Some(bounds);
+    let proven = |(bounds, pv): &(_, Vec<_>)| {
+        Some(Line { verdict: verdict_of_bounds(position, *bounds)?, pv: pv.clone() })
+    };
+    let mut lines: Vec<Line<G::Move>> = findings.lines.iter().filter_map(proven).collect();
+    let verdict = verdict_of_bounds(position, bounds);
+    if lines.is_empty() {
+        if analysis.verdict.outcome().is_some() {
+            return analysis;
+        }
+        // A proven loss holds of every move; anything better needs the move that achieves it.
+        let any = analysis.best().copied().filter(|_| bounds.outcome() == Some(Outcome::Loss));
+        let mv = findings.best.or(any.filter(|_| bounds.lower < bounds.upper));
+        lines.extend(verdict.zip(mv).map(|(verdict, mv)| Line { verdict, pv: vec![mv] }));
+    }
+    for mut line in std::mem::take(&mut analysis.lines) {
+        if lines.iter().all(|known| known.pv[0] != line.pv[0]) {
+            line.verdict = line.verdict.held_within(position, i32::MIN, bounds.upper);
+            lines.push(line);
+        }
+    }
+    match lines.first_mut() {
+        Some(best) if Some(best.verdict) == verdict => {
+            analysis.verdict = best.verdict;
+            analysis.depth = analysis.depth.max(best.pv.len() as u32);
+        }
+        best => {
+            analysis.verdict = analysis.verdict.held_within(position, bounds.lower, bounds.upper);
+            best.into_iter().filter(|best| best.verdict.outcome().is_none()).for_each(|best| {
+                best.verdict = analysis.verdict;
+            });
+        }
+    }
+    if let Some(rest) = lines.get_mut(1..) {
+        rest.sort_by(|one, other| other.verdict.value().total_cmp(&one.verdict.value()));
+    }
+    lines.truncate(request.lines.max(1));
+    Analysis { lines, ..analysis }
+}

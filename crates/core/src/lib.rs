@@ -1,0 +1,31 @@
+//! Internal to Plyforge: what all games share. Programs should use the `plyforge` crate.
+//!
+//! A game implements [`Game`] (rules), [`text::Notation`], [`view::Visible`], [`Valued`],
+//! [`search::Tree`] and, where it has an exact solver, [`solve::Solver`]. [`Playable`] ties them
+//! together, and [`Engine`] does the rest.
+
+mod analysis;
+mod budget;
+mod engine;
+mod game;
+pub mod hash;
+mod memory;
+mod perft;
+mod player;
+mod score;
+pub mod search;
+pub mod simd;
+pub mod solve;
+pub mod table;
+pub mod text;
+mod threads;
+pub mod view;
+
+pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict};
+pub use budget::{Limits, Meter, Stop, Stopped};
+pub use engine::{BenchCase, Engine, Goal, Playable, Progress, Request};
+pub use game::Game;
+pub use memory::OutOfMemory;
+pub use perft::perft;
+pub use player::{GameResult, Outcome, Player};
+pub use score::Score;

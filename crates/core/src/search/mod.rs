@@ -1,0 +1,129 @@
+//! The heuristic search: iterative-deepening alpha-beta over a game's [`Tree`].
+
+mod entry;
+mod node;
+mod ordering;
+mod root;
+
+use std::sync::atomic::AtomicBool;
+
+use crate::budget::Budget;
+use crate::table::Access;
+use crate::threads::with_helpers;
+use crate::{Analysis, Game, Meter, Player, Score, Valued};
+use node::Searcher;
+use root::Root;
+
+/// A move of the game that a tree walks.
+pub type MoveOf<T> = <<T as Tree>::Game as Game>::Move;
+
+/// A position as the search walks it, with whatever the game keeps to judge it quickly.
+///
+/// Scores are the mover's, and count plies from this position.
+pub trait Tree: Sized {
+    /// The rules.
+    type Game: Valued;
+    /// What [`Tree::undo`] needs besides the move.
+    type Undo;
+
+    /// The tree that grows from `root`. Each thread makes its own.
+    fn new(root: &Self::Game) -> Self;
+
+    /// Who moves next.
+    fn mover(&self) -> Player;
+
+    /// A well-mixed hash of all that decides the score.
+    fn key(&self) -> u64;
+
+    /// Plays a legal move, which at the root need not be a candidate.
+    fn make(&mut self, mv: MoveOf<Self>) -> Self::Undo;
+
+    /// Takes back the last move made.
+    fn undo(&mut self, mv: MoveOf<Self>, undo: Self::Undo);
+
+    /// The exact score where it is plain at a glance, as it must be in a finished game.
+    /// A win or loss must have its true length.
+    fn decided(&mut self) -> Option<Score>;
+
+    /// Whether this undecided position can be judged as it stands. If not, its candidates (which
+    /// should be a few forced replies) are searched past the horizon.
+    fn is_quiet(&mut self) -> bool {
+        true
+    }
+
+    /// An estimate for a position that is not over, or a soundly proven win of any length.
+    fn evaluate(&mut self) -> Score;
+
+    /// Appends the moves worth searching in a position that is not over: at least one, all legal.
+    /// At the root this is asked even of a decided position, and must then include a best move.
+    fn candidates(&mut self, candidates: &mut Vec<Candidate<MoveOf<Self>>>) -> Coverage;
+
+    /// A number for the move in the hash and history tables. A clash costs only speed.
+    fn move_code(&self, mv: MoveOf<Self>) -> u16;
+}
+
+/// A move to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Candidate<M> {
+    /// The move.
+    pub mv: M,
+    /// The higher, the sooner it is tried. Experience adds or takes at most [`MAX_BONUS`].
+    pub priority: i32,
+    /// Whether it may be searched less deeply when it comes late in the order.
+    pub quiet: bool,
+}
+
+/// The most that the history of cut-offs changes a [`Candidate::priority`].
+pub const MAX_BONUS: i32 = 256;
+
+/// Whether a list of candidates can prove a loss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// No move left out is better than the best one listed.
+    Complete,
+    /// Moves were left out on a guess.
+    Partial,
+}
+
+/// What to search for, and with what.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub table: Access<'a>,
+    pub budget: Budget<'a>,
+    pub threads: usize,
+    pub lines: usize,
+    pub depth: Option<u32>,
+}
+
+/// Searches an unfinished position, calling `report` after each depth.
+///
+/// Helper threads search the same tree and share only the hash table (Lazy SMP).
+pub(crate) fn run<T: Tree>(
+    position: &T::Game,
+    job: Job<'_>,
+    report: &mut dyn FnMut(Analysis<MoveOf<T>>),
+) -> Analysis<MoveOf<T>> {
+    let dismissed = AtomicBool::new(false);
+    let last_depth = job.depth.unwrap_or(u32::MAX).min(node::MAX_DEPTH);
+    let root = || {
+        let searcher =
+            Searcher::new(T::new(position), job.table, Meter::new(job.budget, &dismissed));
+        Root::new(position, searcher, job.lines)
+    };
+    let help = |number: usize| {
+        // Every other helper keeps a ply ahead, so that the threads fill in for each other.
+        let lead = (number % 2) as u32;
+        let mut root = root();
+        let _ = (1 + lead..=last_depth).try_for_each(|depth| root.deepen(depth));
+    };
+    with_helpers(job.threads - 1, &dismissed, help, || {
+        let mut root = root();
+        for depth in 1..=last_depth {
+            if root.deepen(depth).is_err() || root.is_settled() {
+                break;
+            }
+            report(root.analysis());
+        }
+        root.finish()
+    })
+}

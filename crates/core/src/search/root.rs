@@ -1,0 +1,233 @@
+//! The root of the search: ranking its moves, depth after depth.
+
+use std::cmp::Reverse;
+
+use super::node::{Found, Searcher, Window};
+use super::{Coverage, MoveOf, Tree};
+use crate::analysis::verdict_of_score;
+use crate::{Analysis, Game, Line, Score, Stopped};
+
+/// A win or loss is searched this much deeper than where it was first proven, for a shorter one.
+const EXTRA_PROOF_DEPTH: u32 = 2;
+/// The depth at which no win in three plies can be missed.
+const LEAST_PROOF_DEPTH: u32 = 3;
+
+/// A root move with its value and line.
+#[derive(Clone)]
+struct Ranked<M> {
+    found: Found,
+    pv: Vec<M>,
+}
+
+pub(super) struct Root<'a, T: Tree> {
+    position: &'a T::Game,
+    searcher: Searcher<'a, T>,
+    /// All the moves searched, the most promising first.
+    moves: Vec<MoveOf<T>>,
+    coverage: Coverage,
+    wanted: usize,
+    /// The best `wanted` moves, best first.
+    ranking: Vec<Ranked<MoveOf<T>>>,
+    /// Whether the other moves were shown beyond doubt to be no better.
+    rest_certain: bool,
+    depth: u32,
+    /// The depth from which every ranked move has been proven.
+    proven_since: Option<u32>,
+}
+
+impl<'a, T: Tree> Root<'a, T> {
+    /// Ranks the moves at a glance, so that there is an answer however soon the search is stopped.
+    pub fn new(position: &'a T::Game, mut searcher: Searcher<'a, T>, wanted: usize) -> Self {
+        let mut candidates = Vec::new();
+        let coverage = searcher.tree.candidates(&mut candidates);
+        candidates.sort_by_key(|candidate| Reverse(candidate.priority));
+        let mut root = Self {
+            position,
+            searcher,
+            moves: candidates.iter().map(|candidate| candidate.mv).collect(),
+            coverage,
+            wanted,
+            ranking: Vec::new(),
+            rest_certain: false,
+            depth: 0,
+            proven_since: None,
+        };
+        if wanted > 1 && (coverage == Coverage::Complete || wanted > root.moves.len()) {
+            root.add_other_moves();
+        }
+        root.wanted = wanted.clamp(1, root.moves.len());
+        root.rank_at_a_glance();
+        root
+    }
+
+    fn add_other_moves(&mut self) {
+        let listed = self.moves.len();
+        for mv in self.position.moves() {
+            if !self.moves[..listed].contains(&mv) {
+                self.moves.push(mv);
+            }
+        }
+        if !self.position.has_countless_moves() {
+            self.coverage = Coverage::Complete;
+        }
+    }
+
+    fn rank_at_a_glance(&mut self) {
+        let tree = &mut self.searcher.tree;
+        let mover = tree.mover();
+        let guess = Found { score: tree.evaluate().unproven(), certain: false };
+        let mut ranking = Vec::with_capacity(self.moves.len());
+        for &mv in &self.moves {
+            let undo = tree.make(mv);
+            let found = tree.decided().map_or(guess, |score| {
+                let score = if tree.mover() == mover { score } else { -score };
+                Found { score: score.delayed(1), certain: true }
+            });
+            tree.undo(mv, undo);
+            ranking.push(Ranked { found, pv: vec![mv] });
+        }
+        ranking.sort_by_key(|ranked| Reverse(ranked.found.score));
+        self.moves = ranking.iter().map(|ranked| ranked.pv[0]).collect();
+        self.rest_certain = ranking.iter().all(|ranked| ranked.found.certain);
+        ranking.truncate(self.wanted);
+        self.ranking = ranking;
+    }
+
+    /// Searches all moves to `depth`. If stopped, keeps what is safe to keep of the attempt.
+    pub fn deepen(&mut self, depth: u32) -> Result<(), Stopped> {
+        let mut ranking = Vec::new();
+        let finished = self.rank(depth, &mut ranking);
+        // Moves not yet tried may be better than a loss, and a proof already in hand stays.
+        let is_usable = ranking.len() == self.wanted
+            && !ranking[0].found.score.counts_as_loss()
+            && (ranking[0].found.score >= self.ranking[0].found.score
+                || !self.ranking[0].found.score.is_win());
+        if finished.is_ok() || is_usable {
+            self.moves.retain(|&mv| ranking.iter().all(|ranked| ranked.pv[0] != mv));
+            self.moves.splice(..0, ranking.iter().map(|ranked| ranked.pv[0]));
+            self.ranking = ranking;
+            self.rest_certain = finished == Ok(true);
+        }
+        finished?;
+        self.depth = depth;
+        let is_proven =
+            |ranked: &Ranked<_>| ranked.found.certain || ranked.found.score.proof().is_some();
+        self.proven_since = if self.ranking.iter().all(is_proven) {
+            self.proven_since.or(Some(depth))
+        } else {
+            None
+        };
+        self.searcher.meter.share();
+        Ok(())
+    }
+
+    /// Fills `ranking`, and says whether every result on the way was certain.
+    fn rank(&mut self, depth: u32, ranking: &mut Vec<Ranked<MoveOf<T>>>) -> Result<bool, Stopped> {
+        let below = depth as i32 - 1;
+        let mut certain = true;
+        let mut index = 0;
+        while let Some(&mv) = self.moves.get(index) {
+            let bar = ranking.get(self.wanted - 1).map(|last| last.found.score);
+            let window = Window { alpha: bar.unwrap_or(Window::FULL.alpha), ..Window::FULL };
+            let probe =
+                bar.map(|bar| self.searcher.try_move(mv, below, 0, Window::just_above(bar)));
+            let found = match probe.transpose()? {
+                Some(found) if found.score <= window.alpha => found,
+                _ => self.searcher.try_move(mv, below, 0, window)?,
+            };
+            certain &= found.certain;
+            if found.score > window.alpha {
+                let place = ranking.partition_point(|ranked| ranked.found.score >= found.score);
+                ranking.insert(place, Ranked { found, pv: self.searcher.line_after(mv) });
+                ranking.truncate(self.wanted);
+            }
+            index += 1;
+            // When every likely move loses, only the unlikely ones can save the game or prove it lost.
+            if index == self.moves.len()
+                && self.coverage == Coverage::Partial
+                && !self.position.has_countless_moves()
+                && ranking[0].found.score.is_loss()
+            {
+                self.add_other_moves();
+            }
+        }
+        Ok(certain)
+    }
+
+    /// What is known of the position itself.
+    fn value(&self) -> Found {
+        let Found { score, certain } = self.ranking[0].found;
+        match self.coverage {
+            Coverage::Partial if score.is_loss() => {
+                Found { score: score.unproven(), certain: false }
+            }
+            _ if score == Score::win_in(1) => Found { score, certain: true },
+            coverage => Found {
+                score,
+                certain: certain && self.rest_certain && coverage == Coverage::Complete,
+            },
+        }
+    }
+
+    /// Whether a deeper search has nothing to add.
+    pub fn is_settled(&self) -> bool {
+        let Some(since) = self.proven_since else { return false };
+        let value = self.value();
+        if value.certain && self.ranking.iter().all(|ranked| ranked.found.certain) {
+            return true;
+        }
+        let lengths = self.ranking.iter().filter_map(|ranked| ranked.found.score.proof());
+        let longest = lengths.map(|(_, plies)| plies).max().unwrap_or(0);
+        (value.certain || value.score.proof().is_some())
+            && self.depth >= longest.min(since + EXTRA_PROOF_DEPTH).max(LEAST_PROOF_DEPTH)
+    }
+
+    pub fn analysis(&self) -> Analysis<MoveOf<T>> {
+        let verdict = |found: Found| verdict_of_score(self.position, found.score, found.certain);
+        let line =
+            |ranked: &Ranked<_>| Line { verdict: verdict(ranked.found), pv: ranked.pv.clone() };
+        Analysis::new(verdict(self.value()), self.ranking.iter().map(line).collect(), self.depth)
+    }
+
+    /// The final analysis, with its proven lines played out as far as the budget allows.
+    pub fn finish(mut self) -> Analysis<MoveOf<T>> {
+        let mut analysis = self.analysis();
+        for line in &mut analysis.lines {
+            if let Some(plies) = line.verdict.plies() {
+                let _ = self.play_out(&mut line.pv, plies as usize);
+            }
+        }
+        analysis
+    }
+
+    /// Extends a line that stops where the tree saw the result at a glance.
+    fn play_out(&mut self, pv: &mut Vec<MoveOf<T>>, plies: usize) -> Result<(), Stopped> {
+        let mut position = self.position.clone();
+        let mut played = 0;
+        while pv.len() < plies {
+            for &mv in &pv[played..] {
+                position.make(mv);
+            }
+            played = pv.len();
+            if position.result().is_some() {
+                break;
+            }
+            self.searcher.tree = T::new(&position);
+            let mut candidates = Vec::new();
+            self.searcher.tree.candidates(&mut candidates);
+            let mut best = (Window::FULL.alpha, Vec::new());
+            for candidate in candidates {
+                let window = Window { alpha: best.0, ..Window::FULL };
+                let score = self.searcher.try_move(candidate.mv, 0, 0, window)?.score;
+                if score > best.0 {
+                    best = (score, self.searcher.line_after(candidate.mv));
+                }
+            }
+            match best.0.proof() {
+                Some((_, rest)) if played + rest as usize <= plies => pv.extend(best.1),
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! What one thread of a solver works with.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::table::{Access, Key, Stored};
+use crate::{Bounds, Meter};
+
+const BUSY_SLOTS: usize = 4096;
+
+/// The positions that some thread is inside, for the others to leave until last (ABDADA).
+/// A lost or stale mark costs only time.
+pub(crate) struct BusySet(Box<[AtomicU64; BUSY_SLOTS]>);
+
+impl BusySet {
+    pub fn new() -> Self {
+        Self(Box::new([const { AtomicU64::new(0) }; BUSY_SLOTS]))
+    }
+
+    pub fn clear(&self) {
+        self.0.iter().for_each(|slot| slot.store(0, Relaxed));
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: Key) -> &AtomicU64 {
+        &self.0[key.digest() as usize % BUSY_SLOTS]
+    }
+}
+
+/// What the hash table knows of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Known {
+    /// Proven bounds, each within 16 bits.
+    pub bounds: Bounds,
+    /// The solver's own note, usually its best move.
+    pub hint: u8,
+}
+
+/// One thread's node counter and its access to what the threads share.
+pub struct Worker<'a> {
+    /// Counts nodes, and says when to stop.
+    pub meter: Meter<'a>,
+    table: Access<'a>,
+    busy: Option<&'a BusySet>,
+    number: usize,
+}
+
+impl<'a> Worker<'a> {
+    pub(crate) fn new(
+        meter: Meter<'a>,
+        table: Access<'a>,
+        busy: Option<&'a BusySet>,
+        number: usize,
+    ) -> Self {
+        Self { meter, table, busy, number }
+    }
+
+    /// This thread's number, from 0.
+    #[inline(always)]
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Whether other threads are running the same test.
+    #[inline(always)]
+    pub fn has_company(&self) -> bool {
+        self.busy.is_some()
+    }
+
+    /// Starts loading the position's bucket.
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        self.table.prefetch(key);
+    }
+
+    /// Looks a position up.
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<Known> {
+        self.table.get(key).map(|Stored { payload, .. }| Known {
+            bounds: Bounds {
+                lower: (payload as i16).into(),
+                upper: ((payload >> 16) as i16).into(),
+            },
+            hint: (payload >> 32) as u8,
+        })
+    }
+
+    /// Replaces what is known of a position. Entries that cost more `nodes` are kept longer.
+    #[inline(always)]
+    pub fn put(&self, key: Key, known: Known, nodes: u64) {
+        let payload = u64::from(known.bounds.lower as u16)
+            | u64::from(known.bounds.upper as u16) << 16
+            | u64::from(known.hint) << 32;
+        self.table.put(key, Stored { payload, weight: (nodes | 1).ilog2() as u8 });
+    }
+
+    /// Whether another thread is inside this position.
+    #[inline(always)]
+    pub fn is_busy(&self, key: Key) -> bool {
+        self.busy.is_some_and(|busy| busy.slot(key).load(Relaxed) == key.digest())
+    }
+
+    /// Marks a position as being searched. Worth it only where the subtree is large.
+    #[inline(always)]
+    pub fn enter(&self, key: Key) {
+        if let Some(busy) = self.busy {
+            busy.slot(key).store(key.digest(), Relaxed);
+        }
+    }
+
+    /// Takes the mark off again. A search that is stopped need not.
+    #[inline(always)]
+    pub fn leave(&self, key: Key) {
+        if let Some(busy) = self.busy {
+            busy.slot(key).store(0, Relaxed);
+        }
+    }
+}

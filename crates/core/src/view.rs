@@ -1,0 +1,126 @@
+//! What an interface needs to draw a position without knowing its rules.
+
+use crate::{Game, Player};
+
+/// A game that can be shown.
+pub trait Visible: Game {
+    /// What each player is called: `["Black", "White"]`.
+    const SIDES: [&'static str; 2];
+
+    /// The board.
+    fn board(&self) -> Board;
+
+    /// What the legal move `mv` would do.
+    fn change(&self, mv: Self::Move) -> Change;
+
+    /// The counts of a game that keeps any, player 1's first.
+    fn score(&self) -> Option<Tally> {
+        None
+    }
+
+    /// The empty points that are fouls for the mover.
+    fn forbidden(&self) -> Vec<Self::Move> {
+        Vec::new()
+    }
+}
+
+/// Something that is counted for both players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// What is counted: `discs`, `stores`, `captured`.
+    pub name: &'static str,
+    /// Player 1's count, then player 2's.
+    pub counts: [u32; 2],
+}
+
+/// A square or point of a grid. `x` grows to the right and `y` upwards, as the board is drawn,
+/// and a board with edges has (0, 0) at its bottom left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+/// A board as it is drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Board {
+    /// Stones or discs on a grid.
+    Grid(Grid),
+    /// Two rows of pits, each with a store.
+    Pits(Pits),
+}
+
+/// Stones or discs on a grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grid {
+    /// The names of the columns and rows; `None` on a board with no edge, where they are numbered.
+    pub axes: Option<Axes>,
+    /// The occupied cells, in any order.
+    pub stones: Vec<(Cell, Player)>,
+    /// The cells of the line or lines that won the game.
+    pub winning: Vec<Cell>,
+}
+
+/// The extent of a grid, and the names along its edges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Axes {
+    /// The name of each column, from the left.
+    pub columns: Vec<String>,
+    /// The name of each row, from the bottom. Empty names where moves do not name a row.
+    pub rows: Vec<String>,
+}
+
+/// Two rows of pits, each with a store. Player 1's come first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pits {
+    /// The stones in each pit, in its owner's sowing order.
+    pub rows: [Vec<u32>; 2],
+    /// The stones in each store.
+    pub stores: [u32; 2],
+}
+
+/// What a move does to the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Nothing but the turn changes.
+    Pass,
+    /// A stone or disc is put on a grid.
+    Place {
+        /// Where it comes to rest.
+        cell: Cell,
+        /// The enemy discs that change sides.
+        flipped: Vec<Run>,
+        /// The enemy stones that leave the board.
+        captured: Vec<Run>,
+    },
+    /// A pit is sown.
+    Sow {
+        /// The mover's pit, from 0.
+        pit: usize,
+        /// The stones that a capture stores, the capturing one included.
+        captured: u32,
+        /// Whether the mover has earned another move and the game goes on.
+        again: bool,
+    },
+}
+
+/// Cells in a line that leads away from the stone just placed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// One step along the line, in `x` and `y`: each −1, 0 or 1.
+    pub direction: (i32, i32),
+    /// The cells, nearest first.
+    pub cells: Vec<Cell>,
+}
+
+impl Run {
+    /// The `length` cells that follow `origin` in `direction`.
+    pub fn beyond(origin: Cell, direction: (i32, i32), length: i32) -> Self {
+        let cell =
+            |step| Cell { x: origin.x + step * direction.0, y: origin.y + step * direction.1 };
+        Self { direction, cells: (1..=length).map(cell).collect() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Internal to Plyforge: what Gomoku and Pente share.
