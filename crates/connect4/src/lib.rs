@@ -1,1 +1,21 @@
-//! Internal to Plyforge: Connect Four.
+//! Internal to Plyforge: Connect Four, on boards from 4×4 to 64×64 with lines of 3 to 8.
+
+mod eval;
+mod notation;
+mod rules;
+mod search;
+mod view;
+
+use plyforge_core::{BenchCase, Playable};
+
+pub use rules::Connect4;
+
+impl Playable for Connect4 {
+    type Tree = search::Connect4Tree;
+    type Solver = plyforge_core::solve::NoSolver<Self>;
+
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase { keys: "width=20,height=20", position: "10 10 11 9", depth: Some(9) },
+        BenchCase { keys: "width=64,height=63", position: "32 32 33 31", depth: Some(9) },
+    ];
+}
