@@ -1,1 +1,27 @@
-//! Internal to Plyforge: Gomoku.
+//! Internal to Plyforge: Gomoku and Renju. Programs should use the `plyforge` crate.
+
+mod notation;
+mod rules;
+mod search;
+mod view;
+
+use plyforge_core::solve::NoSolver;
+use plyforge_core::{BenchCase, Playable, Unit, Valued};
+
+pub use rules::Gomoku;
+
+impl Valued for Gomoku {
+    const UNIT: Unit = Unit::Engine;
+
+    fn odds_scale(&self) -> f64 {
+        300.0
+    }
+}
+
+impl Playable for Gomoku {
+    type Tree = search::GomokuTree;
+    type Solver = NoSolver<Self>;
+
+    const BENCH: &'static [BenchCase] =
+        &[BenchCase { keys: "", position: "h8 i9 j8 i8", depth: Some(2) }];
+}

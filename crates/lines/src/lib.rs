@@ -1,1 +1,4 @@
-//! Internal to Plyforge: what Gomoku and Pente share.
+//! Internal to Plyforge: what Gomoku and Pente share. Programs should use the `plyforge` crate.
+
+pub mod grid;
+pub mod setup;

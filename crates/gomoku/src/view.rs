@@ -1,0 +1,31 @@
+//! The board as an interface draws it.
+
+use plyforge_core::view::{Board, Cell, Change, Grid, Visible};
+use plyforge_core::{Game, GameResult};
+use plyforge_lines::grid::Lettering;
+
+use crate::Gomoku;
+
+impl Visible for Gomoku {
+    const SIDES: [&'static str; 2] = ["Black", "White"];
+
+    fn board(&self) -> Board {
+        let stones = self.stones.list();
+        let winning = stones.iter().filter(|&&(cell, player)| {
+            self.result() == Some(GameResult::Win(player)) && self.wins(cell, player)
+        });
+        let winning = winning.map(|&(cell, _)| cell).collect();
+        Board::Grid(Grid { axes: self.lettering().map(Lettering::axes), stones, winning })
+    }
+
+    fn change(&self, cell: Cell) -> Change {
+        Change::Place { cell, flipped: Vec::new(), captured: Vec::new() }
+    }
+
+    fn forbidden(&self) -> Vec<Cell> {
+        if !self.minds_fouls() || self.result().is_some() {
+            return Vec::new();
+        }
+        self.stones.vacancies().into_iter().filter(|&cell| self.foul(cell).is_some()).collect()
+    }
+}

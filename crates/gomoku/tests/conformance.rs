@@ -1,0 +1,44 @@
+//! The checks that every game must pass.
+
+use plyforge_gomoku::Gomoku;
+use plyforge_testkit::{
+    Mirror, check_bench, check_grid_symmetry, check_limits, check_rules, check_tree, position,
+};
+
+const RULES: [&str; 5] = ["freestyle", "standard", "renju", "caro", "caro-exact"];
+
+#[test]
+fn rules_hold_along_random_games() {
+    for rule in RULES {
+        for (size, games) in [("5", 6), ("6x9", 3), ("26x5", 1)] {
+            check_rules::<Gomoku>(&format!("size={size},rule={rule}"), games);
+        }
+    }
+    check_rules::<Gomoku>("size=26", 1);
+    check_rules::<Gomoku>("size=infinite", 1);
+}
+
+#[test]
+fn rules_are_symmetric() {
+    let mirrors = [Mirror::Sideways, Mirror::UpsideDown, Mirror::Diagonal];
+    for rule in RULES {
+        check_grid_symmetry::<Gomoku>(&format!("size=8,rule={rule}"), &mirrors, 2);
+    }
+    check_grid_symmetry::<Gomoku>("size=infinite", &mirrors, 1);
+}
+
+#[test]
+fn trees_follow_the_rules() {
+    for rule in RULES {
+        for (size, games) in [("5", 10), ("9x7", 10), ("26", 1), ("infinite", 1)] {
+            check_tree::<Gomoku>(&format!("size={size},rule={rule}"), games);
+        }
+    }
+}
+
+#[test]
+fn searches_keep_their_limits() {
+    check_limits::<Gomoku>(&position("size=7,rule=renju", "d4 e5"));
+    check_limits::<Gomoku>(&position("size=infinite", "0:0 1:1"));
+    check_bench::<Gomoku>();
+}

@@ -1,0 +1,122 @@
+//! Points, the lines through them, and their names.
+
+use plyforge_core::Player;
+use plyforge_core::hash::mix;
+use plyforge_core::view::{Axes, Cell};
+
+/// One step along a line, in `x` and `y`.
+pub type Direction = (i32, i32);
+
+/// The four lines through a point.
+pub const DIRECTIONS: [Direction; 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+/// The stones in a line that win.
+pub const FIVE: i32 = 5;
+
+/// What is at a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// Nothing yet.
+    Empty,
+    /// This player's stone.
+    Stone(Player),
+    /// The point is off the board.
+    Edge,
+}
+
+/// The point `steps` from `cell`; backwards if negative.
+#[inline]
+pub const fn step(cell: Cell, direction: Direction, steps: i32) -> Cell {
+    Cell { x: cell.x + steps * direction.0, y: cell.y + steps * direction.1 }
+}
+
+/// The Zobrist key of a stone, anywhere on a board with no edge.
+#[inline]
+pub const fn stone_key(cell: Cell, player: Player) -> u64 {
+    let word = (cell.x as u32 as u64) << 32 | cell.y as u32 as u64;
+    mix(mix(word) ^ player.number() as u64)
+}
+
+/// The Zobrist key of the turn.
+#[inline]
+pub const fn turn_key(mover: Player) -> u64 {
+    mix(mover.number() as u64)
+}
+
+/// An unbroken row of one player's stones, as steps from a point in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// The step of its first stone: 0 or less.
+    pub first: i32,
+    /// The step of its last stone: 0 or more.
+    pub last: i32,
+}
+
+impl Row {
+    /// The row that `player` has with a stone at step 0 of `line`. It is followed for five steps
+    /// each way, which is enough to tell a five from an overline.
+    #[inline]
+    pub fn through(player: Player, line: impl Fn(i32) -> Content) -> Self {
+        let reach = |sign: i32| {
+            (1..=FIVE).take_while(|&steps| line(sign * steps) == Content::Stone(player)).count()
+        };
+        Self { first: -(reach(-1) as i32), last: reach(1) as i32 }
+    }
+
+    /// The number of its stones.
+    #[inline]
+    pub fn length(self) -> i32 {
+        self.last - self.first + 1
+    }
+}
+
+/// A board with edges whose columns are named by letters and whose rows count up from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Lettering {
+    /// The letter of each column, in the case in which it is written.
+    pub columns: &'static str,
+    /// The number of rows.
+    pub rows: i32,
+}
+
+impl Lettering {
+    /// The point that `text` names. A refusal continues a sentence whose subject is the text.
+    pub fn read(self, text: &str) -> Result<Cell, String> {
+        let refuse = |fault: &str| {
+            let (first, last) = (&self.columns[..1], &self.columns[self.columns.len() - 1..]);
+            let skips_i = self.columns.len() > 8 && !self.columns.contains(['i', 'I']);
+            let gap = if skips_i { " without I" } else { "" };
+            format!(
+                "{fault}; a point is a column {first} to {last}{gap} and a row 1 to {}",
+                self.rows
+            )
+        };
+        let (letter, digits) = match text.as_bytes() {
+            [letter, digits @ ..] if letter.is_ascii_alphabetic() => (letter, digits),
+            _ => return Err(refuse("is not a point")),
+        };
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(refuse("is not a point"));
+        }
+        let column = self.columns.bytes().position(|it| it.eq_ignore_ascii_case(letter));
+        match (column, text[1..].parse()) {
+            (Some(x), Ok(row)) if (1..=self.rows).contains(&row) => {
+                Ok(Cell { x: x as i32, y: row - 1 })
+            }
+            _ => Err(refuse("is off the board")),
+        }
+    }
+
+    /// The name of a point on the board.
+    pub fn write(self, cell: Cell) -> String {
+        format!("{}{}", char::from(self.columns.as_bytes()[cell.x as usize]), cell.y + 1)
+    }
+
+    /// The names along the edges.
+    pub fn axes(self) -> Axes {
+        Axes {
+            columns: self.columns.chars().map(String::from).collect(),
+            rows: (1..=self.rows).map(|row| row.to_string()).collect(),
+        }
+    }
+}
