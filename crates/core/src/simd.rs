@@ -10,6 +10,16 @@ use std::sync::LazyLock;
 /// The environment variable that forces the scalar code when set to `scalar`.
 pub const VARIABLE: &str = "PLYFORGE_SIMD";
 
+fn setting() -> String {
+    std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy().trim().to_ascii_lowercase()
+}
+
+/// The value of [`VARIABLE`] if it means nothing. Ignoring a typing error would spoil a comparison.
+pub fn unknown_setting() -> Option<String> {
+    let setting = setting();
+    (!["", "auto", "scalar"].contains(&setting.as_str())).then(|| crate::text::excerpt(&setting))
+}
+
 /// An instruction set. Holding a value proves that this processor has it.
 pub trait Isa: Copy + Send + Sync + 'static {
     /// Runs `body`, compiled for this instruction set. Mark the closure `#[inline(always)]`.
@@ -78,7 +88,7 @@ impl Path {
     }
 
     fn detect() -> Self {
-        if std::env::var(VARIABLE).is_ok_and(|value| value.trim().eq_ignore_ascii_case("scalar")) {
+        if setting() == "scalar" {
             return Self::Scalar;
         }
         #[cfg(target_arch = "x86_64")]

@@ -31,6 +31,7 @@ pub enum PositionError {
 }
 
 /// A position with the way that it was reached.
+#[derive(Clone)]
 pub struct Replay<G: Notation> {
     /// The setup given, if any.
     pub origin: Option<G>,
