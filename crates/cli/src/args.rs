@@ -1,0 +1,99 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::fmt::Write;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use plyforge::Game;
+
+use crate::commands::{bench, perft, play, search, show};
+
+const EXAMPLES: &str = "\
+Examples:
+  plyforge play connect4                     play against the engine
+  plyforge show reversi f5d6c3               draw a position
+  plyforge analyze gomoku h8 i9 --lines 3    the three best moves
+  plyforge solve connect4 4455 --all         the exact value of every move
+  plyforge solve kalah --batch FILE --json   one answer for each line of FILE
+
+A position is `start`, a list of moves, a setup, or `SETUP moves LIST`.
+A game is NAME or NAME:key=value,key=value. The games and their keys:";
+
+/// Plays, analyses and solves Connect Four, Kalah, Reversi, Gomoku and Pente.
+#[derive(Parser)]
+#[command(name = "plyforge", version, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play against the engine, a move a line
+    Play(play::Args),
+    /// Draw a position, with its legal moves and result
+    Show(show::Args),
+    /// Find the best moves within a limit (one second unless told)
+    #[command(alias = "analyse")]
+    Analyze(search::AnalyzeArgs),
+    /// Prove the exact value of a position
+    Solve(search::SolveArgs),
+    /// Count the move sequences of a given length
+    Perft(perft::Args),
+    /// Measure each game's speed on fixed positions
+    Bench(bench::Args),
+}
+
+/// Reads the arguments, or exits with help or an error.
+pub fn parse() -> Cli {
+    let arguments: Vec<OsString> = std::env::args_os().map(shield_position).collect();
+    let mut command = Cli::command();
+    // Listing the keys builds every game, which a command that names its game should not pay for.
+    if arguments.get(1).and_then(|it| command.find_subcommand(it)).is_none() {
+        command = command.after_help(games_help());
+    }
+    Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+}
+
+fn games_help() -> String {
+    let mut help = EXAMPLES.to_owned();
+    for game in Game::names().filter_map(|name| name.parse::<Game>().ok()) {
+        let _ = write!(help, "\n  {}", game.name());
+        for key in game.keys() {
+            let _ =
+                write!(help, "\n      {:<9} {} [default: {}]", key.name, key.accepts, key.default);
+        }
+    }
+    help
+}
+
+/// Puts a space before a position that starts with `-`, so that it is not taken for a flag.
+fn shield_position(argument: OsString) -> OsString {
+    let Some(text) = argument.to_str().filter(|text| text.starts_with('-')) else {
+        return argument;
+    };
+    let first_word = text.split([' ', ',', ';']).next().unwrap_or(text);
+    let is_board = first_word.len() > 2 && first_word.chars().all(|c| "-xXoO*.".contains(c));
+    let is_number = text[1..].starts_with(|c: char| c.is_ascii_digit());
+    if is_board || is_number { format!(" {text}").into() } else { argument }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn flags_are_told_from_positions() {
+        for flag in ["-", "--", "-h", "--json", "--time=1s", "--no-book"] {
+            assert_eq!(shield_position(flag.into()), flag);
+        }
+        for position in ["-3:4", "--XO-- X", "-----ox", "-1:0,0:0"] {
+            assert_eq!(shield_position(position.into()), format!(" {position}").as_str());
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The positions that a command is asked about: one from the arguments, or a file of them.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use plyforge::{Game, Position, Stop};
+use plyforge_input::Lines;
+
+use crate::failure::Failure;
+use crate::{json, output};
+
+/// The game and position that a command starts from.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// connect4, kalah, reversi, gomoku or pente, with any keys: connect4:width=8,height=7
+    pub game: Game,
+    /// `start`, a list of moves, a setup, or `SETUP moves LIST` [default: start]
+    position: Vec<String>,
+}
+
+impl Subject {
+    pub fn position(&self) -> Result<Position, Failure> {
+        self.game.position(&self.position.join(" ")).map_err(Failure::usage)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Input {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// Answer each line of FILE on a line of its own; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    batch: Option<PathBuf>,
+    /// Take every Nth position of the batch, from the Ith
+    #[arg(long, value_name = "I/N", requires = "batch")]
+    shard: Option<Shard>,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+}
+
+/// How an answer is to be printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// For a person, with a board.
+    Page,
+    /// For a person, on one line.
+    Row,
+    Json,
+}
+
+/// One of several equal parts of a job, counted from 1.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split_once('/');
+        numbers
+            .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()))
+            .filter(|&(index, count)| (1..=count).contains(&index))
+            .map(|(index, count)| Self { index, count })
+            .ok_or("a shard is I/N with I from 1 to N, such as 2/8")
+    }
+}
+
+impl Input {
+    /// Calls `answer` for each position, until `stop` is raised.
+    pub fn answer_each(
+        &self,
+        stop: &Stop,
+        mut answer: impl FnMut(&Position, Form) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let Some(path) = &self.batch else {
+            let form = if self.json { Form::Json } else { Form::Page };
+            return answer(&self.single_position()?, form);
+        };
+        let form = if self.json { Form::Json } else { Form::Row };
+        let shard = self.shard.unwrap_or(Shard { index: 1, count: 1 });
+        let unreadable = |error| format!("cannot read {path:?}: {error}");
+        let source = open(path).map_err(|error| Failure::Usage(unreadable(error)))?;
+        let (mut positions, mut refused) = (0, 0);
+        for line in Lines::new(source) {
+            let line = line.map_err(|error| Failure::Running(unreadable(error)))?;
+            if line.text.as_ref().is_ok_and(|text| text.is_empty() || text.starts_with(['#', '%']))
+            {
+                continue;
+            }
+            positions += 1;
+            if (positions - 1) % shard.count + 1 != shard.index {
+                continue;
+            }
+            let text = line.text.map_err(|error| error.to_string());
+            match text.and_then(|it| self.subject.game.position(&it).map_err(|e| e.to_string())) {
+                Ok(position) => answer(&position, form)?,
+                Err(error) => {
+                    refused += 1;
+                    refuse(&error, line.number, self.json)?;
+                }
+            }
+            if stop.is_raised() {
+                return Err(Failure::Running(format!("interrupted at line {}", line.number)));
+            }
+        }
+        match refused {
+            0 => Ok(()),
+            1 => Err(Failure::running("1 line was refused")),
+            _ => Err(Failure::Running(format!("{refused} lines were refused"))),
+        }
+    }
+
+    /// A program that asked for JSON gets its refusal as JSON too.
+    fn single_position(&self) -> Result<Position, Failure> {
+        let position = self.subject.position();
+        if let (Err(Failure::Usage(error)), true) = (&position, self.json) {
+            refuse(error, 1, true)?;
+        }
+        position
+    }
+}
+
+/// Prints the answer to a bad line.
+pub fn refuse(error: &str, line: u64, as_json: bool) -> Result<(), Failure> {
+    if as_json {
+        output::json(&json::Refusal { error, line })
+    } else {
+        output::line(&format!("error: line {line}: {error}"))
+    }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}

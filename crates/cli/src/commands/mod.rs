@@ -1,0 +1,7 @@
+//! One module for each command, with its own arguments.
+
+pub mod bench;
+pub mod perft;
+pub mod play;
+pub mod search;
+pub mod show;

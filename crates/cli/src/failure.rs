@@ -1,0 +1,31 @@
+//! The ways that a command can end early, and their exit statuses.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+pub enum Failure {
+    /// Bad arguments or a bad position.
+    Usage(String),
+    /// A failure while running, or bad lines in a file.
+    Running(String),
+    /// Whoever read the output has gone, which is no fault.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn usage(error: impl Display) -> Self {
+        Self::Usage(error.to_string())
+    }
+
+    pub fn running(error: impl Display) -> Self {
+        Self::Running(error.to_string())
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(match self {
+            Self::ClosedPipe => 0,
+            Self::Running(_) => 1,
+            Self::Usage(_) => 2,
+        })
+    }
+}

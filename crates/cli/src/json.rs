@@ -1,0 +1,116 @@
+//! The objects that `--json` prints. Scripts depend on these fields: add, but never change.
+
+use plyforge::{Analysis, GameResult, Outcome, Player, Position, Verdict};
+use serde::Serialize;
+use serde_json::Number;
+
+#[derive(Serialize)]
+pub struct Refusal<'a> {
+    pub error: &'a str,
+    pub line: u64,
+}
+
+#[derive(Serialize)]
+pub struct Shown {
+    game: String,
+    setup: String,
+    moves: Vec<String>,
+    to_move: Option<u8>,
+    legal: Option<Vec<String>>,
+    result: Option<&'static str>,
+    score: Option<[u32; 2]>,
+    forbidden: Vec<String>,
+}
+
+impl Shown {
+    pub fn new(position: &Position) -> Self {
+        Self {
+            game: position.game().to_string(),
+            setup: position.setup(),
+            moves: position.moves(),
+            to_move: position.to_move().map(Player::number),
+            legal: position.legal_moves(),
+            result: position.result().map(|result| match result {
+                GameResult::Win(Player::First) => "p1",
+                GameResult::Win(Player::Second) => "p2",
+                GameResult::Draw => "draw",
+            }),
+            score: position.score().map(|tally| tally.counts),
+            forbidden: position.forbidden(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Counted {
+    pub nodes: u64,
+    pub seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct Analysed<'a> {
+    best: Option<&'a String>,
+    #[serde(flatten)]
+    worth: Worth,
+    pv: &'a [String],
+    lines: Vec<Line<'a>>,
+    bounds: Option<[i32; 2]>,
+    depth: u32,
+    nodes: u64,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(rename = "move")]
+    mv: &'a str,
+    #[serde(flatten)]
+    worth: Worth,
+    pv: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Worth {
+    value: Option<Number>,
+    proof: &'static str,
+    outcome: Option<&'static str>,
+    plies: Option<u32>,
+    win_chance: f64,
+}
+
+impl<'a> Analysed<'a> {
+    pub fn new(analysis: &'a Analysis<String>) -> Self {
+        let lines = analysis.lines.iter().map(|line| Line {
+            mv: &line.pv[0],
+            worth: Worth::new(line.verdict),
+            pv: &line.pv,
+        });
+        Self {
+            best: analysis.best(),
+            worth: Worth::new(analysis.verdict),
+            pv: analysis.pv(),
+            lines: lines.collect(),
+            bounds: analysis.bounds.map(|bounds| [bounds.lower, bounds.upper]),
+            depth: analysis.depth,
+            nodes: analysis.nodes,
+            seconds: analysis.elapsed.as_secs_f64(),
+        }
+    }
+}
+
+impl Worth {
+    fn new(verdict: Verdict) -> Self {
+        let (proof, value) = match verdict {
+            Verdict::Exact { value, .. } => ("exact", Some(value.into())),
+            Verdict::Proven { value, .. } => ("outcome", Some(value.into())),
+            _ => ("none", Number::from_f64(verdict.value())),
+        };
+        let outcome = verdict.outcome().map(|outcome| match outcome {
+            Outcome::Win => "win",
+            Outcome::Draw => "draw",
+            Outcome::Loss => "loss",
+        });
+        let win_chance = (verdict.win_chance() * 1e4).round() / 1e4;
+        Self { value, proof, outcome, plies: verdict.plies(), win_chance }
+    }
+}

@@ -1,0 +1,36 @@
+//! The `plyforge` command: arguments in, text out.
+
+mod args;
+mod batch;
+mod commands;
+mod draw;
+mod failure;
+mod interrupt;
+mod json;
+mod output;
+mod progress;
+mod settings;
+mod wording;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use args::Command;
+use failure::Failure;
+
+fn main() -> ExitCode {
+    let outcome = match args::parse().command {
+        Command::Play(args) => commands::play::run(&args),
+        Command::Show(args) => commands::show::run(&args),
+        Command::Analyze(args) => commands::search::analyze(&args),
+        Command::Solve(args) => commands::search::solve(&args),
+        Command::Perft(args) => commands::perft::run(&args),
+        Command::Bench(args) => commands::bench::run(&args),
+    };
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    if let Failure::Usage(message) | Failure::Running(message) = &failure {
+        // With standard error closed there is nobody left to tell.
+        let _ = writeln!(std::io::stderr(), "error: {message}");
+    }
+    failure.exit_code()
+}

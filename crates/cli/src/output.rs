@@ -1,0 +1,26 @@
+//! Writing to standard output.
+
+use std::io::{self, ErrorKind, Write};
+
+use serde::Serialize;
+
+use crate::failure::Failure;
+
+/// Writes and flushes, so that a program at the other end of a pipe can reply.
+pub fn write(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(|error| {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::Running(format!("cannot write the output: {error}")),
+        }
+    })
+}
+
+pub fn line(text: &str) -> Result<(), Failure> {
+    write(&format!("{}\n", text.trim_end()))
+}
+
+pub fn json(value: &impl Serialize) -> Result<(), Failure> {
+    line(&serde_json::to_string(value).map_err(Failure::running)?)
+}

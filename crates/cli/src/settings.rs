@@ -1,0 +1,93 @@
+//! The flags that all searching commands take.
+
+use std::time::Duration;
+
+use plyforge::{Engine, EngineOptions, Level, Limits};
+
+use crate::failure::Failure;
+
+/// How long an engine thinks when no limit is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub struct Settings {
+    /// Stop after this long: 100ms, 5s, 2m, 1h
+    #[arg(long, value_parser = read_duration)]
+    time: Option<Duration>,
+    /// Search this many plies
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Stop after this many positions
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Search on this many threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// The size of the hash table [default: 256]
+    #[arg(long, value_name = "MB")]
+    hash: Option<usize>,
+    /// Use no opening book
+    #[arg(long)]
+    no_book: bool,
+    /// Make random choices repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Settings {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.time, depth: self.depth, nodes: self.nodes }
+    }
+
+    /// The limits given, or one second if none was.
+    pub fn limits_or_default(&self) -> Limits {
+        match self.limits() {
+            none if none == Limits::default() => Limits { time: Some(DEFAULT_TIME), ..none },
+            limits => limits,
+        }
+    }
+
+    pub fn engine(&self, level: Level) -> Result<Engine, Failure> {
+        let mut options = EngineOptions::default();
+        options.threads = self.threads.unwrap_or(options.threads);
+        options.hash_mb = self.hash;
+        options.level = level;
+        options.seed = self.seed;
+        Engine::new(options).map_err(Failure::usage)
+    }
+}
+
+pub fn read_duration(text: &str) -> Result<Duration, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let seconds = match unit {
+        "ms" => Some(0.001),
+        "s" => Some(1.0),
+        "m" | "min" => Some(60.0),
+        "h" => Some(3600.0),
+        _ => None,
+    };
+    seconds
+        .zip(number.trim().parse::<f64>().ok())
+        .and_then(|(seconds, count)| Duration::try_from_secs_f64(seconds * count).ok())
+        .ok_or_else(|| "a time is a number and a unit: 100ms, 1.5s, 2m or 1h".to_owned())
+}
+
+pub fn read_level(text: &str) -> Result<Level, String> {
+    text.parse().ok().and_then(Level::new).ok_or_else(|| "a level is 1 to 10".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_needs_its_unit() {
+        assert_eq!(read_duration("100ms"), Ok(Duration::from_millis(100)));
+        assert_eq!(read_duration("1.5 S"), Ok(Duration::from_millis(1500)));
+        for text in ["5", "s", "-1s", "1e400s", "5 days", "é", &("9".repeat(40) + "h")] {
+            assert!(read_duration(text).is_err(), "{text}");
+        }
+    }
+}

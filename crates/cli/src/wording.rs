@@ -1,0 +1,137 @@
+//! Values, results and figures in words.
+
+use std::time::Duration;
+
+use plyforge::view::Change;
+use plyforge::{Analysis, GameResult, Outcome, Position, Unit, Verdict};
+
+/// `1 disc`, `3 discs`.
+pub fn count(number: u64, noun: &str) -> String {
+    match (number, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "ply") => format!("{number} plies"),
+        _ => format!("{} {noun}s", grouped(number)),
+    }
+}
+
+/// `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `12.3M nodes/s`.
+pub fn speed(nodes: u64, elapsed: Duration) -> String {
+    match nodes as f64 / elapsed.as_secs_f64().max(1e-9) {
+        rate @ 1e6.. => format!("{:.1}M nodes/s", rate / 1e6),
+        rate => format!("{:.0}k nodes/s", rate / 1e3),
+    }
+}
+
+/// `1,234 nodes in 0.002 s (617k nodes/s)`.
+pub fn effort(nodes: u64, elapsed: Duration) -> String {
+    format!(
+        "{} in {:.3} s ({})",
+        count(nodes, "node"),
+        elapsed.as_secs_f64(),
+        speed(nodes, elapsed)
+    )
+}
+
+/// What a verdict says of the side to move: `wins in 3 plies (value +18)`.
+pub fn verdict(verdict: Verdict, unit: Unit) -> String {
+    let verb = match verdict.outcome() {
+        Some(Outcome::Win) => "wins",
+        Some(Outcome::Loss) => "loses",
+        Some(Outcome::Draw) => return "draws".to_owned(),
+        None => return estimate(verdict, unit),
+    };
+    let is_exact = matches!(verdict, Verdict::Exact { .. });
+    let value = verdict.value();
+    match (unit, verdict.plies().map(|plies| (plies, count(plies.into(), "ply")))) {
+        (Unit::Margin(noun), _) => {
+            let hedge = if is_exact { "" } else { "at least " };
+            format!("{verb} by {hedge}{}", count(value.abs() as u64, noun))
+        }
+        (_, Some((_, length))) if is_exact => format!("{verb} in {length} (value {value:+})"),
+        // Nothing shorter is ever overlooked up to three plies.
+        (_, Some((..=3, length))) => format!("{verb} in {length}"),
+        (_, Some((_, length))) => format!("{verb} in at most {length}"),
+        (_, None) => verb.to_owned(),
+    }
+}
+
+fn estimate(verdict: Verdict, unit: Unit) -> String {
+    let value = verdict.value();
+    let size = match unit {
+        Unit::Margin(noun) => format!("{value:+.1} {noun}s"),
+        Unit::Engine => format!("{value:+.0}"),
+        _ => format!("{value:+.2}"),
+    };
+    let percent = (verdict.win_chance() * 100.0).clamp(1.0, 99.0);
+    format!("stands at about {size}, with {percent:.0}% chances")
+}
+
+/// The verdict on a position as a sentence, with any bounds that say more.
+pub fn assessment(position: &Position, analysis: &Analysis<String>) -> String {
+    if position.result().is_some() {
+        return status(position);
+    }
+    let game = position.game();
+    let said =
+        format!("{} {}", game.side(position.viewpoint()), verdict(analysis.verdict, game.unit()));
+    match (analysis.verdict.outcome(), analysis.bounds) {
+        (None, Some(bounds)) => {
+            format!("{said} (not proven; the value is {:+} to {:+})", bounds.lower, bounds.upper)
+        }
+        (None, None) => format!("{said} (not proven)"),
+        _ => said,
+    }
+}
+
+/// `Black to move; discs 4-1`, or the result.
+pub fn status(position: &Position) -> String {
+    let game = position.game();
+    let state = match position.result() {
+        None => format!("{} to move", game.side(position.viewpoint())),
+        Some(GameResult::Win(winner)) => format!("{} has won", game.side(winner)),
+        Some(GameResult::Draw) => "The game is drawn".to_owned(),
+    };
+    match position.score() {
+        Some(tally) => format!("{state}; {} {}-{}", tally.name, tally.counts[0], tally.counts[1]),
+        None => state,
+    }
+}
+
+/// What follows a move's name when it is announced: `, flipping 2 discs`.
+pub fn effect(change: &Change) -> String {
+    let (flipped, captured, again) = match change {
+        Change::Place { flipped, captured, .. } => {
+            let [flipped, captured] =
+                [flipped, captured].map(|runs| runs.iter().map(|run| run.cells.len() as u64).sum());
+            (flipped, captured, false)
+        }
+        Change::Sow { captured, again, .. } => (0, u64::from(*captured), *again),
+        _ => (0, 0, false),
+    };
+    let parts = [
+        (flipped > 0).then(|| format!(", flipping {}", count(flipped, "disc"))),
+        (captured > 0).then(|| format!(", capturing {}", count(captured, "stone"))),
+        again.then(|| ", earning another move".to_owned()),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_agree_with_their_nouns() {
+        assert_eq!(count(1, "ply"), "1 ply");
+        assert_eq!(count(3, "ply"), "3 plies");
+        assert_eq!(count(1_002_030, "node"), "1,002,030 nodes");
+    }
+}

@@ -1,0 +1,134 @@
+//! The engine for any game.
+
+use fastrand::Rng;
+use plyforge_core::{Analysis, Goal, Progress, Request, Stop, simd};
+
+use crate::{Game, Level, Position, machine};
+
+const DEFAULT_HASH_MB: usize = 256;
+
+/// How to build an [`Engine`]. Start from the default and change the fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EngineOptions {
+    /// The threads that search. The default is one for each core.
+    pub threads: usize,
+    /// The size of the hash table. The default is 256 MB, or half the free memory if that is less.
+    pub hash_mb: Option<usize>,
+    /// How well [`Goal::BestMove`] is played. Proofs are always sought at full strength.
+    pub level: Level,
+    /// Makes random choices repeatable.
+    pub seed: Option<u64>,
+}
+
+impl Default for EngineOptions {
+    fn default() -> Self {
+        Self { threads: machine::cores(), hash_mb: None, level: Level::MAX, seed: None }
+    }
+}
+
+/// Why an engine cannot be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// None, or far more than there are cores.
+    #[error("{asked} threads cannot be had; this machine takes 1 to {most}")]
+    Threads {
+        /// The count asked for.
+        asked: usize,
+        /// The most that are accepted.
+        most: usize,
+    },
+    /// None, or more than is free.
+    #[error("a hash table of {asked} MB cannot be had; this machine can give 1 to {most} MB")]
+    Hash {
+        /// The size asked for, in MB.
+        asked: usize,
+        /// The most that is accepted, in MB.
+        most: usize,
+    },
+    /// The system refused the memory, though it seemed to be free.
+    #[error("the system would not give {0} MB for the hash table; ask for less")]
+    Memory(usize),
+    /// `PLYFORGE_SIMD` has a value that means nothing.
+    #[error("{}={} is not accepted; it is `scalar` or `auto`", simd::VARIABLE, .0)]
+    Simd(String),
+}
+
+/// Searches and solves the positions of any game.
+///
+/// It keeps its hash table from one request to the next while the game stays the same. With one
+/// thread and a node or depth limit, the same request always gets the same answer.
+pub struct Engine {
+    core: plyforge_core::Engine,
+    level: Level,
+    rng: Rng,
+    /// The game that the hash table's entries belong to.
+    game: Option<Game>,
+}
+
+impl Engine {
+    /// Builds an engine, if this machine can give what it asks for.
+    pub fn new(options: EngineOptions) -> Result<Self, EngineError> {
+        let EngineOptions { threads, hash_mb, level, seed } = options;
+        if let Some(value) = simd::unknown_setting() {
+            return Err(EngineError::Simd(value));
+        }
+        let most = machine::max_threads();
+        if !(1..=most).contains(&threads) {
+            return Err(EngineError::Threads { asked: threads, most });
+        }
+        let most = machine::available_mb().unwrap_or(usize::MAX).min(isize::MAX as usize >> 21);
+        let hash_mb = hash_mb.unwrap_or((most / 2).clamp(1, DEFAULT_HASH_MB));
+        if !(1..=most).contains(&hash_mb) {
+            return Err(EngineError::Hash { asked: hash_mb, most });
+        }
+        // A level below the top is to be the same everywhere, which threads would spoil.
+        let threads = if level < Level::MAX { 1 } else { threads };
+        let core = plyforge_core::Engine::new(hash_mb << 20, threads)
+            .map_err(|_| EngineError::Memory(hash_mb))?;
+        Ok(Self { core, level, rng: seed.map_or_else(Rng::new, Rng::with_seed), game: None })
+    }
+
+    /// Makes the system back the hash table now. Call it before a clock starts: otherwise the
+    /// first request waits for it, outside its time limit.
+    pub fn warm_up(&mut self) {
+        self.core.warm_up(&Stop::new());
+    }
+
+    /// Forgets all earlier searches.
+    pub fn forget(&mut self) {
+        self.core.forget();
+    }
+
+    /// Answers a request, or says what is known when a limit is reached or the stop is raised.
+    pub fn run(&mut self, position: &Position, request: &Request) -> Analysis<String> {
+        self.answer(position, request, None)
+    }
+
+    /// As [`Engine::run`], and calls `progress` whenever more is known.
+    pub fn run_with_progress(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        mut progress: impl FnMut(Analysis<String>),
+    ) -> Analysis<String> {
+        self.answer(position, request, Some(&mut progress))
+    }
+
+    fn answer(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        progress: Progress<'_, String>,
+    ) -> Analysis<String> {
+        if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
+            self.core.forget();
+        }
+        let level = if request.goal == Goal::BestMove { self.level } else { Level::MAX };
+        let mut analysis = position.replay.run(&mut self.core, &level.limit(request), progress);
+        level.choose(&mut analysis, &mut self.rng);
+        analysis.lines.truncate(request.lines.max(1));
+        analysis
+    }
+}

@@ -1,0 +1,166 @@
+//! The games by name.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use plyforge_core::text::{
+    GameKey, Options, PositionError, Replay, RulesError, excerpt, split_name,
+};
+use plyforge_core::{BenchCase, Playable, Player, Unit};
+
+use crate::Position;
+use crate::erased::AnyReplay;
+
+/// Every game. A new one costs a crate and a line here.
+static REGISTRY: [Family; 5] = [
+    Family::of::<plyforge_connect4::Connect4>(),
+    Family::of::<plyforge_kalah::Kalah>(),
+    Family::of::<plyforge_reversi::Reversi>(),
+    Family::of::<plyforge_gomoku::Gomoku>(),
+    Family::of::<plyforge_pente::Pente>(),
+];
+
+type Start = (Box<dyn AnyReplay>, Vec<GameKey>);
+
+/// What all the variants of a game share.
+pub(crate) struct Family {
+    names: &'static [&'static str],
+    title: &'static str,
+    sides: [&'static str; 2],
+    unit: Unit,
+    pub bench: &'static [BenchCase],
+    pub simd_path: fn() -> &'static str,
+    start: fn(&str) -> Result<Start, RulesError>,
+}
+
+impl Family {
+    const fn of<G: Playable>() -> Self {
+        Self {
+            names: G::NAMES,
+            title: G::TITLE,
+            sides: G::SIDES,
+            unit: G::UNIT,
+            bench: G::BENCH,
+            simd_path: G::simd_path,
+            start: |keys| {
+                let (position, keys) = Options::apply::<G>(keys)?;
+                Ok((Box::new(Replay { origin: None, history: Vec::new(), position }), keys))
+            },
+        }
+    }
+}
+
+/// Why a game's name is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// No game has this name.
+    #[error("there is no game `{}`; the games: {}", excerpt(.0), Game::names().collect::<Vec<_>>().join(", "))]
+    Name(String),
+    /// A key or its value is at fault. The text says which, and what is accepted.
+    #[error("{0}")]
+    Key(String),
+}
+
+/// A game with its rules chosen, read from `NAME` or `NAME:key=value,key=value`. Cheap to clone.
+///
+/// It is displayed in the standard spelling, which leaves out the keys that have their defaults.
+///
+/// ```
+/// let game: plyforge::Game = "Connect4: height=6, width=9".parse()?;
+/// assert_eq!(game.to_string(), "connect4:width=9");
+/// # Ok::<(), plyforge::GameError>(())
+/// ```
+#[derive(Clone)]
+pub struct Game(Arc<Rules>);
+
+struct Rules {
+    family: &'static Family,
+    keys: Vec<GameKey>,
+    start: Box<dyn AnyReplay>,
+}
+
+impl Game {
+    /// The name of each game.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        REGISTRY.iter().map(|family| family.names[0])
+    }
+
+    /// The name without its keys: `connect4`.
+    pub fn name(&self) -> &'static str {
+        self.0.family.names[0]
+    }
+
+    /// The name that people know it by: `Connect Four`.
+    pub fn title(&self) -> &'static str {
+        self.0.family.title
+    }
+
+    /// All the game's keys, with their values.
+    pub fn keys(&self) -> &[GameKey] {
+        &self.0.keys
+    }
+
+    /// What a player is called: `Black`.
+    pub fn side(&self, player: Player) -> &'static str {
+        self.0.family.sides[player.index()]
+    }
+
+    /// What the game's values measure.
+    pub fn unit(&self) -> Unit {
+        self.0.family.unit
+    }
+
+    /// The usual start.
+    pub fn start(&self) -> Position {
+        Position::new(self.clone(), self.0.start.duplicate())
+    }
+
+    /// Reads `start`, a list of moves, a setup, or `SETUP moves LIST`.
+    pub fn position(&self, text: &str) -> Result<Position, PositionError> {
+        Ok(Position::new(self.clone(), self.0.start.read(text)?))
+    }
+
+    pub(crate) fn family(&self) -> &'static Family {
+        self.0.family
+    }
+}
+
+impl FromStr for Game {
+    type Err = GameError;
+
+    fn from_str(text: &str) -> Result<Self, GameError> {
+        let (name, keys) = split_name(text);
+        let family = REGISTRY
+            .iter()
+            .find(|family| family.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
+            .ok_or_else(|| GameError::Name(name.to_owned()))?;
+        let (start, keys) = (family.start)(keys).map_err(|error| GameError::Key(error.0))?;
+        Ok(Self(Arc::new(Rules { family, keys, start })))
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())?;
+        for (index, key) in self.keys().iter().filter(|key| key.value != key.default).enumerate() {
+            write!(formatter, "{}{}={}", if index == 0 { ':' } else { ',' }, key.name, key.value)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Game({self})")
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name() && self.keys() == other.keys()
+    }
+}
+
+impl Eq for Game {}

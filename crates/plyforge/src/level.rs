@@ -1,0 +1,71 @@
+//! Playing below full strength.
+
+use fastrand::Rng;
+use plyforge_core::{Analysis, Request};
+
+/// For levels 1 to 9: the nodes searched, and the drop in winning chances that makes a move
+/// e times less likely to be chosen.
+const HANDICAPS: [(u64, f64); 9] = [
+    (12, 0.30),
+    (40, 0.20),
+    (120, 0.12),
+    (400, 0.08),
+    (1_500, 0.05),
+    (5_000, 0.03),
+    (20_000, 0.02),
+    (80_000, 0.01),
+    (300_000, 0.003),
+];
+/// The moves that a level chooses among.
+const PLAUSIBLE_MOVES: usize = 4;
+
+/// A playing strength from 1 to 10. Below 10 it is set by nodes, so it is the same on any machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Level(u8);
+
+impl Level {
+    /// Full strength.
+    pub const MAX: Self = Self(10);
+
+    /// The level, if `number` is 1 to 10.
+    pub fn new(number: u8) -> Option<Self> {
+        (1..=Self::MAX.0).contains(&number).then_some(Self(number))
+    }
+
+    /// 1 to 10.
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    fn handicap(self) -> Option<(u64, f64)> {
+        HANDICAPS.get(usize::from(self.0) - 1).copied()
+    }
+
+    /// The request cut down to what this level sees.
+    pub(crate) fn limit(self, request: &Request) -> Request {
+        let mut request = request.clone();
+        if let Some((nodes, _)) = self.handicap() {
+            request.limits.nodes = Some(request.limits.nodes.map_or(nodes, |it| it.min(nodes)));
+            request.lines = request.lines.max(PLAUSIBLE_MOVES);
+        }
+        request
+    }
+
+    /// Puts the move that this level plays first.
+    pub(crate) fn choose(self, analysis: &mut Analysis<String>, rng: &mut Rng) {
+        // A proven result is played out properly: dawdling over a win looks like a fault.
+        let Some((_, temperature)) =
+            self.handicap().filter(|_| analysis.verdict.outcome().is_none())
+        else {
+            return;
+        };
+        // The largest of the scores plus Gumbel noise is a draw from their softmax.
+        let noisy = analysis.lines.iter().take(PLAUSIBLE_MOVES).map(|line| {
+            line.verdict.win_chance() / temperature - (-rng.f64().max(f64::MIN_POSITIVE).ln()).ln()
+        });
+        if let Some((chosen, _)) = noisy.enumerate().max_by(|one, other| one.1.total_cmp(&other.1))
+        {
+            analysis.lines[..=chosen].rotate_right(1);
+        }
+    }
+}
