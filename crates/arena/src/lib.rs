@@ -1,0 +1,1 @@
+//! Internal to Plyforge: matches, tournaments and their statistics.

@@ -1,0 +1,1 @@
+//! The driver side: running an outside engine as a child process.

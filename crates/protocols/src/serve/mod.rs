@@ -1,0 +1,1 @@
+//! The engine side: answering a GUI or a match manager.
