@@ -1,12 +1,13 @@
 //! The command line.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Write;
+use std::path::Path;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plyforge::Game;
 
-use crate::commands::{bench, perft, play, search, show};
+use crate::commands::{bench, engine, matches, perft, play, search, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,19 +41,32 @@ pub enum Command {
     Solve(search::SolveArgs),
     /// Count the move sequences of a given length
     Perft(perft::Args),
+    /// Be the engine of a GUI or a tournament manager
+    Engine(engine::Args),
+    /// Play engines against each other, and measure their strength
+    Match(matches::Args),
     /// Measure each game's speed on fixed positions
     Bench(bench::Args),
 }
 
 /// Reads the arguments, or exits with help or an error.
 pub fn parse() -> Cli {
-    let arguments: Vec<OsString> = std::env::args_os().map(shield_position).collect();
+    let mut arguments: Vec<OsString> = std::env::args_os().map(shield_position).collect();
+    if matches!(&arguments[..], [program] if is_brain(program)) {
+        arguments.extend(["engine", "gomoku", "--protocol", "gomocup"].map(OsString::from));
+    }
     let mut command = Cli::command();
     // Listing the keys builds every game, which a command that names its game should not pay for.
     if arguments.get(1).and_then(|it| command.find_subcommand(it)).is_none() {
         command = command.after_help(games_help());
     }
     Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+}
+
+/// Gomocup managers pass no arguments, and know an engine by its name.
+fn is_brain(program: &OsStr) -> bool {
+    let name = Path::new(program).file_name().unwrap_or_default();
+    name.to_string_lossy().to_ascii_lowercase().starts_with("pbrain-")
 }
 
 fn games_help() -> String {

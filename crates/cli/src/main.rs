@@ -25,6 +25,8 @@ fn main() -> ExitCode {
         Command::Analyze(args) => commands::search::analyze(&args),
         Command::Solve(args) => commands::search::solve(&args),
         Command::Perft(args) => commands::perft::run(&args),
+        Command::Engine(args) => commands::engine::run(&args),
+        Command::Match(args) => commands::matches::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
