@@ -4,6 +4,7 @@ mod eval;
 mod notation;
 mod rules;
 mod search;
+mod solver;
 mod view;
 
 use plyforge_core::{BenchCase, Playable};
@@ -12,7 +13,7 @@ pub use rules::Connect4;
 
 impl Playable for Connect4 {
     type Tree = search::Connect4Tree;
-    type Solver = plyforge_core::solve::NoSolver<Self>;
+    type Solver = solver::Connect4Solver;
 
     const BENCH: &'static [BenchCase] = &[
         BenchCase { keys: "width=20,height=20", position: "10 10 11 9", depth: Some(9) },

@@ -87,12 +87,21 @@ impl Connect4 {
         Self { shape, lanes, heights, open, stones: 0, key: 0, is_won: false }
     }
 
+    pub(crate) fn empty_cells(&self) -> usize {
+        self.shape.cells() - self.stones
+    }
+
+    /// The rows of a column that `player` holds.
+    pub(crate) fn column_of(&self, player: Player, column: usize) -> u64 {
+        self.lanes[player.index()][column]
+    }
+
     pub(crate) fn height_of(&self, column: usize) -> usize {
         self.heights[column].into()
     }
 
     pub(crate) fn owner(&self, column: usize, row: usize) -> Option<Player> {
-        Player::BOTH.into_iter().find(|player| self.lanes[player.index()][column] >> row & 1 == 1)
+        Player::BOTH.into_iter().find(|player| self.column_of(*player, column) >> row & 1 == 1)
     }
 
     /// The stones, column by column from the bottom up.
