@@ -25,7 +25,7 @@ pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict};
 pub use budget::{Limits, Meter, Stop, Stopped};
 pub use engine::{BenchCase, Engine, Goal, Playable, Progress, Request};
 pub use game::Game;
-pub use memory::OutOfMemory;
+pub use memory::{OutOfMemory, prefetch};
 pub use perft::perft;
 pub use player::{GameResult, Outcome, Player};
 pub use score::Score;

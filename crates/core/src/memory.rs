@@ -70,7 +70,7 @@ fn ask_for_huge_pages(_words: &[AtomicU64]) {}
 
 /// Starts loading the cache line that holds `value`.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
     unsafe {
