@@ -1,27 +1,37 @@
 //! Internal to Plyforge: Reversi.
 
-#[allow(dead_code, unused_imports, reason = "the solver will use the rest")]
 mod bitboard;
 mod eval;
 mod notation;
 mod rules;
 mod search;
+mod solver;
 mod view;
 
 use plyforge_core::simd::Path;
-use plyforge_core::solve::NoSolver;
 use plyforge_core::{BenchCase, Playable};
 
 pub use rules::Reversi;
 
 impl Playable for Reversi {
     type Tree = search::Midgame;
-    type Solver = NoSolver<Self>;
+    type Solver = solver::Endgame;
 
-    const BENCH: &'static [BenchCase] =
-        &[BenchCase { keys: "", position: "start", depth: Some(14) }];
+    /// Positions from self-play: searches with 60, 44 and 32 empty squares, and solves with 20.
+    const BENCH: &'static [BenchCase] = &[
+        case("start", Some(14)),
+        case("-----------------O--XXX---OXX-----XOXO--OOOXOO-----OXO---------- X", Some(12)),
+        case("-----O------OO----XOOO--X-XXOO--XXXOOOO-XXXXOOO---XXXX----X--X-- X", Some(12)),
+        case("--OX------XX----XXXXXXO-XOOOXXXXXOOXOOOOXXOOOX--X-OOXO---OOOOOO- X", None),
+        case("--XXXXX---OOOX--XOXOOO---XOXOO-O--XOXO-OXXXOXOXO--XOXX---XXXXXX- X", None),
+        case("OO--X---XOOXXX--OOOOXOX-OOXXXXXX-OOXXO--OOOOXO----XXOX----XXXXX- X", None),
+    ];
 
     fn simd_path() -> &'static str {
         Path::current().name()
     }
+}
+
+const fn case(position: &'static str, depth: Option<u32>) -> BenchCase {
+    BenchCase { keys: "", position, depth }
 }

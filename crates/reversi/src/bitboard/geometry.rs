@@ -72,11 +72,51 @@ const fn room_above(steps: i32) -> PerAxis {
     room
 }
 
-/// The squares of `set` and all that adjoin them.
+/// The squares that adjoin a square of `set`.
 #[inline(always)]
 pub const fn neighbours(set: u64) -> u64 {
-    let wide = set | (set << 1 & !COLUMN_A) | (set & !COLUMN_A) >> 1;
-    wide | wide << 8 | wide >> 8
+    let beside = (set << 1 & !COLUMN_A) | (set & !COLUMN_A) >> 1;
+    beside | (set | beside) << 8 | (set | beside) >> 8
+}
+
+/// The squares that adjoin `square`.
+#[inline(always)]
+pub fn touching(square: u32) -> u64 {
+    static TOUCHING: [u64; 64] = {
+        let (mut sets, mut square) = ([0; 64], 0);
+        while square < 64 {
+            sets[square] = neighbours(1 << square);
+            square += 1;
+        }
+        sets
+    };
+    TOUCHING[square as usize % 64]
+}
+
+/// The edge squares, corners apart, that lie between one of `one` and one of `other`.
+#[inline(always)]
+pub const fn along_edges(one: u64, other: u64) -> u64 {
+    let in_rows = (one << 1 & other >> 1 | one >> 1 & other << 1) & END_ROWS;
+    let in_columns = (one << 8 & other >> 8 | one >> 8 & other << 8) & SIDE_COLUMNS;
+    (in_rows | in_columns) & !CORNERS
+}
+
+const FIRST_QUADRANT: u64 = 0x0f0f_0f0f;
+
+/// The quarter of the board that `square` lies in.
+#[inline(always)]
+pub const fn quadrant(square: u32) -> u64 {
+    // Bit 2 of a square's number picks the right half, and bit 5 the lower one.
+    FIRST_QUADRANT << (square & 0b10_0100)
+}
+
+/// The quarters of the board that hold an odd number of `set`.
+#[inline(always)]
+pub const fn odd_quadrants(set: u64) -> u64 {
+    let set = set ^ set >> 8;
+    let set = set ^ set >> 16;
+    let set = set ^ set >> 1;
+    ((set ^ set >> 2) & 0x11_0000_0011) * FIRST_QUADRANT
 }
 
 /// By place and by the mover's discs, the flips in a line of eight that is otherwise the enemy's.

@@ -11,7 +11,9 @@ mod tests;
 
 use plyforge_core::simd::Isa;
 
-pub use geometry::{CORNERS, EDGES, last_flip_count, neighbours};
+pub use geometry::{
+    CORNERS, EDGES, along_edges, last_flip_count, neighbours, odd_quadrants, quadrant, touching,
+};
 
 /// The squares of the board, which is also the greatest margin.
 pub const SQUARES: i32 = 64;
