@@ -54,6 +54,8 @@ pub struct Analysed<'a> {
     worth: Worth,
     pv: &'a [String],
     lines: Vec<Line<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    tied: &'a [String],
     bounds: Option<[i32; 2]>,
     depth: u32,
     nodes: u64,
@@ -67,6 +69,8 @@ struct Line<'a> {
     #[serde(flatten)]
     worth: Worth,
     pv: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -84,12 +88,14 @@ impl<'a> Analysed<'a> {
             mv: &line.pv[0],
             worth: Worth::new(line.verdict),
             pv: &line.pv,
+            nodes: line.nodes,
         });
         Self {
             best: analysis.best(),
             worth: Worth::new(analysis.verdict),
             pv: analysis.pv(),
             lines: lines.collect(),
+            tied: &analysis.tied,
             bounds: analysis.bounds.map(|bounds| [bounds.lower, bounds.upper]),
             depth: analysis.depth,
             nodes: analysis.nodes,

@@ -24,7 +24,7 @@ pub fn run(engine: &mut Engine, position: &Position, request: &Request) -> Analy
         let nodes = wording::count(so_far.nodes, "node");
         spinner.set_message(match so_far.bounds {
             Some(bounds) if so_far.depth == 0 || so_far.verdict.outcome().is_some() => {
-                format!("the value is {:+} to {:+}; {nodes}", bounds.lower, bounds.upper)
+                format!("{}; {nodes}", wording::range(bounds))
             }
             _ => {
                 let verdict = wording::verdict(so_far.verdict, position.game().unit());

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge::{Engine, EngineOptions, Level, Limits};
+use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Limits};
 
 use crate::failure::Failure;
 
@@ -35,26 +35,55 @@ pub struct Settings {
     seed: Option<u64>,
 }
 
+/// The flags of commands in which an engine plays or analyses.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Engine")]
+pub struct Choice {
+    /// `classic` is textbook alpha-beta to a fixed depth
+    #[arg(long, value_name = "main|classic", default_value = "main")]
+    pub engine: EngineKind,
+    /// The classic Kalah engine's evaluation [default: squares]
+    #[arg(long, value_name = "squares|margin|deny")]
+    eval: Option<String>,
+}
+
 impl Settings {
     pub fn limits(&self) -> Limits {
         Limits { time: self.time, depth: self.depth, nodes: self.nodes }
     }
 
-    /// The limits given, or one second if none was.
-    pub fn limits_or_default(&self) -> Limits {
+    /// The limits given, or one second if none was and the engine has no limit of its own.
+    pub fn limits_or_default(&self, choice: &Choice, level: Level) -> Limits {
+        // A clock would make a level or a classic engine differ between machines.
+        let is_unlimited = choice.engine == EngineKind::Main && level == Level::MAX;
         match self.limits() {
-            none if none == Limits::default() => Limits { time: Some(DEFAULT_TIME), ..none },
+            none if none == Limits::default() && is_unlimited => {
+                Limits { time: Some(DEFAULT_TIME), ..none }
+            }
             limits => limits,
         }
     }
 
-    pub fn engine(&self, level: Level) -> Result<Engine, Failure> {
+    pub fn options(
+        &self,
+        game: &Game,
+        choice: &Choice,
+        level: Level,
+    ) -> Result<EngineOptions, Failure> {
         let mut options = EngineOptions::default();
+        options.kind = choice.engine;
+        options.eval = choice.eval.as_deref().map(str::to_ascii_lowercase);
+        options.book = !self.no_book;
         options.threads = self.threads.unwrap_or(options.threads);
         options.hash_mb = self.hash;
         options.level = level;
         options.seed = self.seed;
-        Engine::new(options).map_err(Failure::usage)
+        options.check(game).map_err(Failure::usage)?;
+        Ok(options)
+    }
+
+    pub fn engine(&self, game: &Game, choice: &Choice, level: Level) -> Result<Engine, Failure> {
+        Engine::new(self.options(game, choice, level)?).map_err(Failure::usage)
     }
 }
 

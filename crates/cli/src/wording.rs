@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plyforge::view::Change;
-use plyforge::{Analysis, GameResult, Outcome, Position, Unit, Verdict};
+use plyforge::{Analysis, Bounds, GameResult, Outcome, Position, Unit, Verdict};
 
 /// `1 disc`, `3 discs`.
 pub fn count(number: u64, noun: &str) -> String {
@@ -40,6 +40,28 @@ pub fn effort(nodes: u64, elapsed: Duration) -> String {
     )
 }
 
+/// What an analysis's values measure. A classic engine's are in its own units.
+pub fn unit(position: &Position, analysis: &Analysis<String>) -> Unit {
+    let is_classic = analysis.lines.iter().any(|line| line.nodes.is_some());
+    if is_classic { Unit::Engine } else { position.game().unit() }
+}
+
+/// A number with its sign, which a zero does not get.
+pub fn signed(value: f64, decimals: usize) -> String {
+    let size = format!("{:.decimals$}", value.abs());
+    match value {
+        _ if size.chars().all(|it| "0.".contains(it)) => size,
+        ..0.0 => format!("-{size}"),
+        _ => format!("+{size}"),
+    }
+}
+
+/// `the value is -3 to +5`.
+pub fn range(bounds: Bounds) -> String {
+    let [lower, upper] = [bounds.lower, bounds.upper].map(|it| signed(it.into(), 0));
+    format!("the value is {lower} to {upper}")
+}
+
 /// What a verdict says of the side to move: `wins in 3 plies (value +18)`.
 pub fn verdict(verdict: Verdict, unit: Unit) -> String {
     let verb = match verdict.outcome() {
@@ -66,9 +88,9 @@ pub fn verdict(verdict: Verdict, unit: Unit) -> String {
 fn estimate(verdict: Verdict, unit: Unit) -> String {
     let value = verdict.value();
     let size = match unit {
-        Unit::Margin(noun) => format!("{value:+.1} {noun}s"),
-        Unit::Engine => format!("{value:+.0}"),
-        _ => format!("{value:+.2}"),
+        Unit::Margin(noun) => format!("{} {noun}s", signed(value, 1)),
+        Unit::Engine => signed(value, 0),
+        _ => signed(value, 2),
     };
     let percent = (verdict.win_chance() * 100.0).clamp(1.0, 99.0);
     format!("stands at about {size}, with {percent:.0}% chances")
@@ -79,13 +101,10 @@ pub fn assessment(position: &Position, analysis: &Analysis<String>) -> String {
     if position.result().is_some() {
         return status(position);
     }
-    let game = position.game();
-    let said =
-        format!("{} {}", game.side(position.viewpoint()), verdict(analysis.verdict, game.unit()));
+    let side = position.game().side(position.viewpoint());
+    let said = format!("{side} {}", verdict(analysis.verdict, unit(position, analysis)));
     match (analysis.verdict.outcome(), analysis.bounds) {
-        (None, Some(bounds)) => {
-            format!("{said} (not proven; the value is {:+} to {:+})", bounds.lower, bounds.upper)
-        }
+        (None, Some(bounds)) => format!("{said} (not proven; {})", range(bounds)),
         (None, None) => format!("{said} (not proven)"),
         _ => said,
     }
@@ -127,6 +146,14 @@ pub fn effect(change: &Change) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn zero_has_no_sign() {
+        assert_eq!(
+            [-0.04, 0.0, -0.06, 2.0].map(|it| signed(it, 1)),
+            ["0.0", "0.0", "-0.1", "+2.0"]
+        );
+    }
 
     #[test]
     fn counts_agree_with_their_nouns() {

@@ -1,5 +1,6 @@
 //! Internal to Plyforge: Connect Four, on boards from 4×4 to 64×64 with lines of 3 to 8.
 
+mod classic;
 mod eval;
 mod notation;
 mod rules;
@@ -12,6 +13,7 @@ use plyforge_core::{BenchCase, Playable};
 pub use rules::Connect4;
 
 impl Playable for Connect4 {
+    type Classic = classic::Quads;
     type Tree = search::Connect4Tree;
     type Solver = solver::Connect4Solver;
 

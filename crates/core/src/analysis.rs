@@ -191,13 +191,17 @@ pub(crate) fn verdict_of_score<G: Valued>(position: &G, score: Score, certain: b
 
 pub(crate) fn estimate<G: Valued>(position: &G, score: Score) -> Verdict {
     let score = f64::from(score.get());
-    let chance = 1.0 / (1.0 + (-score / position.odds_scale()).exp());
     let value = if G::UNIT == Unit::Engine { score } else { score / f64::from(Score::PER_UNIT) };
     let ceiling = f64::from(position.value_ceiling());
     Verdict::Estimate {
         value: value.clamp(-ceiling, ceiling),
-        win_chance: chance.clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT),
+        win_chance: logistic(score / position.odds_scale()),
     }
+}
+
+/// The expected score of an estimate, from the logarithm of its odds.
+pub(crate) fn logistic(log_odds: f64) -> f64 {
+    (1.0 / (1.0 + (-log_odds).exp())).clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT)
 }
 
 /// The verdict on a finished game.
@@ -231,6 +235,14 @@ pub struct Line<M> {
     pub verdict: Verdict,
     /// The principal variation, the move itself first. Never empty.
     pub pv: Vec<M>,
+    /// The positions seen under this move. Only the classic engines count them.
+    pub nodes: Option<u64>,
+}
+
+impl<M> Line<M> {
+    pub(crate) fn new(verdict: Verdict, pv: Vec<M>) -> Self {
+        Self { verdict, pv, nodes: None }
+    }
 }
 
 /// The answer to a request to analyse or solve.
@@ -241,6 +253,8 @@ pub struct Analysis<M> {
     pub verdict: Verdict,
     /// The lines asked for, best first. Empty in a finished game.
     pub lines: Vec<Line<M>>,
+    /// The equally good moves among which a classic engine drew lots; else empty.
+    pub tied: Vec<M>,
     /// What an exact solver has proven of the value, if one ran.
     pub bounds: Option<Bounds>,
     /// The plies searched in full; for a solved position, the length of its line.
@@ -253,7 +267,15 @@ pub struct Analysis<M> {
 
 impl<M> Analysis<M> {
     pub(crate) fn new(verdict: Verdict, lines: Vec<Line<M>>, depth: u32) -> Self {
-        Self { verdict, lines, bounds: None, depth, nodes: 0, elapsed: Duration::ZERO }
+        Self {
+            verdict,
+            lines,
+            tied: Vec::new(),
+            bounds: None,
+            depth,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+        }
     }
 
     /// The best move found, unless the game is over.
@@ -268,11 +290,13 @@ impl<M> Analysis<M> {
 
     /// The same analysis with its moves in another form.
     pub fn map_moves<T>(&self, mut convert: impl FnMut(&M) -> T) -> Analysis<T> {
+        let tied = self.tied.iter().map(&mut convert).collect();
         let lines = self.lines.iter().map(|line| Line {
+            nodes: line.nodes,
             verdict: line.verdict,
             pv: line.pv.iter().map(&mut convert).collect(),
         });
         let Self { verdict, bounds, depth, nodes, elapsed, .. } = *self;
-        Analysis { verdict, lines: lines.collect(), bounds, depth, nodes, elapsed }
+        Analysis { verdict, lines: lines.collect(), tied, bounds, depth, nodes, elapsed }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::analysis::{estimate, verdict_of_bounds, verdict_of_result};
 use crate::budget::{Budget, Spent};
+use crate::classic::Classic;
 use crate::search::{self, Tree};
 use crate::solve::{self, BusySet, Driver, Findings, Solver};
 use crate::table::Table;
@@ -14,6 +15,8 @@ const LAST_RESORT_NODES: u64 = 2_000;
 
 /// A whole game: rules, notation, view and engine.
 pub trait Playable: Notation + Visible + Valued {
+    /// The plain engine that serves as a baseline.
+    type Classic: Classic<Game = Self>;
     /// What the heuristic search walks.
     type Tree: Tree<Game = Self>;
     /// The exact solver, or [`solve::NoSolver`].
@@ -77,12 +80,15 @@ pub struct Engine {
     table: Table,
     busy: BusySet,
     threads: usize,
+    /// Whether a game may answer from its opening book.
+    pub uses_book: bool,
 }
 
 impl Engine {
     /// An engine with a hash table of this size.
     pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
-        Ok(Self { table: Table::new(hash_bytes)?, busy: BusySet::new(), threads: threads.max(1) })
+        let (table, busy) = (Table::new(hash_bytes)?, BusySet::new());
+        Ok(Self { table, busy, threads: threads.max(1), uses_book: true })
     }
 
     /// Empties the hash table, in constant time.
@@ -216,7 +222,7 @@ fn overlay<G: Playable>(
     let bounds = findings.bounds;
     analysis.bounds = Some(bounds);
     let proven = |(bounds, pv): &(_, Vec<_>)| {
-        Some(Line { verdict: verdict_of_bounds(position, *bounds)?, pv: pv.clone() })
+        Some(Line::new(verdict_of_bounds(position, *bounds)?, pv.clone()))
     };
     let mut lines: Vec<Line<G::Move>> = findings.lines.iter().filter_map(proven).collect();
     let verdict = verdict_of_bounds(position, bounds);
@@ -227,7 +233,7 @@ fn overlay<G: Playable>(
         // A proven loss holds of every move; anything better needs the move that achieves it.
         let any = analysis.best().copied().filter(|_| bounds.outcome() == Some(Outcome::Loss));
         let mv = findings.best.or(any.filter(|_| bounds.lower < bounds.upper));
-        lines.extend(verdict.zip(mv).map(|(verdict, mv)| Line { verdict, pv: vec![mv] }));
+        lines.extend(verdict.zip(mv).map(|(verdict, mv)| Line::new(verdict, vec![mv])));
     }
     for mut line in std::mem::take(&mut analysis.lines) {
         if lines.iter().all(|known| known.pv[0] != line.pv[0]) {

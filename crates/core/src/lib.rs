@@ -1,11 +1,12 @@
 //! Internal to Plyforge: what all games share. Programs should use the `plyforge` crate.
 //!
 //! A game implements [`Game`] (rules), [`text::Notation`], [`view::Visible`], [`Valued`],
-//! [`search::Tree`] and, where it has an exact solver, [`solve::Solver`]. [`Playable`] ties them
+//! [`classic::Classic`], [`search::Tree`] and, where it has an exact solver, [`solve::Solver`]. [`Playable`] ties them
 //! together, and [`Engine`] does the rest.
 
 mod analysis;
 mod budget;
+pub mod classic;
 mod engine;
 mod game;
 pub mod hash;

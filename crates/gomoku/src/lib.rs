@@ -1,5 +1,6 @@
 //! Internal to Plyforge: Gomoku and Renju. Programs should use the `plyforge` crate.
 
+mod classic;
 mod notation;
 mod rules;
 mod search;
@@ -19,6 +20,7 @@ impl Valued for Gomoku {
 }
 
 impl Playable for Gomoku {
+    type Classic = classic::LongestLines;
     type Tree = search::GomokuTree;
     type Solver = NoSolver<Self>;
 

@@ -1,5 +1,6 @@
 //! Internal to Plyforge: Kalah, with up to 12 pits a side and 288 stones.
 
+mod classic;
 mod eval;
 mod notation;
 mod rules;
@@ -29,6 +30,7 @@ impl Valued for Kalah {
 }
 
 impl Playable for Kalah {
+    type Classic = classic::Stores;
     type Tree = search::KalahTree;
     type Solver = plyforge_core::solve::NoSolver<Self>;
 

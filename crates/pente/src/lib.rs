@@ -1,5 +1,6 @@
 //! Internal to Plyforge: Pente and Keryo-Pente. Programs should use the `plyforge` crate.
 
+mod classic;
 mod notation;
 mod rules;
 mod search;
@@ -19,6 +20,7 @@ impl Valued for Pente {
 }
 
 impl Playable for Pente {
+    type Classic = classic::LinesAndPairs;
     type Tree = search::PenteTree;
     type Solver = NoSolver<Self>;
 

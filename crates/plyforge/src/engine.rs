@@ -1,16 +1,60 @@
 //! The engine for any game.
 
-use fastrand::Rng;
-use plyforge_core::{Analysis, Goal, Progress, Request, Stop, simd};
+use std::fmt;
+use std::str::FromStr;
 
+use fastrand::Rng;
+use plyforge_core::text::excerpt;
+use plyforge_core::{Analysis, Goal, Progress, Request, Stop, classic, simd};
+
+use crate::game::REGISTRY;
 use crate::{Game, Level, Position, machine};
 
 const DEFAULT_HASH_MB: usize = 256;
+
+/// Which engine answers [`Goal::BestMove`]. Proofs are always the main engine's work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// The strongest there is.
+    #[default]
+    Main,
+    /// Textbook alpha-beta to a fixed depth, which needs no limit. Its estimates are in its own
+    /// units, and it draws lots among equally good moves.
+    Classic,
+}
+
+impl FromStr for EngineKind {
+    type Err = EngineError;
+
+    fn from_str(text: &str) -> Result<Self, EngineError> {
+        let is_named = |kind: &Self| kind.to_string().eq_ignore_ascii_case(text.trim());
+        [Self::Main, Self::Classic].into_iter().find(is_named).ok_or_else(|| {
+            let text = excerpt(text);
+            EngineError::Choice(format!("there is no engine `{text}`; the engines: main, classic"))
+        })
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Main => "main",
+            Self::Classic => "classic",
+        })
+    }
+}
 
 /// How to build an [`Engine`]. Start from the default and change the fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EngineOptions {
+    /// Which engine plays.
+    pub kind: EngineKind,
+    /// The classic engine's evaluation. Kalah has `squares` (the default), `margin` and `deny`.
+    pub eval: Option<String>,
+    /// Whether opening books are used. They are by default.
+    pub book: bool,
     /// The threads that search. The default is one for each core.
     pub threads: usize,
     /// The size of the hash table. The default is 256 MB, or half the free memory if that is less.
@@ -23,7 +67,41 @@ pub struct EngineOptions {
 
 impl Default for EngineOptions {
     fn default() -> Self {
-        Self { threads: machine::cores(), hash_mb: None, level: Level::MAX, seed: None }
+        Self {
+            kind: EngineKind::Main,
+            eval: None,
+            book: true,
+            threads: machine::cores(),
+            hash_mb: None,
+            level: Level::MAX,
+            seed: None,
+        }
+    }
+}
+
+impl EngineOptions {
+    /// Refuses options that contradict each other, or that would have no effect on `game`.
+    pub fn check(&self, game: &Game) -> Result<(), EngineError> {
+        self.check_choices(game.family().classic_evals)
+    }
+
+    fn check_choices(&self, evals: &[&str]) -> Result<(), EngineError> {
+        let fault = match (self.kind, self.eval.as_deref()) {
+            (EngineKind::Classic, _) if self.level < Level::MAX => {
+                "the classic engine has no levels; set its depth instead".to_owned()
+            }
+            (EngineKind::Main, Some(_)) => {
+                "only the classic engine has a choice of eval".to_owned()
+            }
+            (_, Some(_)) if evals.is_empty() => {
+                "this game's classic engine has no choice of eval".to_owned()
+            }
+            (_, Some(eval)) if !evals.contains(&eval) => {
+                format!("there is no eval `{}`; the evals: {}", excerpt(eval), evals.join(", "))
+            }
+            _ => return Ok(()),
+        };
+        Err(EngineError::Choice(fault))
     }
 }
 
@@ -31,6 +109,9 @@ impl Default for EngineOptions {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EngineError {
+    /// The kind, evaluation or level is at fault. The text says how, and what is accepted.
+    #[error("{0}")]
+    Choice(String),
     /// None, or far more than there are cores.
     #[error("{asked} threads cannot be had; this machine takes 1 to {most}")]
     Threads {
@@ -61,6 +142,8 @@ pub enum EngineError {
 /// thread and a node or depth limit, the same request always gets the same answer.
 pub struct Engine {
     core: plyforge_core::Engine,
+    kind: EngineKind,
+    eval: Option<String>,
     level: Level,
     rng: Rng,
     /// The game that the hash table's entries belong to.
@@ -70,7 +153,9 @@ pub struct Engine {
 impl Engine {
     /// Builds an engine, if this machine can give what it asks for.
     pub fn new(options: EngineOptions) -> Result<Self, EngineError> {
-        let EngineOptions { threads, hash_mb, level, seed } = options;
+        let evals: Vec<_> = REGISTRY.iter().flat_map(|it| it.classic_evals).copied().collect();
+        options.check_choices(&evals)?;
+        let EngineOptions { kind, eval, book, threads, hash_mb, level, seed } = options;
         if let Some(value) = simd::unknown_setting() {
             return Err(EngineError::Simd(value));
         }
@@ -85,15 +170,19 @@ impl Engine {
         }
         // A level below the top is to be the same everywhere, which threads would spoil.
         let threads = if level < Level::MAX { 1 } else { threads };
-        let core = plyforge_core::Engine::new(hash_mb << 20, threads)
+        let mut core = plyforge_core::Engine::new(hash_mb << 20, threads)
             .map_err(|_| EngineError::Memory(hash_mb))?;
-        Ok(Self { core, level, rng: seed.map_or_else(Rng::new, Rng::with_seed), game: None })
+        core.uses_book = book;
+        let rng = seed.map_or_else(Rng::new, Rng::with_seed);
+        Ok(Self { core, kind, eval, level, rng, game: None })
     }
 
     /// Makes the system back the hash table now. Call it before a clock starts: otherwise the
     /// first request waits for it, outside its time limit.
     pub fn warm_up(&mut self) {
-        self.core.warm_up(&Stop::new());
+        if self.kind == EngineKind::Main {
+            self.core.warm_up(&Stop::new());
+        }
     }
 
     /// Forgets all earlier searches.
@@ -116,12 +205,28 @@ impl Engine {
         self.answer(position, request, Some(&mut progress))
     }
 
+    /// Runs the classic engine, whatever this one's kind, and gives `trace` the search tree as
+    /// lines of indented text. The text is for people, and may change.
+    pub fn trace_classic(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        mut trace: impl FnMut(&str),
+    ) -> Analysis<String> {
+        let (eval, rng) = (self.eval.as_deref(), &mut self.rng);
+        position.replay.run_classic(request, classic::Job { eval, rng, trace: Some(&mut trace) })
+    }
+
     fn answer(
         &mut self,
         position: &Position,
         request: &Request,
         progress: Progress<'_, String>,
     ) -> Analysis<String> {
+        if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {
+            let job = classic::Job { eval: self.eval.as_deref(), rng: &mut self.rng, trace: None };
+            return position.replay.run_classic(request, job);
+        }
         if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
             self.core.forget();
         }

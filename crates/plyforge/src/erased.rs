@@ -2,7 +2,9 @@
 
 use plyforge_core::text::{self, MoveError, PositionError, Replay};
 use plyforge_core::view::{Board, Change, Tally};
-use plyforge_core::{Analysis, Engine, GameResult, Playable, Player, Progress, Request, perft};
+use plyforge_core::{
+    Analysis, Engine, GameResult, Playable, Player, Progress, Request, classic, perft,
+};
 
 /// A position with its history. [`crate::Position`] documents the methods.
 pub(crate) trait AnyReplay: Send + Sync {
@@ -31,6 +33,7 @@ pub(crate) trait AnyReplay: Send + Sync {
         request: &Request,
         progress: Progress<'_, String>,
     ) -> Analysis<String>;
+    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis<String>;
 }
 
 fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>) -> Vec<String> {
@@ -129,5 +132,11 @@ impl<G: Playable> AnyReplay for Replay<G> {
             Some(tell) => engine.run(position, request, Some(&mut |it| tell(written(it)))),
             None => engine.run(position, request, None),
         })
+    }
+
+    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis<String> {
+        let last_move = self.history.last().map(|&(mv, _)| mv);
+        classic::run::<G::Classic>(&self.position, last_move, request, job)
+            .map_moves(|&mv| self.position.write_move(mv))
     }
 }

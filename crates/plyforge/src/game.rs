@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use plyforge_core::classic::Classic;
 use plyforge_core::text::{
     GameKey, Options, PositionError, Replay, RulesError, excerpt, split_name,
 };
@@ -13,7 +14,7 @@ use crate::Position;
 use crate::erased::AnyReplay;
 
 /// Every game. A new one costs a crate and a line here.
-static REGISTRY: [Family; 5] = [
+pub(crate) static REGISTRY: [Family; 5] = [
     Family::of::<plyforge_connect4::Connect4>(),
     Family::of::<plyforge_kalah::Kalah>(),
     Family::of::<plyforge_reversi::Reversi>(),
@@ -29,6 +30,7 @@ pub(crate) struct Family {
     title: &'static str,
     sides: [&'static str; 2],
     unit: Unit,
+    pub classic_evals: &'static [&'static str],
     pub bench: &'static [BenchCase],
     pub simd_path: fn() -> &'static str,
     start: fn(&str) -> Result<Start, RulesError>,
@@ -41,6 +43,7 @@ impl Family {
             title: G::TITLE,
             sides: G::SIDES,
             unit: G::UNIT,
+            classic_evals: G::Classic::EVALS,
             bench: G::BENCH,
             simd_path: G::simd_path,
             start: |keys| {

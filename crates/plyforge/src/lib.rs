@@ -26,7 +26,7 @@ mod machine;
 mod position;
 
 pub use bench::{BenchResult, bench};
-pub use engine::{Engine, EngineError, EngineOptions};
+pub use engine::{Engine, EngineError, EngineKind, EngineOptions};
 pub use game::{Game, GameError};
 pub use level::Level;
 pub use plyforge_core::text::{GameKey, MoveError, PositionError};

@@ -1,6 +1,7 @@
 //! Internal to Plyforge: Reversi.
 
 mod bitboard;
+mod classic;
 mod eval;
 mod notation;
 mod rules;
@@ -14,6 +15,7 @@ use plyforge_core::{BenchCase, Playable};
 pub use rules::Reversi;
 
 impl Playable for Reversi {
+    type Classic = classic::WeightedSquares;
     type Tree = search::Midgame;
     type Solver = solver::Endgame;
 

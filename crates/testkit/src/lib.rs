@@ -2,11 +2,13 @@
 //!
 //! Each check panics with the position at fault. All are seeded, so a failure repeats.
 
+mod classic;
 mod engine;
 mod minimax;
 mod rules;
 mod symmetry;
 
+pub use classic::{check_classic_against_minimax, classic_analysis};
 pub use engine::{
     check_bench, check_limits, check_search_against_minimax, check_solver_against_minimax,
     check_tree,

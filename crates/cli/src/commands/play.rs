@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal};
 
-use plyforge::{Engine, Goal, Level, Player, Position, Request};
+use plyforge::{Engine, EngineKind, Goal, Level, Player, Position, Request};
 use plyforge_input::Lines;
 
 use crate::batch::{Subject, refuse};
 use crate::failure::Failure;
-use crate::settings::{Settings, read_level};
+use crate::settings::{Choice, Settings, read_level};
 use crate::{draw, json, output, progress, wording};
 
 const INSTRUCTIONS: &str = "Type a move, or: hint, undo, board, help, quit.";
@@ -35,6 +35,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -47,27 +49,28 @@ enum First {
 struct Sitting {
     position: Position,
     engine: Engine,
+    kind: EngineKind,
     request: Request,
     human: Player,
     /// The ply at which each of the human's own choices was made, for taking them back.
     choices: Vec<usize>,
+    /// For each of the engine's choices, its ply and whether lots were drawn for it.
+    lots: Vec<(usize, bool)>,
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let position = args.subject.position()?;
     let mut request = Request::new(Goal::BestMove);
-    // A lower level has its own node limit, and a clock would make it differ between machines.
-    request.limits = match args.level {
-        Level::MAX => args.settings.limits_or_default(),
-        _ => args.settings.limits(),
-    };
+    request.limits = args.settings.limits_or_default(&args.choice, args.level);
     let human = match args.first {
         First::Human => position.viewpoint(),
         First::Computer => position.viewpoint().other(),
     };
-    let engine = args.settings.engine(args.level)?;
-    Sitting { position, engine, request, human, choices: Vec::new(), json: args.json }.play()
+    let engine = args.settings.engine(position.game(), &args.choice, args.level)?;
+    let (kind, json) = (args.choice.engine, args.json);
+    let (choices, lots) = (Vec::new(), Vec::new());
+    Sitting { position, engine, kind, request, human, choices, lots, json }.play()
 }
 
 impl Sitting {
@@ -110,6 +113,11 @@ impl Sitting {
         if self.position.result().is_some() {
             self.show()?;
         }
+        if self.kind == EngineKind::Classic {
+            let random = self.lots.iter().filter(|&&(_, is_random)| is_random).count();
+            let choices = wording::count(self.lots.len() as u64, "choice");
+            self.say(&format!("The engine made {choices}, {random} at random among equals."))?;
+        }
         self.say(&format!("Game: {}", self.position))
     }
 
@@ -137,6 +145,7 @@ impl Sitting {
                 while self.position.ply() > ply {
                     self.position.undo();
                 }
+                self.lots.retain(|&(made_at, _)| made_at < ply);
                 if self.json {
                     output::json(&json::Shown::new(&self.position))?;
                 }
@@ -154,6 +163,7 @@ impl Sitting {
             return Ok(only.clone());
         }
         let analysis = progress::run(&mut self.engine, &self.position, &self.request);
+        self.lots.push((self.position.ply(), !analysis.tied.is_empty()));
         analysis.best().cloned().ok_or_else(|| Failure::running("the engine found no move"))
     }
 

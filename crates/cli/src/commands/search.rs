@@ -1,14 +1,16 @@
 //! `plyforge analyze` and `plyforge solve`.
 
-use plyforge::{Analysis, Goal, Level, Position, Request};
+use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Line, Position, Request};
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
-use crate::settings::Settings;
+use crate::settings::{Choice, Settings};
 use crate::{draw, interrupt, json, output, progress, wording};
 
 /// How much of each line is shown when there are several.
 const SHORT_LINE_PLIES: usize = 12;
+/// A classic engine's report lists every move, unless there are more than this.
+const MOST_REPORTED: usize = 12;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -17,13 +19,19 @@ Values are seen from the side to move. Ctrl-C prints what is known so far.
 Examples:
   plyforge analyze reversi f5d6c3 --lines all
   plyforge analyze gomoku:size=infinite 0:0 1:1 -1:1 --time 5s
-  plyforge analyze pente --batch positions.txt --depth 6 --threads 1 --json")]
+  plyforge analyze pente --batch positions.txt --depth 6 --threads 1 --json
+  plyforge analyze kalah:pits=3,stones=2 --engine classic --depth 2 --trace")]
 pub struct AnalyzeArgs {
     #[command(flatten)]
     input: Input,
-    /// Value this many of the best moves
-    #[arg(long, value_name = "N|all", default_value = "1", value_parser = read_lines)]
-    lines: usize,
+    /// Value this many of the best moves [default: 1]
+    #[arg(long, value_name = "N|all", value_parser = read_lines)]
+    lines: Option<usize>,
+    /// Print the classic engine's search tree, with each window, value and cut-off
+    #[arg(long, conflicts_with_all = ["json", "batch"])]
+    trace: bool,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     settings: Settings,
 }
@@ -59,34 +67,64 @@ fn read_lines(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn analyze(args: &AnalyzeArgs) -> Result<(), Failure> {
+    let is_classic = args.choice.engine == EngineKind::Classic;
+    if args.trace && !is_classic {
+        return Err(Failure::usage("--trace needs --engine classic"));
+    }
     let mut request = Request::new(Goal::BestMove);
-    request.lines = args.lines;
-    request.limits = args.settings.limits_or_default();
-    run(&args.input, &args.settings, &request)
+    request.limits = args.settings.limits_or_default(&args.choice, Level::MAX);
+    let mut engine = args.settings.engine(&args.input.subject.game, &args.choice, Level::MAX)?;
+    let stop = request.stop.clone();
+    args.input.answer_each(&stop, |position, form| {
+        // In a trace, valuing every move would hide the root's part in the cut-offs.
+        let reports_all = is_classic && form == Form::Page && !args.trace;
+        let moves = position.legal_moves().filter(|it| reports_all && it.len() <= MOST_REPORTED);
+        request.lines = args.lines.or(moves.map(|moves| moves.len())).unwrap_or(1);
+        let analysis = interrupt::stopping(&stop, || match args.trace {
+            true => trace(&mut engine, position, &request),
+            false => Ok(progress::run(&mut engine, position, &request)),
+        })?;
+        print(position, &analysis, form)
+    })
 }
 
 pub fn solve(args: &SolveArgs) -> Result<(), Failure> {
     let mut request = Request::new(if args.weak { Goal::Outcome } else { Goal::Value });
     request.lines = if args.all { usize::MAX } else { 1 };
     request.limits = args.settings.limits();
-    run(&args.input, &args.settings, &request)
-}
-
-fn run(input: &Input, settings: &Settings, request: &Request) -> Result<(), Failure> {
-    let mut engine = settings.engine(Level::MAX)?;
-    input.answer_each(&request.stop, |position, form| {
+    let game = &args.input.subject.game;
+    let mut engine = args.settings.engine(game, &Choice::default(), Level::MAX)?;
+    args.input.answer_each(&request.stop, |position, form| {
         let analysis =
-            interrupt::stopping(&request.stop, || progress::run(&mut engine, position, request));
-        match form {
-            Form::Json => output::json(&json::Analysed::new(&analysis)),
-            Form::Row => output::line(&row(position, &analysis)),
-            Form::Page => output::line(&page(position, &analysis)),
-        }
+            interrupt::stopping(&request.stop, || progress::run(&mut engine, position, &request));
+        print(position, &analysis, form)
     })
 }
 
+fn trace(
+    engine: &mut Engine,
+    position: &Position,
+    request: &Request,
+) -> Result<Analysis<String>, Failure> {
+    let mut written = Ok(());
+    let analysis = engine.trace_classic(position, request, |line| {
+        if written.is_ok() {
+            written = output::line(line).inspect_err(|_| request.stop.raise());
+        }
+    });
+    written.and_then(|()| output::line("")).map(|()| analysis)
+}
+
+fn print(position: &Position, analysis: &Analysis<String>, form: Form) -> Result<(), Failure> {
+    match form {
+        Form::Json => output::json(&json::Analysed::new(analysis)),
+        Form::Row => output::line(&row(position, analysis)),
+        Form::Page => output::line(&page(position, analysis)),
+    }
+}
+
 fn row(position: &Position, analysis: &Analysis<String>) -> String {
-    let unit = position.game().unit();
+    let unit = wording::unit(position, analysis);
     let mut row = wording::assessment(position, analysis);
     row.extend(analysis.best().map(|best| format!("; best {best}")));
     for line in analysis.lines.iter().skip(1) {
@@ -100,6 +138,9 @@ fn page(position: &Position, analysis: &Analysis<String>) -> String {
     let Some(best) = analysis.best() else { return board };
     let mut page = format!("{board}\n\n{}\n", wording::assessment(position, analysis));
     page += &format!("Best move: {best}\n");
+    if !analysis.tied.is_empty() {
+        page += &format!("Chosen at random from: {}\n", analysis.tied.join(" "));
+    }
     match &analysis.lines[..] {
         [only] => page += &format!("Line: {}\n", only.pv.join(" ")),
         _ => page += &table(position, analysis),
@@ -112,9 +153,12 @@ fn page(position: &Position, analysis: &Analysis<String>) -> String {
 }
 
 fn table(position: &Position, analysis: &Analysis<String>) -> String {
-    let unit = position.game().unit();
-    let verdicts: Vec<String> =
-        analysis.lines.iter().map(|line| wording::verdict(line.verdict, unit)).collect();
+    let unit = wording::unit(position, analysis);
+    let describe = |line: &Line<String>| {
+        let seen = line.nodes.map(|nodes| format!("; {}", wording::count(nodes, "position")));
+        wording::verdict(line.verdict, unit) + &seen.unwrap_or_default()
+    };
+    let verdicts: Vec<String> = analysis.lines.iter().map(describe).collect();
     let move_width = analysis.lines.iter().map(|line| line.pv[0].len()).max().unwrap_or(0);
     let verdict_width = verdicts.iter().map(String::len).max().unwrap_or(0);
     let rows = analysis.lines.iter().zip(&verdicts).map(|(line, verdict)| {

@@ -184,8 +184,7 @@ impl<'a, T: Tree> Root<'a, T> {
 
     pub fn analysis(&self) -> Analysis<MoveOf<T>> {
         let verdict = |found: Found| verdict_of_score(self.position, found.score, found.certain);
-        let line =
-            |ranked: &Ranked<_>| Line { verdict: verdict(ranked.found), pv: ranked.pv.clone() };
+        let line = |ranked: &Ranked<_>| Line::new(verdict(ranked.found), ranked.pv.clone());
         Analysis::new(verdict(self.value()), self.ranking.iter().map(line).collect(), self.depth)
     }
 
