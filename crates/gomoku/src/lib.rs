@@ -1,6 +1,7 @@
 //! Internal to Plyforge: Gomoku and Renju. Programs should use the `plyforge` crate.
 
 mod classic;
+mod eval;
 mod notation;
 mod rules;
 mod search;
@@ -8,6 +9,7 @@ mod view;
 
 use plyforge_core::solve::NoSolver;
 use plyforge_core::{BenchCase, Playable, Unit, Valued};
+use plyforge_lines::tree::ThreatTree;
 
 pub use rules::Gomoku;
 
@@ -21,7 +23,7 @@ impl Valued for Gomoku {
 
 impl Playable for Gomoku {
     type Classic = classic::LongestLines;
-    type Tree = search::GomokuTree;
+    type Tree = ThreatTree<search::Board>;
     type Solver = NoSolver<Self>;
 
     const BENCH: &'static [BenchCase] =

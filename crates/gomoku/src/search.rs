@@ -1,52 +1,176 @@
-//! The tree that the search walks: every legal move, judged only by finished games.
+//! Gomoku's threats, as the search sees them.
 
-use plyforge_core::search::{Candidate, Coverage, Tree};
 use plyforge_core::view::Cell;
-use plyforge_core::{Game, Player, Score};
+use plyforge_core::{Game, GameResult, Outcome, Player};
+use plyforge_lines::field::{Field, Point};
+use plyforge_lines::grade::Threat;
+use plyforge_lines::grid::turn_key;
+use plyforge_lines::shape::Shape;
+use plyforge_lines::tactics::{Tactics, retain_from};
 
 use crate::Gomoku;
+use crate::eval::{TEMPO, grades};
+use crate::rules::{MAX_COORDINATE, Rule, foul};
 
-pub struct GomokuTree(Gomoku);
+/// A position with its shapes.
+pub struct Board {
+    field: Field,
+    rule: Rule,
+    mover: Player,
+    /// Who has a winning line.
+    winner: Option<Player>,
+}
 
-impl Tree for GomokuTree {
+impl Board {
+    fn first(&self, player: Player, threat: Threat) -> Option<Point> {
+        self.field.points(player, threat).iter().next()
+    }
+
+    /// Appends the legal moves that undo all of the opponent's threats of one kind.
+    fn common_spoilers(&mut self, threat: Threat, moves: &mut Vec<Point>) {
+        let (first, enemy) = (moves.len(), self.mover.other());
+        moves.extend(self.field.points(enemy, threat).iter());
+        let threats = first..moves.len();
+        self.field.spoilers(moves[first], enemy, moves);
+        for index in threats.clone().skip(1) {
+            let (mut kept, common) = (threats.end, threats.end..moves.len());
+            if common.is_empty() {
+                break;
+            }
+            self.field.spoilers(moves[index], enemy, moves);
+            for at in common.clone() {
+                if moves[common.end..].contains(&moves[at]) {
+                    moves[kept] = moves[at];
+                    kept += 1;
+                }
+            }
+            moves.truncate(kept);
+        }
+        moves.drain(threats);
+        retain_from(moves, first, |point| self.is_legal(point));
+    }
+
+    fn makes_four(&self, point: Point) -> bool {
+        let crossing = self.field.crossing(point, self.mover);
+        (0..4).any(|line| crossing.get(line) >= Shape::Four)
+    }
+
+    /// Whether the mover has only fouls left, or no point at all.
+    fn is_stuck(&self) -> bool {
+        let suspects = self.field.points(self.mover, Threat::Suspect);
+        self.field.room() == suspects.len() as u64 && !suspects.iter().any(|it| self.is_legal(it))
+    }
+}
+
+impl Tactics for Board {
     type Game = Gomoku;
-    type Undo = <Gomoku as Game>::Undo;
+    type Undo = ();
 
-    fn new(root: &Gomoku) -> Self {
-        Self(root.clone())
+    fn new(game: &Gomoku) -> Self {
+        let corners = match game.stones.size() {
+            Some((width, height)) => [Cell { x: 0, y: 0 }, Cell { x: width - 1, y: height - 1 }],
+            None => [-MAX_COORDINATE, MAX_COORDINATE].map(|it| Cell { x: it, y: it }),
+        };
+        let players = Player::BOTH.map(|it| game.rule.line_rule(it)).map(|it| (it, grades(it)));
+        let winner = match game.result() {
+            Some(GameResult::Win(player)) => Some(player),
+            _ => None,
+        };
+        let field = Field::new(corners, players, &game.stones.list());
+        Self { field, rule: game.rule, mover: game.mover(), winner }
+    }
+
+    fn field(&self) -> &Field {
+        &self.field
+    }
+
+    fn field_mut(&mut self) -> &mut Field {
+        &mut self.field
     }
 
     fn mover(&self) -> Player {
-        self.0.mover()
+        self.mover
     }
 
     fn key(&self) -> u64 {
-        self.0.key()
+        self.field.key() ^ turn_key(self.mover)
     }
 
-    fn make(&mut self, cell: Cell) -> Self::Undo {
-        self.0.make(cell)
+    fn make(&mut self, point: Point) {
+        if self.field.grade(point, self.mover).threat == Threat::Five {
+            self.winner = Some(self.mover);
+        }
+        self.field.place(point, self.mover);
+        self.mover = self.mover.other();
     }
 
-    fn undo(&mut self, cell: Cell, undo: Self::Undo) {
-        self.0.undo(cell, undo);
+    fn undo(&mut self, point: Point, (): ()) {
+        self.mover = self.mover.other();
+        self.field.lift(point, self.mover);
+        self.winner = None;
     }
 
-    fn decided(&mut self) -> Option<Score> {
-        self.0.result().map(|result| Score::finished(result.outcome_for(self.0.mover())))
+    fn outcome(&self) -> Option<Outcome> {
+        match self.winner {
+            Some(winner) => Some(GameResult::Win(winner).outcome_for(self.mover)),
+            None if self.field.room() == 0 => Some(Outcome::Draw),
+            None => self.is_stuck().then_some(Outcome::Loss),
+        }
     }
 
-    fn evaluate(&mut self) -> Score {
-        Score::ZERO
+    fn is_legal(&self, point: Point) -> bool {
+        self.rule != Rule::Renju
+            || self.field.grade(point, self.mover).threat != Threat::Suspect
+            || foul(&|cell| self.field.at(cell), self.field.cell(point)).is_none()
     }
 
-    fn candidates(&mut self, candidates: &mut Vec<Candidate<Cell>>) -> Coverage {
-        let moves = self.0.moves().into_iter();
-        candidates.extend(moves.map(|mv| Candidate { mv, priority: 0, quiet: true }));
-        if self.0.has_countless_moves() { Coverage::Partial } else { Coverage::Complete }
+    fn plain_win(&self) -> Option<(Point, u32)> {
+        if let Some(point) = self.first(self.mover, Threat::Five) {
+            return Some((point, 1));
+        }
+        self.first(self.mover, Threat::DoubleFour).filter(|_| !self.is_in_check()).zip(Some(3))
     }
 
-    fn move_code(&self, cell: Cell) -> u16 {
-        ((cell.x & 63) << 6 | cell.y & 63) as u16
+    fn is_in_check(&self) -> bool {
+        !self.field.points(self.mover.other(), Threat::Five).is_empty()
+    }
+
+    fn answers(&mut self, moves: &mut Vec<Point>) {
+        self.common_spoilers(Threat::Five, moves);
+    }
+
+    /// A suspect point is no threat: a white stone far away can turn it into a foul.
+    fn defences(&mut self, moves: &mut Vec<Point>) -> bool {
+        if self.field.points(self.mover.other(), Threat::DoubleFour).is_empty() {
+            return false;
+        }
+        let first = moves.len();
+        self.common_spoilers(Threat::DoubleFour, moves);
+        retain_from(moves, first, |point| !self.makes_four(point));
+        self.checks(true, moves);
+        true
+    }
+
+    fn checks(&self, all: bool, moves: &mut Vec<Point>) {
+        // Under Renju a lone four wins if its block is a foul.
+        let all = all || !self.field.points(self.mover.other(), Threat::Suspect).is_empty();
+        for threat in Threat::FOURS.into_iter().filter(|&it| all || it != Threat::Four) {
+            moves.extend(self.field.points(self.mover, threat).iter());
+        }
+        let suspects = self.field.points(self.mover, Threat::Suspect).iter();
+        moves.extend(suspects.filter(|&point| self.makes_four(point) && self.is_legal(point)));
+    }
+
+    fn priority(&self, point: Point) -> i32 {
+        self.field.priority(point, self.mover)
+    }
+
+    fn is_quiet(&self, point: Point) -> bool {
+        self.field.grade(point, self.mover).threat < Threat::DoubleThree
+            && self.field.grade(point, self.mover.other()).threat < Threat::FourThree
+    }
+
+    fn estimate(&self) -> i32 {
+        self.field.value(self.mover) + TEMPO
     }
 }

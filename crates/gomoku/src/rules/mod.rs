@@ -5,7 +5,8 @@ mod stones;
 
 use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Player};
-use plyforge_lines::grid::{Content, DIRECTIONS, Direction, FIVE, Row, step, stone_key, turn_key};
+use plyforge_lines::grid::{Content, DIRECTIONS, Direction, step, stone_key, turn_key};
+use plyforge_lines::shape::LineRule;
 
 pub use foul::{Foul, foul};
 pub use stones::{MAX_COORDINATE, Stones};
@@ -26,19 +27,15 @@ pub enum Rule {
 }
 
 impl Rule {
-    /// Whether `player` wins with a stone at step 0 of `line`.
+    /// Which rows win for `player`.
     #[inline]
-    fn wins(self, player: Player, line: impl Fn(i32) -> Content) -> bool {
-        let row = Row::through(player, &line);
-        let is_enemy = |at| line(at) == Content::Stone(player.other());
-        match (row.length(), self) {
-            (..FIVE, _) => false,
-            (FIVE, Self::Caro | Self::CaroExact) => {
-                !(is_enemy(row.first - 1) && is_enemy(row.last + 1))
-            }
-            (FIVE, _) | (_, Self::Freestyle | Self::Caro) => true,
-            (_, Self::Renju) => player == Player::Second,
-            (_, Self::Standard | Self::CaroExact) => false,
+    pub fn line_rule(self, player: Player) -> LineRule {
+        match (self, player) {
+            (Self::Freestyle, _) | (Self::Renju, Player::Second) => LineRule::FiveOrMore,
+            (Self::Standard, _) => LineRule::ExactlyFive,
+            (Self::Renju, Player::First) => LineRule::RenjuBlack,
+            (Self::Caro, _) => LineRule::Caro,
+            (Self::CaroExact, _) => LineRule::CaroExact,
         }
     }
 }
@@ -89,8 +86,8 @@ impl Gomoku {
 
     /// Whether `player`'s stone on `cell` is part of a winning line.
     pub(crate) fn wins(&self, cell: Cell, player: Player) -> bool {
-        let along =
-            |way: Direction| self.rule.wins(player, |at| self.stones.at(step(cell, way, at)));
+        let rule = self.rule.line_rule(player);
+        let along = |way: Direction| rule.wins(player, |at| self.stones.at(step(cell, way, at)));
         DIRECTIONS.into_iter().any(along)
     }
 

@@ -1,0 +1,86 @@
+//! What a game must say about its threats.
+
+use plyforge_core::view::Cell;
+use plyforge_core::{Outcome, Player, Valued};
+
+use crate::field::{Field, Point};
+
+/// A position on a [`Field`], with the threat logic of one game.
+///
+/// A *check* is a threat to win with the next move. Proofs rest on [`Tactics::answers`] and
+/// [`Tactics::defences`], which must leave out no move that helps.
+pub trait Tactics {
+    /// The rules.
+    type Game: Valued<Move = Cell>;
+    /// What [`Tactics::undo`] needs besides the point.
+    type Undo;
+
+    /// The same position as `game`.
+    fn new(game: &Self::Game) -> Self;
+
+    /// The board.
+    fn field(&self) -> &Field;
+
+    /// The board, to number points on. Stones move only through [`Tactics::make`].
+    fn field_mut(&mut self) -> &mut Field;
+
+    /// Who moves next.
+    fn mover(&self) -> Player;
+
+    /// A well-mixed hash of the position.
+    fn key(&self) -> u64;
+
+    /// Plays a legal move.
+    fn make(&mut self, point: Point) -> Self::Undo;
+
+    /// Takes back the last move made.
+    fn undo(&mut self, point: Point, undo: Self::Undo);
+
+    /// How the game ended for the mover, if it has.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// Whether the mover may play on this empty point.
+    fn is_legal(&self, point: Point) -> bool;
+
+    /// A move that wins at a glance, and the plies of the shortest win, which it starts.
+    /// A win in one ply is never missed.
+    fn plain_win(&self) -> Option<(Point, u32)>;
+
+    /// Whether the opponent could win at once, given the move.
+    fn is_in_check(&self) -> bool;
+
+    /// Appends exactly the legal moves that end a check. The mover cannot win at once.
+    fn answers(&mut self, moves: &mut Vec<Point>);
+
+    /// If the opponent threatens to win in three plies, appends legal moves such that any other
+    /// loses in four plies or fewer, and says so. The mover is not in check.
+    fn defences(&mut self, moves: &mut Vec<Point>) -> bool;
+
+    /// Appends the legal moves that may give check, each once; if `all` is not set, only those
+    /// that may lead to another.
+    fn checks(&self, all: bool, moves: &mut Vec<Point>);
+
+    /// Appends promising moves that make no shape for either player.
+    fn shapeless_moves(&self, _moves: &mut Vec<Point>) {}
+
+    /// How soon a move should be tried.
+    fn priority(&self, point: Point) -> i32;
+
+    /// Whether a move forces nothing, so that it may be searched less deeply.
+    fn is_quiet(&self, point: Point) -> bool;
+
+    /// The worth of the position to the mover, without looking ahead.
+    fn estimate(&self) -> i32;
+}
+
+/// Drops the moves from `first` on that are not `wanted`.
+pub fn retain_from(moves: &mut Vec<Point>, first: usize, mut wanted: impl FnMut(Point) -> bool) {
+    moves.extract_if(first.., |&mut point| !wanted(point)).for_each(drop);
+}
+
+/// Leaves one of each of the moves from `first` on.
+pub fn dedup_from(moves: &mut Vec<Point>, first: usize) {
+    moves[first..].sort_unstable();
+    let mut last = None;
+    retain_from(moves, first, |point| last.replace(point) != Some(point));
+}

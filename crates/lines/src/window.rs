@@ -1,0 +1,55 @@
+//! What lies near a point along one line.
+
+use plyforge_core::Player;
+
+use crate::grid::Content;
+
+/// How far a window sees each way: a five through its centre, and the point beyond.
+pub const REACH: usize = 5;
+/// The number of ways to fill one side of a window.
+pub const HALVES: usize = 1 << (2 * REACH);
+
+/// The points before and after a centre, two bits each, the nearest lowest.
+///
+/// A point is named by its side (0 is backwards) and its gap: 0 for the centre's neighbour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Window(pub [u16; 2]);
+
+impl Window {
+    /// What is at a point.
+    #[inline]
+    pub fn get(self, side: usize, gap: usize) -> Content {
+        match self.0[side] >> (2 * gap) & 3 {
+            0 => Content::Empty,
+            1 => Content::Stone(Player::First),
+            2 => Content::Stone(Player::Second),
+            _ => Content::Edge,
+        }
+    }
+
+    /// What is `steps` from the centre, where `steps` is not 0. Beyond its reach is the edge.
+    pub fn at(self, steps: i32) -> Content {
+        let gap = steps.unsigned_abs() as usize - 1;
+        if gap < REACH { self.get(usize::from(steps > 0), gap) } else { Content::Edge }
+    }
+
+    /// The window with `content` put on an empty point, or taken off it again.
+    #[inline]
+    #[must_use]
+    pub fn toggled(mut self, side: usize, gap: usize, content: Content) -> Self {
+        let code = match content {
+            Content::Empty => 0,
+            Content::Stone(player) => player.index() as u16 + 1,
+            Content::Edge => 3,
+        };
+        self.0[side] ^= code << (2 * gap);
+        self
+    }
+
+    /// The side and gap of each empty point among the `reach` nearest each way.
+    #[inline]
+    pub fn vacancies(self, reach: usize) -> impl Iterator<Item = (usize, usize)> {
+        let points = (0..2).flat_map(move |side| (0..reach).map(move |gap| (side, gap)));
+        points.filter(move |&(side, gap)| self.get(side, gap) == Content::Empty)
+    }
+}
