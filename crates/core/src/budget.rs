@@ -87,9 +87,12 @@ impl<'a> Budget<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.stop.is_raised()
-            || self.spent.nodes() >= self.nodes
-            || self.spent.elapsed() >= self.time
+        self.spent.nodes() >= self.nodes || self.is_overdue()
+    }
+
+    /// Whether someone is waiting for the answer now.
+    pub fn is_overdue(&self) -> bool {
+        self.stop.is_raised() || self.spent.elapsed() >= self.time
     }
 }
 

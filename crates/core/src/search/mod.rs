@@ -3,6 +3,7 @@
 mod entry;
 mod node;
 mod ordering;
+mod playout;
 mod root;
 
 use std::sync::atomic::AtomicBool;
@@ -116,7 +117,7 @@ pub(crate) fn run<T: Tree>(
         let mut root = root();
         let _ = (1 + lead..=last_depth).try_for_each(|depth| root.deepen(depth));
     };
-    with_helpers(job.threads - 1, &dismissed, help, || {
+    let mut analysis = with_helpers(job.threads - 1, &dismissed, help, || {
         let mut root = root();
         for depth in 1..=last_depth {
             if root.deepen(depth).is_err() || root.is_settled() {
@@ -124,6 +125,8 @@ pub(crate) fn run<T: Tree>(
             }
             report(root.analysis());
         }
-        root.finish()
-    })
+        root.analysis()
+    });
+    playout::play_out::<T>(position, &mut analysis.lines, job);
+    analysis
 }

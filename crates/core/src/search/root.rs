@@ -187,46 +187,4 @@ impl<'a, T: Tree> Root<'a, T> {
         let line = |ranked: &Ranked<_>| Line::new(verdict(ranked.found), ranked.pv.clone());
         Analysis::new(verdict(self.value()), self.ranking.iter().map(line).collect(), self.depth)
     }
-
-    /// The final analysis, with its proven lines played out as far as the budget allows.
-    pub fn finish(mut self) -> Analysis<MoveOf<T>> {
-        let mut analysis = self.analysis();
-        for line in &mut analysis.lines {
-            if let Some(plies) = line.verdict.plies() {
-                let _ = self.play_out(&mut line.pv, plies as usize);
-            }
-        }
-        analysis
-    }
-
-    /// Extends a line that stops where the tree saw the result at a glance.
-    fn play_out(&mut self, pv: &mut Vec<MoveOf<T>>, plies: usize) -> Result<(), Stopped> {
-        let mut position = self.position.clone();
-        let mut played = 0;
-        while pv.len() < plies {
-            for &mv in &pv[played..] {
-                position.make(mv);
-            }
-            played = pv.len();
-            if position.result().is_some() {
-                break;
-            }
-            self.searcher.tree = T::new(&position);
-            let mut candidates = Vec::new();
-            self.searcher.tree.candidates(&mut candidates);
-            let mut best = (Window::FULL.alpha, Vec::new());
-            for candidate in candidates {
-                let window = Window { alpha: best.0, ..Window::FULL };
-                let score = self.searcher.try_move(candidate.mv, 0, 0, window)?.score;
-                if score > best.0 {
-                    best = (score, self.searcher.line_after(candidate.mv));
-                }
-            }
-            match best.0.proof() {
-                Some((_, rest)) if played + rest as usize <= plies => pv.extend(best.1),
-                _ => break,
-            }
-        }
-        Ok(())
-    }
 }
