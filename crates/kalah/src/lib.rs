@@ -5,6 +5,7 @@ mod eval;
 mod notation;
 mod rules;
 mod search;
+mod solver;
 mod view;
 
 use plyforge_core::{BenchCase, Game, Playable, Unit, Valued};
@@ -32,11 +33,12 @@ impl Valued for Kalah {
 impl Playable for Kalah {
     type Classic = classic::Stores;
     type Tree = search::KalahTree;
-    type Solver = plyforge_core::solve::NoSolver<Self>;
+    type Solver = solver::KalahSolver;
 
     const BENCH: &'static [BenchCase] = &[
         BenchCase { keys: "", position: "start", depth: Some(16) },
         BenchCase { keys: "pits=12,stones=12", position: "start", depth: Some(10) },
         BenchCase { keys: "stones=4,sowing=avalanche", position: "start", depth: Some(12) },
+        BenchCase { keys: "pits=5,stones=3", position: "start", depth: None },
     ];
 }

@@ -3,7 +3,8 @@
 use plyforge_core::search::{Candidate, Coverage, MAX_BONUS, Tree};
 use plyforge_core::{Game, Player, Score};
 
-use crate::{Kalah, eval};
+use crate::Kalah;
+use crate::eval::Evaluator;
 
 /// Extra moves come before all others, whatever the history of cut-offs says.
 const EXTRA_MOVE: i32 = 1 << 20;
@@ -14,51 +15,54 @@ const PER_STONE_STORED: i32 = MAX_BONUS / 2;
 const PIT_SIZES: u16 = 32;
 
 /// A position is small enough to be its own tree.
-pub struct KalahTree(Kalah);
+pub struct KalahTree {
+    position: Kalah,
+    evaluator: Evaluator,
+}
 
 impl Tree for KalahTree {
     type Game = Kalah;
     type Undo = Kalah;
 
     fn new(root: &Kalah) -> Self {
-        Self(root.clone())
+        Self { position: root.clone(), evaluator: Evaluator::new(root.rules, root.rows.stones()) }
     }
 
     #[inline]
     fn mover(&self) -> Player {
-        self.0.mover()
+        self.position.mover()
     }
 
     #[inline]
     fn key(&self) -> u64 {
-        self.0.key()
+        self.position.key()
     }
 
     #[inline]
     fn make(&mut self, pit: u8) -> Kalah {
-        self.0.make(pit)
+        self.position.make(pit)
     }
 
     #[inline]
     fn undo(&mut self, pit: u8, before: Kalah) {
-        self.0.undo(pit, before);
+        self.position.undo(pit, before);
     }
 
     #[inline]
     fn decided(&mut self) -> Option<Score> {
-        self.0.rows.has_empty_row().then(|| Score::margin(self.0.lead()))
+        self.position.rows.has_empty_row().then(|| Score::margin(self.position.lead()))
     }
 
     #[inline]
     fn evaluate(&mut self) -> Score {
-        let position = &self.0;
-        let prospects = eval::prospects(position.rules, &position.rows);
+        let position = &self.position;
+        let prospects = self.evaluator.prospects(&position.rows);
         Score::estimate(position.lead() * Score::PER_UNIT + prospects)
     }
 
     #[inline]
     fn candidates(&mut self, candidates: &mut Vec<Candidate<u8>>) -> Coverage {
-        let position = &self.0;
+        let position = &self.position;
         candidates.extend(position.playable_pits().map(|pit| {
             let sown = position.rules.sow(&mut { position.rows }, pit.into());
             let rank = if sown.again {
@@ -75,6 +79,6 @@ impl Tree for KalahTree {
     #[inline]
     fn move_code(&self, pit: u8) -> u16 {
         // The same pit is quite another move with another number of stones.
-        u16::from(pit) * PIT_SIZES + self.0.rows.own[usize::from(pit)].min(PIT_SIZES - 1)
+        u16::from(pit) * PIT_SIZES + self.position.rows.own[usize::from(pit)].min(PIT_SIZES - 1)
     }
 }

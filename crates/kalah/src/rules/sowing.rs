@@ -141,7 +141,7 @@ impl Rules {
 
     /// Lifts the stones of a cell and drops them along the cycle. Returns the last cell.
     #[inline(always)]
-    fn scatter(self, rows: &mut Rows, cell: usize, stored: &mut u16) -> usize {
+    pub fn scatter(self, rows: &mut Rows, cell: usize, stored: &mut u16) -> usize {
         let stones = *self.pit_at(rows, cell);
         let (pits, cycle, from) = (i16::from(self.pits), self.cycle() as i16, cell as i16);
         let laps = stones / self.cycle();
@@ -158,8 +158,9 @@ impl Rules {
         (if end < cycle { end } else { end - cycle }) as usize
     }
 
+    /// The pit at a cell of the cycle other than the store.
     #[inline(always)]
-    fn pit_at(self, rows: &mut Rows, cell: usize) -> &mut u16 {
+    pub fn pit_at(self, rows: &mut Rows, cell: usize) -> &mut u16 {
         match cell.checked_sub(usize::from(self.pits) + 1) {
             Some(pit) => &mut rows.other[pit],
             None => &mut rows.own[cell],
