@@ -6,7 +6,7 @@ use plyforge_lines::field::{Field, Point};
 use plyforge_lines::grade::Threat;
 use plyforge_lines::grid::turn_key;
 use plyforge_lines::shape::Shape;
-use plyforge_lines::tactics::{Tactics, retain_from};
+use plyforge_lines::tactics::{Tactics, intersect_from, retain_from};
 
 use crate::Gomoku;
 use crate::eval::{TEMPO, grades};
@@ -33,18 +33,12 @@ impl Board {
         let threats = first..moves.len();
         self.field.spoilers(moves[first], enemy, moves);
         for index in threats.clone().skip(1) {
-            let (mut kept, common) = (threats.end, threats.end..moves.len());
-            if common.is_empty() {
+            let fresh = moves.len();
+            if fresh == threats.end {
                 break;
             }
             self.field.spoilers(moves[index], enemy, moves);
-            for at in common.clone() {
-                if moves[common.end..].contains(&moves[at]) {
-                    moves[kept] = moves[at];
-                    kept += 1;
-                }
-            }
-            moves.truncate(kept);
+            intersect_from(moves, threats.end, fresh);
         }
         moves.drain(threats);
         retain_from(moves, first, |point| self.is_legal(point));
@@ -166,8 +160,7 @@ impl Tactics for Board {
     }
 
     fn is_quiet(&self, point: Point) -> bool {
-        self.field.grade(point, self.mover).threat < Threat::DoubleThree
-            && self.field.grade(point, self.mover.other()).threat < Threat::FourThree
+        self.field.is_quiet(point, self.mover)
     }
 
     fn estimate(&self) -> i32 {

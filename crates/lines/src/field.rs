@@ -377,6 +377,13 @@ impl Field {
             + i32::from(self.grade(point, mover.other()).weights.priority[1])
     }
 
+    /// Whether a move neither makes nor prevents a double threat.
+    #[inline]
+    pub fn is_quiet(&self, point: Point, mover: Player) -> bool {
+        self.grade(point, mover).threat < Threat::DoubleThree
+            && self.grade(point, mover.other()).threat < Threat::FourThree
+    }
+
     /// Appends the points on which an enemy stone undoes `player`'s five or double four on
     /// `point`. The point itself is one.
     pub fn spoilers(&mut self, point: Point, player: Player, spoilers: &mut Vec<Point>) {

@@ -84,3 +84,15 @@ pub fn dedup_from(moves: &mut Vec<Point>, first: usize) {
     let mut last = None;
     retain_from(moves, first, |point| last.replace(point) != Some(point));
 }
+
+/// Of the moves from `first` up to `second`, keeps those that come again after. Drops the rest.
+pub fn intersect_from(moves: &mut Vec<Point>, first: usize, second: usize) {
+    let mut kept = first;
+    for at in first..second {
+        if moves[second..].contains(&moves[at]) {
+            moves[kept] = moves[at];
+            kept += 1;
+        }
+    }
+    moves.truncate(kept);
+}

@@ -1,13 +1,17 @@
 //! Internal to Plyforge: Pente and Keryo-Pente. Programs should use the `plyforge` crate.
 
+mod board;
 mod classic;
+mod eval;
 mod notation;
+mod pairs;
 mod rules;
 mod search;
 mod view;
 
 use plyforge_core::solve::NoSolver;
 use plyforge_core::{BenchCase, Playable, Unit, Valued};
+use plyforge_lines::tree::ThreatTree;
 
 pub use rules::Pente;
 
@@ -21,7 +25,7 @@ impl Valued for Pente {
 
 impl Playable for Pente {
     type Classic = classic::LinesAndPairs;
-    type Tree = search::PenteTree;
+    type Tree = ThreatTree<board::Board>;
     type Solver = NoSolver<Self>;
 
     const BENCH: &'static [BenchCase] =

@@ -1,52 +1,220 @@
-//! The tree that the search walks: every legal move, judged only by finished games.
+//! Pente's threats, as the search sees them.
+//!
+//! A check is a four or a threat to capture enough. Any capture may answer one, or give one by
+//! opening a line or a point to replay, so captures are tried on the board and not reasoned about.
 
-use plyforge_core::search::{Candidate, Coverage, Tree};
-use plyforge_core::view::Cell;
-use plyforge_core::{Game, Player, Score};
+use plyforge_core::{GameResult, Outcome, Player};
+use plyforge_lines::field::{Field, Point};
+use plyforge_lines::grade::Threat;
+use plyforge_lines::grid::Content;
+use plyforge_lines::tactics::{Tactics, dedup_from, intersect_from, retain_from};
 
-use crate::Pente;
+use crate::board::Board;
+use crate::rules::{Captures, state_key};
+use crate::{Pente, eval};
 
-pub struct PenteTree(Pente);
+impl Board {
+    /// A point on which the opponent still wins after the mover plays `point`.
+    fn threat_after(&mut self, point: Point) -> Option<Point> {
+        let enemy = self.mover.other();
+        if self.is_plain(point) {
+            return self.winning_points(enemy).find(|&it| it != point);
+        }
+        let captures = self.play(point);
+        let threat = self.winning_points(enemy).next();
+        self.take_back(point, captures);
+        threat
+    }
 
-impl Tree for PenteTree {
+    /// Appends all that may end a check on `threat`: the block and the captures.
+    fn parries(&self, threat: Point, moves: &mut Vec<Point>) {
+        moves.push(threat);
+        moves.extend(self.pairs.takes(self.mover).points().filter(|&it| it != threat));
+    }
+
+    /// If the mover wins in three plies from `point`, appends the points on which one more enemy
+    /// stone might change that, and says so. Some of the points may be taken.
+    fn zone_of_win(&mut self, point: Point, zone: &mut Vec<Point>) -> bool {
+        let (first, attacker) = (zone.len(), self.mover);
+        let captures = self.play(point);
+        let threat = self.winning_points(attacker).next();
+        let threat = threat.filter(|_| self.winning_points(self.mover).next().is_none());
+        let wins = threat.is_some_and(|threat| {
+            // Each parry gives way to the point that wins in spite of it.
+            self.parries(threat, zone);
+            let all_fail = (first..zone.len())
+                .all(|at| self.threat_after(zone[at]).map(|it| zone[at] = it).is_some());
+            zone.extend([point, threat]);
+            zone.extend(self.pairs.aims(self.mover).points());
+            all_fail
+        });
+        self.take_back(point, captures);
+        if wins {
+            self.sacrifices(point, zone);
+        } else {
+            zone.truncate(first);
+        }
+        wins
+    }
+
+    /// Appends the points on which an enemy stone adds to what the mover captures from `point`.
+    fn sacrifices(&mut self, point: Point, zone: &mut Vec<Point>) {
+        let (mover, longest) = (self.mover, self.variant.longest_capture() as usize);
+        for (line, window) in self.field.windows(point).into_iter().enumerate() {
+            for (side, gap) in window.vacancies(longest) {
+                let filled = window.toggled(side, gap, Content::Stone(mover.other()));
+                if self.pairs.run(filled, side, mover) > 0 {
+                    zone.push(self.field.star(point)[line][side][gap]);
+                }
+            }
+        }
+    }
+
+    /// Appends the moves that are likely to win in three plies.
+    fn winning_tries(&self, moves: &mut Vec<Point>) {
+        if self.needs(self.mover) <= 2 * self.variant.longest_capture() as u32 {
+            self.checks(true, moves);
+        } else {
+            moves.extend(self.field.points(self.mover, Threat::DoubleFour).iter());
+        }
+    }
+
+    /// Appends the points common to the zones of the mover's wins in three plies, if there are any.
+    fn common_zone(&mut self, moves: &mut Vec<Point>) -> bool {
+        let first = moves.len();
+        self.winning_tries(moves);
+        let (tries, mut is_threat) = (first..moves.len(), false);
+        for at in tries.clone() {
+            let fresh = moves.len();
+            if self.zone_of_win(moves[at], moves) && std::mem::replace(&mut is_threat, true) {
+                intersect_from(moves, tries.end, fresh);
+            }
+        }
+        moves.drain(tries);
+        is_threat
+    }
+}
+
+impl Tactics for Board {
     type Game = Pente;
-    type Undo = <Pente as Game>::Undo;
+    type Undo = Captures;
 
-    fn new(root: &Pente) -> Self {
-        Self(root.clone())
+    fn new(game: &Pente) -> Self {
+        Self::of(game)
+    }
+
+    fn field(&self) -> &Field {
+        &self.field
+    }
+
+    fn field_mut(&mut self) -> &mut Field {
+        &mut self.field
     }
 
     fn mover(&self) -> Player {
-        self.0.mover()
+        self.mover
     }
 
     fn key(&self) -> u64 {
-        self.0.key()
+        self.field.key() ^ state_key(self.mover, self.captured, self.opening.is_pending(self.plies))
     }
 
-    fn make(&mut self, cell: Cell) -> Self::Undo {
-        self.0.make(cell)
+    fn make(&mut self, point: Point) -> Captures {
+        self.play(point)
     }
 
-    fn undo(&mut self, cell: Cell, undo: Self::Undo) {
-        self.0.undo(cell, undo);
+    fn undo(&mut self, point: Point, captures: Captures) {
+        self.take_back(point, captures);
     }
 
-    fn decided(&mut self) -> Option<Score> {
-        self.0.result().map(|result| Score::finished(result.outcome_for(self.0.mover())))
+    fn outcome(&self) -> Option<Outcome> {
+        match self.winner {
+            Some(winner) => Some(GameResult::Win(winner).outcome_for(self.mover)),
+            None => (self.field.room() == 0).then_some(Outcome::Draw),
+        }
     }
 
-    fn evaluate(&mut self) -> Score {
-        Score::ZERO
+    fn is_legal(&self, point: Point) -> bool {
+        self.opening.allows(self.plies, self.field.cell(point))
     }
 
-    fn candidates(&mut self, candidates: &mut Vec<Candidate<Cell>>) -> Coverage {
-        let moves = self.0.moves().into_iter();
-        candidates.extend(moves.map(|mv| Candidate { mv, priority: 0, quiet: true }));
-        if self.0.has_countless_moves() { Coverage::Partial } else { Coverage::Complete }
+    fn plain_win(&self) -> Option<(Point, u32)> {
+        if let Some(point) = self.winning_points(self.mover).next() {
+            return Some((point, 1));
+        }
+        let mut double_fours = self.field.points(self.mover, Threat::DoubleFour).iter();
+        let point = double_fours.find(|&point| self.is_plain(point))?;
+        let is_safe = self.pairs.takes(self.mover.other()).total() == 0 && !self.is_in_check();
+        is_safe.then_some((point, 3))
     }
 
-    fn move_code(&self, cell: Cell) -> u16 {
-        ((cell.x & 63) << 6 | cell.y & 63) as u16
+    fn is_in_check(&self) -> bool {
+        self.winning_points(self.mover.other()).next().is_some()
+    }
+
+    fn answers(&mut self, moves: &mut Vec<Point>) {
+        let (first, threat) = (moves.len(), self.winning_points(self.mover.other()).next());
+        threat.into_iter().for_each(|threat| self.parries(threat, moves));
+        retain_from(moves, first, |point| self.threat_after(point).is_none());
+    }
+
+    fn defences(&mut self, moves: &mut Vec<Point>) -> bool {
+        let first = moves.len();
+        self.mover = self.mover.other();
+        let is_threatened = self.common_zone(moves);
+        self.mover = self.mover.other();
+        if !is_threatened {
+            return false;
+        }
+        retain_from(moves, first, |point| self.field.content(point) == Content::Empty);
+        self.checks(true, moves);
+        dedup_from(moves, first);
+        // Were all these to give away the last pair, a move left out would last longer.
+        if !moves[first..].iter().any(|&point| self.is_plain(point)) {
+            let Some(point) = self.field.vacancies().find(|&point| self.is_plain(point)) else {
+                moves.truncate(first);
+                return false;
+            };
+            moves.push(point);
+        }
+        true
+    }
+
+    fn checks(&self, all: bool, moves: &mut Vec<Point>) {
+        let (first, takes) = (moves.len(), self.pairs.takes(self.mover));
+        let is_near =
+            self.needs(self.mover) <= takes.most() + self.variant.longest_capture() as u32;
+        // The block of a lone four may be captured, and the point replayed.
+        let all = all || is_near || takes.total() + self.pairs.aims(self.mover).total() > 0;
+        for threat in Threat::FOURS.into_iter().filter(|&it| all || it != Threat::Four) {
+            moves.extend(self.field.points(self.mover, threat).iter());
+        }
+        moves.extend(takes.points());
+        if is_near {
+            moves.extend(self.pairs.aims(self.mover).points());
+        }
+        dedup_from(moves, first);
+    }
+
+    fn shapeless_moves(&self, moves: &mut Vec<Point>) {
+        let first = moves.len();
+        Player::BOTH.into_iter().for_each(|it| moves.extend(self.pairs.takes(it).points()));
+        moves.extend(self.pairs.aims(self.mover).points());
+        retain_from(moves, first, |point| {
+            Player::BOTH.into_iter().all(|it| self.field.grade(point, it).threat == Threat::None)
+        });
+        dedup_from(moves, first);
+    }
+
+    fn priority(&self, point: Point) -> i32 {
+        eval::priority(self, point)
+    }
+
+    fn is_quiet(&self, point: Point) -> bool {
+        self.field.is_quiet(point, self.mover) && self.pairs.takes(self.mover).at(point) == 0
+    }
+
+    fn estimate(&self) -> i32 {
+        eval::estimate(self)
     }
 }
