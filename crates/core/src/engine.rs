@@ -1,14 +1,16 @@
 //! The engine: a hash table, threads, and the division of work between solver and search.
 
+use std::sync::atomic::AtomicBool;
+
 use crate::analysis::{estimate, verdict_of_bounds, verdict_of_result};
 use crate::budget::{Budget, Spent};
 use crate::classic::Classic;
 use crate::search::{self, Tree};
-use crate::solve::{self, BusySet, Driver, Findings, Solver};
+use crate::solve::{self, BusySet, Driver, Findings, Solver, Worker};
 use crate::table::Table;
 use crate::text::Notation;
 use crate::view::Visible;
-use crate::{Analysis, Limits, Line, OutOfMemory, Outcome, Stop, Valued, Verdict};
+use crate::{Analysis, Limits, Line, Meter, OutOfMemory, Outcome, Stop, Valued, Verdict};
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
 const LAST_RESORT_NODES: u64 = 2_000;
@@ -101,6 +103,13 @@ impl Engine {
         self.table.touch(stop);
     }
 
+    /// Lends the hash table to tests that the caller runs itself, as training does.
+    pub fn lend<T>(&self, limits: Limits, work: impl FnOnce(&mut Worker<'_>) -> T) -> T {
+        let (spent, stop, dismissed) = (Spent::start(), Stop::new(), AtomicBool::new(false));
+        let meter = Meter::new(Budget::new(&spent, &stop, limits), &dismissed);
+        work(&mut Worker::new(meter, self.table.access(), None, 0))
+    }
+
     /// Answers a request, or says what is known when a limit is reached.
     pub fn run<G: Playable>(
         &mut self,
@@ -156,6 +165,7 @@ impl Engine {
         report: &mut dyn FnMut(&Findings<G::Move>),
     ) -> Option<(Findings<G::Move>, bool)> {
         let solver = G::Solver::new(position)?;
+        let solver = if self.uses_book { solver.with_book() } else { solver };
         if request.limits.depth.is_some_and(|depth| depth < solver.horizon(position)) {
             return None;
         }

@@ -37,6 +37,13 @@ impl Key {
         Self { place: mix(check) ^ first.wrapping_mul(0x9e37_79b9_7f4a_7c15), check }
     }
 
+    /// A key that the game has mixed itself. The high bits of `place` choose the bucket, and
+    /// positions there are told apart by `check` alone.
+    #[inline(always)]
+    pub const fn of_parts(place: u64, check: u64) -> Self {
+        Self { place, check }
+    }
+
     /// The key of the heuristic search, whose hashes are mixed already.
     #[inline(always)]
     pub(crate) const fn of_hash(hash: u64) -> Self {

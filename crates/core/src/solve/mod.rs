@@ -24,6 +24,12 @@ pub trait Solver: Sized + Sync {
     /// request, so it should be cheap.
     fn new(root: &Self::Game) -> Option<Self>;
 
+    /// The same solver with leave to use its opening book, if it has one.
+    #[must_use]
+    fn with_book(self) -> Self {
+        self
+    }
+
     /// Whether a solve is worth trying, beside the search, with about a second to spend.
     fn is_in_reach(&self, position: &Self::Game) -> bool;
 
