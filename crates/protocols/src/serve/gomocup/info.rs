@@ -1,0 +1,191 @@
+//! The settings that come by `INFO`, which outlive a game and get no reply.
+
+use std::time::Duration;
+
+use plyforge::Limits;
+
+use super::board::Board;
+use crate::Clock;
+use crate::clock::milliseconds;
+use crate::serve::output::Output;
+use crate::serve::seat::{Seat, USUAL_HASH_MB};
+use crate::serve::session::Session;
+use crate::serve::{read_number, split_command, with_keys};
+
+/// Kept back from `max_memory` for the program, its tables and its input.
+const PROCESS_MB: usize = 40;
+/// Kept back from `max_memory` for each searching thread.
+const THREAD_MB: usize = 2;
+/// The time for a move that is to come at once.
+const INSTANT: Duration = Duration::from_millis(10);
+/// Kept back from the clock for each move that may yet be played: a game can fill the board.
+const LAG: Duration = Duration::from_millis(10);
+/// The `time_left` of a game with no clock.
+const UNLIMITED_MS: i64 = i32::MAX as i64;
+
+#[derive(Default)]
+pub struct Info {
+    /// The bits of `show_detail`.
+    pub detail: i64,
+    turn_time: Option<Duration>,
+    /// Zero means that the game has no clock.
+    match_time: Option<Duration>,
+    /// The last `time_left`, if it is of this game.
+    time_left: Option<Duration>,
+    /// Our thinking since then, or since the game began.
+    spent: Duration,
+    increment: Duration,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    hash_mb: usize,
+    memory_mb: Option<usize>,
+    /// Why no move can be given, until the rule is set again.
+    rule_fault: Option<String>,
+    /// The first setting refused since the last move.
+    complaint: Option<String>,
+}
+
+impl Info {
+    pub fn new(seat: &Seat) -> Self {
+        let hash_mb = seat.options().hash_mb.unwrap_or(USUAL_HASH_MB);
+        Self { hash_mb, ..Self::default() }
+    }
+
+    pub fn note(&mut self, text: &str, session: &mut Session) {
+        let (key, value) = split_command(text);
+        if let Err(reason) = self.set(&key, value, session) {
+            self.complaint.get_or_insert(reason);
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &str, session: &mut Session) -> Result<(), String> {
+        let number = || read_number::<i64>(key, value);
+        let time = || read_number(key, value).map(Duration::from_millis);
+        // Zero and -1 both mean that there is no limit.
+        let limit = || number().map(|number| u64::try_from(number).ok().filter(|&it| it > 0));
+        let size = |number: u64| usize::try_from(number).unwrap_or(usize::MAX);
+        let (threads, hash_mb) = (session.seat.options().threads, self.hash_mb);
+        match key {
+            "timeout_turn" => self.turn_time = Some(time()?),
+            "timeout_match" => self.match_time = Some(time()?),
+            "time_increment" => self.increment = time()?,
+            "time_left" => {
+                self.time_left = Some(number()?).filter(|&it| it < UNLIMITED_MS).map(milliseconds);
+                self.spent = Duration::ZERO;
+            }
+            "max_depth" => self.depth = limit()?.and_then(|depth| depth.try_into().ok()),
+            "max_node" => self.nodes = limit()?,
+            "show_detail" => self.detail = number()?,
+            "rule" => self.rule_fault = set_rule(number()?, &mut session.seat).err(),
+            "max_memory" => {
+                self.memory_mb = limit()?.map(|bytes| size(bytes >> 20));
+                self.resize(threads, hash_mb, &mut session.seat)?;
+                session.may_warm = true;
+            }
+            "hash_size" => {
+                let asked = limit()?.map_or(USUAL_HASH_MB, |kilobytes| size(kilobytes >> 10));
+                self.resize(threads, asked, &mut session.seat)?;
+            }
+            "thread_num" => self.resize(read_number(key, value)?, hash_mb, &mut session.seat)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives the engine these threads, and as much of this table as the memory limit allows.
+    fn resize(&mut self, threads: usize, hash_mb: usize, seat: &mut Seat) -> Result<(), String> {
+        let kept_back = threads.saturating_mul(THREAD_MB).saturating_add(PROCESS_MB);
+        let room = self.memory_mb.map_or(usize::MAX, |limit| limit.saturating_sub(kept_back));
+        let mut options = seat.options().clone();
+        (options.threads, options.hash_mb) = (threads, Some(hash_mb.min(room).max(1)));
+        seat.configure(options).map_err(|error| error.to_string())?;
+        self.hash_mb = hash_mb;
+        Ok(())
+    }
+
+    pub fn new_game(&mut self) {
+        // A `time_left` that no move has followed was sent ahead of this game.
+        if !std::mem::take(&mut self.spent).is_zero() {
+            self.time_left = None;
+        }
+    }
+
+    pub fn spend(&mut self, time: Duration) {
+        self.spent += time;
+    }
+
+    /// The limits of a move on `board`. This is also the moment to mention a refused setting.
+    pub fn limits(&mut self, board: &Board, out: &mut Output) -> Result<Limits, String> {
+        if let Some(reason) = self.complaint.take() {
+            out.line(format_args!("MESSAGE a setting was ignored: {reason}"));
+        }
+        let time = self.time(board.empty_points().div_ceil(2));
+        let limits = Limits { time, depth: self.depth, nodes: self.nodes };
+        self.rule_fault.clone().map_or(Ok(limits), Err)
+    }
+
+    fn time(&self, most_moves: u32) -> Option<Duration> {
+        let turn = self.turn_time.map(|it| if it.is_zero() { INSTANT } else { Clock::within(it) });
+        let left = self.time_left.or(self.match_time);
+        let share = left.filter(|_| self.match_time != Some(Duration::ZERO)).map(|left| {
+            let left = left.saturating_sub(self.spent);
+            let remaining = left - (LAG * most_moves).min(left / 2);
+            Clock { remaining, increment: self.increment }.allot()
+        });
+        turn.into_iter().chain(share).min()
+    }
+}
+
+fn set_rule(number: i64, seat: &mut Seat) -> Result<(), String> {
+    let rule = match number {
+        0 => "freestyle",
+        1 => "standard",
+        // 2 is Yixin-Board's number for renju. 5 adds "exactly five", which renju implies.
+        2 | 4 | 5 => "renju",
+        8 => "caro",
+        9 => "caro-exact",
+        _ => return Err(format!("rule {number} is not supported; the rules: 0, 1, 2, 4, 5, 8, 9")),
+    };
+    let game = with_keys(seat.game(), &[("rule", rule.into())]).map_err(|it| it.to_string())?;
+    seat.expect(&game);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    #[test]
+    fn the_tighter_of_the_turn_and_the_clock_decides() {
+        let mut info = Info { turn_time: Some(5 * SECOND), ..Info::default() };
+        assert!((4 * SECOND..5 * SECOND).contains(&info.time(100).unwrap()));
+        info.time_left = Some(SECOND);
+        assert!(info.time(100).unwrap() < SECOND / 10);
+        info.match_time = Some(Duration::ZERO);
+        assert!(info.time(100).unwrap() > 4 * SECOND);
+    }
+
+    #[test]
+    fn a_game_that_fills_the_board_is_not_lost_to_lag() {
+        let mut left = 120 * SECOND;
+        for most_moves in (1..=200).rev() {
+            let info = Info { time_left: Some(left), ..Info::default() };
+            left = left.saturating_sub(info.time(most_moves).unwrap() + LAG / 2);
+        }
+        assert!(!left.is_zero());
+    }
+
+    #[test]
+    fn the_clock_is_kept_for_a_manager_that_sends_no_time_left() {
+        let mut info = Info { match_time: Some(10 * SECOND), ..Info::default() };
+        let first = info.time(100).unwrap();
+        for _ in 0..200 {
+            info.spend(info.time(100).unwrap());
+        }
+        assert!(info.spent < 10 * SECOND);
+        info.new_game();
+        assert_eq!(info.time(100), Some(first));
+    }
+}
