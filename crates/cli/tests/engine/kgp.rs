@@ -76,7 +76,7 @@ fn pings_and_further_requests_are_answered_during_a_search() {
     let mut server = Server::greeting("1 0 1", "freeplay", "--time 2h");
     let board = format!("<12,0,0{}>", ",12".repeat(24));
     server.ask(&format!("4 state {board}"), "@4 move *");
-    server.send("6 ping");
+    server.send("error \"No state associated with id\"\r\n6 ping");
     server.skip_to("@6 pong");
     server.send("8 state <2,3,3,0,1,1,1>");
     server.skip_to("@8 move 2");

@@ -20,6 +20,9 @@ use message::{Message, citing, quoted};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A server poses problems without end, so `verify` leaves after this many.
 const PROBLEMS: u64 = 1000;
+/// The reference server's answer to a move that overtakes its own bookkeeping, as a first move
+/// often does on loopback. Nothing is lost, since the last move is always sent afresh.
+const TOO_EARLY: &str = "No state associated with id";
 
 /// What a KGP client asks of the server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,6 +176,7 @@ impl Client<'_> {
         match (message.name.as_str(), self.mode) {
             ("ping", _) => self.send(message.id, "pong"),
             ("ok" | "pong", _) => {}
+            ("error", KgpMode::Freeplay) if message.words() == TOO_EARLY => {}
             ("error", _) => {
                 self.errors += 1;
                 (self.warn)(&format!("the server says: {}", message.words()));
