@@ -53,7 +53,9 @@ pub enum Command {
 pub fn parse() -> Cli {
     let mut arguments: Vec<OsString> = std::env::args_os().map(shield_position).collect();
     if matches!(&arguments[..], [program] if is_brain(program)) {
-        arguments.extend(["engine", "gomoku", "--protocol", "gomocup"].map(OsString::from));
+        // Managers count on one thread an engine, and say so when they allow more.
+        let implied = ["engine", "gomoku", "--protocol", "gomocup", "--threads", "1"];
+        arguments.extend(implied.map(OsString::from));
     }
     let mut command = Cli::command();
     // Listing the keys builds every game, which a command that names its game should not pay for.

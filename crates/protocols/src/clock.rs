@@ -5,7 +5,7 @@ use std::time::Duration;
 /// Each move takes this fraction of what is left, so the clock never runs out however long the game.
 const MOVES_PLANNED: u32 = 20;
 /// Kept back from every deadline for pipes, the scheduler and the stop itself.
-const OVERHEAD: Duration = Duration::from_millis(15);
+const OVERHEAD: Duration = Duration::from_millis(30);
 /// Never planned for, so that a stall of the machine late in a game is survived.
 const RESERVE: Duration = Duration::from_millis(250);
 /// A clock that is down to its reserve still gives each move this fraction.
