@@ -121,9 +121,9 @@ fn an_infinite_search_listens_and_waits_for_its_stop() {
 fn commands_that_come_during_a_search_take_their_turn() {
     let mut client = Client::start("gomoku:size=infinite");
     client.send("position startpos moves 0:0\ngo infinite");
-    client.send("query gameover\n".repeat(1000) + "position startpos");
+    client.send("query gameover\n".repeat(10_000) + "position startpos");
     client.send("query p1turn\n".repeat(10_000) + "quit");
-    (0..1000).for_each(|_| drop(client.expect("response false")));
+    (0..10_000).for_each(|_| drop(client.expect("response false")));
     client.expect("bestmove *:*");
     (0..10_000).for_each(|_| drop(client.expect("response true")));
     client.expect_exit();

@@ -61,6 +61,9 @@ pub struct Inbox {
     events: Receiver<Event>,
     sender: Sender<Event>,
     waiting: VecDeque<Heard>,
+    /// The weight of `waiting`.
+    held: usize,
+    /// That, and the weight of the lines still in the channel.
     backlog: Arc<AtomicUsize>,
     reader: Thread,
     /// When the input ended, if it has.
@@ -79,7 +82,7 @@ impl Inbox {
             let _ = lines.send(Event::End(failure));
         });
         let (reader, waiting) = (reader.thread().clone(), VecDeque::new());
-        Self { events, sender, waiting, backlog, reader, ended: None, failure: None }
+        Self { events, sender, waiting, held: 0, backlog, reader, ended: None, failure: None }
     }
 
     pub fn reporter(&self) -> Reporter {
@@ -95,7 +98,10 @@ impl Inbox {
             }
         };
         match event? {
-            Event::Line(line) => self.waiting.push_back(line),
+            Event::Line(line) => {
+                self.held += line.weight();
+                self.waiting.push_back(line);
+            }
             Event::End(failure) => (self.ended, self.failure) = (Some(Instant::now()), failure),
             Event::Search(report) => return Some(report),
         }
@@ -109,6 +115,7 @@ impl Inbox {
 
     pub fn take(&mut self, place: usize) -> Option<Heard> {
         let line = self.waiting.remove(place)?;
+        self.held -= line.weight();
         self.backlog.fetch_sub(line.weight(), SeqCst);
         self.reader.unpark();
         Some(line)
@@ -116,7 +123,7 @@ impl Inbox {
 
     /// Whether no more can be heard until some lines are taken.
     pub fn is_full(&self) -> bool {
-        self.backlog.load(SeqCst) > MAX_BACKLOG_BYTES
+        self.held > MAX_BACKLOG_BYTES
     }
 }
 
