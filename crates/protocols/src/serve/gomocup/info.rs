@@ -19,7 +19,7 @@ const THREAD_MB: usize = 2;
 /// The time for a move that is to come at once.
 const INSTANT: Duration = Duration::from_millis(10);
 /// Kept back from the clock for each move that may yet be played: a game can fill the board.
-const LAG: Duration = Duration::from_millis(10);
+const LAG: Duration = Duration::from_millis(5);
 /// The `time_left` of a game with no clock.
 const UNLIMITED_MS: i64 = i32::MAX as i64;
 
@@ -172,7 +172,7 @@ mod tests {
         let mut left = 120 * SECOND;
         for most_moves in (1..=200).rev() {
             let info = Info { time_left: Some(left), ..Info::default() };
-            left = left.saturating_sub(info.time(most_moves).unwrap() + LAG / 2);
+            left = left.saturating_sub(info.time(most_moves).unwrap() + LAG);
         }
         assert!(!left.is_zero());
     }
