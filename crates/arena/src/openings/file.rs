@@ -1,0 +1,100 @@
+//! Files of openings: positions in our notation, or Gomocup's offsets from the centre.
+
+use std::io::Read;
+
+use plyforge::view::{Board, Grid};
+use plyforge::{Game, Position};
+use plyforge_input::Lines;
+
+pub fn read(source: impl Read, game: &Game) -> Result<Vec<Position>, String> {
+    let mut openings = Vec::new();
+    for line in Lines::new(source) {
+        let line = line.map_err(|error| error.to_string())?;
+        let at_line = |fault: String| format!("line {}: {fault}", line.number);
+        let text = line.text.as_ref().map_err(|error| at_line(error.to_string()))?;
+        if !text.is_empty() && !text.starts_with(['#', '%']) {
+            openings.push(read_opening(text, game).map_err(at_line)?);
+        }
+    }
+    if openings.is_empty() {
+        return Err("the file holds no opening".to_owned());
+    }
+    Ok(openings)
+}
+
+fn read_opening(text: &str, game: &Game) -> Result<Position, String> {
+    // Only in these games can a list of numbers not be a list of moves.
+    let numbers = ["gomoku", "pente"].contains(&game.name()).then(|| numbers(text)).flatten();
+    let position = match numbers {
+        Some(numbers) => game.position(&offsets_as_moves(&numbers, game)?),
+        None => game.position(text),
+    };
+    match position.map_err(|error| error.to_string())? {
+        position if position.result().is_some() => Err("the game is already over".to_owned()),
+        position => Ok(position),
+    }
+}
+
+fn numbers(text: &str) -> Option<Vec<i32>> {
+    let words = text.split(|it: char| it == ',' || it.is_whitespace()).filter(|it| !it.is_empty());
+    words.map(|word| word.parse().ok()).collect()
+}
+
+/// Offsets grow to the right and downwards.
+fn offsets_as_moves(numbers: &[i32], game: &Game) -> Result<String, String> {
+    let (offsets, []) = numbers.as_chunks() else {
+        return Err("offsets come in pairs, `dx,dy, dx,dy`, and one number is left over".to_owned());
+    };
+    let board = game.start().board();
+    let name = |&[dx, dy]: &[i32; 2]| {
+        let Board::Grid(Grid { axes: Some(axes), .. }) = &board else {
+            return Ok(format!("{dx}:{}", -i64::from(dy)));
+        };
+        let place =
+            |names: &[String], offset: i32| (names.len() / 2).checked_add_signed(offset as isize);
+        let column = place(&axes.columns, dx).and_then(|x| axes.columns.get(x));
+        let row = place(&axes.rows, dy).and_then(|y| axes.rows.iter().nth_back(y));
+        let name = column.zip(row).map(|(column, row)| format!("{column}{row}"));
+        name.ok_or_else(|| format!("the offset {dx},{dy} is off the board of {game}"))
+    };
+    Ok(offsets.iter().map(name).collect::<Result<Vec<_>, _>>()?.join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(game: &str, file: &str) -> Result<Vec<String>, String> {
+        let openings = read(file.as_bytes(), &game.parse().unwrap())?;
+        Ok(openings.iter().map(Position::to_string).collect())
+    }
+
+    #[test]
+    fn offsets_count_from_the_centre_and_downwards() {
+        assert_eq!(texts("gomoku", "0,0, 7,-7,-1,2").unwrap(), ["h8 o15 g6"]);
+        assert_eq!(texts("gomoku:size=20", "0,0, -10,9").unwrap(), ["k10 a1"]);
+        assert_eq!(texts("gomoku:size=infinite", "3,4\n1:2").unwrap(), ["3:-4", "1:2"]);
+        assert_eq!(texts("pente", "0,0, -1,1").unwrap(), ["K10 J9"]);
+    }
+
+    #[test]
+    fn moves_and_setups_may_be_mixed_with_comments() {
+        let file = "# a set\r\nf7,f6\r\n\r\np1=h8 p2= turn=2 moves a1\r\n";
+        assert_eq!(texts("gomoku", file).unwrap(), ["f7 f6", "p1=h8 p2= turn=2 moves a1"]);
+        assert_eq!(texts("connect4", "4,4").unwrap(), ["4 4"]);
+    }
+
+    #[test]
+    fn a_bad_line_is_named() {
+        for (game, file, fault) in [
+            ("gomoku", "0,0\n8,0", "line 2: the offset 8,0 is off the board"),
+            ("gomoku", "0,0, 1", "line 1: offsets come in pairs"),
+            ("reversi", "\nf5f5", "line 2: move 2 (f5)"),
+            ("connect4", "1212121", "line 1: the game is already over"),
+            ("kalah", "# nothing", "the file holds no opening"),
+        ] {
+            let error = texts(game, file).unwrap_err();
+            assert!(error.starts_with(fault), "{error}");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Random openings that a short search finds level.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use plyforge::view::Change;
+use plyforge::{Engine, EngineOptions, Game, Goal, Position, Request, Stop};
+
+use crate::Error;
+
+/// The search that judges an opening. Nodes, unlike time, judge alike on every machine.
+const JUDGE_NODES: u64 = 5_000;
+/// How far the expected score may be from one half.
+const MAX_IMBALANCE: f64 = 0.12;
+/// After this many failures in a row there are taken to be no more openings.
+const ATTEMPTS: usize = 500;
+/// On a wide board, stones go on this many points nearest the centre, so that they meet.
+const CENTRAL_MOVES: usize = 48;
+
+pub fn default_plies(game: &Game) -> usize {
+    match game.name() {
+        "reversi" => 8,
+        "connect4" | "kalah" => 6,
+        _ => 4,
+    }
+}
+
+pub struct Generator {
+    game: Game,
+    plies: usize,
+    rng: Rng,
+    judge: Engine,
+    /// The setups already kept or rejected.
+    seen: HashSet<String>,
+}
+
+impl Generator {
+    pub fn new(game: &Game, plies: usize, seed: u64) -> Result<Self, Error> {
+        let mut options = EngineOptions::default();
+        (options.threads, options.hash_mb, options.book) = (1, Some(1), false);
+        let judge = Engine::new(options).map_err(|error| Error::Setup(error.to_string()))?;
+        Ok(Self {
+            game: game.clone(),
+            plies,
+            rng: Rng::with_seed(seed),
+            judge,
+            seen: HashSet::new(),
+        })
+    }
+
+    /// A balanced opening unlike the earlier ones, if one can be found.
+    pub fn next(&mut self, stop: &Stop) -> Option<Position> {
+        let mut request = Request::new(Goal::BestMove);
+        request.limits.nodes = Some(JUDGE_NODES);
+        (0..ATTEMPTS).take_while(|_| !stop.is_raised()).find_map(|_| {
+            let opening = self.walk().filter(|it| self.seen.insert(it.setup()))?;
+            let chance = self.judge.run(&opening, &request).verdict.win_chance();
+            ((chance - 0.5).abs() <= MAX_IMBALANCE).then_some(opening)
+        })
+    }
+
+    fn walk(&mut self) -> Option<Position> {
+        let mut position = self.game.start();
+        for _ in 0..self.plies {
+            let mv = self.rng.choice(central_moves(&mut position))?;
+            position.play(&mv).ok()?;
+        }
+        position.result().is_none().then_some(position)
+    }
+}
+
+fn central_moves(position: &mut Position) -> Vec<String> {
+    let mut moves = position.nearby_moves();
+    if moves.len() <= CENTRAL_MOVES {
+        return moves;
+    }
+    // In half points, since the centre of an even board lies between two.
+    let centre = plyforge_protocols::Extent::of(position.game())
+        .map_or([0, 0], |it| [it.width, it.height].map(|side| i64::from(side) - 1));
+    moves.sort_by_cached_key(|mv| {
+        position.play(mv).ok()?;
+        let change = position.last_change();
+        position.undo();
+        let Some(Change::Place { cell, .. }) = change else { return None };
+        Some(
+            (2 * i64::from(cell.x) - centre[0]).pow(2) + (2 * i64::from(cell.y) - centre[1]).pow(2),
+        )
+    });
+    moves.truncate(CENTRAL_MOVES);
+    moves
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn openings(game: &Game, seed: u64) -> Vec<Position> {
+        let mut generator = Generator::new(game, default_plies(game), seed).unwrap();
+        (0..3).map(|_| generator.next(&Stop::new()).unwrap()).collect()
+    }
+
+    #[test]
+    fn every_game_has_distinct_openings_that_follow_from_the_seed() {
+        for name in Game::names().chain(["gomoku:size=infinite"]) {
+            let game = name.parse().unwrap();
+            let [one, same, other] = [1, 1, 2]
+                .map(|seed| openings(&game, seed).iter().map(Position::setup).collect::<Vec<_>>());
+            assert_eq!(one, same);
+            assert_ne!(one, other);
+            assert_eq!(one.iter().collect::<HashSet<_>>().len(), 3, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_game_too_short_for_the_opening_has_none() {
+        let game = "kalah:pits=1,stones=1".parse().unwrap();
+        assert!(Generator::new(&game, 6, 0).unwrap().next(&Stop::new()).is_none());
+    }
+}
