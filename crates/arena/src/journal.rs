@@ -38,6 +38,8 @@ fn read(source: impl Read) -> io::Result<Reading> {
     for line in Lines::new(source) {
         let line = line?;
         let text = line.text.as_deref().map_err(|_| "is longer than 1 MB".to_owned());
+        // A power cut can leave zeros where the end of the file should be.
+        let text = text.map(|text| text.trim_end_matches('\0'));
         if text == Ok("") {
             continue;
         }
@@ -53,9 +55,7 @@ fn read(source: impl Read) -> io::Result<Reading> {
     Ok(reading)
 }
 
-/// A power cut can also leave zeros where the end of the file should be.
 fn is_cut_short(line: &str) -> bool {
-    let line = line.trim_end_matches('\0');
     let is_ours = line.starts_with(LINE_START) || LINE_START.starts_with(line);
     is_ours && serde_json::from_str::<serde::de::IgnoredAny>(line).is_err_and(|it| it.is_eof())
 }
@@ -114,14 +114,16 @@ impl Journal {
         let mut tail = Vec::new();
         self.file.seek(SeekFrom::Start(start))?;
         self.file.read_to_end(&mut tail)?;
-        if tail.windows(2).any(|bytes| bytes == b"\0\"") {
+        if tail.starts_with(b"\xff\xfe") || tail.windows(2).any(|bytes| bytes == b"\0\"") {
             return Err(io::Error::other("it is in UTF-16; save it as UTF-8"));
         }
+        let is_padding = |byte: &u8| *byte == 0 || byte.is_ascii_whitespace();
+        let mut kept = tail.iter().rposition(|byte| !is_padding(byte)).map_or(0, |at| at + 1);
         if is_torn {
-            let last_break = tail.trim_ascii_end().iter().rposition(|it| b"\r\n".contains(it));
-            self.file.set_len(start + last_break.map_or(0, |at| at as u64 + 1))?;
-            self.file.seek(SeekFrom::End(0))?;
-        } else if tail.last().is_some_and(|&byte| byte != b'\n') {
+            kept = tail[..kept].iter().rposition(|byte| b"\r\n".contains(byte)).unwrap_or(0);
+        }
+        self.file.set_len(start + kept as u64)?;
+        if self.file.seek(SeekFrom::End(0))? > 0 {
             self.file.write_all(b"\n")?;
         }
         Ok(())

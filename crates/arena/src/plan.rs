@@ -45,6 +45,10 @@ impl Plan {
         }
         let is_endless = game.start().legal_moves().is_none();
         let max_plies = max_plies.or(is_endless.then_some(INFINITE_BOARD_PLIES));
+        if let Some(most) = max_plies.filter(|&most| most <= openings.longest()) {
+            let fault = format!("an opening leaves no move to play within {most} plies");
+            return Err(Error::Setup(format!("{fault}; raise --max-plies")));
+        }
         let count = entrants.len();
         let pairings = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])).collect();
         let mut parts = vec![game.to_string(), format!("{seed} {}", max_plies.unwrap_or(0))];

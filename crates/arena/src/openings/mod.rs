@@ -36,6 +36,13 @@ impl Openings {
         Self::Random { plies: plies.unwrap_or_else(|| random::default_plies(game)) }
     }
 
+    pub(crate) fn longest(&self) -> usize {
+        match self {
+            Self::Listed(list) => list.iter().map(Position::ply).max().unwrap_or(0),
+            Self::Random { plies } => *plies,
+        }
+    }
+
     pub(crate) fn describe(&self) -> Vec<String> {
         match self {
             Self::Listed(list) => list.iter().map(Position::to_string).collect(),
