@@ -14,6 +14,7 @@ mod memory;
 mod perft;
 mod player;
 mod score;
+pub mod sealed;
 pub mod search;
 pub mod simd;
 pub mod solve;

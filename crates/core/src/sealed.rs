@@ -1,0 +1,82 @@
+//! The frame around stored data: what it is, its format version, and a checksum.
+//!
+//! The header is an eight-byte kind, then the version and the CRC-32 of the contents, each four
+//! bytes, little-endian.
+
+const HEADER_BYTES: usize = 16;
+
+/// One kind of stored data at one version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    /// Tells it from every other kind.
+    pub kind: [u8; 8],
+    /// Rises whenever the contents change their meaning.
+    pub version: u32,
+}
+
+/// Why stored data cannot be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unusable {
+    /// It does not start with the format's kind.
+    #[error("it is another kind of file")]
+    Kind,
+    /// It was written in another version of the format.
+    #[error("it has format version {found}, and this program reads version {wanted}")]
+    Version {
+        /// The version in the header.
+        found: u32,
+        /// The version that can be read.
+        wanted: u32,
+    },
+    /// It is damaged or cut short.
+    #[error("its checksum is wrong, so it is damaged or cut short")]
+    Checksum,
+    /// The contents are whole, but not as long as the format says.
+    #[error("its contents have the wrong length")]
+    Length,
+}
+
+impl Format {
+    /// The contents with their header.
+    pub fn seal(self, contents: &[u8]) -> Vec<u8> {
+        let checksum = crc32fast::hash(contents);
+        [&self.kind[..], &self.version.to_le_bytes(), &checksum.to_le_bytes(), contents].concat()
+    }
+
+    /// The contents, if the header vouches for them.
+    pub fn open(self, bytes: &[u8]) -> Result<&[u8], Unusable> {
+        if !bytes.starts_with(&self.kind) {
+            return Err(Unusable::Kind);
+        }
+        let (header, contents) = bytes.split_at_checked(HEADER_BYTES).ok_or(Unusable::Checksum)?;
+        let [found, checksum] = [2, 3].map(|word| u32::from_le_bytes(header.as_chunks().0[word]));
+        if found != self.version {
+            return Err(Unusable::Version { found, wanted: self.version });
+        }
+        (crc32fast::hash(contents) == checksum).then_some(contents).ok_or(Unusable::Checksum)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FORMAT: Format = Format { kind: *b"TESTDATA", version: 3 };
+
+    #[test]
+    fn contents_come_back_only_from_an_undamaged_frame() {
+        let sealed = FORMAT.seal(b"weights");
+        assert_eq!(FORMAT.open(&sealed), Ok(&b"weights"[..]));
+        for at in 0..sealed.len() {
+            let mut damaged = sealed.clone();
+            damaged[at] ^= 4;
+            assert!(FORMAT.open(&damaged).is_err() && FORMAT.open(&sealed[..at]).is_err(), "{at}");
+        }
+    }
+
+    #[test]
+    fn another_version_is_named() {
+        let sealed = Format { version: 4, ..FORMAT }.seal(b"");
+        assert_eq!(FORMAT.open(&sealed), Err(Unusable::Version { found: 4, wanted: 3 }));
+    }
+}
