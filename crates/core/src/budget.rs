@@ -111,6 +111,8 @@ pub struct Meter<'a> {
     nodes: u64,
     /// How many of `nodes` the shared total includes.
     shared: u64,
+    /// The count of `nodes` at which the task in hand must end.
+    quota: u64,
     next_poll: u64,
     poll_nodes: u64,
     last_poll: Duration,
@@ -118,8 +120,17 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub(crate) fn new(budget: Budget<'a>, dismissed: &'a AtomicBool) -> Self {
-        let last_poll = Duration::ZERO;
-        Self { budget, dismissed, nodes: 0, shared: 0, next_poll: 0, poll_nodes: 2, last_poll }
+        let (last_poll, quota) = (Duration::ZERO, u64::MAX);
+        Self {
+            budget,
+            dismissed,
+            nodes: 0,
+            shared: 0,
+            quota,
+            next_poll: 0,
+            poll_nodes: 2,
+            last_poll,
+        }
     }
 
     /// Counts a node, or says that the search must end.
@@ -144,6 +155,12 @@ impl<'a> Meter<'a> {
         self.nodes
     }
 
+    /// Also ends the work after this many more nodes, until another quota is set.
+    pub(crate) fn set_quota(&mut self, nodes: Option<u64>) {
+        self.quota = nodes.map_or(u64::MAX, |nodes| self.nodes.saturating_add(nodes));
+        self.next_poll = self.next_poll.min(self.quota);
+    }
+
     /// Brings the shared total up to date, and returns it.
     pub(crate) fn share(&mut self) -> u64 {
         let fresh = self.nodes - self.shared;
@@ -155,6 +172,7 @@ impl<'a> Meter<'a> {
     #[inline(never)]
     fn poll(&mut self) -> Result<(), Stopped> {
         let left = self.budget.nodes.saturating_sub(self.share());
+        let left = left.min(self.quota.saturating_sub(self.nodes));
         let now = self.budget.spent.elapsed();
         if left == 0
             || now >= self.budget.time

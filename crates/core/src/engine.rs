@@ -210,6 +210,7 @@ impl Engine {
             threads,
             lines: request.lines.max(1),
             depth: request.limits.depth,
+            is_solving: request.goal != Goal::BestMove,
         }
     }
 }

@@ -4,6 +4,7 @@ mod entry;
 mod node;
 mod ordering;
 mod playout;
+mod proofs;
 mod root;
 
 use std::sync::atomic::AtomicBool;
@@ -13,6 +14,7 @@ use crate::table::Access;
 use crate::threads::with_helpers;
 use crate::{Analysis, Game, Meter, Player, Score, Valued};
 use node::Searcher;
+pub use proofs::{Attempt, Proof};
 use root::Root;
 
 /// A move of the game that a tree walks.
@@ -26,6 +28,8 @@ pub trait Tree: Sized {
     type Game: Valued;
     /// What [`Tree::undo`] needs besides the move.
     type Undo;
+    /// Whether [`Tree::prove`] is worth a share of the nodes.
+    const PROVES: bool = false;
 
     /// The tree that grows from `root`. Each thread makes its own.
     fn new(root: &Self::Game) -> Self;
@@ -61,6 +65,15 @@ pub trait Tree: Sized {
 
     /// A number for the move in the hash and history tables. A clash costs only speed.
     fn move_code(&self, mv: MoveOf<Self>) -> u16;
+
+    /// Looks for a sound proof that `winner` wins from here, until the attempt's meter runs out.
+    fn prove(
+        &mut self,
+        _winner: Player,
+        _attempt: &mut Attempt<'_, '_>,
+    ) -> Option<Proof<MoveOf<Self>>> {
+        None
+    }
 }
 
 /// A move to search.
@@ -94,6 +107,8 @@ pub(crate) struct Job<'a> {
     pub threads: usize,
     pub lines: usize,
     pub depth: Option<u32>,
+    /// Whether a proof is wanted more than a move.
+    pub is_solving: bool,
 }
 
 /// Searches an unfinished position, calling `report` after each depth.
@@ -119,6 +134,10 @@ pub(crate) fn run<T: Tree>(
     };
     let mut analysis = with_helpers(job.threads - 1, &dismissed, help, || {
         let mut root = root();
+        if T::PROVES {
+            let _ = root.search_and_prove(last_depth, job.is_solving, report);
+            return root.analysis();
+        }
         for depth in 1..=last_depth {
             if root.deepen(depth).is_err() || root.is_settled() {
                 break;

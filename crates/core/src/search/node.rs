@@ -23,6 +23,18 @@ pub(super) struct Found {
     pub certain: bool,
 }
 
+impl Found {
+    /// A win or loss that may not be the shortest.
+    pub fn proven(score: Score) -> Self {
+        Self { score, certain: false }
+    }
+
+    /// Whether the outcome is beyond doubt, if this is a value and not a bound.
+    pub fn is_proven(self) -> bool {
+        self.certain || self.score.proof().is_some()
+    }
+}
+
 /// The scores strictly between `alpha` and `beta`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Window {
@@ -47,7 +59,7 @@ impl Window {
 pub(super) struct Searcher<'a, T: Tree> {
     pub tree: T,
     pub meter: Meter<'a>,
-    table: Access<'a>,
+    pub table: Access<'a>,
     experience: Experience,
     /// The candidates of all the positions on the current path.
     stack: Vec<Candidate<MoveOf<T>>>,

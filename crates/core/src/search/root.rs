@@ -10,29 +10,31 @@ use crate::{Analysis, Game, Line, Score, Stopped};
 /// A win or loss is searched this much deeper than where it was first proven, for a shorter one.
 const EXTRA_PROOF_DEPTH: u32 = 2;
 /// The depth at which no win in three plies can be missed.
-const LEAST_PROOF_DEPTH: u32 = 3;
+pub(super) const LEAST_PROOF_DEPTH: u32 = 3;
 
 /// A root move with its value and line.
 #[derive(Clone)]
-struct Ranked<M> {
-    found: Found,
-    pv: Vec<M>,
+pub(super) struct Ranked<M> {
+    pub found: Found,
+    pub pv: Vec<M>,
 }
 
 pub(super) struct Root<'a, T: Tree> {
-    position: &'a T::Game,
-    searcher: Searcher<'a, T>,
+    pub position: &'a T::Game,
+    pub searcher: Searcher<'a, T>,
     /// All the moves searched, the most promising first.
-    moves: Vec<MoveOf<T>>,
-    coverage: Coverage,
-    wanted: usize,
+    pub moves: Vec<MoveOf<T>>,
+    pub coverage: Coverage,
+    pub wanted: usize,
     /// The best `wanted` moves, best first.
-    ranking: Vec<Ranked<MoveOf<T>>>,
+    pub ranking: Vec<Ranked<MoveOf<T>>>,
     /// Whether the other moves were shown beyond doubt to be no better.
-    rest_certain: bool,
-    depth: u32,
+    pub rest_certain: bool,
+    pub depth: u32,
     /// The depth from which every ranked move has been proven.
     proven_since: Option<u32>,
+    /// The moves that the tree's prover has shown to win or lose.
+    pub proofs: Vec<Ranked<MoveOf<T>>>,
 }
 
 impl<'a, T: Tree> Root<'a, T> {
@@ -51,6 +53,7 @@ impl<'a, T: Tree> Root<'a, T> {
             rest_certain: false,
             depth: 0,
             proven_since: None,
+            proofs: Vec::new(),
         };
         if wanted > 1 && (coverage == Coverage::Complete || wanted > root.moves.len()) {
             root.add_other_moves();
@@ -60,7 +63,7 @@ impl<'a, T: Tree> Root<'a, T> {
         root
     }
 
-    fn add_other_moves(&mut self) {
+    pub fn add_other_moves(&mut self) {
         let listed = self.moves.len();
         for mv in self.position.moves() {
             if !self.moves[..listed].contains(&mv) {
@@ -110,9 +113,7 @@ impl<'a, T: Tree> Root<'a, T> {
         }
         finished?;
         self.depth = depth;
-        let is_proven =
-            |ranked: &Ranked<_>| ranked.found.certain || ranked.found.score.proof().is_some();
-        self.proven_since = if self.ranking.iter().all(is_proven) {
+        self.proven_since = if self.ranking.iter().all(|ranked| ranked.found.is_proven()) {
             self.proven_since.or(Some(depth))
         } else {
             None
@@ -123,30 +124,21 @@ impl<'a, T: Tree> Root<'a, T> {
 
     /// Fills `ranking`, and says whether every result on the way was certain.
     fn rank(&mut self, depth: u32, ranking: &mut Vec<Ranked<MoveOf<T>>>) -> Result<bool, Stopped> {
-        let below = depth as i32 - 1;
         let mut certain = true;
         let mut index = 0;
         while let Some(&mv) = self.moves.get(index) {
             let bar = ranking.get(self.wanted - 1).map(|last| last.found.score);
-            let window = Window { alpha: bar.unwrap_or(Window::FULL.alpha), ..Window::FULL };
-            let probe =
-                bar.map(|bar| self.searcher.try_move(mv, below, 0, Window::just_above(bar)));
-            let found = match probe.transpose()? {
-                Some(found) if found.score <= window.alpha => found,
-                _ => self.searcher.try_move(mv, below, 0, window)?,
-            };
+            let ranked = self.rate(mv, depth, bar)?;
+            let found = ranked.found;
             certain &= found.certain;
-            if found.score > window.alpha {
+            if bar.is_none_or(|bar| found.score > bar) {
                 let place = ranking.partition_point(|ranked| ranked.found.score >= found.score);
-                ranking.insert(place, Ranked { found, pv: self.searcher.line_after(mv) });
+                ranking.insert(place, ranked);
                 ranking.truncate(self.wanted);
             }
             index += 1;
             // When every likely move loses, only the unlikely ones can save the game or prove it lost.
-            if index == self.moves.len()
-                && self.coverage == Coverage::Partial
-                && !self.position.has_countless_moves()
-                && ranking[0].found.score.is_loss()
+            if index == self.moves.len() && self.can_add_moves() && ranking[0].found.score.is_loss()
             {
                 self.add_other_moves();
             }
@@ -154,8 +146,34 @@ impl<'a, T: Tree> Root<'a, T> {
         Ok(certain)
     }
 
+    /// The value and line of a move if it is above `bar`, else a bound.
+    fn rate(
+        &mut self,
+        mv: MoveOf<T>,
+        depth: u32,
+        bar: Option<Score>,
+    ) -> Result<Ranked<MoveOf<T>>, Stopped> {
+        let proof = self.proof_of(mv).cloned();
+        let is_lost = proof.as_ref().is_some_and(|proof| proof.found.score.is_loss());
+        let below = if is_lost { depth.min(LEAST_PROOF_DEPTH) } else { depth } as i32 - 1;
+        let window = Window { alpha: bar.unwrap_or(Window::FULL.alpha), ..Window::FULL };
+        let probe = bar.map(|bar| self.searcher.try_move(mv, below, 0, Window::just_above(bar)));
+        let found = match probe.transpose()? {
+            Some(found) if found.score <= window.alpha => found,
+            _ => self.searcher.try_move(mv, below, 0, window)?,
+        };
+        // The search overrules a proof only with one at least as short.
+        let stands = |proof: &Ranked<_>| match is_lost {
+            true => proof.found.score < found.score,
+            false => proof.found.score > found.score,
+        };
+        Ok(proof
+            .filter(stands)
+            .unwrap_or_else(|| Ranked { found, pv: self.searcher.line_after(mv) }))
+    }
+
     /// What is known of the position itself.
-    fn value(&self) -> Found {
+    pub fn value(&self) -> Found {
         let Found { score, certain } = self.ranking[0].found;
         match self.coverage {
             Coverage::Partial if score.is_loss() => {

@@ -1,0 +1,179 @@
+//! Sharing the root's work with a tree's own prover, in games too wide for an exact solver.
+
+use super::node::Found;
+use super::root::{LEAST_PROOF_DEPTH, Ranked, Root};
+use super::{Coverage, MoveOf, Tree};
+use crate::table::{Access, Key, Stored};
+use crate::{Analysis, Game, Meter, Player, Score, Stopped};
+
+/// The prover's nodes for every 16 of the search's, when a proof is asked for.
+const SOLVING_SHARE: u64 = 128;
+/// The same when a move is asked for.
+const PLAYING_SHARE: u64 = 4;
+/// The side that the search thinks worse off gets one part in this many of the prover's nodes.
+const UNDERDOG_PARTS: u64 = 8;
+/// The fewest nodes worth a turn of the prover or of the search.
+const LEAST_TURN_NODES: u64 = 256;
+/// The nodes that may go to a shorter proof, or a quarter of the first one's if that is more.
+const SHORTENING_NODES: u64 = 30_000;
+
+/// A win that holds against every defence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof<M> {
+    /// The most plies that it takes.
+    pub plies: u32,
+    /// How it starts against the longest defence. If the winner is to move, never empty.
+    pub line: Vec<M>,
+}
+
+/// What [`Tree::prove`] works with.
+pub struct Attempt<'a, 'b> {
+    /// Counts nodes, and says when to give up.
+    pub meter: &'b mut Meter<'a>,
+    table: Access<'a>,
+}
+
+impl Attempt<'_, '_> {
+    /// The note kept under a well-mixed hash, which must not be a [`Tree::key`].
+    #[inline]
+    pub fn get(&self, hash: u64) -> Option<u32> {
+        self.table.get(Key::of_hash(hash)).map(|stored| stored.payload as u32)
+    }
+
+    /// Keeps a note for later attempts too. Those that cost more `nodes` are kept longer.
+    #[inline]
+    pub fn put(&self, hash: u64, note: u32, nodes: u64) {
+        let weight = (nodes | 1).ilog2() as u8;
+        self.table.put(Key::of_hash(hash), Stored { payload: note.into(), weight });
+    }
+}
+
+impl<T: Tree> Root<'_, T> {
+    /// Deepens and proves by turns, until a limit is reached or there is nothing to add.
+    pub fn search_and_prove(
+        &mut self,
+        last_depth: u32,
+        is_solving: bool,
+        report: &mut dyn FnMut(Analysis<MoveOf<T>>),
+    ) -> Result<(), Stopped> {
+        let share = if is_solving { SOLVING_SHARE } else { PLAYING_SHARE };
+        let mut proving = 0;
+        while self.depth < last_depth && !self.is_settled() {
+            let nodes = self.searcher.meter.nodes();
+            if self.depth < LEAST_PROOF_DEPTH {
+                self.deepen(self.depth + 1)?;
+            } else if self.is_proven() {
+                self.searcher.meter.set_quota(Some(SHORTENING_NODES.max(nodes / 4)));
+                while self.depth < last_depth && !self.is_settled() {
+                    self.deepen(self.depth + 1)?;
+                }
+                break;
+            } else {
+                let owed = ((nodes - proving) * share / 16).saturating_sub(proving);
+                if owed >= LEAST_TURN_NODES {
+                    self.prove(owed)?;
+                    proving += self.searcher.meter.nodes() - nodes;
+                }
+                if !self.is_proven() {
+                    // One depth can cost many times all the others, and must not starve the prover.
+                    let searching = self.searcher.meter.nodes() - proving;
+                    let quota = is_solving.then_some(searching.max(LEAST_TURN_NODES));
+                    self.searcher.meter.set_quota(quota);
+                    let _ = self.deepen(self.depth + 1);
+                    self.searcher.meter.set_quota(None);
+                    self.searcher.meter.tick()?;
+                }
+            }
+            report(self.analysis());
+        }
+        Ok(())
+    }
+
+    /// Whether the position and every ranked move have a proven outcome.
+    fn is_proven(&self) -> bool {
+        self.value().score.proof().is_some() && self.ranking.iter().all(|it| it.found.is_proven())
+    }
+
+    fn prove(&mut self, nodes: u64) -> Result<(), Stopped> {
+        let (mover, known) = (self.position.mover(), self.proofs.len());
+        let share = |is_favourite| if is_favourite { nodes } else { nodes / UNDERDOG_PARTS };
+        let best = self.ranking[0].found.score;
+        if !best.is_win()
+            && let Some(Proof { plies, line }) = self.attempt(mover, share(best > Score::ZERO))
+        {
+            let won = Ranked { found: Found::proven(Score::win_in(plies)), pv: line };
+            self.moves.retain(|&mv| mv != won.pv[0]);
+            self.moves.insert(0, won.pv[0]);
+            self.ranking.retain(|ranked| ranked.pv[0] != won.pv[0]);
+            self.ranking.insert(0, won.clone());
+            self.ranking.truncate(self.wanted);
+            self.rest_certain = false;
+            self.proofs.push(won);
+        }
+        let (mut index, mut open) = (0, 0);
+        while open < self.wanted && index < self.moves.len() {
+            let mv = self.moves[index];
+            let ranked = self.ranking.iter().find(|ranked| ranked.pv[0] == mv);
+            let found = self.proof_of(mv).or(ranked).map(|ranked| ranked.found);
+            let mut score = found.map_or(best.unproven(), |found| found.score);
+            if !found.is_some_and(Found::is_proven) {
+                let is_ahead = score > Score::ZERO;
+                if is_ahead && self.wanted > 1 {
+                    score = self.prove_move(mv, mover, share(true))?.unwrap_or(score);
+                }
+                if !score.is_win() {
+                    score = self.prove_move(mv, mover.other(), share(!is_ahead))?.unwrap_or(score);
+                }
+            }
+            open += usize::from(!score.is_loss());
+            index += 1;
+            if open == 0 && index == self.moves.len() && self.can_add_moves() {
+                self.add_other_moves();
+            }
+        }
+        let is_stale = |proof: &Ranked<_>| proof.found.score.is_loss() || self.wanted > 1;
+        if self.proofs[known..].iter().any(is_stale) {
+            // A lost move may hand the lead to any other, so only the search can rank them anew.
+            self.deepen(self.depth)?;
+        }
+        Ok(())
+    }
+
+    /// Whether there are legal moves that are not yet listed, and few enough to list.
+    pub(super) fn can_add_moves(&self) -> bool {
+        self.coverage == Coverage::Partial && !self.position.has_countless_moves()
+    }
+
+    /// Tries to prove that `winner` wins after a root move, with that move's part of `nodes`.
+    fn prove_move(
+        &mut self,
+        mv: MoveOf<T>,
+        winner: Player,
+        nodes: u64,
+    ) -> Result<Option<Score>, Stopped> {
+        self.searcher.meter.tick()?;
+        let undo = self.searcher.tree.make(mv);
+        let proof = self.attempt(winner, nodes / self.wanted as u64);
+        self.searcher.tree.undo(mv, undo);
+        Ok(proof.map(|Proof { plies, mut line }| {
+            let win = Score::win_in(plies + 1);
+            let score = if winner == self.position.mover() { win } else { -win };
+            line.insert(0, mv);
+            self.proofs.push(Ranked { found: Found::proven(score), pv: line });
+            score
+        }))
+    }
+
+    fn attempt(&mut self, winner: Player, nodes: u64) -> Option<Proof<MoveOf<T>>> {
+        let (meter, table) = (&mut self.searcher.meter, self.searcher.table);
+        meter.set_quota(Some(nodes.max(1)));
+        let proof = self.searcher.tree.prove(winner, &mut Attempt { meter, table });
+        self.searcher.meter.set_quota(None);
+        proof
+    }
+
+    /// What the prover has shown of a root move.
+    pub(super) fn proof_of(&self, mv: MoveOf<T>) -> Option<&Ranked<MoveOf<T>>> {
+        self.proofs.iter().find(|proof| proof.pv[0] == mv)
+    }
+}
