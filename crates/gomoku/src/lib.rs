@@ -26,6 +26,10 @@ impl Playable for Gomoku {
     type Tree = ThreatTree<search::Board>;
     type Solver = NoSolver<Self>;
 
-    const BENCH: &'static [BenchCase] =
-        &[BenchCase { keys: "", position: "h8 i9 j8 i8", depth: Some(2) }];
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase { keys: "", position: "h8 i9 j8 i8 i7 g9", depth: Some(9) },
+        BenchCase { keys: "rule=renju", position: "h8 h9 j10 g9 i9 g7", depth: Some(8) },
+        BenchCase { keys: "size=infinite", position: "0:0 1:1 -1:2 2:0", depth: Some(9) },
+        BenchCase { keys: "rule=caro", position: "h8 i9 g10 j8", depth: Some(8) },
+    ];
 }

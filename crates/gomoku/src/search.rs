@@ -4,7 +4,7 @@ use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Outcome, Player};
 use plyforge_lines::field::{Field, Point};
 use plyforge_lines::grade::Threat;
-use plyforge_lines::grid::turn_key;
+use plyforge_lines::grid::{stone_key, turn_key};
 use plyforge_lines::shape::Shape;
 use plyforge_lines::tactics::{Tactics, intersect_from, retain_from};
 
@@ -90,6 +90,11 @@ impl Tactics for Board {
         self.field.key() ^ turn_key(self.mover)
     }
 
+    fn key_after(&mut self, point: Point) -> u64 {
+        let stone = stone_key(self.field.cell(point), self.mover);
+        self.field.key() ^ stone ^ turn_key(self.mover.other())
+    }
+
     fn make(&mut self, point: Point) {
         if self.field.grade(point, self.mover).threat == Threat::Five {
             self.winner = Some(self.mover);
@@ -145,7 +150,7 @@ impl Tactics for Board {
         true
     }
 
-    fn checks(&self, all: bool, moves: &mut Vec<Point>) {
+    fn checks(&mut self, all: bool, moves: &mut Vec<Point>) {
         // Under Renju a lone four wins if its block is a foul.
         let all = all || !self.field.points(self.mover.other(), Threat::Suspect).is_empty();
         for threat in Threat::FOURS.into_iter().filter(|&it| all || it != Threat::Four) {

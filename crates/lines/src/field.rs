@@ -142,6 +142,8 @@ pub struct Field {
 impl Field {
     /// The largest board whose points are all numbered from the start.
     const SMALL: u64 = 1024;
+    /// The most that having the move adds to the value: it serves one group, however many there are.
+    const MAX_INITIATIVE: i32 = 800;
 
     /// The board between two corners, with each player's rule and grades, and these stones.
     pub fn new(
@@ -173,7 +175,7 @@ impl Field {
             key: 0,
         };
         let [low, high] = corners;
-        if field.room() <= Self::SMALL {
+        if field.is_small() {
             for x in low.x..=high.x {
                 (low.y..=high.y).for_each(|y| _ = field.point(Cell { x, y }));
             }
@@ -332,6 +334,12 @@ impl Field {
         self.sides[player.index()].grades.get(self.crossing(point, player))
     }
 
+    /// Whether `player`'s stone would win on a point, were it empty.
+    pub fn would_win(&self, point: Point, player: Player) -> bool {
+        let shapes = self.sides[player.index()].shapes;
+        self.windows(point).into_iter().any(|window| shapes.get(window, player) == Shape::Five)
+    }
+
     /// The points on which `player` would make this threat.
     #[inline]
     pub fn points(&self, player: Player, threat: Threat) -> &PointSet {
@@ -342,6 +350,12 @@ impl Field {
     pub fn vacancies(&self) -> impl Iterator<Item = Point> {
         let points = (0..self.spots.len() as u32).map(Point);
         points.filter(|&point| self.content(point) == Content::Empty)
+    }
+
+    /// Whether all the points have numbers.
+    #[inline]
+    pub fn is_small(&self) -> bool {
+        self.room() + self.stone_count as u64 <= Self::SMALL
     }
 
     /// The number of empty points.
@@ -367,7 +381,8 @@ impl Field {
     /// What the shapes are worth to the player who moves.
     #[inline]
     pub fn value(&self, mover: Player) -> i32 {
-        self.sides[mover.index()].value[0] - self.sides[mover.other().index()].value[1]
+        let [moving, waiting] = self.sides[mover.index()].value;
+        moving.min(waiting + Self::MAX_INITIATIVE) - self.sides[mover.other().index()].value[1]
     }
 
     /// How much the shapes of both players recommend a move.

@@ -1,11 +1,10 @@
 //! The search for a win by checks alone: by fours, or threats to make the last capture.
 
-use std::cmp::Reverse;
-
 use plyforge_core::view::Cell;
 
 use crate::field::Point;
-use crate::tactics::{Tactics, retain_from};
+use crate::grid::are_in_line;
+use crate::tactics::{Tactics, retain_from, sort_by_priority};
 
 /// One search. Every answer to a check is tried, so a win that it finds is proven.
 pub struct Fours<'a, T> {
@@ -18,9 +17,12 @@ pub struct Fours<'a, T> {
 
 impl<T: Tactics> Fours<'_, T> {
     /// The first move and the plies of a win for the mover, whose previous check was on `last`.
-    pub fn attack(&mut self, last: Option<Cell>) -> Option<(Point, u32)> {
+    /// It takes `most` plies at most.
+    pub fn attack(&mut self, last: Option<Cell>, most: u32) -> Option<(Point, u32)> {
         if let Some(win) = self.board.plain_win() {
-            return Some(win);
+            return Some(win).filter(|&(_, plies)| plies <= most);
+        } else if most < 3 {
+            return None;
         }
         let first = self.moves.len();
         if self.board.is_in_check() {
@@ -33,12 +35,12 @@ impl<T: Tactics> Fours<'_, T> {
                 retain_from(self.moves, first, |point| are_in_line(field.cell(point), last));
             }
         }
-        self.sort_from(first);
+        sort_by_priority(self.board, &mut self.moves[first..]);
         let win = (first..self.moves.len()).find_map(|index| {
             self.checks_left = self.checks_left.checked_sub(1)?;
             let point = self.moves[index];
             let undo = self.board.make(point);
-            let plies = self.defend(self.board.field().cell(point));
+            let plies = self.defend(self.board.field().cell(point), most - 1);
             self.board.undo(point, undo);
             Some((point, plies? + 1))
         });
@@ -47,33 +49,25 @@ impl<T: Tactics> Fours<'_, T> {
     }
 
     /// The plies in which the mover loses to the move on `last`.
-    fn defend(&mut self, last: Cell) -> Option<u32> {
+    fn defend(&mut self, last: Cell, most: u32) -> Option<u32> {
         if !self.board.is_in_check() || self.board.plain_win().is_some() {
             return None;
         }
         let first = self.moves.len();
         self.board.answers(self.moves);
-        self.sort_from(first);
+        sort_by_priority(self.board, &mut self.moves[first..]);
         let longest = (first..self.moves.len()).try_fold(2, |longest: u32, index| {
             let point = self.moves[index];
             let undo = self.board.make(point);
-            let win = if self.board.outcome().is_none() { self.attack(Some(last)) } else { None };
+            let win = if self.board.outcome().is_none() {
+                self.attack(Some(last), most - 1)
+            } else {
+                None
+            };
             self.board.undo(point, undo);
             Some(longest.max(win?.1 + 1))
         });
         self.moves.truncate(first);
         longest
     }
-
-    /// Ties go by cell, as the numbers of points depend on what was searched before.
-    fn sort_from(&mut self, first: usize) {
-        let board = &*self.board;
-        self.moves[first..]
-            .sort_unstable_by_key(|&it| (Reverse(board.priority(it)), board.field().cell(it)));
-    }
-}
-
-fn are_in_line(one: Cell, other: Cell) -> bool {
-    let (across, up) = (one.x.abs_diff(other.x), one.y.abs_diff(other.y));
-    across.max(up) <= 4 && (across == 0 || up == 0 || across == up)
 }

@@ -30,6 +30,13 @@ pub const fn step(cell: Cell, direction: Direction, steps: i32) -> Cell {
     Cell { x: cell.x + steps * direction.0, y: cell.y + steps * direction.1 }
 }
 
+/// Whether one five could hold both points.
+#[inline]
+pub fn are_in_line(one: Cell, other: Cell) -> bool {
+    let (across, up) = (one.x.abs_diff(other.x), one.y.abs_diff(other.y));
+    across.max(up) < FIVE as u32 && (across == 0 || up == 0 || across == up)
+}
+
 /// The Zobrist key of a stone, anywhere on a board with no edge.
 #[inline]
 pub const fn stone_key(cell: Cell, player: Player) -> u64 {

@@ -111,8 +111,8 @@ const fn kinds(own: usize) -> [u8; HALVES] {
 
 #[inline(always)]
 fn slot(window: Window, player: Player) -> usize {
-    let kind = |half: u16| usize::from(KIND[player.index()][usize::from(half) % HALVES]) % KINDS;
-    kind(window.0[0]) * KINDS + kind(window.0[1])
+    let kind = |side| usize::from(KIND[player.index()][window.half(side)]) % KINDS;
+    kind(0) * KINDS + kind(1)
 }
 
 /// The shape of every window under one rule.
@@ -138,7 +138,7 @@ impl Shapes {
         let mut builder = Builder { rule, known: vec![None; KINDS * KINDS] };
         for &before in &halves {
             for &after in &halves {
-                builder.shape(Window([before, after]));
+                builder.shape(Window::new(before, after));
             }
         }
         Self(std::array::from_fn(|slot| builder.known[slot].unwrap_or(Shape::Dead)))

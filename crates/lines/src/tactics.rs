@@ -1,5 +1,7 @@
 //! What a game must say about its threats.
 
+use std::cmp::Reverse;
+
 use plyforge_core::view::Cell;
 use plyforge_core::{Outcome, Player, Valued};
 
@@ -30,6 +32,9 @@ pub trait Tactics {
     /// A well-mixed hash of the position.
     fn key(&self) -> u64;
 
+    /// The key after a legal move.
+    fn key_after(&mut self, point: Point) -> u64;
+
     /// Plays a legal move.
     fn make(&mut self, point: Point) -> Self::Undo;
 
@@ -58,7 +63,7 @@ pub trait Tactics {
 
     /// Appends the legal moves that may give check, each once; if `all` is not set, only those
     /// that may lead to another.
-    fn checks(&self, all: bool, moves: &mut Vec<Point>);
+    fn checks(&mut self, all: bool, moves: &mut Vec<Point>);
 
     /// Appends promising moves that make no shape for either player.
     fn shapeless_moves(&self, _moves: &mut Vec<Point>) {}
@@ -71,6 +76,12 @@ pub trait Tactics {
 
     /// The worth of the position to the mover, without looking ahead.
     fn estimate(&self) -> i32;
+}
+
+/// Puts the likeliest move first. Ties go by cell, as the numbers of points depend on what was
+/// searched before.
+pub fn sort_by_priority(board: &impl Tactics, moves: &mut [Point]) {
+    moves.sort_unstable_by_key(|&it| (Reverse(board.priority(it)), board.field().cell(it)));
 }
 
 /// Drops the moves from `first` on that are not `wanted`.

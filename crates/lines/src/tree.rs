@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::search::{Candidate, Coverage, Tree};
+use plyforge_core::search::{Attempt, Candidate, Coverage, Proof, Tree};
 use plyforge_core::view::Cell;
 use plyforge_core::{Player, Score};
 
 use crate::field::Point;
 use crate::fours::Fours;
 use crate::grade::Threat;
-use crate::tactics::{Tactics, dedup_from};
+use crate::prover::{Notebook, Prover};
+use crate::tactics::{Tactics, dedup_from, sort_by_priority};
 
 /// How many moves are searched when none is forced, by distance from the root.
 const WIDTHS: [usize; 6] = [40, 24, 18, 14, 12, 10];
@@ -17,23 +18,38 @@ const WIDTHS: [usize; 6] = [40, 24, 18, 14, 12, 10];
 const MAX_SURVEYED: usize = 400;
 /// How many checks the search for a win by fours may try at a leaf.
 const LEAF_CHECKS: u32 = 24;
+/// The estimate beyond which only one part in [`DAMPING`] counts.
+const MAX_UNDAMPED: i32 = 8_000;
+const DAMPING: i32 = 16;
 
 /// The tree of any game that has [`Tactics`].
 pub struct ThreatTree<T> {
-    board: T,
+    pub(crate) board: T,
     ply: usize,
-    moves: Vec<Point>,
+    /// The moves just listed. Whoever asked for them leaves it empty.
+    pub(crate) moves: Vec<Point>,
     ranked: Vec<(i32, Point)>,
+    notebook: Notebook,
 }
 
 impl<T: Tactics> ThreatTree<T> {
-    fn win_by_fours(&mut self) -> Option<(Point, u32)> {
-        Fours { board: &mut self.board, moves: &mut self.moves, checks_left: LEAF_CHECKS }
-            .attack(None)
+    /// The first move and the length of a win by checks in `plies` at most.
+    pub(crate) fn win_by_fours(&mut self, checks_left: u32, plies: u32) -> Option<(Point, u32)> {
+        Fours { board: &mut self.board, moves: &mut self.moves, checks_left }.attack(None, plies)
+    }
+
+    pub(crate) fn sort_moves(&mut self) {
+        sort_by_priority(&self.board, &mut self.moves);
+    }
+
+    /// Lists the legal moves: on a small board, all.
+    pub(crate) fn list_all(&mut self) {
+        let board = &self.board;
+        self.moves.extend(board.field().vacancies().filter(|&point| board.is_legal(point)));
     }
 
     /// Lists the moves that a threat of either player leaves, if there is one.
-    fn list_forced(&mut self) -> bool {
+    pub(crate) fn list_forced(&mut self) -> bool {
         if let Some((point, _)) = self.board.plain_win() {
             self.moves.push(point);
         } else if self.board.is_in_check() {
@@ -48,7 +64,7 @@ impl<T: Tactics> ThreatTree<T> {
         true
     }
 
-    fn list_likeliest(&mut self, width: usize) -> Coverage {
+    pub(crate) fn list_likeliest(&mut self, width: usize) -> Coverage {
         let (board, ranked) = (&self.board, &mut self.ranked);
         let (field, mover) = (board.field(), board.mover());
         let rank = |point| (board.priority(point), point);
@@ -79,8 +95,8 @@ impl<T: Tactics> ThreatTree<T> {
     fn list_central(&mut self, width: usize) -> Coverage {
         let centre = self.board.field().centre();
         let middle = self.board.field_mut().point(centre);
+        self.list_all();
         let field = self.board.field();
-        self.moves.extend(field.vacancies().filter(|&point| self.board.is_legal(point)));
         if self.moves.len() as u64 == field.room() && field.key() == 0 {
             // The first stone of a game.
             self.moves.retain(|&point| point == middle);
@@ -95,12 +111,25 @@ impl<T: Tactics> ThreatTree<T> {
     }
 }
 
+/// Keeps the sum over thousands of stones within the range of scores, so that moves still differ.
+fn damped(estimate: i32) -> i32 {
+    let plain = estimate.clamp(-MAX_UNDAMPED, MAX_UNDAMPED);
+    plain + (estimate - plain) / DAMPING
+}
+
 impl<T: Tactics> Tree for ThreatTree<T> {
     type Game = T::Game;
     type Undo = (Point, T::Undo);
+    const PROVES: bool = true;
 
     fn new(root: &T::Game) -> Self {
-        Self { board: T::new(root), ply: 0, moves: Vec::new(), ranked: Vec::new() }
+        Self {
+            board: T::new(root),
+            ply: 0,
+            moves: Vec::new(),
+            ranked: Vec::new(),
+            notebook: Notebook::default(),
+        }
     }
 
     fn mover(&self) -> Player {
@@ -141,9 +170,9 @@ impl<T: Tactics> Tree for ThreatTree<T> {
     }
 
     fn evaluate(&mut self) -> Score {
-        match self.win_by_fours() {
+        match self.win_by_fours(LEAF_CHECKS, u32::MAX) {
             Some((_, plies)) => Score::win_in(plies),
-            None => Score::estimate(self.board.estimate()),
+            None => Score::estimate(damped(self.board.estimate())),
         }
     }
 
@@ -170,5 +199,12 @@ impl<T: Tactics> Tree for ThreatTree<T> {
         // Groups that lie a round number of cells apart must not share their codes.
         let far = (cell.x >> 6).wrapping_mul(0x9e37) ^ (cell.y >> 6).wrapping_mul(0x79b9);
         (((cell.x & 63) << 6 | cell.y & 63) ^ far) as u16
+    }
+
+    fn prove(&mut self, winner: Player, attempt: &mut Attempt<'_, '_>) -> Option<Proof<Cell>> {
+        let mut notebook = std::mem::take(&mut self.notebook);
+        let proof = Prover { tree: self, notebook: &mut notebook, attempt, winner }.prove();
+        self.notebook = notebook;
+        proof
     }
 }

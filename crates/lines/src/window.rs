@@ -13,13 +13,26 @@ pub const HALVES: usize = 1 << (2 * REACH);
 ///
 /// A point is named by its side (0 is backwards) and its gap: 0 for the centre's neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Window(pub [u16; 2]);
+pub struct Window(u32);
 
 impl Window {
+    /// The window with these two sides. They share a word, as a write to half of one stalls the
+    /// next read of the whole.
+    #[inline]
+    pub fn new(before: u16, after: u16) -> Self {
+        Self(u32::from(before) | u32::from(after) << 16)
+    }
+
+    /// One side, as a number below [`HALVES`].
+    #[inline(always)]
+    pub fn half(self, side: usize) -> usize {
+        (self.0 >> (16 * side)) as usize % HALVES
+    }
+
     /// What is at a point.
     #[inline]
     pub fn get(self, side: usize, gap: usize) -> Content {
-        match self.0[side] >> (2 * gap) & 3 {
+        match self.0 >> (16 * side + 2 * gap) & 3 {
             0 => Content::Empty,
             1 => Content::Stone(Player::First),
             2 => Content::Stone(Player::Second),
@@ -39,10 +52,10 @@ impl Window {
     pub fn toggled(mut self, side: usize, gap: usize, content: Content) -> Self {
         let code = match content {
             Content::Empty => 0,
-            Content::Stone(player) => player.index() as u16 + 1,
+            Content::Stone(player) => player.index() as u32 + 1,
             Content::Edge => 3,
         };
-        self.0[side] ^= code << (2 * gap);
+        self.0 ^= code << (16 * side + 2 * gap);
         self
     }
 

@@ -50,8 +50,7 @@ impl Board {
         }
         self.place(point, player);
         if takes > 0 {
-            let windows = self.field.windows(point);
-            captures = std::array::from_fn(|ray| self.pairs.run(windows[ray / 2], ray % 2, player));
+            captures = self.captures(point);
             self.for_each_captured(point, captures, |board, it| board.lift(it, player.other()));
             self.captured[player.index()] += takes;
         }
@@ -72,7 +71,18 @@ impl Board {
         self.winner = None;
     }
 
-    fn for_each_captured(&mut self, from: Point, runs: Captures, act: impl Fn(&mut Self, Point)) {
+    /// What the mover's stone on `point` captures.
+    pub(crate) fn captures(&self, point: Point) -> Captures {
+        let windows = self.field.windows(point);
+        std::array::from_fn(|ray| self.pairs.run(windows[ray / 2], ray % 2, self.mover))
+    }
+
+    pub(crate) fn for_each_captured(
+        &mut self,
+        from: Point,
+        runs: Captures,
+        mut act: impl FnMut(&mut Self, Point),
+    ) {
         let star = *self.field.star(from);
         for (ray, run) in star.as_flattened().iter().zip(runs) {
             ray[..run.into()].iter().for_each(|&point| act(self, point));

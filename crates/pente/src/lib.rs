@@ -28,6 +28,9 @@ impl Playable for Pente {
     type Tree = ThreatTree<board::Board>;
     type Solver = NoSolver<Self>;
 
-    const BENCH: &'static [BenchCase] =
-        &[BenchCase { keys: "", position: "K10 L9 N10 L11", depth: Some(2) }];
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase { keys: "", position: "K10 L9 N10 L11", depth: Some(8) },
+        BenchCase { keys: "", position: "K10 K9 K13 L10 M11 J8 H7 L12", depth: Some(7) },
+        BenchCase { keys: "variant=keryo", position: "K10 L11 G10 J9 H12 M10", depth: Some(7) },
+    ];
 }

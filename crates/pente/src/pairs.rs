@@ -27,7 +27,7 @@ const ENDS_OPEN: u8 = 64;
 
 impl Ray {
     fn read(variant: Variant, player: Player, code: usize) -> Self {
-        let at = |steps: i32| Window([0, code as u16]).at(steps);
+        let at = |steps: i32| Window::new(0, code as u16).at(steps);
         let own = Content::Stone(player);
         let opened = |steps| match at(steps) {
             Content::Empty => own,
@@ -124,22 +124,22 @@ impl Pairs {
     }
 
     #[inline(always)]
-    fn ray(&self, half: u16, player: Player) -> Ray {
-        self.rays[usize::from(half) % RAY_CODES][player.index()]
+    fn ray(&self, window: Window, side: usize, player: Player) -> Ray {
+        self.rays[window.half(side) % RAY_CODES][player.index()]
     }
 
     /// The stones that `player` captures along one side of a window.
     #[inline]
     pub fn run(&self, window: Window, side: usize, player: Player) -> u8 {
-        self.ray(window.0[side], player).takes
+        self.ray(window, side, player).takes
     }
 
     /// Whether `player`'s stone between these windows would stand in a row that can be captured,
     /// if it captures nothing itself.
     #[inline]
     pub fn exposes(&self, windows: [Window; 4], player: Player) -> bool {
-        windows.into_iter().any(|Window([before, after])| {
-            let sum = self.ray(before, player).row + self.ray(after, player).row;
+        windows.into_iter().any(|window| {
+            let sum = self.ray(window, 0, player).row + self.ray(window, 1, player).row;
             (1..self.longest).contains(&sum.wrapping_sub(ENDS_AT_ENEMY + ENDS_OPEN))
         })
     }
@@ -162,8 +162,8 @@ impl Pairs {
     fn recount(&mut self, field: &Field, point: Point) {
         let (mut takes, mut aims) = ([0; 2], [0; 2]);
         if field.content(point) == Content::Empty {
-            for half in field.windows(point).into_iter().flat_map(|window| window.0) {
-                for (seat, ray) in self.rays[usize::from(half) % RAY_CODES].iter().enumerate() {
+            for half in field.windows(point).into_iter().flat_map(|it| [it.half(0), it.half(1)]) {
+                for (seat, ray) in self.rays[half % RAY_CODES].iter().enumerate() {
                     takes[seat] += ray.takes;
                     aims[seat] += ray.aims;
                 }

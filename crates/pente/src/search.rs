@@ -6,7 +6,7 @@
 use plyforge_core::{GameResult, Outcome, Player};
 use plyforge_lines::field::{Field, Point};
 use plyforge_lines::grade::Threat;
-use plyforge_lines::grid::Content;
+use plyforge_lines::grid::{Content, are_in_line, stone_key};
 use plyforge_lines::tactics::{Tactics, dedup_from, intersect_from, retain_from};
 
 use crate::board::Board;
@@ -20,10 +20,23 @@ impl Board {
         if self.is_plain(point) {
             return self.winning_points(enemy).find(|&it| it != point);
         }
+        if let Some(threat) = self.untouched_threat(point) {
+            return Some(threat);
+        }
         let captures = self.play(point);
         let threat = self.winning_points(enemy).next();
         self.take_back(point, captures);
         threat
+    }
+
+    /// The opponent's first winning point, if a move neither fills it nor captures near it.
+    fn untouched_threat(&mut self, point: Point) -> Option<Point> {
+        let threat = self.winning_points(self.mover.other()).next().filter(|&it| it != point)?;
+        let (cell, mut is_touched) = (self.field.cell(threat), false);
+        self.for_each_captured(point, self.captures(point), |board, it| {
+            is_touched |= are_in_line(board.field.cell(it), cell);
+        });
+        (!is_touched).then_some(threat)
     }
 
     /// Appends all that may end a check on `threat`: the block and the captures.
@@ -70,8 +83,17 @@ impl Board {
         }
     }
 
+    /// Whether the mover's capture from `point` empties a point that makes five.
+    fn frees_five(&mut self, point: Point) -> bool {
+        let mut frees = false;
+        self.for_each_captured(point, self.captures(point), |board, it| {
+            frees |= board.field.would_win(it, board.mover);
+        });
+        frees
+    }
+
     /// Appends the moves that are likely to win in three plies.
-    fn winning_tries(&self, moves: &mut Vec<Point>) {
+    fn winning_tries(&mut self, moves: &mut Vec<Point>) {
         if self.needs(self.mover) <= 2 * self.variant.longest_capture() as u32 {
             self.checks(true, moves);
         } else {
@@ -117,6 +139,18 @@ impl Tactics for Board {
 
     fn key(&self) -> u64 {
         self.field.key() ^ state_key(self.mover, self.captured, self.opening.is_pending(self.plies))
+    }
+
+    fn key_after(&mut self, point: Point) -> u64 {
+        if self.pairs.takes(self.mover).at(point) == 0 {
+            let in_opening = self.opening.is_pending(self.plies + 1);
+            let state = state_key(self.mover.other(), self.captured, in_opening);
+            return self.field.key() ^ stone_key(self.field.cell(point), self.mover) ^ state;
+        }
+        let captures = self.play(point);
+        let key = self.key();
+        self.take_back(point, captures);
+        key
     }
 
     fn make(&mut self, point: Point) -> Captures {
@@ -180,18 +214,18 @@ impl Tactics for Board {
         true
     }
 
-    fn checks(&self, all: bool, moves: &mut Vec<Point>) {
-        let (first, takes) = (moves.len(), self.pairs.takes(self.mover));
-        let is_near =
-            self.needs(self.mover) <= takes.most() + self.variant.longest_capture() as u32;
-        // The block of a lone four may be captured, and the point replayed.
-        let all = all || is_near || takes.total() + self.pairs.aims(self.mover).total() > 0;
-        for threat in Threat::FOURS.into_iter().filter(|&it| all || it != Threat::Four) {
-            moves.extend(self.field.points(self.mover, threat).iter());
-        }
-        moves.extend(takes.points());
+    fn checks(&mut self, all: bool, moves: &mut Vec<Point>) {
+        let (first, mover) = (moves.len(), self.mover);
+        let most = self.pairs.takes(mover).most();
+        let is_near = self.needs(mover) <= most + self.variant.longest_capture() as u32;
+        moves.extend(self.pairs.takes(mover).points());
         if is_near {
-            moves.extend(self.pairs.aims(self.mover).points());
+            moves.extend(self.pairs.aims(mover).points());
+        } else if !all {
+            retain_from(moves, first, |point| self.frees_five(point));
+        }
+        for threat in Threat::FOURS.into_iter().filter(|&it| all || is_near || it != Threat::Four) {
+            moves.extend(self.field.points(mover, threat).iter());
         }
         dedup_from(moves, first);
     }

@@ -7,6 +7,7 @@ mod engine;
 mod minimax;
 mod rules;
 mod symmetry;
+mod threats;
 
 pub use classic::{check_classic_against_minimax, classic_analysis};
 pub use engine::{
@@ -16,6 +17,7 @@ pub use engine::{
 pub use minimax::{Minimax, forced_win};
 pub use rules::check_rules;
 pub use symmetry::{Mirror, check_grid_symmetry};
+pub use threats::{check_forced_moves, check_strategy, sharp_game};
 
 use fastrand::Rng;
 use plyforge_core::Game;
