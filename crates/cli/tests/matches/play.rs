@@ -151,6 +151,7 @@ fn a_match_that_cannot_be_played_is_refused_with_the_cause() {
         ("kalah --player nboard:cmd=x,depth=1", "only reversi"),
         ("kalah:pits=1,stones=1 --player main", "--opening-plies"),
         ("reversi --player nboard:cmd=x --time 1s", "a depth or a clock"),
+        ("reversi --player nboard:cmd=x --clock 900ms", "whole seconds"),
         ("reversi --player gtp:cmd=x --depth 1", "no depth"),
         ("reversi --player gtp:cmd=x --openings setup", "cannot set up"),
     ] {

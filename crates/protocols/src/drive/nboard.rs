@@ -1,7 +1,5 @@
 //! Driving an NBoard engine.
 
-use std::time::Duration;
-
 use plyforge::{Game, Limits, Position};
 
 use super::{Allowance, Dialogue, Fault, Process, after};
@@ -19,6 +17,9 @@ pub struct Nboard {
 
 pub fn check(allowance: &Allowance) -> Result<(), String> {
     match (allowance.limits, allowance.clock) {
+        (_, Some(clock)) if clock.remaining.as_secs() == 0 => {
+            Err("nboard counts whole seconds, so it needs a clock of 1s or more".to_owned())
+        }
         (Limits { time: None, nodes: None, depth }, clock)
             if depth.is_some() || clock.is_some() =>
         {
@@ -77,17 +78,10 @@ impl Dialogue for Nboard {
 fn ggf(position: &Position, clock: Option<Clock>) -> String {
     let board = position.setup().replace('X', "*");
     let clock = clock.map_or_else(String::new, |clock| {
-        format!("TI[{}/{}/0:00]", minutes(clock.remaining), minutes(clock.increment))
+        // GGF has no fractions, on which NTest aborts, and reads zero as no clock.
+        format!("TI[{}/{}/0]", clock.remaining.as_secs().max(1), clock.increment.as_secs())
     });
     format!("(;GM[Othello]PC[Plyforge]PB[Black]PW[White]RE[?]{clock}TY[8]BO[8 {board}];)")
-}
-
-fn minutes(time: Duration) -> String {
-    let whole = format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-    match time.subsec_millis() {
-        0 => whole,
-        millis => format!("{whole}.{millis:03}"),
-    }
 }
 
 fn read_move(line: &str) -> Option<String> {
@@ -97,6 +91,8 @@ fn read_move(line: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     #[test]
@@ -109,12 +105,12 @@ mod tests {
     }
 
     #[test]
-    fn the_game_holds_the_board_and_the_time_left() {
+    fn the_game_holds_the_board_and_the_time_left_in_whole_seconds() {
         let position = "reversi".parse::<Game>().unwrap().position("f5").unwrap();
         let clock =
             Clock { remaining: Duration::from_millis(61_050), increment: Duration::from_secs(2) };
         let (top, bottom) = ("-".repeat(27), "-".repeat(26));
-        let ending = format!("TI[1:01.050/0:02/0:00]TY[8]BO[8 {top}O*------***{bottom} O];)");
+        let ending = format!("TI[61/2/0]TY[8]BO[8 {top}O*------***{bottom} O];)");
         assert!(ggf(&position, Some(clock)).ends_with(&ending));
     }
 }
