@@ -1,6 +1,6 @@
 //! The match file: a record a line, appended as each game ends.
 
-use std::fs::{File, TryLockError};
+use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -70,9 +70,10 @@ pub struct Journal {
 impl Journal {
     /// Opens a file that is new or empty.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        let journal = Self::open(path)?;
+        // Holding a pipe open for reading too would hide that its reader has gone.
+        let journal = Self::open(path, File::options().read(false))?;
         if journal.file.metadata().is_ok_and(|it| it.len() > 0) {
-            let hint = "name another file, or go on with its match by --resume";
+            let hint = "name another file, or add --resume to the command that began it";
             return Err(Error::Setup(format!("{path:?} is not empty; {hint}")));
         }
         Ok(journal)
@@ -81,7 +82,7 @@ impl Journal {
     /// Opens a file of this match, if there is one, and gives its games. A file that holds
     /// anything else is refused untouched.
     pub fn resume(path: &Path, plan: &Plan) -> Result<(Self, Vec<Record>), Error> {
-        let mut journal = Self::open(path)?;
+        let mut journal = Self::open(path, File::options().read(true))?;
         let refuse = |fault: String| Error::Setup(format!("cannot resume {path:?}: {fault}"));
         if !journal.file.metadata().is_ok_and(|it| it.is_file()) {
             return Err(refuse("it is not a regular file".to_owned()));
@@ -97,9 +98,9 @@ impl Journal {
         Ok((journal, reading.records.into_iter().map(|(_, record)| record).collect()))
     }
 
-    fn open(path: &Path) -> Result<Self, Error> {
+    fn open(path: &Path, options: &mut OpenOptions) -> Result<Self, Error> {
         // Not in append mode, in which Windows cannot cut a torn line off. The lock does its job.
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = options.write(true).create(true).truncate(false).open(path);
         let file = file.map_err(|error| Error::Setup(format!("cannot open {path:?}: {error}")))?;
         // Some cluster file systems have no locks, which is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {

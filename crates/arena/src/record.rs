@@ -121,8 +121,8 @@ impl Record {
 
     /// Reads a line of a match file.
     pub(crate) fn read(line: &str) -> Result<Self, String> {
-        let value: serde_json::Value =
-            serde_json::from_str(line).map_err(|error| format!("is not JSON ({error})"))?;
+        let value: serde_json::Value = serde_json::from_str(line)
+            .map_err(|error| format!("is not JSON at column {}", error.column()))?;
         if !value["match"].is_object() {
             return Err("is not a game of a match".to_owned());
         }

@@ -96,6 +96,19 @@ fn a_file_that_is_not_this_match_is_left_untouched() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_match_ends_when_the_reader_of_its_file_has_gone() {
+    use std::process::Stdio;
+    let folder = tempdir().unwrap();
+    let words = format!("kalah {QUICK} --games 1000000 --out /dev/stdout");
+    let mut runner = command(folder.path(), &words, &[]);
+    let mut runner = runner.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    std::io::Read::read_exact(&mut runner.stdout.take().unwrap(), &mut [0]).unwrap();
+    wait_until("the runner has ended", || runner.try_wait().unwrap().is_some());
+    assert!(errors(&runner.wait_with_output().unwrap()).contains("cannot write"));
+}
+
 #[test]
 fn shards_merge_into_the_whole_match() {
     let folder = tempdir().unwrap();
