@@ -31,7 +31,7 @@ fn proofs_agree_with_minimax() {
 #[test]
 fn only_lost_moves_are_dismissed() {
     for rule in RULES {
-        let games = (0..10).flat_map(|seed| sharp_game(&start("9", rule), 12, 81, seed));
+        let games = (0..10).flat_map(|seed| sharp_game(&start("9", rule), 12, 60, seed));
         assert!(games.filter(check_forced_moves).count() > 20, "{rule}");
     }
 }
@@ -75,4 +75,27 @@ fn a_threat_is_seen_among_many_distant_groups() {
     let game = position("size=infinite", &format!("p1=0:0,1:0,3:0{first} p2=0:9{second} turn=2"));
     let best = &solve(&game, 1, 200).lines[0].pv[0];
     assert!(["-1:0", "2:0", "4:0"].contains(&best.as_str()), "{best}");
+}
+
+#[test]
+fn estimates_still_differ_among_thousands_of_stones() {
+    let [fewer, more] = [1_000, 2_000].map(|count| {
+        let twos: String = (1..count).map(|it| format!(",{0}:0,{0}:1", it * 1_000)).collect();
+        let game = position("size=infinite", &format!("p1=0:0{twos} p2=0:9 turn=2"));
+        solve(&game, 1, 0).verdict.value()
+    });
+    assert!(more < fewer);
+}
+
+#[test]
+fn a_win_that_needs_quiet_moves_is_proven() {
+    let analysis = solve(&position("size=9", "p1=d5,e6,f5 p2=a1 turn=2"), 1, 60_000);
+    assert_eq!(analysis.verdict.outcome(), Some(Outcome::Loss));
+}
+
+#[test]
+fn the_line_of_a_long_win_by_fours_reaches_the_five() {
+    let setup =
+        "p1=a4,a8,b3,c2,d2,d4,d5,e1,f1,g2,g4,g6,g7,h3,h6,h7 p2=a1,a7,c1,c5,d1,e3,e8,f3,h8 turn=2";
+    assert!(check_strategy::<Gomoku>(&position("size=8,rule=renju", setup), 1_000).is_some());
 }

@@ -37,6 +37,12 @@ pub(super) fn play_out<T: Tree>(root: &T::Game, lines: &mut [Line<MoveOf<T>>], j
     }
 }
 
+/// The prover's line, if the mover wins in `plies` by little more than a glance.
+fn proven_line<T: Tree>(searcher: &mut Searcher<'_, T>, plies: usize) -> Option<Vec<MoveOf<T>>> {
+    let proof = searcher.attempt(searcher.tree.mover(), 1)?;
+    (proof.plies as usize <= plies).then_some(proof.line)
+}
+
 fn extend<T: Tree>(
     mut searcher: Searcher<'_, T>,
     mut position: T::Game,
@@ -52,6 +58,10 @@ fn extend<T: Tree>(
         played = pv.len();
         if position.result().is_some() {
             break;
+        }
+        if let Some(rest) = proven_line(&mut searcher, plies - played) {
+            pv.extend(rest);
+            continue;
         }
         let mut candidates = Vec::new();
         searcher.tree.candidates(&mut candidates);

@@ -1,6 +1,6 @@
 //! Sharing the root's work with a tree's own prover, in games too wide for an exact solver.
 
-use super::node::Found;
+use super::node::{Found, Searcher};
 use super::root::{LEAST_PROOF_DEPTH, Ranked, Root};
 use super::{Coverage, MoveOf, Tree};
 use crate::table::{Access, Key, Stored};
@@ -45,6 +45,17 @@ impl Attempt<'_, '_> {
     pub fn put(&self, hash: u64, note: u32, nodes: u64) {
         let weight = (nodes | 1).ilog2() as u8;
         self.table.put(Key::of_hash(hash), Stored { payload: note.into(), weight });
+    }
+}
+
+impl<T: Tree> Searcher<'_, T> {
+    /// Gives the prover this many nodes in the position that the tree is at.
+    pub fn attempt(&mut self, winner: Player, nodes: u64) -> Option<Proof<MoveOf<T>>> {
+        self.meter.set_quota(Some(nodes.max(1)));
+        let attempt = &mut Attempt { meter: &mut self.meter, table: self.table };
+        let proof = self.tree.prove(winner, attempt);
+        self.meter.set_quota(None);
+        proof
     }
 }
 
@@ -99,7 +110,8 @@ impl<T: Tree> Root<'_, T> {
         let share = |is_favourite| if is_favourite { nodes } else { nodes / UNDERDOG_PARTS };
         let best = self.ranking[0].found.score;
         if !best.is_win()
-            && let Some(Proof { plies, line }) = self.attempt(mover, share(best > Score::ZERO))
+            && let Some(Proof { plies, line }) =
+                self.searcher.attempt(mover, share(best > Score::ZERO))
         {
             let won = Ranked { found: Found::proven(Score::win_in(plies)), pv: line };
             self.moves.retain(|&mv| mv != won.pv[0]);
@@ -153,7 +165,7 @@ impl<T: Tree> Root<'_, T> {
     ) -> Result<Option<Score>, Stopped> {
         self.searcher.meter.tick()?;
         let undo = self.searcher.tree.make(mv);
-        let proof = self.attempt(winner, nodes / self.wanted as u64);
+        let proof = self.searcher.attempt(winner, nodes / self.wanted as u64);
         self.searcher.tree.undo(mv, undo);
         Ok(proof.map(|Proof { plies, mut line }| {
             let win = Score::win_in(plies + 1);
@@ -162,14 +174,6 @@ impl<T: Tree> Root<'_, T> {
             self.proofs.push(Ranked { found: Found::proven(score), pv: line });
             score
         }))
-    }
-
-    fn attempt(&mut self, winner: Player, nodes: u64) -> Option<Proof<MoveOf<T>>> {
-        let (meter, table) = (&mut self.searcher.meter, self.searcher.table);
-        meter.set_quota(Some(nodes.max(1)));
-        let proof = self.searcher.tree.prove(winner, &mut Attempt { meter, table });
-        self.searcher.meter.set_quota(None);
-        proof
     }
 
     /// What the prover has shown of a root move.
