@@ -5,7 +5,7 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use encoding_rs::{Decoder, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// The longest line accepted, in bytes of UTF-8.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -68,7 +68,8 @@ impl<R: Read> Lines<R> {
             }
         }
         let bytes = &chunk[..length];
-        let decoder = self.decoder.get_or_insert_with(|| decoder_for(bytes));
+        let decoder =
+            self.decoder.get_or_insert_with(|| encoding_of(bytes).new_decoder_with_bom_removal());
         self.decoded.clear();
         self.taken = 0;
         self.decoded.reserve(decoder.max_utf8_buffer_length(length).unwrap_or(4 * CHUNK_BYTES));
@@ -111,17 +112,18 @@ impl<R: Read> Lines<R> {
     }
 }
 
-fn decoder_for(start: &[u8]) -> Decoder {
-    let encoding = match start {
+/// UTF-16 if the first two bytes say so, else UTF-8.
+pub fn encoding_of(start: &[u8]) -> &'static Encoding {
+    match start {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
         _ => UTF_8,
-    };
-    encoding.new_decoder_with_bom_removal()
+    }
 }
 
-/// Files joined end to end have byte-order marks in the middle, and DOS files end in Ctrl-Z.
-fn is_padding(character: char) -> bool {
+/// Space, or what is as good: files joined end to end have byte-order marks in the middle, and
+/// DOS files end in Ctrl-Z.
+pub fn is_padding(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\x1a')
 }
 

@@ -11,6 +11,8 @@ pub(crate) trait AnyReplay: Send + Sync {
     fn duplicate(&self) -> Box<dyn AnyReplay>;
     /// Reads a position's text, taking this one as the start.
     fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError>;
+    /// A position's setup and moves, not yet judged.
+    fn cut<'a>(&self, text: &'a str) -> (Option<&'a str>, Result<Vec<String>, PositionError>);
     fn setup(&self) -> String;
     fn origin(&self) -> Option<String>;
     fn ply(&self) -> usize;
@@ -47,6 +49,10 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError> {
         Ok(Box::new(text::read_position(&self.position, text)?))
+    }
+
+    fn cut<'a>(&self, text: &'a str) -> (Option<&'a str>, Result<Vec<String>, PositionError>) {
+        text::cut_position(&self.position, text)
     }
 
     fn setup(&self) -> String {

@@ -24,6 +24,7 @@ mod game;
 mod level;
 mod machine;
 mod position;
+pub mod record;
 
 pub use bench::{BenchResult, bench};
 pub use engine::{Engine, EngineError, EngineKind, EngineOptions};

@@ -43,23 +43,11 @@ pub struct Replay<G: Notation> {
 
 /// Reads a position under the rules of `start`.
 pub fn read_position<G: Notation>(start: &G, text: &str) -> Result<Replay<G>, PositionError> {
-    let text = G::strip_remarks(text).trim();
-    let (head, list) = match split_at_keyword(text) {
-        Some(parts) => parts,
-        None if text.eq_ignore_ascii_case("start") || G::is_setup(text) => (text, ""),
-        None => ("", text),
-    };
-    let origin = if head.is_empty() || head.eq_ignore_ascii_case("start") {
-        None
-    } else {
-        Some(start.read_setup(head).map_err(PositionError::Setup)?)
-    };
+    let (setup, moves) = cut_position(start, text);
+    let origin = setup.map(|it| start.read_setup(it)).transpose().map_err(PositionError::Setup)?;
     let mut position = origin.as_ref().unwrap_or(start).clone();
     let mut history = Vec::new();
-    let list = list.replace(['[', ']', '(', ')'], " ");
-    let list = list.trim_end();
-    let moves = position.split_moves(list.strip_suffix('.').unwrap_or(list));
-    for (index, text) in moves.map_err(PositionError::List)?.into_iter().enumerate() {
+    for (index, text) in moves?.iter().enumerate() {
         if let Some(pass) = position.forced_pass().filter(|_| position.read_move(text).is_err()) {
             history.push((pass, position.make(pass)));
         }
@@ -67,6 +55,26 @@ pub fn read_position<G: Notation>(start: &G, text: &str) -> Result<Replay<G>, Po
         history.push((mv, position.make(mv)));
     }
     Ok(Replay { origin, history, position })
+}
+
+/// A position's setup, if it has one, and its moves. Neither is judged.
+pub fn cut_position<'a, G: Notation>(
+    start: &G,
+    text: &'a str,
+) -> (Option<&'a str>, Result<Vec<String>, PositionError>) {
+    let text = G::strip_remarks(text).trim();
+    let (head, list) = match split_at_keyword(text) {
+        Some(parts) => parts,
+        None if text.eq_ignore_ascii_case("start") || G::is_setup(text) => (text, ""),
+        None => ("", text),
+    };
+    let list = list.replace(['[', ']', '(', ')'], " ");
+    let list = list.trim_end();
+    let moves = start.split_moves(list.strip_suffix('.').unwrap_or(list));
+    (
+        Some(head).filter(|head| !head.is_empty() && !head.eq_ignore_ascii_case("start")),
+        moves.map(|it| it.into_iter().map(str::to_owned).collect()).map_err(PositionError::List),
+    )
 }
 
 /// The legal move that `text` names. `number` is its place in the game, for the refusal.
