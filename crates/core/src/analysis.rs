@@ -167,7 +167,7 @@ impl Verdict {
 }
 
 /// An estimate stays this far from a certain result, so that it never reads as a proof.
-const LEAST_DOUBT: f64 = 0.001;
+pub(crate) const LEAST_DOUBT: f64 = 0.001;
 
 /// The verdict on a search's score. `certain` says that no guess went into it.
 pub(crate) fn verdict_of_score<G: Valued>(position: &G, score: Score, certain: bool) -> Verdict {

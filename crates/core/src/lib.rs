@@ -10,6 +10,7 @@ pub mod classic;
 mod engine;
 mod game;
 pub mod hash;
+pub mod hindsight;
 mod memory;
 mod perft;
 mod player;

@@ -25,6 +25,7 @@ mod level;
 mod machine;
 mod position;
 pub mod record;
+pub mod review;
 
 pub use bench::{BenchResult, bench};
 pub use engine::{Engine, EngineError, EngineKind, EngineOptions};
