@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plyforge::Game;
 
-use crate::commands::{bench, engine, matches, perft, play, search, show};
+use crate::commands::{bench, convert, engine, matches, perft, play, review, search, show};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,6 +16,7 @@ Examples:
   plyforge analyze gomoku h8 i9 --lines 3    the three best moves
   plyforge solve connect4 4455 --all         the exact value of every move
   plyforge solve kalah --batch FILE --json   one answer for each line of FILE
+  plyforge review game.sgf                   where the game was lost
 
 A position is `start`, a list of moves, a setup, or `SETUP moves LIST`.
 A game is NAME or NAME:key=value,key=value. The games and their keys:";
@@ -41,6 +42,10 @@ pub enum Command {
     Solve(search::SolveArgs),
     /// Count the move sequences of a given length
     Perft(perft::Args),
+    /// Judge every move of a game, and show where it was lost
+    Review(review::Args),
+    /// Write the games of a file in another format
+    Convert(convert::Args),
     /// Be the engine of a GUI or a tournament manager
     Engine(engine::Args),
     /// Play engines against each other, and measure their strength

@@ -30,11 +30,7 @@ impl Shown {
             moves: position.moves(),
             to_move: position.to_move().map(Player::number),
             legal: position.legal_moves(),
-            result: position.result().map(|result| match result {
-                GameResult::Win(Player::First) => "p1",
-                GameResult::Win(Player::Second) => "p2",
-                GameResult::Draw => "draw",
-            }),
+            result: position.result().map(result_name),
             score: position.score().map(|tally| tally.counts),
             forbidden: position.forbidden(),
         }
@@ -74,7 +70,7 @@ struct Line<'a> {
 }
 
 #[derive(Serialize)]
-struct Worth {
+pub struct Worth {
     value: Option<Number>,
     proof: &'static str,
     outcome: Option<&'static str>,
@@ -105,7 +101,7 @@ impl<'a> Analysed<'a> {
 }
 
 impl Worth {
-    fn new(verdict: Verdict) -> Self {
+    pub fn new(verdict: Verdict) -> Self {
         let (proof, value) = match verdict {
             Verdict::Exact { value, .. } => ("exact", Some(value.into())),
             Verdict::Proven { value, .. } => ("outcome", Some(value.into())),
@@ -116,7 +112,20 @@ impl Worth {
             Outcome::Draw => "draw",
             Outcome::Loss => "loss",
         });
-        let win_chance = (verdict.win_chance() * 1e4).round() / 1e4;
+        let win_chance = rounded(verdict.win_chance());
         Self { value, proof, outcome, plies: verdict.plies(), win_chance }
     }
+}
+
+pub fn result_name(result: GameResult) -> &'static str {
+    match result {
+        GameResult::Win(Player::First) => "p1",
+        GameResult::Win(Player::Second) => "p2",
+        GameResult::Draw => "draw",
+    }
+}
+
+/// To four decimals, which is more than any estimate deserves.
+pub fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4
 }

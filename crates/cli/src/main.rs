@@ -5,6 +5,7 @@ mod batch;
 mod commands;
 mod draw;
 mod failure;
+mod games;
 mod interrupt;
 mod json;
 mod output;
@@ -12,7 +13,6 @@ mod progress;
 mod settings;
 mod wording;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use args::Command;
@@ -25,14 +25,15 @@ fn main() -> ExitCode {
         Command::Analyze(args) => commands::search::analyze(&args),
         Command::Solve(args) => commands::search::solve(&args),
         Command::Perft(args) => commands::perft::run(&args),
+        Command::Review(args) => commands::review::run(&args),
+        Command::Convert(args) => commands::convert::run(&args),
         Command::Engine(args) => commands::engine::run(&args),
         Command::Match(args) => commands::matches::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     if let Failure::Usage(message) | Failure::Running(message) = &failure {
-        // With standard error closed there is nobody left to tell.
-        let _ = writeln!(std::io::stderr(), "error: {message}");
+        output::aside(&format!("error: {message}"));
     }
     failure.exit_code()
 }

@@ -1,4 +1,4 @@
-//! Writing to standard output.
+//! Writing to standard output and standard error.
 
 use std::io::{self, ErrorKind, Write};
 
@@ -23,4 +23,9 @@ pub fn line(text: &str) -> Result<(), Failure> {
 
 pub fn json(value: &impl Serialize) -> Result<(), Failure> {
     line(&serde_json::to_string(value).map_err(Failure::running)?)
+}
+
+/// Writes a line to standard error. If that is closed there is nobody left to tell.
+pub fn aside(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod play;
+mod records;
 mod refusals;
 mod search;
 

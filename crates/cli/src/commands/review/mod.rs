@@ -1,0 +1,115 @@
+//! `plyforge review`.
+
+mod json;
+mod page;
+mod table;
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use plyforge::record::{Entry, Format, Record};
+use plyforge::review::Review;
+use plyforge::{Engine, Game, Level, Limits, Stop};
+
+use crate::failure::Failure;
+use crate::games::{Games, Printer};
+use crate::settings::{Choice, Settings, read_duration};
+use crate::{interrupt, output};
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
+/// What one move of a short game takes of the default budget, at most.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+--time, --depth and --nodes are for each move. Ctrl-C prints the moves judged so far.
+
+Examples:
+  plyforge review game.sgf
+  plyforge review 'f5d6c3d3c4b3' --game reversi --budget 5s
+  plyforge review games.pgn --number 3 --html > review.html
+  plyforge review game.psq --to sgf > annotated.sgf")]
+pub struct Args {
+    #[command(flatten)]
+    games: Games,
+    /// The time for each game [default: 20s, or 1s a move if that is less]
+    #[arg(long, value_name = "TIME", value_parser = read_duration, conflicts_with = "time")]
+    budget: Option<Duration>,
+    /// Print one JSON object for each game
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print one web page, with a graph and diagrams
+    #[arg(long, group = "form")]
+    html: bool,
+    /// Print the record with comments and better lines, which jsonl and sgf hold
+    #[arg(long, value_name = "FORMAT", group = "form")]
+    to: Option<Format>,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let stop = Stop::new();
+    let mut printer = args.to.map(Printer::new);
+    let mut engine: Option<(Game, Engine)> = None;
+    let mut is_page_open = false;
+    let finished =
+        args.games.each(args.json || args.to == Some(Format::Jsonl), |mut entry: Entry| {
+            let game = entry.record.game();
+            if let Some(Err(error)) = args.to.map(|format| entry.record.write(format)) {
+                return Ok(Err(error.to_string()));
+            }
+            let (_, engine) = match engine.take().filter(|(served, _)| served == game) {
+                Some(kept) => engine.insert(kept),
+                None => engine
+                    .insert((game.clone(), args.settings.engine(game, &args.choice, Level::MAX)?)),
+            };
+            let review = review(engine, &entry.record, args.limits(&entry.record), &stop);
+            let mut printed = Ok(());
+            if let Some(printer) = &mut printer {
+                review.annotate(&mut entry.record);
+                printed = printer.print(&entry)?;
+            } else if args.json {
+                output::json(&json::Reviewed::new(&entry, &review))?;
+            } else if args.html {
+                let head = if std::mem::replace(&mut is_page_open, true) { "" } else { page::HEAD };
+                output::write(&format!("{head}{}", page::section(&entry.record, &review)))?;
+            } else {
+                output::write(&table::text(&entry, &review))?;
+            }
+            match stop.is_raised() {
+                true => Err(Failure::Running(format!("interrupted in game {}", entry.number))),
+                false => Ok(printed),
+            }
+        });
+    if is_page_open {
+        output::write(page::FOOT)?;
+    }
+    finished
+}
+
+impl Args {
+    fn limits(&self, record: &Record) -> Limits {
+        // The last position is searched too.
+        let share = |budget: Duration| budget / (record.moves().len() as u32 + 1);
+        let given = self.settings.limits();
+        match self.budget {
+            Some(budget) => Limits { time: Some(share(budget)), ..given },
+            None if given != Limits::default() => given,
+            None => Limits { time: Some(share(DEFAULT_BUDGET).min(DEFAULT_MOVE_TIME)), ..given },
+        }
+    }
+}
+
+fn review(engine: &mut Engine, record: &Record, limits: Limits, stop: &Stop) -> Review {
+    // The bar hides itself where standard error is no terminal.
+    let bar = ProgressBar::new(record.moves().len() as u64);
+    if let Ok(style) = ProgressStyle::with_template("{wide_bar} {pos}/{len} moves") {
+        bar.set_style(style);
+    }
+    let review = interrupt::stopping(stop, || engine.review(record, limits, stop, |_| bar.inc(1)));
+    bar.finish_and_clear();
+    review
+}

@@ -1,0 +1,117 @@
+//! A review in words, and as a table for the terminal.
+
+use plyforge::record::{Entry, Record};
+use plyforge::review::{Judgement, Review};
+use plyforge::{Game, GameResult, Player, Unit, Verdict};
+
+use crate::wording;
+
+/// The width of the bar that shows player 1's chances.
+const BAR_CELLS: usize = 20;
+pub const LEGEND: &str = "A figure with ~ is an estimate; the others are proven.";
+
+/// The side, with its player's name.
+fn seat(record: &Record, player: Player) -> String {
+    let side = record.game().side(player);
+    match &record.players[player.index()] {
+        // A terminal would obey control characters.
+        Some(name) => format!("{side} ({})", name.replace(char::is_control, " ")),
+        None => side.to_owned(),
+    }
+}
+
+pub fn title(record: &Record) -> String {
+    let [first, second] = Player::BOTH.map(|player| seat(record, player));
+    format!("{}: {first} against {second}", record.game().title())
+}
+
+/// The result, the deciding move and the accuracies, as sentences.
+pub fn summary(record: &Record, review: &Review) -> Vec<String> {
+    let game = record.game();
+    let result = match record.result() {
+        Some(GameResult::Win(winner)) => format!("{} won.", game.side(winner)),
+        Some(GameResult::Draw) => "The game was drawn.".to_owned(),
+        None => "The game is unfinished.".to_owned(),
+    };
+    let deciding = review.deciding_move().map_or("No one move decided it.".to_owned(), |it| {
+        format!("The deciding move was {}. {}", name(game, it), comparison(game, it))
+    });
+    let accuracy = Player::BOTH.into_iter().filter_map(|player| {
+        Some(format!("{} {:.0}%", game.side(player), review.accuracy(player)?))
+    });
+    let accuracy = accuracy.collect::<Vec<_>>().join(", ");
+    let accuracy = (!accuracy.is_empty()).then(|| format!("Accuracy: {accuracy}."));
+    [result, deciding].into_iter().chain(accuracy).collect()
+}
+
+/// `move 12, White's f5`.
+pub fn name(game: &Game, judgement: &Judgement) -> String {
+    format!("move {}, {}'s {}", judgement.number, game.side(judgement.player), judgement.played)
+}
+
+/// `After it White loses by 4 discs; with d3 White draws.`
+pub fn comparison(game: &Game, judgement: &Judgement) -> String {
+    let [before, after] =
+        [judgement.before, judgement.after].map(|it| wording::verdict(it, game.unit()));
+    let (side, best) = (game.side(judgement.player), &judgement.best_line[0]);
+    format!("After it {side} {after}; with {best} {side} {before}.")
+}
+
+pub fn headings(game: &Game) -> [String; 8] {
+    let unit = match game.unit() {
+        Unit::Margin(noun) => format!("Lost {noun}s"),
+        _ => "Lost value".to_owned(),
+    };
+    let chances = format!("{}'s chances", game.side(Player::First));
+    ["Move", "Player", "Played", "Best", &unit, "Lost chances", "Mark", &chances].map(str::to_owned)
+}
+
+pub fn cells(game: &Game, judgement: &Judgement) -> [String; 8] {
+    let figure = |is_proven: bool, text: String| if is_proven { text } else { format!("~{text}") };
+    let Judgement { before, after, .. } = *judgement;
+    let is_exact = matches!((before, after), (Verdict::Exact { .. }, Verdict::Exact { .. }));
+    let is_decided = [before, after].iter().any(|it| !(0.002..0.998).contains(&it.win_chance()));
+    let is_best = judgement.best_line[0] == judgement.played;
+    let unless_best = |text: String| if is_best { String::new() } else { text };
+    let value = match (game.unit(), judgement.value_lost()) {
+        // A win has no size in the engine's own units.
+        (Unit::Engine, _) if is_decided => String::new(),
+        (Unit::Engine, lost) => format!("~{lost:.0}"),
+        (_, lost) if is_exact => format!("{lost}"),
+        (_, lost) => format!("~{lost:.1}"),
+    };
+    let percent = |share: f64| format!("{:.0}%", share * 100.0);
+    [
+        judgement.number.to_string(),
+        game.side(judgement.player).to_owned(),
+        judgement.played.clone(),
+        unless_best(judgement.best_line[0].clone()),
+        unless_best(value),
+        unless_best(figure(judgement.is_proven(), percent(judgement.chances_lost()))),
+        judgement.mark.map(|mark| mark.to_string()).unwrap_or_default(),
+        figure(after.outcome().is_some(), percent(judgement.chances_of(Player::First))),
+    ]
+}
+
+pub fn text(entry: &Entry, review: &Review) -> String {
+    let (record, game) = (&entry.record, entry.record.game());
+    let mut rows = vec![headings(game)];
+    rows.extend(review.moves.iter().map(|judgement| {
+        let mut cells = cells(game, judgement);
+        let filled = (judgement.chances_of(Player::First) * BAR_CELLS as f64).round() as usize;
+        cells[7] = format!("{:.<BAR_CELLS$} {:>5}", "#".repeat(filled), cells[7]);
+        cells
+    }));
+    let widths: [usize; 8] =
+        std::array::from_fn(|it| rows.iter().map(|row| row[it].len()).max().unwrap_or(0));
+    let mut text = format!("Game {}. {}\n\n", entry.number, title(record));
+    for row in &rows {
+        let cells =
+            row.iter().zip(widths).enumerate().map(|(column, (cell, width))| match column {
+                0 | 4 | 5 => format!("{cell:>width$}"),
+                _ => format!("{cell:<width$}"),
+            });
+        text.extend([cells.collect::<Vec<_>>().join("  ").trim_end(), "\n"]);
+    }
+    format!("{text}{LEGEND}\n\n{}\n\n", summary(record, review).join("\n"))
+}
