@@ -99,3 +99,9 @@ fn the_line_of_a_long_win_by_fours_reaches_the_five() {
         "p1=a4,a8,b3,c2,d2,d4,d5,e1,f1,g2,g4,g6,g7,h3,h6,h7 p2=a1,a7,c1,c5,d1,e3,e8,f3,h8 turn=2";
     assert!(check_strategy::<Gomoku>(&position("size=8,rule=renju", setup), 1_000).is_some());
 }
+
+#[test]
+fn a_deeper_search_does_not_lose_a_proof() {
+    let game = position("size=8,rule=renju", "p1=c3,c5,d4,d6,e4,e5 p2=b2,b6,b7,c6,d5 turn=2");
+    assert_eq!(solve(&game, 1, 100_000).verdict.outcome(), Some(Outcome::Win));
+}

@@ -74,11 +74,7 @@ impl<T: Tree> Root<'_, T> {
             if self.depth < LEAST_PROOF_DEPTH {
                 self.deepen(self.depth + 1)?;
             } else if self.is_proven() {
-                self.searcher.meter.set_quota(Some(SHORTENING_NODES.max(nodes / 4)));
-                while self.depth < last_depth && !self.is_settled() {
-                    self.deepen(self.depth + 1)?;
-                }
-                break;
+                return self.shorten(last_depth);
             } else {
                 let owed = ((nodes - proving) * share / 16).saturating_sub(proving);
                 if owed >= LEAST_TURN_NODES {
@@ -96,6 +92,22 @@ impl<T: Tree> Root<'_, T> {
                 }
             }
             report(self.analysis());
+        }
+        Ok(())
+    }
+
+    /// Searches a little further for a shorter proof than the one in hand.
+    fn shorten(&mut self, last_depth: u32) -> Result<(), Stopped> {
+        let meter = &mut self.searcher.meter;
+        meter.set_quota(Some(SHORTENING_NODES.max(meter.nodes() / 4)));
+        while self.depth < last_depth && !self.is_settled() {
+            let (kept, score) = (self.ranking.clone(), self.value().score);
+            let deepened = self.deepen(self.depth + 1);
+            // Moves that a leaf found may not be among the candidates that take its place.
+            if !self.is_proven() || self.value().score.get().abs() < score.get().abs() {
+                (self.ranking, self.rest_certain) = (kept, false);
+            }
+            deepened?;
         }
         Ok(())
     }
