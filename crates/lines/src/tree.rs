@@ -18,6 +18,8 @@ const WIDTHS: [usize; 6] = [40, 24, 18, 14, 12, 10];
 const MAX_SURVEYED: usize = 400;
 /// How many checks the search for a win by fours may try at a leaf.
 const LEAF_CHECKS: u32 = 24;
+/// The priority of the first move of such a win: above that of any shapes.
+const WINNING_PRIORITY: i32 = 1 << 20;
 /// The estimate beyond which only one part in [`DAMPING`] counts.
 const MAX_UNDAMPED: i32 = 8_000;
 const DAMPING: i32 = 16;
@@ -177,9 +179,13 @@ impl<T: Tactics> Tree for ThreatTree<T> {
     }
 
     fn candidates(&mut self, candidates: &mut Vec<Candidate<Cell>>) -> Coverage {
-        let mut coverage = Coverage::Complete;
+        let (mut coverage, mut winning) = (Coverage::Complete, None);
         if !self.list_forced() {
+            // What wins at a leaf must not be overlooked further up, however unlikely it looks.
+            winning = self.win_by_fours(LEAF_CHECKS, u32::MAX).map(|(point, _)| point);
             coverage = self.list_likeliest(WIDTHS[self.ply.min(WIDTHS.len() - 1)]);
+            let unlisted = winning.filter(|point| !self.moves.contains(point));
+            self.moves.extend(unlisted);
             if self.ply == 0 {
                 // Every win in three plies starts with a check.
                 self.board.checks(true, &mut self.moves);
@@ -189,7 +195,7 @@ impl<T: Tactics> Tree for ThreatTree<T> {
         let board = &self.board;
         candidates.extend(self.moves.drain(..).map(|point| Candidate {
             mv: board.field().cell(point),
-            priority: board.priority(point),
+            priority: if winning == Some(point) { WINNING_PRIORITY } else { board.priority(point) },
             quiet: board.is_quiet(point),
         }));
         coverage
