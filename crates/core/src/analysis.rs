@@ -62,6 +62,13 @@ impl Bounds {
         Self { lower: value, upper: value }
     }
 
+    /// What these bounds and others of the same value say together.
+    #[inline]
+    #[must_use]
+    pub fn within(self, other: Self) -> Self {
+        Self { lower: self.lower.max(other.lower), upper: self.upper.min(other.upper) }
+    }
+
     /// Who wins, if the bounds settle that.
     pub fn outcome(self) -> Option<Outcome> {
         let outcome = Outcome::of_value(self.lower);

@@ -182,6 +182,7 @@ impl Engine {
             threads: self.threads,
             lines: request.lines.max(1),
             weak: request.goal == Goal::Outcome,
+            plays: request.goal == Goal::BestMove,
         };
         Some(Driver { solver: &solver, job }.run(position, report))
     }

@@ -25,6 +25,8 @@ pub(crate) struct Job<'a> {
     pub lines: usize,
     /// Whether it is enough to know who wins.
     pub weak: bool,
+    /// Whether the best move is to be played.
+    pub plays: bool,
 }
 
 /// What has been proven so far, seen from the root's mover.
@@ -66,10 +68,14 @@ impl<S: Solver> Driver<'_, S> {
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
     ) -> Result<(), Stopped> {
         self.narrow(root, findings, report)?;
-        let best = match findings.best {
+        let mut best = match findings.best {
             Some(best) => best,
             None => self.move_worth(root, findings.bounds.lower, self.job.budget)?,
         };
+        if S::SETS_TRAPS && self.job.plays && findings.bounds.upper <= 0 {
+            // A stop costs only the trap: the move is as good as any.
+            let _ = self.set_trap(root, findings.bounds.upper, &mut best);
+        }
         findings.best = Some(best);
         findings.lines.push((findings.bounds, self.line(root, best, findings.bounds)));
         if self.job.lines == 1 {
@@ -162,7 +168,7 @@ impl<S: Solver> Driver<'_, S> {
         line
     }
 
-    fn test(
+    pub(super) fn test(
         &self,
         position: &S::Game,
         threshold: i32,

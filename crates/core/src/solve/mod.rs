@@ -1,6 +1,7 @@
 //! Exact solving: a game's [`Solver`] answers yes or no, and the driver here does the rest.
 
 mod driver;
+mod traps;
 mod worker;
 
 use std::marker::PhantomData;
@@ -19,6 +20,9 @@ pub type MoveOf<S> = <<S as Solver>::Game as Game>::Move;
 pub trait Solver: Sized + Sync {
     /// The rules.
     type Game: Valued;
+    /// Whether, with no win to be had, to play the equal move that is hardest to answer. It takes
+    /// a test for each answer, and turns must alternate.
+    const SETS_TRAPS: bool = false;
 
     /// The solver for `root` and all that follows it, if these rules have one. Made for each
     /// request, so it should be cheap.
