@@ -11,6 +11,7 @@ mod view;
 use plyforge_core::{BenchCase, Playable};
 
 pub use rules::Connect4;
+pub use solver::training;
 
 impl Playable for Connect4 {
     type Classic = classic::Quads;

@@ -2,8 +2,10 @@
 //! in a row must hold on odd and even boards, in one word or two, with lines of every length.
 
 use plyforge_connect4::Connect4;
-use plyforge_core::Game;
-use plyforge_testkit::{check_search_against_minimax, check_solver_against_minimax, position};
+use plyforge_core::{Engine, Game, Goal, Request};
+use plyforge_testkit::{
+    Minimax, check_search_against_minimax, check_solver_against_minimax, position,
+};
 
 /// Width, height, line length, and the empty cells that minimax can afford.
 const BOARDS: [(usize, usize, usize, usize); 16] = [
@@ -69,4 +71,32 @@ fn wins_and_losses_at_once_are_solved() {
     let texts =
         ["1 2 1 2", "1 2 1 2 4", "2 2 3"].map(|text| position("width=4,height=4,connect=3", text));
     check_solver_against_minimax::<Connect4>(&texts);
+}
+
+/// How many replies to `mv` keep the opponent's outcome.
+fn right_answers(position: &Connect4, mv: u8, minimax: &mut Minimax) -> usize {
+    let child = position.after(mv);
+    let outcome = minimax.value(&child).signum();
+    let answers = child.moves().into_iter();
+    answers.filter(|&answer| minimax.move_value(&child, answer).signum() == outcome).count()
+}
+
+#[test]
+fn play_is_perfect_and_leaves_the_fewest_right_answers() {
+    let (mut engine, mut minimax) = (Engine::new(1 << 20, 1).unwrap(), Minimax::default());
+    let mut real_choices = 0;
+    for position in late_positions(BOARDS[0], 60) {
+        let best = *engine.run(&position, &Request::new(Goal::BestMove), None).best().unwrap();
+        let value = minimax.value(&position);
+        let mut equals = position.moves();
+        equals.retain(|&mv| minimax.move_value(&position, mv) == value);
+        assert!(equals.contains(&best), "{position:?}");
+        if value <= 0 {
+            let mut count = |mv| right_answers(&position, mv, &mut minimax);
+            let counts: Vec<_> = equals.into_iter().map(&mut count).collect();
+            assert_eq!(Some(&count(best)), counts.iter().min());
+            real_choices += usize::from(counts.iter().min() != counts.iter().max());
+        }
+    }
+    assert!(real_choices >= 3, "{real_choices}");
 }

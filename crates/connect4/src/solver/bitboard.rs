@@ -5,6 +5,9 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
 use crate::rules::Shape;
 
+/// No board that fits has more columns.
+pub const MAX_WIDTH: usize = 25;
+
 /// A set of cells.
 pub trait Bits:
     Copy
@@ -21,6 +24,8 @@ pub trait Bits:
 {
     const NONE: Self;
     const ONE: Self;
+    /// Whether several sets fit in a vector register.
+    const IS_NARROW: bool = size_of::<Self>() == 8;
 
     fn truncate(wide: u128) -> Self;
     fn count(self) -> i32;
@@ -39,6 +44,22 @@ pub trait Bits:
     #[inline(always)]
     fn has_several(self) -> bool {
         self != self.lowest()
+    }
+
+    /// These cells if `condition` holds, else none.
+    #[inline(always)]
+    fn only_if(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+
+    /// Each cell alone, lowest first.
+    #[inline(always)]
+    fn cells(mut self) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let cell = self.lowest();
+            self = self ^ cell;
+            cell.any().then_some(cell)
+        })
     }
 }
 
@@ -142,7 +163,7 @@ pub trait Geometry: Copy + Sync {
         Bits::truncate(self.masks().uppers)
     }
 
-    /// A column's cells and its spare bit.
+    /// A column's cells and its spare bit. Beyond the board there are no cells.
     #[inline(always)]
     fn column(&self, column: usize) -> Self::Bits {
         ((Self::Bits::ONE << self.stride()) - Bits::ONE) << (column * self.stride())
@@ -162,7 +183,7 @@ pub trait Geometry: Copy + Sync {
     /// In each column, the cells up to and including the lowest of `stops`, or all if it has none.
     #[inline(always)]
     fn up_to(&self, stops: Self::Bits) -> Self::Bits {
-        let stops = stops | self.board() + self.bottom();
+        let stops = stops | (self.board() + self.bottom());
         (stops ^ (stops - self.bottom())) & self.board()
     }
 
@@ -185,14 +206,19 @@ pub trait Geometry: Copy + Sync {
         (1..self.shape().connect).fold(cells, |starts, _| starts & starts >> step)
     }
 
+    /// The lowest bit of each line in `cells`.
     #[inline(always)]
-    fn has_line(&self, cells: Self::Bits) -> bool {
+    fn lines(&self, cells: Self::Bits) -> Self::Bits {
         let stride = self.stride();
-        (self.line_starts(cells, 1)
+        self.line_starts(cells, 1)
             | self.line_starts(cells, stride - 1)
             | self.line_starts(cells, stride)
-            | self.line_starts(cells, stride + 1))
-        .any()
+            | self.line_starts(cells, stride + 1)
+    }
+
+    #[inline(always)]
+    fn has_line(&self, cells: Self::Bits) -> bool {
+        self.lines(cells).any()
     }
 
     #[inline(always)]
@@ -283,11 +309,22 @@ impl Geometry for Standard {
 
 /// Any board that fits in `B`.
 #[derive(Clone, Copy)]
-pub struct Custom<B, const IS_FOUR: bool>(Masks, std::marker::PhantomData<B>);
+pub struct Custom<B, const IS_FOUR: bool> {
+    masks: Masks,
+    columns: [B; MAX_WIDTH],
+    /// The column of each bit.
+    places: [u8; 128],
+}
 
-impl<B, const IS_FOUR: bool> Custom<B, IS_FOUR> {
+impl<B: Bits, const IS_FOUR: bool> Custom<B, IS_FOUR> {
     pub fn new(shape: Shape) -> Self {
-        Self(Masks::new(shape), std::marker::PhantomData)
+        let stride = shape.height + 1;
+        let (mut columns, mut places) = ([B::NONE; MAX_WIDTH], [0; 128]);
+        for column in 0..shape.width {
+            columns[column] = ((B::ONE << stride) - B::ONE) << (column * stride);
+            places[column * stride..][..stride].fill(column as u8);
+        }
+        Self { masks: Masks::new(shape), columns, places }
     }
 }
 
@@ -297,6 +334,16 @@ impl<B: Bits, const IS_FOUR: bool> Geometry for Custom<B, IS_FOUR> {
 
     #[inline(always)]
     fn masks(&self) -> &Masks {
-        &self.0
+        &self.masks
+    }
+
+    #[inline(always)]
+    fn column(&self, column: usize) -> B {
+        self.columns[column]
+    }
+
+    #[inline(always)]
+    fn column_of(&self, cell: B) -> usize {
+        self.places[cell.first() % 128].into()
     }
 }

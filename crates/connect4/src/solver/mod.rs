@@ -1,19 +1,28 @@
 //! The exact solver, for every board with `width × (height + 1)` at most 128.
 
 mod bitboard;
+mod book;
+mod children;
+mod history;
 mod negamax;
 mod node;
 mod ordering;
 mod pairing;
+mod policy;
+mod recent;
+mod standard;
+pub mod training;
 
 use plyforge_core::solve::{Answer, Solver, Test, Worker};
 use plyforge_core::{Bounds, Stopped, dispatch};
 
 use crate::Connect4;
 use crate::rules::Shape;
-use bitboard::{Bits, Custom, Geometry, Standard};
+use bitboard::{Bits, Custom, Geometry, MAX_WIDTH, Standard};
 use negamax::Negamax;
 use node::Node;
+use ordering::{Guide, RulesOfThumb};
+use standard::Expert;
 
 /// With at most so many empty cells, a solve usually takes less than a second.
 const CELLS_IN_REACH: usize = 42;
@@ -39,38 +48,58 @@ fn immediate<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Option<(i32, G:
     }
 }
 
-fn bounds_on<G: Geometry>(geometry: G, position: &Connect4) -> Bounds {
-    let node = Node::of(position, &geometry);
-    if let Some((value, _)) = immediate(&geometry, &node) {
+fn bounds_on<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Bounds {
+    if let Some((value, _)) = immediate(geometry, node) {
         return Bounds::exactly(value);
     }
-    let win_in = |plies| geometry.shape().value_of_stone(node.stones + plies);
-    let mut cells = (0..position.shape.width).map(|column| node.safe & geometry.column(column));
-    if cells.any(|cell| cell.any() && !node.after(cell, &geometry).safe.any()) {
-        return Bounds::exactly(win_in(3));
+    if node.safe.cells().any(|cell| !node.after(cell, geometry).safe.any()) {
+        return Bounds::exactly(node.win_in(3, geometry));
     }
-    Bounds { lower: -win_in(4), upper: win_in(5) }
+    Bounds { lower: -node.win_in(4, geometry), upper: node.win_in(5, geometry) }
+}
+
+/// The next threshold to test. One far from zero is cheap, because it looks only a few plies ahead.
+fn next_threshold(Bounds { lower, upper }: Bounds) -> i32 {
+    if lower > 0 {
+        lower + 1
+    } else if upper < 0 {
+        upper
+    } else if upper >= -lower {
+        (upper - 1).max(1)
+    } else {
+        (lower + 2).min(0)
+    }
 }
 
 /// Runs a test on a board of at most `N` columns.
 fn test_on<G: Geometry, const N: usize>(
     geometry: G,
-    position: &Connect4,
+    guide: impl Guide<G, N>,
+    node: &Node<G::Bits>,
     threshold: i32,
     worker: &mut Worker<'_>,
 ) -> Result<Answer<u8>, Stopped> {
-    let node = Node::of(position, &geometry);
-    match immediate(&geometry, &node) {
+    match immediate(&geometry, node) {
         Some((value, _)) if value < threshold => Ok(Answer::AtMost(value)),
         Some((value, cell)) => Ok(Answer::AtLeast(value, geometry.column_of(cell) as u8)),
         None => {
-            dispatch!(isa => Negamax::<_, _, N>::new(geometry, isa, worker).test(&node, threshold))
+            dispatch!(isa => Negamax::test((geometry, guide, isa), worker, node, threshold))
         }
     }
 }
 
+fn test_custom<B: Bits, const IS_FOUR: bool, const N: usize>(
+    position: &Connect4,
+    threshold: i32,
+    worker: &mut Worker<'_>,
+) -> Result<Answer<u8>, Stopped> {
+    let geometry = Custom::<B, IS_FOUR>::new(position.shape);
+    test_on::<_, N>(geometry, RulesOfThumb, &Node::of(position, &geometry), threshold, worker)
+}
+
 impl Solver for Connect4Solver {
     type Game = Connect4;
+    const SETS_TRAPS: bool = true;
 
     fn new(root: &Connect4) -> Option<Self> {
         (bits_needed(root.shape) <= 128).then_some(Self { shape: root.shape })
@@ -85,24 +114,15 @@ impl Solver for Connect4Solver {
     }
 
     fn bounds(&self, position: &Connect4) -> Bounds {
-        match self.shape {
-            Standard::SHAPE => bounds_on(Standard, position),
-            shape => bounds_on(Custom::<u128, false>::new(shape), position),
+        if self.shape == Standard::SHAPE {
+            return bounds_on(&Standard, &Node::of(position, &Standard));
         }
+        let geometry = Custom::<u128, false>::new(self.shape);
+        bounds_on(&geometry, &Node::of(position, &geometry))
     }
 
     fn next_threshold(&self, _: &Connect4, known: Bounds, _: &[Test]) -> i32 {
-        let Bounds { lower, upper } = known;
-        // A test far from zero is cheap, because it looks only a few plies ahead.
-        if lower > 0 {
-            lower + 1
-        } else if upper < 0 {
-            upper
-        } else if upper >= -lower {
-            (upper - 1).max(1)
-        } else {
-            (lower + 2).min(0)
-        }
+        next_threshold(known)
     }
 
     fn test(
@@ -111,16 +131,17 @@ impl Solver for Connect4Solver {
         threshold: i32,
         worker: &mut Worker<'_>,
     ) -> Result<Answer<u8>, Stopped> {
-        let shape = self.shape;
-        match (bits_needed(shape) <= 64, shape.connect == 4) {
-            _ if shape == Standard::SHAPE => test_on::<_, 8>(Standard, position, threshold, worker),
-            (true, true) => {
-                test_on::<_, 12>(Custom::<u64, true>::new(shape), position, threshold, worker)
+        match (bits_needed(self.shape) <= 64, self.shape.connect == 4) {
+            _ if self.shape == Standard::SHAPE => {
+                let node = Node::of(position, &Standard);
+                test_on(Standard, Expert::new(None), &node, threshold, worker)
             }
-            (false, true) => {
-                test_on::<_, 28>(Custom::<u128, true>::new(shape), position, threshold, worker)
+            (true, true) if self.shape.width <= 8 => {
+                test_custom::<u64, true, 8>(position, threshold, worker)
             }
-            _ => test_on::<_, 28>(Custom::<u128, false>::new(shape), position, threshold, worker),
+            (true, true) => test_custom::<u64, true, 12>(position, threshold, worker),
+            (false, true) => test_custom::<u128, true, MAX_WIDTH>(position, threshold, worker),
+            _ => test_custom::<u128, false, MAX_WIDTH>(position, threshold, worker),
         }
     }
 }

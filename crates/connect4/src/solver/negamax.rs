@@ -2,302 +2,287 @@
 
 use plyforge_core::simd::Isa;
 use plyforge_core::solve::{Answer, Known, Worker};
-use plyforge_core::table::Key;
 use plyforge_core::{Bounds, Stopped};
 
 use super::bitboard::{Bits, Geometry};
+use super::children::Children;
+use super::history::History;
 use super::node::Node;
-use super::ordering::promise;
-use super::pairing::follower_value;
+use super::ordering::Guide;
+use super::recent::{Digest, Recent};
 
-/// The moves whose bitboards are worked out together: one AVX2 vector of words.
-const LANES: usize = 4;
+/// With at most so many plies left, a position is kept in [`Recent`] instead of the shared table.
+const RECENT_PLIES: i32 = 11;
+/// With so many plies left, a cut-off is worth learning from.
+const HISTORY_PLIES: i32 = 10;
 /// With so many plies left, a subtree is worth leaving to the thread that is in it.
 const SHARED_PLIES: i32 = 14;
-/// The low bits of a rank, which hold the move's place among the children.
-const PLACE_BITS: u32 = 5;
-/// With so few plies left, searching is cheaper than looking up.
-const UNSTORED_PLIES: i32 = 4;
-/// Sends a rank behind all others.
-const DEFERRAL: i32 = 1 << 28;
+/// Mirror images share a key while at most one cell in this many is filled. Later they seldom meet.
+const MIRROR_FILL: usize = 3;
+/// With so many plies left, a position is worth a look in the book.
+const BOOK_PLIES: i32 = 16;
 const UNKNOWN: Bounds = Bounds { lower: -100, upper: 100 };
 
-/// The safe moves of a position, and what each leads to. `N` is a multiple of [`LANES`].
-struct Children<B, const N: usize> {
-    count: usize,
-    cells: [B; N],
-    threats: [B; N],
-    replies: [B; N],
-    enemy_spans: [B; N],
-}
+/// The moves still to try. A rank holds a priority above its column, or is 0.
+struct Queue<const N: usize>([u32; N]);
 
-impl<B: Bits, const N: usize> Children<B, N> {
+impl<const N: usize> Queue<N> {
+    const COLUMN_BITS: u32 = 5;
+    const FRESH: u32 = 1 << 24;
+
     #[inline(always)]
-    fn of(node: &Node<B>, geometry: &impl Geometry<Bits = B>, with_spans: bool) -> Self {
-        let none = [B::NONE; N];
-        let count = node.safe.count() as usize;
-        let mut all = Self { count, cells: none, threats: none, replies: none, enemy_spans: none };
-        let mut left = node.safe;
-        for batch in 0..N / LANES {
-            let lanes = batch * LANES..(batch + 1) * LANES;
-            for at in lanes.clone() {
-                all.cells[at] = left.lowest();
-                left = left ^ all.cells[at];
-            }
-            for at in lanes.clone() {
-                let filled = node.filled | all.cells[at];
-                all.threats[at] = geometry.threats(node.own | all.cells[at], filled);
-                all.replies[at] = geometry.safe_moves(filled, all.threats[at]);
-            }
-            if with_spans {
-                for at in lanes {
-                    all.enemy_spans[at] = geometry.span(node.own | all.cells[at]);
-                }
-            }
-            if !left.any() {
-                break;
-            }
-        }
-        all
+    fn push(&mut self, column: usize, priority: i32) {
+        let priority = ((priority + (1 << 16)) as u32) << Self::COLUMN_BITS;
+        self.0[column] = Self::FRESH | priority | column as u32;
     }
 
     #[inline(always)]
-    fn node(&self, parent: &Node<B>, at: usize) -> Node<B> {
-        parent.child(self.cells[at], self.threats[at], self.enemy_spans[at], self.replies[at])
+    fn peek(&self) -> Option<usize> {
+        let best = self.0.iter().fold(0, |best, &rank| rank.max(best));
+        (best != 0).then_some(best as usize % (1 << Self::COLUMN_BITS))
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, column: usize) {
+        self.0[column] = 0;
+    }
+
+    /// Sends a move to the back, unless it has been there before.
+    #[inline(always)]
+    fn defer(&mut self, column: usize) -> bool {
+        let was_fresh = self.0[column] & Self::FRESH != 0;
+        self.0[column] &= !Self::FRESH;
+        was_fresh
     }
 }
 
 /// One thread's search, on boards of at most `N` columns.
-pub struct Negamax<'a, 'w, G, I, const N: usize> {
+pub struct Negamax<'a, 'w, G, O, I, const N: usize> {
     geometry: G,
+    guide: O,
     isa: I,
     worker: &'a mut Worker<'w>,
+    recent: &'a mut Recent,
+    /// Positions with fewer stones share a key with their mirror images.
+    mirror_stones: usize,
+    history: &'a mut History,
 }
 
-impl<'a, 'w, G: Geometry, I: Isa, const N: usize> Negamax<'a, 'w, G, I, N> {
-    pub fn new(geometry: G, isa: I, worker: &'a mut Worker<'w>) -> Self {
-        Self { geometry, isa, worker }
-    }
-
+impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, I, N> {
     /// Tests a position whose mover has a safe move and no win in one.
-    pub fn test(&mut self, node: &Node<G::Bits>, beta: i32) -> Result<Answer<u8>, Stopped> {
-        self.worker.meter.tick()?;
-        let key = node.key(&self.geometry);
-        let known = self.look_up(key);
-        if known.upper < beta {
-            return Ok(Answer::AtMost(known.upper));
-        }
-        let (value, cell) = self.search_moves(node, beta)?;
+    pub fn test(
+        (geometry, guide, isa): (G, O, I),
+        worker: &mut Worker<'_>,
+        root: &Node<G::Bits>,
+        beta: i32,
+    ) -> Result<Answer<u8>, Stopped> {
+        let mirror_stones = match root.can_meet_mirror(&geometry) {
+            true => geometry.shape().cells() / MIRROR_FILL,
+            false => 0,
+        };
+        let (value, cell) = Recent::with(|recent| {
+            let history = &mut History::new();
+            let mut search =
+                Negamax { geometry, guide, isa, worker, recent, mirror_stones, history };
+            match search.look_up_shared(search.digest(root)) {
+                known if known.upper < beta => Ok((known.upper, Bits::NONE)),
+                _ => search.search(root, beta),
+            }
+        })?;
         Ok(match value >= beta {
-            true => Answer::AtLeast(value, self.geometry.column_of(cell) as u8),
+            true => Answer::AtLeast(value, geometry.column_of(cell) as u8),
             false => Answer::AtMost(value),
         })
     }
 
-    /// The value of a win `plies` after `node`.
     #[inline(always)]
-    fn win_in(&self, node: &Node<G::Bits>, plies: usize) -> i32 {
-        self.geometry.shape().value_of_stone(node.stones + plies)
-    }
-
-    /// The plies within which a win must come to decide the test.
-    #[inline(always)]
-    fn plies_left(&self, node: &Node<G::Bits>, beta: i32) -> i32 {
-        (self.geometry.shape().cells() - node.stones) as i32 + 2 - 2 * beta.max(1 - beta)
+    fn digest(&self, node: &Node<G::Bits>) -> Digest {
+        node.digest(node.stones < self.mirror_stones, &self.geometry)
     }
 
     #[inline(always)]
-    fn look_up(&self, key: Key) -> Bounds {
-        self.worker.get(key).map_or(UNKNOWN, |known| known.bounds)
+    fn look_up_shared(&self, digest: Digest) -> Bounds {
+        self.worker.get(digest.key()).map_or(UNKNOWN, |known| known.bounds)
     }
 
-    /// What is plain of a position whose mover has a safe move and no win in one.
+    /// What is known of a position with `plies_left`. Of a recent one, only how it decides the test.
     #[inline(always)]
-    fn plain_bounds(&self, node: &Node<G::Bits>) -> Bounds {
-        let lower = if node.enemy_span.any() { -self.win_in(node, 4) } else { 0 };
-        let upper = if node.own_span.any() { self.win_in(node, 3) } else { 0 };
-        Bounds { lower, upper }
+    fn look_up(&self, node: &Node<G::Bits>, digest: Digest, plies_left: i32) -> Bounds {
+        if plies_left <= RECENT_PLIES {
+            return self.recent.get(digest).map_or(UNKNOWN, Bounds::exactly);
+        }
+        // An entry in the table already includes what the book says.
+        match self.worker.get(digest.key()) {
+            Some(known) => known.bounds,
+            None if plies_left >= BOOK_PLIES => self.guide.recall(node).unwrap_or(UNKNOWN),
+            None => UNKNOWN,
+        }
     }
 
-    /// Searches a position, and stores the result with what was `known`.
+    /// Searches a position that what is `known` does not decide, and stores the result.
     #[inline(always)]
     fn search_and_store(
         &mut self,
         node: &Node<G::Bits>,
+        (digest, known): (Digest, Bounds),
         beta: i32,
-        key: Key,
-        known: Bounds,
+        search: impl FnOnce(&mut Self) -> Result<i32, Stopped>,
     ) -> Result<i32, Stopped> {
-        let before = self.worker.meter.nodes();
-        let (value, _) = self.search_moves(node, beta)?;
+        let since = self.worker.meter.nodes();
+        let value = search(self)?;
+        if node.plies_left(beta, &self.geometry) <= RECENT_PLIES {
+            self.recent.put(digest, value);
+            return Ok(value);
+        }
         let bounds = match value >= beta {
             true => Bounds { lower: value, ..known },
             false => Bounds { upper: value, ..known },
         };
-        self.worker.put(key, Known { bounds, hint: 0 }, self.worker.meter.nodes() - before);
+        let nodes = self.worker.meter.nodes() - since;
+        self.worker.put(digest.key(), Known { bounds, hint: 0 }, nodes);
+        self.guide.note(node, bounds, nodes);
         Ok(value)
     }
 
-    /// Plays out forced moves, then searches the position in which there is a choice.
+    /// Plays out forced moves, and searches the position in which there is a choice.
     #[inline(always)]
-    fn search_forced(&mut self, start: &Node<G::Bits>, mut beta: i32) -> Result<i32, Stopped> {
-        let (mut node, mut sign) = (*start, 1);
-        loop {
+    fn search_child(&mut self, child: &Node<G::Bits>, mut beta: i32) -> Result<i32, Stopped> {
+        if child.safe.has_several() {
+            return Ok(self.search(child, beta)?.0);
+        }
+        let (mut node, mut sign) = (*child, 1);
+        while !node.safe.has_several() {
             self.worker.meter.add(1);
             node = node.after(node.safe, &self.geometry);
             (beta, sign) = (1 - beta, -sign);
-            if !node.safe.any() {
-                return Ok(sign * -self.win_in(&node, 2));
-            }
-            if let Some(value) = cutoff(self.plain_bounds(&node), beta) {
+            if let Some(value) = cutoff(node.plain_bounds(&self.geometry), beta) {
                 return Ok(sign * value);
             }
-            if node.safe.has_several() {
-                break;
-            }
         }
-        if self.plies_left(&node, beta) <= UNSTORED_PLIES {
-            return Ok(sign * self.search_moves(&node, beta)?.0);
-        }
-        let key = node.key(&self.geometry);
-        self.worker.prefetch(key);
-        if let Some(value) =
-            self.paired_value(node.own ^ node.filled, node.enemy_threats, node.filled, 1 - beta)
-        {
-            return Ok(sign * -value);
-        }
-        let known = self.look_up(key);
+        let (digest, plies_left) = (self.digest(&node), node.plies_left(beta, &self.geometry));
+        let known = self.look_up(&node, digest, plies_left);
         let value = match cutoff(known, beta) {
             Some(value) => value,
-            None => self.search_and_store(&node, beta, key, known)?,
+            None => self.search_and_store(
+                &node,
+                (digest, known),
+                beta,
+                #[inline(always)]
+                |this| Ok(this.search(&node, beta)?.0),
+            )?,
         };
         Ok(sign * value)
     }
 
-    /// What pairing is worth to the side that has just moved, if that is `beta` or more.
-    #[inline(always)]
-    fn paired_value(
-        &self,
-        stones: G::Bits,
-        threats: G::Bits,
-        filled: G::Bits,
-        beta: i32,
-    ) -> Option<i32> {
-        if beta > 1 && !threats.any() {
-            return None;
-        }
-        follower_value(&self.geometry, stones, threats, filled).filter(|&value| value >= beta)
-    }
-
-    /// Gives a bound on the value and, if it is `beta` or more, the cell that achieves it.
-    fn search_moves(&mut self, node: &Node<G::Bits>, beta: i32) -> Result<(i32, G::Bits), Stopped> {
+    /// Gives a bound on the value and, if it is `beta` or more, cells whose lowest achieves it.
+    fn search(&mut self, node: &Node<G::Bits>, beta: i32) -> Result<(i32, G::Bits), Stopped> {
         self.isa.enter(
             #[inline(always)]
-            || self.expand(node, beta),
+            || {
+                self.worker.meter.tick()?;
+                let mut children = Children::of(node, &self.geometry);
+                let (decided, seen) = children.decide(node, beta, &self.geometry);
+                self.worker.meter.add(seen);
+                match decided {
+                    Some(decided) => Ok(decided),
+                    None => self.expand(node, &mut children, beta),
+                }
+            },
         )
     }
 
+    /// The safe moves, ranked.
     #[inline(always)]
-    fn expand(&mut self, node: &Node<G::Bits>, beta: i32) -> Result<(i32, G::Bits), Stopped> {
-        self.worker.meter.tick()?;
-        let plies_left = self.plies_left(node, beta);
-        let uses_table = plies_left > UNSTORED_PLIES + 1;
-        let children = Children::<_, N>::of(node, &self.geometry, uses_table);
-        let count = children.count.min(N);
+    fn queue(&self, node: &Node<G::Bits>, children: &Children<G::Bits, N>, beta: i32) -> Queue<N> {
+        let mut queue = Queue([0; N]);
+        self.guide.rank(
+            &self.geometry,
+            node,
+            children,
+            beta,
+            #[inline(always)]
+            |at, rank| {
+                queue.push(at, rank + self.history.bonus(node, children.cells[at]));
+            },
+        );
+        queue
+    }
 
-        // A move that leaves no safe reply wins in three.
-        if let Some(at) = (0..count).find(|&at| !children.replies[at].any()) {
-            return Ok((self.win_in(node, 3), children.cells[at]));
-        }
-        let plain = Bounds { lower: -self.win_in(node, 4), upper: self.win_in(node, 5) };
-        if let Some(value) = cutoff(plain, beta) {
-            return Ok((value, children.cells[0]));
-        }
-
-        let mut keys = [Key::of_word(0); N];
-        if uses_table {
-            for at in 0..count {
-                keys[at] = children.node(node, at).key(&self.geometry);
-                self.worker.prefetch(keys[at]);
+    /// Looks all the moves up, then searches those that the tables leave open.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        node: &Node<G::Bits>,
+        children: &mut Children<G::Bits, N>,
+        beta: i32,
+    ) -> Result<(i32, G::Bits), Stopped> {
+        let plies_left = node.plies_left(beta, &self.geometry) - 1;
+        let is_far = plies_left > RECENT_PLIES;
+        let mut digests = [Digest::default(); N];
+        children.find_spans(node, &self.geometry);
+        for cell in node.safe.cells() {
+            let at = self.geometry.column_of(cell);
+            digests[at] = self.digest(&children.node(node, at));
+            if is_far {
+                self.worker.prefetch(digests[at].key());
             }
         }
-        let mut ranks = [0; N];
-        for at in 0..count {
-            let (cell, threats) = (children.cells[at], children.threats[at]);
-            if let Some(value) =
-                self.paired_value(node.own | cell, threats, node.filled | cell, beta)
-            {
-                return Ok((value, cell));
-            }
-            let score = promise(&self.geometry, node, &children.node(node, at));
-            ranks[at] = score << PLACE_BITS | at as i32;
-        }
-
-        let mut best = plain.lower;
+        // Ranking fills the wait for the shared table.
+        let mut queue = if is_far { self.queue(node, children, beta) } else { Queue([0; N]) };
         let mut known = [UNKNOWN; N];
-        let mut open = count;
-        if uses_table {
-            open = 0;
-            for at in 0..count {
-                known[at] = self.look_up(keys[at]);
-                match cutoff(-known[at], beta) {
-                    Some(value) if value >= beta => return Ok((value, children.cells[at])),
-                    Some(value) => best = best.max(value),
-                    None => {
-                        ranks[open] = ranks[at];
-                        open += 1;
-                    }
-                }
+        for cell in node.safe.cells() {
+            let at = self.geometry.column_of(cell);
+            known[at] = self.look_up(&children.node(node, at), digests[at], plies_left);
+            if -known[at].upper >= beta {
+                return Ok((-known[at].upper, cell));
             }
+        }
+        if !is_far {
+            queue = self.queue(node, children, beta);
         }
 
         let is_shared = plies_left >= SHARED_PLIES && self.worker.has_company();
-        let mut deferred = 0_u32;
-        let mut turn = 0;
-        while turn < open {
-            let at = pick(&mut ranks[turn..open]);
-            let child = children.node(node, at);
-            if is_shared {
-                if turn > 0 && deferred >> at & 1 == 0 && self.worker.is_busy(keys[at]) {
-                    deferred |= 1 << at;
-                    ranks[turn] -= DEFERRAL;
+        let (mut best, started) = (-node.win_in(4, &self.geometry), self.worker.meter.nodes());
+        while let Some(at) = queue.peek() {
+            let (child, key) = (children.node(node, at), digests[at].key());
+            if is_shared && -known[at].lower >= beta {
+                let is_eldest = self.worker.meter.nodes() == started;
+                if !is_eldest && self.worker.is_busy(key) && queue.defer(at) {
                     continue;
                 }
-                known[at] = self.look_up(keys[at]);
-                self.worker.enter(keys[at]);
+                known[at] = self.look_up(&child, digests[at], plies_left);
             }
-            let value = -if is_shared && let Some(value) = cutoff(known[at], 1 - beta) {
-                value
-            } else if !child.safe.has_several() {
-                let child =
-                    if uses_table { child } else { Node { own_span: node.enemy_span, ..child } };
-                let before = self.worker.meter.nodes();
-                let value = self.search_forced(&child, 1 - beta)?;
-                if uses_table {
-                    let bounds = match value > -beta {
-                        true => Bounds { lower: value, ..known[at] },
-                        false => Bounds { upper: value, ..known[at] },
-                    };
-                    self.worker.put(
-                        keys[at],
-                        Known { bounds, hint: 0 },
-                        self.worker.meter.nodes() - before,
+            queue.remove(at);
+            let value = -match cutoff(known[at], 1 - beta) {
+                Some(value) => value,
+                None => {
+                    if is_shared {
+                        self.worker.enter(key);
+                    }
+                    let value = self.search_and_store(
+                        &child,
+                        (digests[at], known[at]),
+                        1 - beta,
+                        #[inline(always)]
+                        |this| this.search_child(&child, 1 - beta),
+                    )?;
+                    if is_shared {
+                        self.worker.leave(key);
+                    }
+                    value
+                }
+            };
+            if value >= beta {
+                if plies_left >= HISTORY_PLIES {
+                    self.history.learn(
+                        node,
+                        children.cells[at],
+                        self.worker.meter.nodes() - started,
                     );
                 }
-                value
-            } else if uses_table {
-                self.search_and_store(&child, 1 - beta, keys[at], known[at])?
-            } else {
-                self.search_moves(&Node { own_span: node.enemy_span, ..child }, 1 - beta)?.0
-            };
-            if is_shared {
-                self.worker.leave(keys[at]);
-            }
-            if value >= beta {
                 return Ok((value, children.cells[at]));
             }
             best = best.max(value);
-            turn += 1;
         }
         Ok((best, Bits::NONE))
     }
@@ -305,26 +290,10 @@ impl<'a, 'w, G: Geometry, I: Isa, const N: usize> Negamax<'a, 'w, G, I, N> {
 
 /// The bound that decides a test, if either does.
 #[inline(always)]
-fn cutoff(bounds: Bounds, beta: i32) -> Option<i32> {
+pub fn cutoff(bounds: Bounds, beta: i32) -> Option<i32> {
     if bounds.lower >= beta {
         Some(bounds.lower)
     } else {
         (bounds.upper < beta).then_some(bounds.upper)
     }
-}
-
-#[inline(always)]
-fn place(rank: i32) -> usize {
-    (rank & ((1 << PLACE_BITS) - 1)) as usize
-}
-
-/// Brings the highest rank to the front without branching, and gives its move's place.
-#[inline(always)]
-fn pick(ranks: &mut [i32]) -> usize {
-    let mut best = ranks[0];
-    for rank in &mut ranks[1..] {
-        (best, *rank) = (best.max(*rank), best.min(*rank));
-    }
-    ranks[0] = best;
-    place(best)
 }

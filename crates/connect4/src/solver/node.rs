@@ -1,13 +1,10 @@
 //! A position as the solver sees it.
 
-use plyforge_core::Game;
-use plyforge_core::table::Key;
+use plyforge_core::{Bounds, Game};
 
 use super::bitboard::{Bits, Geometry};
+use super::recent::Digest;
 use crate::Connect4;
-
-/// Mirror images share a key while at most one cell in this many is filled. Later they seldom meet.
-const MIRROR_FILL: usize = 3;
 
 /// A position, seen from its mover.
 #[derive(Clone, Copy)]
@@ -23,6 +20,8 @@ pub struct Node<B> {
     /// The moves that do not lose at once.
     pub safe: B,
     pub stones: usize,
+    /// The cell of the last move, if it is known.
+    pub last: B,
 }
 
 impl<B: Bits> Node<B> {
@@ -34,7 +33,12 @@ impl<B: Bits> Node<B> {
             own = own | stones(position.mover()) << (column * geometry.stride());
             enemy = enemy | stones(position.mover().other()) << (column * geometry.stride());
         }
-        let filled = own | enemy;
+        Self::of_stones(own, own | enemy, geometry)
+    }
+
+    #[inline(always)]
+    pub fn of_stones(own: B, filled: B, geometry: &impl Geometry<Bits = B>) -> Self {
+        let enemy = own ^ filled;
         let enemy_threats = geometry.threats(enemy, filled);
         Self {
             own,
@@ -45,6 +49,7 @@ impl<B: Bits> Node<B> {
             enemy_span: geometry.span(own),
             safe: geometry.safe_moves(filled, enemy_threats),
             stones: filled.count() as usize,
+            last: B::NONE,
         }
     }
 
@@ -61,6 +66,7 @@ impl<B: Bits> Node<B> {
             enemy_span: self.own_span,
             safe: replies,
             stones: self.stones + 1,
+            last: cell,
         }
     }
 
@@ -72,16 +78,44 @@ impl<B: Bits> Node<B> {
         self.child(cell, threats, geometry.span(own), geometry.safe_moves(filled, threats))
     }
 
-    /// The key in the table. A stone outside its owner's span can only block, so its colour is
+    /// The value of a win `plies` from here.
+    #[inline(always)]
+    pub fn win_in(&self, plies: usize, geometry: &impl Geometry) -> i32 {
+        geometry.shape().value_of_stone(self.stones + plies)
+    }
+
+    /// The plies within which a win must come to decide a test against `beta`, give or take one.
+    #[inline(always)]
+    pub fn plies_left(&self, beta: i32, geometry: &impl Geometry) -> i32 {
+        (geometry.shape().cells() - self.stones) as i32 + 2 - 2 * beta.max(1 - beta)
+    }
+
+    /// What is plain of a position whose mover has no win in one.
+    #[inline(always)]
+    pub fn plain_bounds(&self, geometry: &impl Geometry) -> Bounds {
+        if !self.safe.any() {
+            return Bounds::exactly(-self.win_in(2, geometry));
+        }
+        let lower = if self.enemy_span.any() { -self.win_in(4, geometry) } else { 0 };
+        let upper = if self.own_span.any() { self.win_in(3, geometry) } else { 0 };
+        Bounds { lower, upper }
+    }
+
+    /// Whether one game could pass through both this position and its mirror image's stones.
+    pub fn can_meet_mirror(&self, geometry: &impl Geometry<Bits = B>) -> bool {
+        !(geometry.mirror(self.own) & (self.own ^ self.filled)).any()
+    }
+
+    /// The position's name in the tables. A stone outside its owner's span can only block, so its colour is
     /// left out, and positions that differ only in such dead stones share an entry.
     #[inline(always)]
-    pub fn key(&self, geometry: &impl Geometry<Bits = B>) -> Key {
-        let own = self.own & self.own_span | self.filled + geometry.bottom();
+    pub fn digest(&self, merges_mirrors: bool, geometry: &impl Geometry<Bits = B>) -> Digest {
+        let own = self.own & self.own_span | (self.filled + geometry.bottom());
         let mut sets = (own, (self.own ^ self.filled) & self.enemy_span);
-        if self.stones * MIRROR_FILL <= geometry.shape().cells() {
+        if merges_mirrors {
             sets = sets.min((geometry.mirror(sets.0), geometry.mirror(sets.1)));
         }
         let (first, second) = sets.0.fold(sets.1);
-        Key::of_pair(first, second)
+        Digest::of(first, second)
     }
 }

@@ -8,6 +8,19 @@
 
 use super::bitboard::{Bits, Geometry};
 
+/// The starts of the lines that the leader gets without any base. With an even number of empty
+/// cells, pairing works only if there are none.
+#[inline(always)]
+pub fn leader_lines<G: Geometry>(
+    geometry: &G,
+    stones: G::Bits,
+    threats: G::Bits,
+    filled: G::Bits,
+) -> G::Bits {
+    let stops = threats & geometry.uppers() & !geometry.playable(filled);
+    geometry.lines((filled ^ stones) | geometry.up_to(stops) & !(filled | geometry.uppers()))
+}
+
 /// A lower bound for the follower, who holds `stones` and `threats`, if pairing gives one.
 #[inline(always)]
 pub fn follower_value<G: Geometry>(
@@ -33,15 +46,11 @@ pub fn follower_value<G: Geometry>(
     let reach = geometry.up_to(stops) & empty;
     let bases = uppers & playable;
     let leader = (filled ^ stones) | reach & !uppers;
-    if geometry.has_line(leader | bases) {
-        // Of two bases the leader gets only one.
-        let one = bases.lowest();
-        if bases.count() != 2
-            || geometry.has_line(leader | one)
-            || geometry.has_line(leader | bases ^ one)
-        {
-            return None;
-        }
+    let is_blocked = |bases| !geometry.has_line(leader | bases);
+    // Of two bases the leader gets only one.
+    let one = bases.lowest();
+    if !(is_blocked(bases) || bases.count() == 2 && is_blocked(one) && is_blocked(bases ^ one)) {
+        return None;
     }
     let stops = (stops & reach).count();
     if stops == 0 {
