@@ -1,0 +1,47 @@
+//! The move ordering and the opening book of Connect Four on 7×6.
+
+mod book;
+mod ledger;
+mod network;
+mod policy;
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Learn the order in which the solver tries moves
+    Policy(policy::Args),
+    /// Solve the openings ply by ply and write the book. Run it again to go on
+    Book(book::BuildArgs),
+    /// Solve random entries of a book again without it
+    CheckBook(book::CheckArgs),
+}
+
+pub fn run(command: &Command) -> Result<()> {
+    match command {
+        Command::Policy(args) => policy::run(args),
+        Command::Book(args) => book::build(args),
+        Command::CheckBook(args) => book::check(args),
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Replaces a file in one step, so that an interruption leaves the old one.
+fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

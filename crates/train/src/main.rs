@@ -1,0 +1,29 @@
+//! Internal to Plyforge: builds the weights and books that the games embed.
+
+mod connect4;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Builds the weights and books that Plyforge embeds.
+#[derive(Parser)]
+#[command(name = "train")]
+enum Command {
+    /// Learn Connect Four's move ordering, and build its opening book
+    #[command(subcommand)]
+    Connect4(connect4::Command),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Connect4(command) => connect4::run(&command),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
