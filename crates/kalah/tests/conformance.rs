@@ -56,3 +56,9 @@ fn swapping_the_sides_swaps_the_game() {
         assert_eq!(game.final_value(), image.final_value(), "{keys}");
     }
 }
+
+#[test]
+fn boards_whose_sides_are_alike_have_keys_of_their_own() {
+    let key = |setup| position::<Kalah>("pits=2", setup).key();
+    assert_ne!(key("1,2:0/1,2:0 1"), key("3,3:0/3,3:0 1"));
+}

@@ -2,7 +2,7 @@
 
 mod sowing;
 
-use plyforge_core::hash::{mix, mix_pair};
+use plyforge_core::hash::mix_pair;
 use plyforge_core::{Game, GameResult, Player};
 
 pub use sowing::{Capture, MAX_PITS, MAX_STONES, Row, Rows, Rules, Sowing, Sown, stones_in};
@@ -130,6 +130,6 @@ impl Game for Kalah {
         let rest = u64::from(self.stores[0]) << 32
             | u64::from(self.stores[1]) << 16
             | self.mover.index() as u64;
-        mix_pair(own ^ rest, mix(other))
+        mix_pair(own ^ rest, other)
     }
 }
