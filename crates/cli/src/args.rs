@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plyforge::Game;
 
-use crate::commands::{bench, convert, engine, matches, perft, play, review, search, show};
+use crate::commands::{bench, convert, engine, matches, perft, play, review, search, show, tables};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,6 +50,8 @@ pub enum Command {
     Engine(engine::Args),
     /// Play engines against each other, and measure their strength
     Match(matches::Args),
+    /// Build, list, verify or remove Kalah's endgame tables
+    Tables(tables::Args),
     /// Measure each game's speed on fixed positions
     Bench(bench::Args),
 }

@@ -72,6 +72,10 @@ impl FromStr for Shard {
 }
 
 impl Input {
+    pub fn is_batch(&self) -> bool {
+        self.batch.is_some()
+    }
+
     /// Calls `answer` for each position, until `stop` is raised.
     pub fn answer_each(
         &self,

@@ -11,6 +11,7 @@ mod json;
 mod output;
 mod progress;
 mod settings;
+mod turns;
 mod wording;
 
 use std::process::ExitCode;
@@ -19,6 +20,7 @@ use args::Command;
 use failure::Failure;
 
 fn main() -> ExitCode {
+    output::show_warnings();
     let outcome = match args::parse().command {
         Command::Play(args) => commands::play::run(&args),
         Command::Show(args) => commands::show::run(&args),
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         Command::Convert(args) => commands::convert::run(&args),
         Command::Engine(args) => commands::engine::run(&args),
         Command::Match(args) => commands::matches::run(&args),
+        Command::Tables(args) => commands::tables::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };

@@ -29,3 +29,26 @@ pub fn json(value: &impl Serialize) -> Result<(), Failure> {
 pub fn aside(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
+
+/// Sends the library's warnings to standard error.
+pub fn show_warnings() {
+    struct Warnings;
+
+    impl log::Log for Warnings {
+        fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+            metadata.target().starts_with("plyforge")
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            if self.enabled(record.metadata()) {
+                aside(&format!("warning: {}", record.args()));
+            }
+        }
+
+        fn flush(&self) {}
+    }
+
+    if log::set_logger(&Warnings).is_ok() {
+        log::set_max_level(log::LevelFilter::Warn);
+    }
+}

@@ -1,37 +1,83 @@
-//! Live progress on standard error, when that is a terminal.
+//! Progress on standard error: live on a terminal, and anywhere the bounds of a long solve.
 
 use std::io::IsTerminal;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use plyforge::{Analysis, Engine, Position, Request};
+use plyforge::{Analysis, Checkpoint, Engine, Position, Request};
 
-use crate::wording;
+use crate::{output, turns, wording};
 
 const TICK: Duration = Duration::from_millis(100);
+/// A solve that has lasted this long prints each new bound on a line of its own.
+const LONG_SOLVE: Duration = Duration::from_secs(2);
 
-/// Runs a request, showing what is known so far while it lasts.
+/// Runs a request, showing on a terminal what is known so far.
 pub fn run(engine: &mut Engine, position: &Position, request: &Request) -> Analysis<String> {
     if !std::io::stderr().is_terminal() {
         return engine.run(position, request);
     }
-    let spinner = ProgressBar::new_spinner();
-    if let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}") {
-        spinner.set_style(style.tick_chars("|/-\\ "));
+    let spinner = Spinner::start();
+    engine.run_with_progress(position, request, |so_far| spinner.show(position, &so_far))
+}
+
+/// Runs a solve that may take long, leaving a line for each new bound.
+pub fn solve(
+    engine: &mut Engine,
+    position: &Position,
+    request: &Request,
+    checkpoint: Option<&mut Checkpoint>,
+) -> Analysis<String> {
+    let (spinner, mut told) = (Spinner::start(), None);
+    let watch = |so_far: Analysis<String>| {
+        spinner.show(position, &so_far);
+        if let Some(bounds) = so_far.bounds.filter(|_| so_far.elapsed >= LONG_SOLVE)
+            && bounds.lower < bounds.upper
+            && told.replace(bounds) != Some(bounds)
+        {
+            let (range, effort) =
+                (wording::range(bounds), wording::effort(so_far.nodes, so_far.elapsed));
+            spinner.0.suspend(|| output::aside(&format!("Proven: {range}; {effort}")));
+        }
+    };
+    match checkpoint {
+        Some(checkpoint) => engine.resume(checkpoint, request, watch),
+        None => engine.run_with_progress(position, request, watch),
     }
-    spinner.enable_steady_tick(TICK);
-    let analysis = engine.run_with_progress(position, request, |so_far| {
+}
+
+/// One line that is redrawn on a terminal, and cleared when this is dropped.
+struct Spinner(ProgressBar);
+
+impl Spinner {
+    fn start() -> Self {
+        let spinner = ProgressBar::new_spinner();
+        if let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}") {
+            spinner.set_style(style.tick_chars("|/-\\ "));
+        }
+        if !spinner.is_hidden() {
+            spinner.enable_steady_tick(TICK);
+        }
+        Self(spinner)
+    }
+
+    fn show(&self, position: &Position, so_far: &Analysis<String>) {
         let nodes = wording::count(so_far.nodes, "node");
-        spinner.set_message(match so_far.bounds {
+        self.0.set_message(match so_far.bounds {
             Some(bounds) if so_far.depth == 0 || so_far.verdict.outcome().is_some() => {
                 format!("{}; {nodes}", wording::range(bounds))
             }
             _ => {
                 let verdict = wording::verdict(so_far.verdict, position.game().unit());
-                format!("depth {}: {verdict}; {nodes}; {}", so_far.depth, so_far.pv().join(" "))
+                let line = turns::line(position, so_far.pv());
+                format!("depth {}: {verdict}; {nodes}; {line}", so_far.depth)
             }
         });
-    });
-    spinner.finish_and_clear();
-    analysis
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
 }

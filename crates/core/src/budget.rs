@@ -15,6 +15,14 @@ pub struct Limits {
     pub nodes: Option<u64>,
 }
 
+impl Limits {
+    /// Whether the answer must not depend on what was asked before.
+    #[doc(hidden)]
+    pub fn is_repeatable(self) -> bool {
+        self.nodes.is_some() || self.depth.is_some()
+    }
+}
+
 /// Ends a search from another thread. Clones share one flag, which stays raised.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);

@@ -5,8 +5,9 @@ use std::sync::atomic::AtomicBool;
 use crate::analysis::{estimate, verdict_of_bounds, verdict_of_result};
 use crate::budget::{Budget, Spent};
 use crate::classic::Classic;
+use crate::endgame::{Layer, Plan, Stock};
 use crate::search::{self, Tree};
-use crate::solve::{self, BusySet, Driver, Findings, Solver, Worker};
+use crate::solve::{self, BusySet, Driver, Findings, Journal, Recorder, Solver, Worker};
 use crate::table::Table;
 use crate::text::Notation;
 use crate::view::Visible;
@@ -29,6 +30,11 @@ pub trait Playable: Notation + Visible + Valued {
     /// The name of the instruction set that the game's hot loops use here.
     fn simd_path() -> &'static str {
         "scalar"
+    }
+
+    /// How to build the endgame table of these rules, if the solver reads one.
+    fn endgames(&self) -> Option<Box<dyn Plan>> {
+        None
     }
 }
 
@@ -81,21 +87,30 @@ pub type Progress<'a, M> = Option<&'a mut dyn FnMut(Analysis<M>)>;
 pub struct Engine {
     table: Table,
     busy: BusySet,
+    endgames: Stock,
     threads: usize,
     /// Whether a game may answer from its opening book.
     pub uses_book: bool,
 }
 
 impl Engine {
-    /// An engine with a hash table of this size.
+    /// An engine with a hash table of this size. It may take half as much again for the endgame
+    /// table that it builds.
     pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
         let (table, busy) = (Table::new(hash_bytes)?, BusySet::new());
-        Ok(Self { table, busy, threads: threads.max(1), uses_book: true })
+        let endgames = Stock::new(hash_bytes as u64 / 2);
+        Ok(Self { table, busy, endgames, threads: threads.max(1), uses_book: true })
     }
 
-    /// Empties the hash table, in constant time.
+    /// Empties the hash table, in constant time, and drops the endgame table.
     pub fn forget(&mut self) {
         self.table.forget();
+        self.endgames.clear();
+    }
+
+    /// Gives the solver the first layers of the endgame table of the rules in hand.
+    pub fn supply(&mut self, layers: &[Layer]) {
+        self.endgames.supply(layers);
     }
 
     /// Makes the system back the hash table now, which the first request otherwise waits for.
@@ -107,7 +122,7 @@ impl Engine {
     pub fn lend<T>(&self, limits: Limits, work: impl FnOnce(&mut Worker<'_>) -> T) -> T {
         let (spent, stop, dismissed) = (Spent::start(), Stop::new(), AtomicBool::new(false));
         let meter = Meter::new(Budget::new(&spent, &stop, limits), &dismissed);
-        work(&mut Worker::new(meter, self.table.access(), None, 0))
+        work(&mut Worker::new(meter, self.table.access(), &[], None, 0))
     }
 
     /// Answers a request, or says what is known when a limit is reached.
@@ -115,14 +130,24 @@ impl Engine {
         &mut self,
         position: &G,
         request: &Request,
+        progress: Progress<'_, G::Move>,
+    ) -> Analysis<G::Move> {
+        self.resume(position, request, progress, None)
+    }
+
+    /// As [`Engine::run`]. The solver goes on from what the journal recalls, and keeps its work there.
+    pub fn resume<G: Playable>(
+        &mut self,
+        position: &G,
+        request: &Request,
         mut progress: Progress<'_, G::Move>,
+        journal: Option<&mut dyn Journal>,
     ) -> Analysis<G::Move> {
         if let Some(result) = position.result() {
             return Analysis::new(verdict_of_result(position, result), Vec::new(), 0);
         }
         self.warm_up(&request.stop);
-        // With such a limit the answer must not depend on what was asked before.
-        if request.limits.nodes.is_some() || request.limits.depth.is_some() {
+        if request.limits.is_repeatable() {
             self.table.forget();
         } else {
             self.table.age();
@@ -138,7 +163,7 @@ impl Engine {
             }
         };
 
-        let solved = self.solve(position, request, budget, &mut |findings| {
+        let solved = self.solve(position, request, budget, journal, &mut |findings| {
             if is_watched {
                 report(overlay(position, request, glance(position), findings));
             }
@@ -158,10 +183,11 @@ impl Engine {
 
     /// Gives the solver its share of the budget, if it has any business here.
     fn solve<G: Playable>(
-        &self,
+        &mut self,
         position: &G,
         request: &Request,
         budget: Budget<'_>,
+        journal: Option<&mut dyn Journal>,
         report: &mut dyn FnMut(&Findings<G::Move>),
     ) -> Option<(Findings<G::Move>, bool)> {
         let solver = G::Solver::new(position)?;
@@ -184,7 +210,10 @@ impl Engine {
             weak: request.goal == Goal::Outcome,
             plays: request.goal == Goal::BestMove,
         };
-        Some(Driver { solver: &solver, job }.run(position, report))
+        let plan = position.endgames();
+        let endgames = self.endgames.lend(plan.as_deref(), request.limits);
+        let recorder = Recorder::resume(journal.map(|it| it as _), job.table);
+        Some(Driver { solver: &solver, job, endgames, recorder }.run(position, report))
     }
 
     fn search_after_solve<G: Playable>(

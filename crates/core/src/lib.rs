@@ -7,6 +7,7 @@
 mod analysis;
 mod budget;
 pub mod classic;
+pub mod endgame;
 mod engine;
 mod game;
 pub mod hash;

@@ -1,4 +1,4 @@
-//! Large zeroed blocks of atomic words, for hash tables.
+//! Large zeroed blocks of memory, for hash tables and endgame tables.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -7,6 +7,7 @@ use crate::Stop;
 
 const WORD_BYTES: usize = size_of::<AtomicU64>();
 const PAGE_BYTES: usize = 4096;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// The system would not give the memory asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,9 +56,18 @@ impl Words {
     }
 }
 
+/// Zeroed bytes, unless the system refuses them. It backs them only when they are touched.
+pub(crate) fn zeroed_bytes(len: usize) -> Option<Vec<u8>> {
+    let bytes: Vec<u8> = bytemuck::try_zeroed_vec(len).ok()?;
+    if len >= HUGE_PAGE_BYTES {
+        ask_for_huge_pages(&bytes[bytes.as_ptr().addr().wrapping_neg() % PAGE_BYTES..]);
+    }
+    Some(bytes)
+}
+
 /// Random probes of a large table miss the TLB nearly every time on small pages.
 #[cfg(target_os = "linux")]
-fn ask_for_huge_pages(words: &[AtomicU64]) {
+fn ask_for_huge_pages<T>(words: &[T]) {
     // SAFETY: the range is memory that we own, and this advice changes neither its contents nor
     // its validity. A refusal costs only speed, so the result is ignored.
     unsafe {
@@ -66,7 +76,7 @@ fn ask_for_huge_pages(words: &[AtomicU64]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages(_words: &[AtomicU64]) {}
+fn ask_for_huge_pages<T>(_words: &[T]) {}
 
 /// Starts loading the cache line that holds `value`.
 #[inline(always)]

@@ -3,7 +3,8 @@
 //! The header is an eight-byte kind, then the version and the CRC-32 of the contents, each four
 //! bytes, little-endian.
 
-const HEADER_BYTES: usize = 16;
+/// The length of the header.
+pub const HEADER_BYTES: usize = 16;
 
 /// One kind of stored data at one version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,12 +40,22 @@ pub enum Unusable {
 impl Format {
     /// The contents with their header.
     pub fn seal(self, contents: &[u8]) -> Vec<u8> {
-        let checksum = crc32fast::hash(contents);
-        [&self.kind[..], &self.version.to_le_bytes(), &checksum.to_le_bytes(), contents].concat()
+        [&self.header(crc32fast::hash(contents)), contents].concat()
+    }
+
+    /// The header of contents that have this CRC-32.
+    pub fn header(self, checksum: u32) -> Vec<u8> {
+        [&self.kind[..], &self.version.to_le_bytes(), &checksum.to_le_bytes()].concat()
     }
 
     /// The contents, if the header vouches for them.
     pub fn open(self, bytes: &[u8]) -> Result<&[u8], Unusable> {
+        let (checksum, contents) = self.peek(bytes)?;
+        (crc32fast::hash(contents) == checksum).then_some(contents).ok_or(Unusable::Checksum)
+    }
+
+    /// The CRC-32 that the contents should have, and the contents, for the caller to check.
+    pub fn peek(self, bytes: &[u8]) -> Result<(u32, &[u8]), Unusable> {
         if !bytes.starts_with(&self.kind) {
             return Err(Unusable::Kind);
         }
@@ -53,7 +64,7 @@ impl Format {
         if found != self.version {
             return Err(Unusable::Version { found, wanted: self.version });
         }
-        (crc32fast::hash(contents) == checksum).then_some(contents).ok_or(Unusable::Checksum)
+        Ok((checksum, contents))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Internal to Plyforge: Kalah, with up to 12 pits a side and 288 stones.
 
 mod classic;
+mod endgame;
 mod eval;
 mod notation;
 mod rules;
@@ -8,6 +9,7 @@ mod search;
 mod solver;
 mod view;
 
+use plyforge_core::endgame::Plan;
 use plyforge_core::{BenchCase, Game, Playable, Unit, Valued};
 
 pub use rules::Kalah;
@@ -41,4 +43,8 @@ impl Playable for Kalah {
         BenchCase { keys: "stones=4,sowing=avalanche", position: "start", depth: Some(12) },
         BenchCase { keys: "pits=5,stones=3", position: "start", depth: None },
     ];
+
+    fn endgames(&self) -> Option<Box<dyn Plan>> {
+        Some(Box::new(endgame::Endgames::new(self)))
+    }
 }

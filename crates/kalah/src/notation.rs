@@ -1,6 +1,6 @@
 //! Keys, setups (`0,8,0,0,0,0:19/0,0,0,0,3,1:17 2`) and moves as text.
 
-use plyforge_core::text::{Notation, Options, RulesError, excerpt, split_numbers};
+use plyforge_core::text::{Notation, Options, RulesError, excerpt, split_numbers, words};
 use plyforge_core::{Game, Player};
 
 use crate::rules::{Capture, Kalah, MAX_PITS, MAX_STONES, Row, Rules, Sowing};
@@ -10,6 +10,19 @@ const DEFAULT_STONES: u32 = 6;
 const MAX_STONES_A_PIT: u32 = MAX_STONES as u32 / (2 * MAX_PITS as u32);
 const SETUP_FORM: &str =
     "write player 1's pits and store, player 2's, then who moves: `0,8,3:19/2,0,1:17 2`";
+
+impl Rules {
+    /// The keys that choose these rules.
+    pub(crate) fn keys(self) -> String {
+        let variant = match (self.sowing, self.capture) {
+            (Sowing::Avalanche, _) => "sowing=avalanche",
+            (_, Capture::Standard) => "capture=standard",
+            (_, Capture::Empty) => "capture=empty",
+            (_, Capture::None) => "capture=none",
+        };
+        format!("pits={},{variant}", self.pits)
+    }
+}
 
 impl Notation for Kalah {
     const NAMES: &'static [&'static str] = &["kalah"];
@@ -65,7 +78,16 @@ impl Notation for Kalah {
     }
 
     fn split_moves<'a>(&self, text: &'a str) -> Result<Vec<&'a str>, String> {
-        split_numbers(text, self.rules.pits.into())
+        let is_marked = |pair: &[u8]| pair[0].is_ascii_digit() && b"-xX".contains(&pair[1]);
+        if !text.as_bytes().windows(2).any(is_marked) {
+            return split_numbers(text, self.rules.pits.into());
+        }
+        // Turns, as lines are printed: `3-6, 2x`. A word that is no turn stays whole, to be refused.
+        let sowings = |turn: &'a str| {
+            let pits = turn.split('-').map(|pit| pit.strip_suffix(['x', 'X']).unwrap_or(pit));
+            if pits.clone().any(str::is_empty) { vec![turn] } else { pits.collect() }
+        };
+        Ok(words(text).flat_map(sowings).collect())
     }
 
     fn read_move(&self, text: &str) -> Result<u8, String> {

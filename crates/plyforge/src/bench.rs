@@ -23,7 +23,12 @@ pub struct BenchResult {
 
 /// Searches and solves the game's own benchmark positions on one thread, whatever its keys say.
 pub fn bench(game: &Game) -> Result<BenchResult, EngineError> {
-    let options = EngineOptions { threads: 1, hash_mb: Some(HASH_MB), ..EngineOptions::default() };
+    let options = EngineOptions {
+        threads: 1,
+        hash_mb: Some(HASH_MB),
+        tables: None,
+        ..EngineOptions::default()
+    };
     let mut engine = Engine::new(options)?;
     let family = game.family();
     let mut result = BenchResult { nodes: 0, elapsed: Duration::ZERO, simd: (family.simd_path)() };

@@ -1,16 +1,22 @@
 //! The engine for any game.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Instant;
 
 use fastrand::Rng;
+use plyforge_core::solve::Journal;
 use plyforge_core::text::excerpt;
 use plyforge_core::{Analysis, Goal, Progress, Request, Stop, classic, simd};
 
 use crate::game::REGISTRY;
-use crate::{Game, Level, Position, machine};
+use crate::tables::{self, Shelf};
+use crate::{Checkpoint, Game, Level, Position, machine};
 
 const DEFAULT_HASH_MB: usize = 256;
+/// Checking endgame tables may take one part in this of a time limit. Later requests do the rest.
+const LOADING_PARTS: u32 = 8;
 
 /// Which engine answers [`Goal::BestMove`]. Proofs are always the main engine's work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,11 +64,15 @@ pub struct EngineOptions {
     /// The threads that search. The default is one for each core.
     pub threads: usize,
     /// The size of the hash table. The default is 256 MB, or half the free memory if that is less.
+    /// A Kalah solve may take half as much again for an endgame table that it builds.
     pub hash_mb: Option<usize>,
     /// How well [`Goal::BestMove`] is played. Proofs are always sought at full strength.
     pub level: Level,
     /// Makes random choices repeatable.
     pub seed: Option<u64>,
+    /// Where endgame tables are looked for. The default is [`tables::default_folder`]. A damaged
+    /// one is not used, and is reported as a warning through the `log` crate.
+    pub tables: Option<PathBuf>,
 }
 
 impl Default for EngineOptions {
@@ -75,6 +85,7 @@ impl Default for EngineOptions {
             hash_mb: None,
             level: Level::MAX,
             seed: None,
+            tables: tables::default_folder(),
         }
     }
 }
@@ -148,6 +159,9 @@ pub struct Engine {
     rng: Rng,
     /// The game that the hash table's entries belong to.
     game: Option<Game>,
+    tables: Option<PathBuf>,
+    /// That game's endgame table, as far as it has been loaded.
+    shelf: Option<Shelf>,
 }
 
 impl Engine {
@@ -155,7 +169,7 @@ impl Engine {
     pub fn new(options: EngineOptions) -> Result<Self, EngineError> {
         let evals: Vec<_> = REGISTRY.iter().flat_map(|it| it.classic_evals).copied().collect();
         options.check_choices(&evals)?;
-        let EngineOptions { kind, eval, book, threads, hash_mb, level, seed } = options;
+        let EngineOptions { kind, eval, book, threads, hash_mb, level, seed, tables } = options;
         if let Some(value) = simd::unknown_setting() {
             return Err(EngineError::Simd(value));
         }
@@ -174,7 +188,7 @@ impl Engine {
             .map_err(|_| EngineError::Memory(hash_mb))?;
         core.uses_book = book;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
-        Ok(Self { core, kind, eval, level, rng, game: None })
+        Ok(Self { core, kind, eval, level, rng, game: None, tables, shelf: None })
     }
 
     /// Makes the system back the hash table now. Call it before a clock starts: otherwise the
@@ -192,7 +206,7 @@ impl Engine {
 
     /// Answers a request, or says what is known when a limit is reached or the stop is raised.
     pub fn run(&mut self, position: &Position, request: &Request) -> Analysis<String> {
-        self.answer(position, request, None)
+        self.answer(position, request, None, None)
     }
 
     /// As [`Engine::run`], and calls `progress` whenever more is known.
@@ -202,7 +216,21 @@ impl Engine {
         request: &Request,
         mut progress: impl FnMut(Analysis<String>),
     ) -> Analysis<String> {
-        self.answer(position, request, Some(&mut progress))
+        self.answer(position, request, Some(&mut progress), None)
+    }
+
+    /// As [`Engine::run_with_progress`] on the checkpoint's position. The solver goes on from the
+    /// work in the file, and adds to it every so often and at the end. If it cannot, the request's
+    /// stop is raised, and [`Checkpoint::close`] says why.
+    pub fn resume(
+        &mut self,
+        checkpoint: &mut Checkpoint,
+        request: &Request,
+        mut progress: impl FnMut(Analysis<String>),
+    ) -> Analysis<String> {
+        let position = checkpoint.position.clone();
+        let journal = &mut checkpoint.journal(&request.stop);
+        self.answer(&position, request, Some(&mut progress), Some(journal))
     }
 
     /// Runs the classic engine, whatever this one's kind, and gives `trace` the search tree as
@@ -222,6 +250,7 @@ impl Engine {
         position: &Position,
         request: &Request,
         progress: Progress<'_, String>,
+        journal: Option<&mut dyn Journal>,
     ) -> Analysis<String> {
         if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {
             let job = classic::Job { eval: self.eval.as_deref(), rng: &mut self.rng, trace: None };
@@ -229,11 +258,30 @@ impl Engine {
         }
         if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
             self.core.forget();
+            self.shelf = self.tables.as_ref().and_then(|it| Shelf::new(it, position.game()));
         }
         let level = if request.goal == Goal::BestMove { self.level } else { Level::MAX };
-        let mut analysis = position.replay.run(&mut self.core, &level.limit(request), progress);
+        let mut limited = level.limit(request);
+        self.load_table(position, &mut limited);
+        let mut analysis = position.replay.run(&mut self.core, &limited, progress, journal);
         level.choose(&mut analysis, &mut self.rng);
         analysis.lines.truncate(request.lines.max(1));
         analysis
+    }
+
+    /// Gives the solver the layers on disk that it has a use for, out of the request's time.
+    fn load_table(&mut self, position: &Position, request: &mut Request) {
+        // What is on this disk must not change an answer that is to be the same everywhere.
+        let Some(shelf) = self.shelf.as_mut().filter(|_| !request.limits.is_repeatable()) else {
+            return;
+        };
+        let last = position.replay.endgames().map_or(0, |plan| plan.last_useful_layer());
+        let (started, time) = (Instant::now(), request.limits.time);
+        let has_time = || time.is_none_or(|time| started.elapsed() < time / LOADING_PARTS);
+        if let Err(fault) = shelf.load(last, || has_time() && !request.stop.is_raised()) {
+            log::warn!("{fault}");
+        }
+        self.core.supply(shelf.layers());
+        request.limits.time = time.map(|time| time.saturating_sub(started.elapsed()));
     }
 }

@@ -1,5 +1,7 @@
 //! Where type parameters end: any game's position behind one trait, with moves as text.
 
+use plyforge_core::endgame::Plan;
+use plyforge_core::solve::{Journal, Solver};
 use plyforge_core::text::{self, MoveError, PositionError, Replay};
 use plyforge_core::view::{Board, Change, Tally};
 use plyforge_core::{
@@ -29,11 +31,14 @@ pub(crate) trait AnyReplay: Send + Sync {
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
     fn undo(&mut self) -> Option<String>;
     fn perft(&self, depth: u32) -> Option<u64>;
+    fn has_solver(&self) -> bool;
+    fn endgames(&self) -> Option<Box<dyn Plan>>;
     fn run(
         &self,
         engine: &mut Engine,
         request: &Request,
         progress: Progress<'_, String>,
+        journal: Option<&mut dyn Journal>,
     ) -> Analysis<String>;
     fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis<String>;
 }
@@ -126,17 +131,28 @@ impl<G: Playable> AnyReplay for Replay<G> {
         perft(&self.position, depth)
     }
 
+    fn has_solver(&self) -> bool {
+        G::Solver::new(&self.position).is_some()
+    }
+
+    fn endgames(&self) -> Option<Box<dyn Plan>> {
+        self.position.endgames()
+    }
+
     fn run(
         &self,
         engine: &mut Engine,
         request: &Request,
         progress: Progress<'_, String>,
+        journal: Option<&mut dyn Journal>,
     ) -> Analysis<String> {
         let position = &self.position;
         let written = |it: Analysis<G::Move>| it.map_moves(|&mv| position.write_move(mv));
         written(match progress {
-            Some(tell) => engine.run(position, request, Some(&mut |it| tell(written(it)))),
-            None => engine.run(position, request, None),
+            Some(tell) => {
+                engine.resume(position, request, Some(&mut |it| tell(written(it))), journal)
+            }
+            None => engine.resume(position, request, None, journal),
         })
     }
 

@@ -18,6 +18,7 @@
 //! ```
 
 mod bench;
+mod checkpoint;
 mod engine;
 mod erased;
 mod game;
@@ -26,8 +27,10 @@ mod machine;
 mod position;
 pub mod record;
 pub mod review;
+pub mod tables;
 
 pub use bench::{BenchResult, bench};
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use engine::{Engine, EngineError, EngineKind, EngineOptions};
 pub use game::{Game, GameError};
 pub use level::Level;

@@ -9,3 +9,4 @@ pub mod play;
 pub mod review;
 pub mod search;
 pub mod show;
+pub mod tables;

@@ -8,7 +8,7 @@ use plyforge_input::Lines;
 use crate::batch::{Subject, refuse};
 use crate::failure::Failure;
 use crate::settings::{Choice, Settings, read_level};
-use crate::{draw, json, output, progress, wording};
+use crate::{draw, json, output, progress, turns, wording};
 
 const INSTRUCTIONS: &str = "Type a move, or: hint, undo, board, help, quit.";
 /// Beyond this many, the legal moves are not listed before each turn.
@@ -133,10 +133,8 @@ impl Sitting {
                     output::json(&json::Analysed::new(&analysis))?;
                 }
                 let assessment = wording::assessment(&self.position, &analysis);
-                self.say(&format!(
-                    "Hint: {}. {assessment}",
-                    analysis.best().map_or("none", |it| it)
-                ))?;
+                let best = turns::first(&self.position, analysis.pv());
+                self.say(&format!("Hint: {}. {assessment}", best.as_deref().unwrap_or("none")))?;
             }
             "undo" => {
                 let Some(ply) = self.choices.pop() else {

@@ -1,11 +1,13 @@
 //! `plyforge analyze` and `plyforge solve`.
 
-use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Line, Position, Request};
+use std::path::PathBuf;
+
+use plyforge::{Analysis, Checkpoint, Engine, EngineKind, Goal, Level, Line, Position, Request};
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
 use crate::settings::{Choice, Settings};
-use crate::{draw, interrupt, json, output, progress, wording};
+use crate::{draw, interrupt, json, output, progress, turns, wording};
 
 /// How much of each line is shown when there are several.
 const SHORT_LINE_PLIES: usize = 12;
@@ -44,6 +46,7 @@ Ctrl-C, it prints what is known so far.
 Examples:
   plyforge solve connect4 4455 --all
   plyforge solve connect4:width=6,height=5 --weak
+  plyforge solve kalah:stones=5 --hash 4096 --checkpoint kalah-6x5.work
   plyforge solve reversi --batch endgames.obf --shard 1/4 --json")]
 pub struct SolveArgs {
     #[command(flatten)]
@@ -54,6 +57,9 @@ pub struct SolveArgs {
     /// Value every move
     #[arg(long)]
     all: bool,
+    /// Keep the work in FILE as it goes, and go on from what FILE holds
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -95,9 +101,14 @@ pub fn solve(args: &SolveArgs) -> Result<(), Failure> {
     let game = &args.input.subject.game;
     let mut engine = args.settings.engine(game, &Choice::default(), Level::MAX)?;
     args.input.answer_each(&request.stop, |position, form| {
-        let analysis =
-            interrupt::stopping(&request.stop, || progress::run(&mut engine, position, &request));
-        print(position, &analysis, form)
+        let opened = args.checkpoint.as_ref().map(|path| Checkpoint::open(path, position));
+        let mut checkpoint = opened.transpose().map_err(Failure::usage)?;
+        let analysis = interrupt::stopping(&request.stop, || match args.input.is_batch() {
+            true => progress::run(&mut engine, position, &request),
+            false => progress::solve(&mut engine, position, &request, checkpoint.as_mut()),
+        });
+        print(position, &analysis, form)?;
+        checkpoint.map_or(Ok(()), Checkpoint::close).map_err(Failure::running)
     })
 }
 
@@ -126,7 +137,7 @@ fn print(position: &Position, analysis: &Analysis<String>, form: Form) -> Result
 fn row(position: &Position, analysis: &Analysis<String>) -> String {
     let unit = wording::unit(position, analysis);
     let mut row = wording::assessment(position, analysis);
-    row.extend(analysis.best().map(|best| format!("; best {best}")));
+    row.extend(turns::first(position, analysis.pv()).map(|best| format!("; best {best}")));
     for line in analysis.lines.iter().skip(1) {
         row += &format!("; {} {}", line.pv[0], wording::verdict(line.verdict, unit));
     }
@@ -135,14 +146,14 @@ fn row(position: &Position, analysis: &Analysis<String>) -> String {
 
 fn page(position: &Position, analysis: &Analysis<String>) -> String {
     let board = draw::page(position);
-    let Some(best) = analysis.best() else { return board };
+    let Some(best) = turns::first(position, analysis.pv()) else { return board };
     let mut page = format!("{board}\n\n{}\n", wording::assessment(position, analysis));
     page += &format!("Best move: {best}\n");
     if !analysis.tied.is_empty() {
         page += &format!("Chosen at random from: {}\n", analysis.tied.join(" "));
     }
     match &analysis.lines[..] {
-        [only] => page += &format!("Line: {}\n", only.pv.join(" ")),
+        [only] => page += &format!("Line: {}\n", turns::line(position, &only.pv)),
         _ => page += &table(position, analysis),
     }
     page + &format!(
@@ -162,7 +173,7 @@ fn table(position: &Position, analysis: &Analysis<String>) -> String {
     let move_width = analysis.lines.iter().map(|line| line.pv[0].len()).max().unwrap_or(0);
     let verdict_width = verdicts.iter().map(String::len).max().unwrap_or(0);
     let rows = analysis.lines.iter().zip(&verdicts).map(|(line, verdict)| {
-        let shown = line.pv[..line.pv.len().min(SHORT_LINE_PLIES)].join(" ");
+        let shown = turns::line(position, &line.pv[..line.pv.len().min(SHORT_LINE_PLIES)]);
         let more = if line.pv.len() > SHORT_LINE_PLIES { " ..." } else { "" };
         format!("  {:>move_width$}  {verdict:<verdict_width$}  {shown}{more}\n", line.pv[0])
     });

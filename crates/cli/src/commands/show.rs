@@ -4,7 +4,7 @@ use plyforge::{Position, Stop};
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
-use crate::{draw, json, output, wording};
+use crate::{draw, json, output, turns, wording};
 
 /// Beyond this many, the legal moves are counted and not listed.
 const MOST_LISTED: usize = 64;
@@ -38,7 +38,7 @@ fn page(position: &Position) -> String {
     let facts = [
         ("Legal", legal),
         ("Forbidden", position.forbidden().join(" ")),
-        ("Moves", position.moves().join(" ")),
+        ("Moves", turns::history(position)),
         ("Setup", position.setup()),
     ];
     let facts = facts.iter().filter(|(_, text)| !text.is_empty());

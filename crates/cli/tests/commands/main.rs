@@ -5,6 +5,7 @@ mod play;
 mod records;
 mod refusals;
 mod search;
+mod tables;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

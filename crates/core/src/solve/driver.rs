@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Answer, BusySet, MoveOf, Solver, Test, Worker};
+use super::{Answer, BusySet, MoveOf, Recorder, Solver, Test, Worker};
 use crate::budget::Budget;
+use crate::endgame::{Growth, bytes_of};
 use crate::table::Access;
 use crate::threads::with_helpers;
 use crate::{Bounds, Game, Meter, Stopped, Valued};
@@ -47,22 +48,26 @@ impl<M> Findings<M> {
 pub(crate) struct Driver<'a, S> {
     pub solver: &'a S,
     pub job: Job<'a>,
+    pub endgames: Growth<'a>,
+    pub recorder: Recorder<'a>,
 }
 
 impl<S: Solver> Driver<'_, S> {
     /// Solves an unfinished position, and says whether all that was asked is answered.
     pub fn run(
-        &self,
+        mut self,
         root: &S::Game,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
     ) -> (Findings<MoveOf<S>>, bool) {
         let mut findings = Findings::new(self.solver.bounds(root));
         let finished = self.fill(root, &mut findings, report).is_ok();
+        self.recorder.record(self.job.table, self.job.budget.spent);
+        self.endgames.settle(self.job.budget.spent.nodes());
         (findings, finished)
     }
 
     fn fill(
-        &self,
+        &mut self,
         root: &S::Game,
         findings: &mut Findings<MoveOf<S>>,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
@@ -93,7 +98,7 @@ impl<S: Solver> Driver<'_, S> {
 
     /// Runs tests until the bounds say what was asked.
     fn narrow(
-        &self,
+        &mut self,
         position: &S::Game,
         findings: &mut Findings<MoveOf<S>>,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
@@ -124,7 +129,12 @@ impl<S: Solver> Driver<'_, S> {
     }
 
     /// The worth of a root move, which is known to be at most `ceiling`.
-    fn value_move(&self, root: &S::Game, mv: MoveOf<S>, ceiling: i32) -> Result<Bounds, Stopped> {
+    fn value_move(
+        &mut self,
+        root: &S::Game,
+        mv: MoveOf<S>,
+        ceiling: i32,
+    ) -> Result<Bounds, Stopped> {
         let child = root.after(mv);
         let turned = |bounds: Bounds| if child.mover() == root.mover() { bounds } else { -bounds };
         if child.result().is_some() {
@@ -139,7 +149,7 @@ impl<S: Solver> Driver<'_, S> {
 
     /// A move that is worth `value`, which the position is known to be worth.
     fn move_worth(
-        &self,
+        &mut self,
         position: &S::Game,
         value: i32,
         budget: Budget<'_>,
@@ -152,7 +162,7 @@ impl<S: Solver> Driver<'_, S> {
     }
 
     /// The line of best play after `first`, as far as it is known and cheap to find.
-    fn line(&self, root: &S::Game, first: MoveOf<S>, bounds: Bounds) -> Vec<MoveOf<S>> {
+    fn line(&mut self, root: &S::Game, first: MoveOf<S>, bounds: Bounds) -> Vec<MoveOf<S>> {
         let mut line = vec![first];
         if bounds.lower != bounds.upper {
             return line;
@@ -168,17 +178,42 @@ impl<S: Solver> Driver<'_, S> {
         line
     }
 
+    /// Runs a test, breaking off whenever the endgame table is due to grow or a snapshot is due.
+    /// The hash table keeps the work done until then.
     pub(super) fn test(
+        &mut self,
+        position: &S::Game,
+        threshold: i32,
+        budget: Budget<'_>,
+    ) -> Result<Answer<MoveOf<S>>, Stopped> {
+        loop {
+            let nodes = budget.nodes.min(self.endgames.due());
+            let stretch = Budget { nodes, time: budget.time.min(self.recorder.due), ..budget };
+            let answer = self.race(position, threshold, stretch);
+            if answer.is_ok() || budget.is_spent() || !stretch.is_spent() {
+                return answer;
+            } else if budget.spent.elapsed() >= self.recorder.due {
+                self.recorder.record(self.job.table, budget.spent);
+            } else {
+                self.endgames.grow(budget, self.job.threads);
+            }
+        }
+    }
+
+    /// Runs a test on all the threads.
+    fn race(
         &self,
         position: &S::Game,
         threshold: i32,
         budget: Budget<'_>,
     ) -> Result<Answer<MoveOf<S>>, Stopped> {
         let Job { table, busy, threads, .. } = self.job;
+        let (solver, layers) = (self.solver, bytes_of(self.endgames.layers()));
         let answered = AtomicBool::new(false);
         let attempt = |budget, busy, number| {
-            let mut worker = Worker::new(Meter::new(budget, &answered), table, busy, number);
-            self.solver.test(position, threshold, &mut worker)
+            let mut worker =
+                Worker::new(Meter::new(budget, &answered), table, &layers, busy, number);
+            solver.test(position, threshold, &mut worker)
         };
         if threads == 1 {
             return attempt(budget, None, 0);

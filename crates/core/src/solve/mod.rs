@@ -1,12 +1,15 @@
 //! Exact solving: a game's [`Solver`] answers yes or no, and the driver here does the rest.
 
 mod driver;
+mod journal;
 mod traps;
 mod worker;
 
 use std::marker::PhantomData;
 
 pub(crate) use driver::{Driver, Findings, Job};
+pub use journal::Journal;
+pub(crate) use journal::Recorder;
 pub(crate) use worker::BusySet;
 pub use worker::{Known, Worker};
 

@@ -8,7 +8,7 @@ impl<S: Solver> Driver<'_, S> {
     /// answers: those that keep the outcome and, to break ties, those that keep the value too.
     /// If stopped, leaves the trickiest found so far.
     pub(super) fn set_trap(
-        &self,
+        &mut self,
         root: &S::Game,
         value: i32,
         best: &mut MoveOf<S>,
@@ -35,7 +35,7 @@ impl<S: Solver> Driver<'_, S> {
     /// How many answers to `mv` keep the opponent's outcome, and how many their `value`. Gives up
     /// counting beyond `enough`.
     fn right_answers(
-        &self,
+        &mut self,
         root: &S::Game,
         mv: MoveOf<S>,
         value: i32,
@@ -53,7 +53,7 @@ impl<S: Solver> Driver<'_, S> {
     }
 
     /// Whether a move is worth `value` or more, in a game whose turns alternate.
-    fn is_worth(&self, position: &S::Game, mv: MoveOf<S>, value: i32) -> Result<bool, Stopped> {
+    fn is_worth(&mut self, position: &S::Game, mv: MoveOf<S>, value: i32) -> Result<bool, Stopped> {
         let child = position.after(mv);
         if child.result().is_some() {
             return Ok(-child.final_value() >= value);

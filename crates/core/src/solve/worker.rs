@@ -39,6 +39,8 @@ pub struct Known {
 pub struct Worker<'a> {
     /// Counts nodes, and says when to stop.
     pub meter: Meter<'a>,
+    /// The layers of the game's endgame table, from 0.
+    pub layers: &'a [&'a [u8]],
     table: Access<'a>,
     busy: Option<&'a BusySet>,
     number: usize,
@@ -48,10 +50,11 @@ impl<'a> Worker<'a> {
     pub(crate) fn new(
         meter: Meter<'a>,
         table: Access<'a>,
+        layers: &'a [&'a [u8]],
         busy: Option<&'a BusySet>,
         number: usize,
     ) -> Self {
-        Self { meter, table, busy, number }
+        Self { meter, layers, table, busy, number }
     }
 
     /// This thread's number, from 0.

@@ -2,6 +2,7 @@
 
 use plyforge_core::table::Key;
 
+use crate::endgame::{Index, Ranked};
 use crate::eval::Evaluator;
 use crate::rules::{Rows, Rules, stones_in};
 
@@ -28,6 +29,9 @@ pub trait Layout: Sync {
     /// Stones that the mover of an unfinished game can store in this turn: one for each extra move
     /// on offer, nearest the store first, and one more if a pit then still reaches the store.
     fn sure_stones(&self, pits: &Self::Pits) -> i32;
+
+    /// The mover's row and the waiter's, as the endgame table knows them.
+    fn ranks(&self, index: &Index, pits: &Self::Pits) -> [Ranked; 2];
 
     /// The key in the hash table.
     fn key(&self, pits: &Self::Pits) -> Key;
@@ -109,6 +113,11 @@ impl Layout for Wide {
             one_more |= stones >= distance.max(2);
         }
         extra_moves + i32::from(one_more)
+    }
+
+    #[inline(always)]
+    fn ranks(&self, index: &Index, rows: &Rows) -> [Ranked; 2] {
+        [index.rank(&rows.own), index.rank(&rows.other)]
     }
 
     #[inline(always)]

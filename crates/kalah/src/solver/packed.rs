@@ -6,6 +6,7 @@ use std::hint::select_unpredictable;
 use plyforge_core::table::Key;
 
 use super::layout::{Layout, Step};
+use crate::endgame::{Index, Ranked};
 use crate::eval::Evaluator;
 use crate::rules::{Capture, Row, Rows, Rules, Sowing};
 
@@ -72,6 +73,16 @@ impl<const PITS: usize> Packed<PITS> {
         });
         let least_prey = u8::from(rules.capture == Capture::Standard);
         Self { least_prey, trails, relays, outlooks, evaluator }
+    }
+
+    #[inline(always)]
+    fn ranked(index: &Index, row: u64) -> Ranked {
+        let running_sums = row.wrapping_mul(EVERY_BYTE);
+        let mut rank = 0;
+        for pit in 0..PITS - 1 {
+            rank += index.term(pit, byte(running_sums, pit).into());
+        }
+        Ranked { stones: sum(row) as usize, rank }
     }
 
     /// Sows on from wherever the last stone falls among others. Returns the last trail.
@@ -225,6 +236,11 @@ impl<const PITS: usize> Layout for Packed<PITS> {
         let passing = at_least(own, Self::DISTANCES + EVERY_BYTE);
         let last_pit = 1 << (8 * (PITS - 1));
         sum(reaching ^ passing) + i32::from(passing | reaching & (last_pit - 1) != 0)
+    }
+
+    #[inline(always)]
+    fn ranks(&self, index: &Index, &[own, other]: &[u64; 2]) -> [Ranked; 2] {
+        [Self::ranked(index, own), Self::ranked(index, other)]
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use plyforge_core::{Bounds, Stopped};
 use super::layout::Layout;
 use super::ordering::Queue;
 use super::survey::{Found, NO_PIT, Question, survey};
+use crate::endgame::Index;
 use crate::rules::Rows;
 
 /// In a shorter race a subtree is too small for threads to keep out of each other's way.
@@ -26,7 +27,9 @@ pub fn test<L: Layout>(
         return Ok(Answer::AtLeast(0, layout.playable(&pits).ilog2() as u8));
     }
     let question = Question { pits, stones: rows.stones().into(), need };
-    let Found { share, pit } = Proof { layout, worker, path: Vec::new() }.run(question)?;
+    let Found { share, pit } =
+        Proof { layout, index: Index::of(layout.width() as u8), worker, path: Vec::new() }
+            .run(question)?;
     Ok(if share >= need { Answer::AtLeast(share, pit) } else { Answer::AtMost(share) })
 }
 
@@ -64,6 +67,7 @@ impl<P> Node<P> {
 /// One thread's search.
 struct Proof<'a, 'w, L: Layout> {
     layout: &'a L,
+    index: &'a Index,
     worker: &'a mut Worker<'w>,
     path: Vec<Node<L::Pits>>,
 }
@@ -108,7 +112,7 @@ impl<L: Layout> Proof<'_, '_, L> {
             return Ok(Some(Found { share: known.bounds.upper, pit: NO_PIT }));
         }
 
-        let (best, queue) = survey(self.layout, self.worker, &question);
+        let (best, queue) = survey(self.layout, self.index, self.worker, &question);
         let Some(first) = queue.peek() else {
             self.worker.put(key, best.added_to(known, question.need), 1);
             return Ok(Some(best));

@@ -1,11 +1,12 @@
 //! What can be said of a position's moves before any is searched.
 
-use plyforge_core::Bounds;
 use plyforge_core::solve::{Known, Worker};
 use plyforge_core::table::Key;
+use plyforge_core::{Bounds, prefetch};
 
 use super::layout::{Layout, Step, bits};
 use super::ordering::{self, Queue};
+use crate::endgame::Index;
 use crate::rules::MAX_PITS;
 
 /// The hint of an entry that has no lower bound. Any other hint is a pit that achieves the bound.
@@ -65,10 +66,7 @@ impl Found {
     }
 }
 
-/// The mover's share, as far as it is known without a search or the hash table.
-///
-/// Every position below the root passes through here before it is searched, so this is the one
-/// place to probe a table of endgames: an exact answer ends the line.
+/// The mover's share, as far as it is known without a search or a table.
 #[inline(always)]
 fn at_a_glance<L: Layout>(layout: &L, pits: &L::Pits, stones: i32) -> Bounds {
     match layout.swept(pits) {
@@ -82,6 +80,7 @@ fn at_a_glance<L: Layout>(layout: &L, pits: &L::Pits, stones: i32) -> Bounds {
 #[inline(always)]
 pub fn survey<L: Layout>(
     layout: &L,
+    index: &Index,
     worker: &Worker<'_>,
     question: &Question<L::Pits>,
 ) -> (Found, Queue) {
@@ -89,7 +88,8 @@ pub fn survey<L: Layout>(
     let enough = |share, pit| (Found { share, pit: pit as u8 }, Queue::default());
     let mut steps = [Step::default(); MAX_PITS];
     let mut keys = [Key::of_word(0); MAX_PITS];
-    let (mut ceiling, mut open) = (0, 0_u32);
+    let mut entries = [&0; MAX_PITS];
+    let (mut ceiling, mut open, mut tabled) = (0, 0_u32, 0_u32);
     for pit in bits(layout.playable(pits)) {
         let step = layout.play(pits, pit);
         let next = at_a_glance(layout, &step.pits, stones - step.stored);
@@ -98,6 +98,11 @@ pub fn survey<L: Layout>(
             return enough(bounds.lower, pit);
         } else if bounds.upper < need {
             ceiling = ceiling.max(bounds.upper);
+        } else if ((stones - step.stored) as usize) < worker.layers.len() {
+            let [mover, waiter] = layout.ranks(index, &step.pits);
+            (steps[pit], entries[pit]) = (step, index.entry(worker.layers, mover, waiter));
+            prefetch(entries[pit]);
+            tabled |= 1 << pit;
         } else {
             steps[pit] = step;
             keys[pit] = layout.key(&step.pits);
@@ -112,6 +117,13 @@ pub fn survey<L: Layout>(
         ranks[pit] = ordering::rank(layout, &steps[pit], pit);
     }
 
+    for pit in bits(tabled) {
+        let share = question.share_of(&steps[pit], Bounds::exactly((*entries[pit]).into())).lower;
+        if share >= need {
+            return enough(share, pit);
+        }
+        ceiling = ceiling.max(share);
+    }
     for pit in bits(open) {
         let Some(known) = worker.get(keys[pit]) else { continue };
         let bounds = question.share_of(&steps[pit], known.bounds);

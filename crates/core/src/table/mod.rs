@@ -3,6 +3,8 @@
 //! A slot is two words: the data, and the data XORed with the key's check word (Hyatt and Mann's
 //! lockless hashing). A slot torn by two writers fails the check and reads as a miss.
 
+mod snapshot;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::hash::mix;

@@ -1,0 +1,67 @@
+//! Lines of play as people write them.
+
+use plyforge::Position;
+use plyforge::view::{Board, Change};
+
+/// Moves from `position`, a turn at a time. Where stones are sown, the moves of one turn are joined
+/// by `-` and a capture is marked with `x`. Elsewhere each move is a turn.
+fn turns(position: &Position, moves: &[String]) -> Vec<String> {
+    if !is_sown(position) {
+        return moves.to_vec();
+    }
+    let (mut position, mut turns, mut goes_on) = (position.clone(), Vec::<String>::new(), false);
+    for mv in moves {
+        let change = position.play(mv).ok().and_then(|_| position.last_change());
+        let Some(Change::Sow { captured, again, .. }) = change else { break };
+        let mv = if captured > 0 { format!("{mv}x") } else { mv.clone() };
+        match turns.last_mut().filter(|_| goes_on) {
+            Some(turn) => *turn += &format!("-{mv}"),
+            None => turns.push(mv),
+        }
+        goes_on = again;
+    }
+    turns
+}
+
+fn is_sown(position: &Position) -> bool {
+    matches!(position.board(), Board::Pits(_))
+}
+
+/// `3-6, 2x, 5-1`, or `f5 d6 c3`.
+pub fn line(position: &Position, moves: &[String]) -> String {
+    turns(position, moves).join(if is_sown(position) { ", " } else { " " })
+}
+
+/// The first turn of a line: `3-6`.
+pub fn first(position: &Position, moves: &[String]) -> Option<String> {
+    turns(position, moves).into_iter().next()
+}
+
+/// The moves that led to a position.
+pub fn history(position: &Position) -> String {
+    let mut origin = position.clone();
+    while origin.undo().is_some() {}
+    line(&origin, &position.moves())
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge::Game;
+
+    use super::*;
+
+    #[test]
+    fn extra_moves_join_their_turn_and_the_line_reads_back() {
+        for (game, moves, written) in [
+            ("kalah:stones=4", "3 6 2 1 2", "3-6, 2-1, 2"),
+            ("kalah:pits=3,stones=1", "3 2", "3-2x"),
+            ("kalah:pits=12,stones=1", "12 11 10", "12-11x, 10"),
+            ("reversi", "f5d6", "f5 d6"),
+        ] {
+            let game: Game = game.parse().unwrap();
+            let position = game.position(moves).unwrap();
+            assert_eq!(history(&position), written);
+            assert_eq!(game.position(written).unwrap().moves(), position.moves());
+        }
+    }
+}
