@@ -59,7 +59,7 @@ pub struct EngineOptions {
     pub kind: EngineKind,
     /// The classic engine's evaluation. Kalah has `squares` (the default), `margin` and `deny`.
     pub eval: Option<String>,
-    /// Whether opening books are used. They are by default.
+    /// Whether opening books are used. They are by default, at full strength.
     pub book: bool,
     /// The threads that search. The default is one for each core.
     pub threads: usize,
@@ -155,6 +155,7 @@ pub struct Engine {
     core: plyforge_core::Engine,
     kind: EngineKind,
     eval: Option<String>,
+    book: bool,
     level: Level,
     rng: Rng,
     /// The game that the hash table's entries belong to.
@@ -184,11 +185,10 @@ impl Engine {
         }
         // A level below the top is to be the same everywhere, which threads would spoil.
         let threads = if level < Level::MAX { 1 } else { threads };
-        let mut core = plyforge_core::Engine::new(hash_mb << 20, threads)
+        let core = plyforge_core::Engine::new(hash_mb << 20, threads)
             .map_err(|_| EngineError::Memory(hash_mb))?;
-        core.uses_book = book;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
-        Ok(Self { core, kind, eval, level, rng, game: None, tables, shelf: None })
+        Ok(Self { core, kind, eval, book, level, rng, game: None, tables, shelf: None })
     }
 
     /// Makes the system back the hash table now. Call it before a clock starts: otherwise the
@@ -263,7 +263,13 @@ impl Engine {
         let level = if request.goal == Goal::BestMove { self.level } else { Level::MAX };
         let mut limited = level.limit(request);
         self.load_table(position, &mut limited);
-        let mut analysis = position.replay.run(&mut self.core, &limited, progress, journal);
+        self.core.uses_book = self.book && level == Level::MAX;
+        let mut analysis = if level.is_naive() {
+            let job = classic::Job { eval: None, rng: &mut self.rng, trace: None };
+            position.replay.run_classic(&limited, job)
+        } else {
+            position.replay.run(&mut self.core, &limited, progress, journal)
+        };
         level.choose(&mut analysis, &mut self.rng);
         analysis.lines.truncate(request.lines.max(1));
         analysis

@@ -6,16 +6,19 @@ use plyforge_core::{Analysis, Request};
 /// For levels 1 to 9: the nodes searched, and the drop in winning chances that makes a move
 /// e times less likely to be chosen.
 const HANDICAPS: [(u64, f64); 9] = [
-    (12, 0.30),
-    (40, 0.20),
-    (120, 0.12),
-    (400, 0.08),
-    (1_500, 0.05),
-    (5_000, 0.03),
-    (20_000, 0.02),
-    (80_000, 0.01),
-    (300_000, 0.003),
+    (1_000, 0.08),
+    (1_000, 0.05),
+    (100, 0.08),
+    (250, 0.06),
+    (600, 0.04),
+    (1_500, 0.025),
+    (4_000, 0.015),
+    (12_000, 0.007),
+    (40_000, 0.002),
 ];
+/// Up to here a level judges as the classic engine does, and sees as many plies as its number.
+/// The main engine knows every threat at a glance, which no beginner does.
+const LAST_NAIVE_LEVEL: u8 = 2;
 /// The moves that a level chooses among.
 const PLAUSIBLE_MOVES: usize = 4;
 
@@ -41,12 +44,20 @@ impl Level {
         HANDICAPS.get(usize::from(self.0) - 1).copied()
     }
 
+    pub(crate) fn is_naive(self) -> bool {
+        self.0 <= LAST_NAIVE_LEVEL
+    }
+
     /// The request cut down to what this level sees.
     pub(crate) fn limit(self, request: &Request) -> Request {
         let mut request = request.clone();
         if let Some((nodes, _)) = self.handicap() {
             request.limits.nodes = Some(request.limits.nodes.map_or(nodes, |it| it.min(nodes)));
             request.lines = request.lines.max(PLAUSIBLE_MOVES);
+        }
+        if self.is_naive() {
+            request.limits.depth =
+                Some(request.limits.depth.unwrap_or(u32::MAX).min(self.0.into()));
         }
         request
     }
