@@ -1,6 +1,6 @@
 //! The games of a record file, with its faults reported on the way.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, Cursor, ErrorKind};
 use std::path::PathBuf;
 
 use plyforge::Game;
@@ -14,6 +14,9 @@ use crate::output;
 pub struct Games {
     /// A file of games in any format, `-` for standard input, or a list of moves with --game
     file: PathBuf,
+    /// The rest of a list of moves
+    #[arg(requires = "game", hide = true)]
+    more: Vec<String>,
     /// The game, where the record names none; its keys overrule the record's
     #[arg(long)]
     game: Option<Game>,
@@ -30,29 +33,38 @@ struct Refusal<'a> {
 }
 
 impl Games {
-    /// The file's name, or the text given in its place.
-    fn open(&self) -> Result<Reader<'_>, Failure> {
+    /// The moves given in place of a file, if they are.
+    fn pasted(&self) -> Option<String> {
+        let first = self.file.to_str().filter(|&it| it != "-" && self.game.is_some())?;
+        let words = [first].into_iter().chain(self.more.iter().map(String::as_str));
+        // A mistyped name must not be read as moves.
+        let has_extension = self.file.extension().and_then(|it| it.to_str()).is_some_and(|it| {
+            !it.is_empty() && it.chars().all(|letter| letter.is_ascii_alphabetic())
+        });
+        let is_file = self.more.is_empty() && (has_extension || self.file.exists());
+        (!is_file).then(|| words.collect::<Vec<_>>().join(" "))
+    }
+
+    fn open(&self) -> Result<Reader<'static>, Failure> {
         let (path, game) = (&self.file, self.game.clone());
         if path.as_os_str() == "-" {
             return Ok(Reader::new(io::stdin(), game));
         }
-        let is_absent = |error: &io::Error| {
-            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename)
+        let Some(text) = self.pasted() else {
+            return Reader::open(path, game).map_err(|error| {
+                let hint = match path.extension() {
+                    None if error.kind() == ErrorKind::NotFound => {
+                        "; if it is a list of moves, name the game with --game"
+                    }
+                    _ => "",
+                };
+                Failure::Usage(format!("cannot read {path:?}: {error}{hint}"))
+            });
         };
-        // A mistyped name must not be read as moves.
-        let has_extension = path.extension().and_then(|it| it.to_str()).is_some_and(|it| {
-            !it.is_empty() && it.chars().all(|letter| letter.is_ascii_alphabetic())
-        });
-        match Reader::open(path, game.clone()) {
-            Err(error) if is_absent(&error) && game.is_some() && !has_extension => {
-                Ok(Reader::new(path.as_os_str().as_encoded_bytes(), game))
-            }
-            Err(error) if is_absent(&error) && !has_extension => Err(Failure::Usage(format!(
-                "cannot read {path:?}: {error}; if it is a list of moves, name the game with --game"
-            ))),
-            opened => {
-                opened.map_err(|error| Failure::Usage(format!("cannot read {path:?}: {error}")))
-            }
+        match Reader::new(text.as_bytes(), game.clone()).next() {
+            Some(Ok(_)) => Ok(Reader::new(Cursor::new(text.clone()), game)),
+            Some(Err(ReadError::Game { reason, .. })) => Err(Failure::Usage(reason)),
+            _ => Err(Failure::Usage(format!("{path:?} is neither a file nor a list of moves"))),
         }
     }
 

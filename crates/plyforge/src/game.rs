@@ -81,6 +81,8 @@ pub struct Game(Arc<Rules>);
 struct Rules {
     family: &'static Family,
     keys: Vec<GameKey>,
+    /// The keys as they were written, in lower case.
+    given: String,
     start: Box<dyn AnyReplay>,
 }
 
@@ -125,6 +127,13 @@ impl Game {
         Ok(Position::new(self.clone(), self.0.start.read(text)?))
     }
 
+    /// The keys that were written out, even with their default values.
+    pub(crate) fn given_keys(&self) -> impl Iterator<Item = (&str, &str)> {
+        let names = || self.0.given.split(',').filter_map(|it| Some(it.split_once('=')?.0.trim()));
+        let given = self.keys().iter().filter(move |key| names().any(|name| name == key.name));
+        given.map(|key| (key.name, &*key.value))
+    }
+
     pub(crate) fn family(&self) -> &'static Family {
         self.0.family
     }
@@ -139,8 +148,9 @@ impl FromStr for Game {
             .iter()
             .find(|family| family.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
             .ok_or_else(|| GameError::Name(name.to_owned()))?;
+        let given = keys.to_ascii_lowercase();
         let (start, keys) = (family.start)(keys).map_err(|error| GameError::Key(error.0))?;
-        Ok(Self(Arc::new(Rules { family, keys, start })))
+        Ok(Self(Arc::new(Rules { family, keys, given, start })))
     }
 }
 

@@ -32,6 +32,8 @@ fn pasted_moves_need_the_game_and_a_missing_file_is_not_moves() {
     assert_eq!(run("convert 4455 --game connect4 --to jsonl").object()["moves"][3], "5");
     for (run, words) in [
         (run("convert 4455 --to moves"), "--game"),
+        (run("convert h8 h8 --game gomoku --to moves"), "move 2 (h8)"),
+        (run("convert games/first --game gomoku --to moves"), "neither a file nor"),
         (run_with("convert - --to moves", "45"), "--game"),
         (run("convert a1.sgf --game gomoku --to moves"), "cannot read"),
         (run_with("convert - --number 2 --to svg", "f5"), "no game 2"),

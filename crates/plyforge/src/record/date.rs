@@ -5,7 +5,7 @@ const SECONDS_A_DAY: u32 = 86_400;
 /// `YYYY-MM-DD`, or as much of it as `text` gives, and whatever follows the date. Text that is no
 /// known form of date is returned whole, and a date that is all unknown is `None`.
 pub(super) fn read(text: &str) -> (Option<String>, &str) {
-    let (date, rest) = text.split_once([' ', '_']).unwrap_or((text, ""));
+    let (date, rest) = text.split_once([' ', '\u{a0}', '_']).unwrap_or((text, ""));
     if date.chars().all(|it| "?.-/0".contains(it)) && rest.is_empty() {
         return (None, "");
     }

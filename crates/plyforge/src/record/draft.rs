@@ -8,6 +8,9 @@ use super::tree::add_paragraph;
 use super::{MAX_MOVES, Node, Record, date};
 use crate::{Game, GameResult, Player, Position};
 
+/// Stands for a move where a file changes the board in the middle of a line.
+pub(super) const SETUP: &str = "a setup";
+
 /// What a file says of the rules.
 #[derive(Clone, Default)]
 pub(super) struct Rules {
@@ -35,9 +38,9 @@ impl Rules {
             return Ok(vec![stated]);
         }
         let vary = |guess: &str| {
-            let mut keys: BTreeMap<&str, &str> = set_keys(&stated).collect();
+            let mut keys: BTreeMap<&str, &str> = stated.given_keys().collect();
             keys.extend(guess.split(',').filter_map(|key| key.split_once('=')));
-            keys.extend(chosen.into_iter().flat_map(set_keys));
+            keys.extend(chosen.into_iter().flat_map(Game::given_keys));
             let keys: Vec<String> = keys.iter().map(|(key, it)| format!("{key}={it}")).collect();
             let colon = if keys.is_empty() { "" } else { ":" };
             let name = format!("{}{colon}{}", stated.name(), keys.join(","));
@@ -48,10 +51,6 @@ impl Rules {
             guesses => guesses.iter().map(|guess| vary(guess)).collect(),
         }
     }
-}
-
-fn set_keys(game: &Game) -> impl Iterator<Item = (&str, &str)> {
-    game.keys().iter().filter(|key| key.value != key.default).map(|key| (key.name, &*key.value))
 }
 
 #[derive(Default)]
@@ -201,7 +200,13 @@ impl Draft {
             }
             if index > 0 {
                 let is_over = position.result().is_some() || record.is_foul(node);
-                match step.play(&mut record, node, &mut position) {
+                // Such a step is no fault of the file's, so what comes before it is kept.
+                let is_foreign = step.mv == SETUP || step.mv == "pass" && game.name() == "gomoku";
+                let played = match is_foreign {
+                    true => Err("has no place in a record of this game".to_owned()),
+                    false => step.play(&mut record, node, &mut position),
+                };
+                match played {
                     Ok(next) => node = next,
                     Err(reason) => {
                         let fault = format!("move {number} ({}) {reason}", excerpt(&step.mv));
@@ -209,7 +214,7 @@ impl Draft {
                         let is_idle = step.mv == "pass" && step.comment.is_empty();
                         if is_over && is_idle && self.only_passes_follow(index) {
                             continue;
-                        } else if temper == Temper::Strict || is_main && !is_over {
+                        } else if temper == Temper::Strict || is_main && !is_over && !is_foreign {
                             return Err(fault);
                         }
                         let place = if is_main { "" } else { "in a variation, " };

@@ -30,6 +30,8 @@ pub(super) struct Source<'a> {
     last: (u64, u8),
     /// The line on which the game starts; 0 in a binary file.
     game_line: u64,
+    /// Text that was given back, to be the next line.
+    unread: Option<String>,
 }
 
 impl<'a> Source<'a> {
@@ -58,6 +60,7 @@ impl<'a> Source<'a> {
             taken: 0,
             last: (0, b'\n'),
             game_line: 0,
+            unread: None,
         }
     }
 
@@ -83,6 +86,9 @@ impl<'a> Source<'a> {
 
     /// The next line, trimmed. It is cut short where the game outgrows its limit.
     pub fn line(&mut self) -> Option<String> {
+        if self.unread.is_some() {
+            return self.unread.take();
+        }
         self.peek(1).first()?;
         let mut line = Vec::new();
         while let Some(byte) = self.byte().filter(|&byte| byte != b'\n') {
@@ -101,9 +107,17 @@ impl<'a> Source<'a> {
     /// The start of the next line, which is left to be read.
     pub fn glimpse(&mut self) -> Option<String> {
         const ENOUGH: usize = 200;
+        if let Some(line) = &self.unread {
+            return Some(line.chars().take(ENOUGH).collect());
+        }
         let bytes = Some(self.peek(ENOUGH)).filter(|bytes| !bytes.is_empty())?;
         let line = bytes.split(|&byte| byte == b'\n' || byte == b'\r').next()?;
         Some(String::from_utf8_lossy(line).trim_matches(is_padding).to_owned())
+    }
+
+    /// Gives back the line just read, or the end of it.
+    pub fn unread(&mut self, line: &str) {
+        self.unread = Some(line.trim_start_matches(is_padding).to_owned());
     }
 
     pub fn start_game(&mut self) {
@@ -123,9 +137,27 @@ impl<'a> Source<'a> {
         self.taken > MAX_GAME_BYTES
     }
 
-    /// The encoding that a declaration names, unless the file is known to be Unicode.
-    pub fn declared(&self, label: &[u8]) -> Option<&'static Encoding> {
-        Encoding::for_label(label).filter(|it| !self.is_marked && it.is_ascii_compatible())
+    /// The encoding that a declaration names, unless the text is plainly UTF-8 by now.
+    pub fn declared(&mut self, label: &[u8]) -> Option<&'static Encoding> {
+        const SAMPLE_BYTES: usize = 2048;
+        let label = label.trim_ascii().to_ascii_lowercase();
+        let label: &[u8] = match &label[..] {
+            b"cp932" => b"shift_jis",
+            b"cp936" => b"gbk",
+            b"cp949" => b"euc-kr",
+            b"cp950" => b"big5",
+            other => other,
+        };
+        // An editor that saves as UTF-8 leaves the declaration as it was. A legacy character may
+        // pass for one of two bytes, but a text of them hardly has valid ones of three.
+        let sample = self.peek(SAMPLE_BYTES);
+        let valid = sample.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let is_valid = valid.len() == sample.len() || valid.len() + 4 > SAMPLE_BYTES;
+        let is_resaved = is_valid && valid.chars().any(|it| it.len_utf8() > 2);
+        if self.is_marked || is_resaved {
+            return Some(UTF_8);
+        }
+        Encoding::for_label(label).map(|it| if it.is_ascii_compatible() { it } else { UTF_8 })
     }
 
     pub fn take_error(&mut self) -> Option<io::Error> {
@@ -135,7 +167,6 @@ impl<'a> Source<'a> {
 
 /// Text in the encoding declared. With none it is UTF-8 where it can be, else Latin-1.
 pub(super) fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> String {
-    // An editor that saves as UTF-8 leaves the declaration as it was.
     let may_be_unicode = declared.is_none_or(|it| it == UTF_8 || it.is_single_byte());
     match std::str::from_utf8(bytes) {
         Ok(text) if may_be_unicode => text.to_owned(),

@@ -1,5 +1,6 @@
 //! Records, as files from other programs give them and as they come back from each format.
 
+mod damage;
 mod files;
 mod limits;
 mod round_trips;

@@ -75,10 +75,14 @@ fn check(original: &Record, format: Format) -> bool {
         ("tags", again.tags == original.tags),
         ("stated results", again.result() == original.result()),
     ];
-    // PSQ has no escape, and quotes a name that would read as a move.
-    let is_quoted = format == Format::Psq && text.contains("\n\"1,2");
+    // PSQ and pente.org have no escapes, so text that would read as something else is changed.
+    let is_quoted = format == Format::Psq && text.contains("\n\"1,2")
+        || original.game().name() == "pente" && text.contains("\" ]");
     for (part, is_same) in is_same {
-        assert!(is_same || !is_kept(part) || is_quoted && part == "players", "{part}: {text}");
+        assert!(
+            is_same || !is_kept(part) || is_quoted && ["players", "tags"].contains(&part),
+            "{part}: {text}"
+        );
     }
     assert!(format != Format::Jsonl || written.left_out.is_empty());
     let one = outline(text, None);

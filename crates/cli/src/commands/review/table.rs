@@ -20,6 +20,11 @@ fn seat(record: &Record, player: Player) -> String {
     }
 }
 
+/// Whether a verdict is a win or a loss, proven or not.
+fn is_decided(verdict: Verdict) -> bool {
+    !(0.002..0.998).contains(&verdict.win_chance())
+}
+
 pub fn title(record: &Record) -> String {
     let [first, second] = Player::BOTH.map(|player| seat(record, player));
     format!("{}: {first} against {second}", record.game().title())
@@ -51,8 +56,11 @@ pub fn name(game: &Game, judgement: &Judgement) -> String {
 
 /// `After it White loses by 4 discs; with d3 White draws.`
 pub fn comparison(game: &Game, judgement: &Judgement) -> String {
-    let [before, after] =
-        [judgement.before, judgement.after].map(|it| wording::verdict(it, game.unit()));
+    let [before, after] = [judgement.before, judgement.after].map(|it| match it.outcome() {
+        None if is_decided(it) && it.win_chance() < 0.5 => "is almost surely lost".to_owned(),
+        None if is_decided(it) => "almost surely wins".to_owned(),
+        _ => wording::verdict(it, game.unit()),
+    });
     let (side, best) = (game.side(judgement.player), &judgement.best_line[0]);
     format!("After it {side} {after}; with {best} {side} {before}.")
 }
@@ -70,12 +78,11 @@ pub fn cells(game: &Game, judgement: &Judgement) -> [String; 8] {
     let figure = |is_proven: bool, text: String| if is_proven { text } else { format!("~{text}") };
     let Judgement { before, after, .. } = *judgement;
     let is_exact = matches!((before, after), (Verdict::Exact { .. }, Verdict::Exact { .. }));
-    let is_decided = [before, after].iter().any(|it| !(0.002..0.998).contains(&it.win_chance()));
     let is_best = judgement.best_line[0] == judgement.played;
     let unless_best = |text: String| if is_best { String::new() } else { text };
     let value = match (game.unit(), judgement.value_lost()) {
         // A win has no size in the engine's own units.
-        (Unit::Engine, _) if is_decided => String::new(),
+        (Unit::Engine, _) if is_decided(before) || is_decided(after) => String::new(),
         (Unit::Engine, lost) => format!("~{lost:.0}"),
         (_, lost) if is_exact => format!("{lost}"),
         (_, lost) => format!("~{lost:.1}"),

@@ -3,6 +3,7 @@
 mod brackets;
 pub(super) mod ggf;
 pub(super) mod jsonl;
+mod looks;
 pub(super) mod moves;
 pub(super) mod pente_org;
 pub(super) mod pgn;
@@ -80,9 +81,7 @@ pub(super) fn recognise(
         } else if sav::is_game(line) {
             return Box::new(sav::Games::new(path));
         } else if brackets::has_opening(line) || previous.ends_with('(') && line.starts_with(';') {
-            return Box::new(sgf::Games {
-                is_gomoku: game.is_some_and(|it| it.name() == "gomoku"),
-            });
+            return Box::new(sgf::Games { chosen: game.map(Game::name) });
         }
         previous = line;
     }

@@ -2,12 +2,13 @@
 //!
 //! Nothing marks the game, or where one ends and the next begins, so the rules decide both.
 
+use super::looks::{bare, count_points, is_list, is_setup};
 use super::{Fault, Parser, is_remark, one_line};
 use crate::record::draft::{Draft, Rules, foul};
 use crate::record::source::Source;
 use crate::record::write::Part;
 use crate::record::{Record, Written};
-use crate::{Game, Position};
+use crate::{Game, GameError, Position};
 
 /// Names the game of the list that follows.
 const GAME_REMARK: &str = "# game:";
@@ -17,14 +18,14 @@ const OBF_TAG: &str = "obf";
 const SURELY_REVERSI: usize = 8;
 /// A line shorter than this was not wrapped by an editor.
 const WRAPPED_WIDTH: usize = 30;
+/// The most moves of Reversi, with room for passes.
+const LONGEST_TRANSCRIPT: usize = 70;
 
 pub(super) struct Games {
     /// The games that a list may be, Reversi first.
     candidates: Vec<Game>,
     /// The game of the list before.
     previous: Option<Game>,
-    /// A line that was read ahead, and belongs to the next game.
-    pending: Option<String>,
 }
 
 /// A line's moves, played as far as they are legal.
@@ -40,12 +41,13 @@ impl Attempt {
     /// Plays a line that starts a game.
     fn start(game: &Game, line: &str) -> Result<Self, String> {
         let start = game.start();
-        let (setup, moves) = start.replay.cut(line);
+        let (head, remarks) = line.split_once(';').unwrap_or((line, ""));
+        let (setup, moves) = start.replay.cut(head);
         let mut moves = moves.map_err(|error| error.to_string())?;
         let Some(setup) = setup else { return Ok(Self::play(start, moves)) };
         // Edax writes the moves from a setup where OBF has its scores.
-        if let Some((_, list)) = line.split_once(';').filter(|(_, list)| is_list(list)) {
-            moves = start.replay.cut(list).1.map_err(|error| error.to_string())?;
+        if is_transcript(remarks) {
+            moves.extend(start.replay.cut(remarks).1.map_err(|error| error.to_string())?);
         }
         let start = game.position(&format!("{setup} moves")).map_err(|error| error.to_string())?;
         Ok(Self { setup: Some(setup.to_owned()), ..Self::play(start, moves) })
@@ -76,26 +78,16 @@ impl Games {
         let names = ["reversi", "connect4", "kalah", "gomoku", "gomoku:size=infinite", "pente"];
         let all = || names.iter().filter_map(|name| name.parse().ok()).collect();
         let candidates = game.map_or_else(all, |game| vec![game.clone()]);
-        Self { candidates, previous: None, pending: None }
-    }
-
-    fn line(&mut self, source: &mut Source<'_>) -> Option<String> {
-        self.pending.take().or_else(|| {
-            let mut line = source.line()?;
-            // A transcript may be wrapped in the middle of a move.
-            while matches!(line.as_bytes(), [.., b'0'..=b'9', last] if last.is_ascii_alphabetic())
-                && !is_remark(&line)
-                && !source.is_game_too_long()
-                && source.peek(1).first().is_some_and(u8::is_ascii_digit)
-            {
-                line += &source.line()?;
-            }
-            Some(line)
-        })
+        Self { candidates, previous: None }
     }
 
     /// The first line of a game as the game that it is; `None` if it is a title.
-    fn identify(&self, line: &str, named: Option<&Game>) -> Result<Option<Attempt>, Fault> {
+    fn identify(
+        &self,
+        line: &str,
+        named: Option<&Game>,
+        points_follow: bool,
+    ) -> Result<Option<Attempt>, Fault> {
         let games = named.map_or(&self.candidates[..], std::slice::from_ref);
         let first = Attempt::start(&games[0], line);
         if first.as_ref().is_ok_and(|it| it.is_whole) {
@@ -114,7 +106,12 @@ impl Games {
         let is_usual = |game: &Game| Some(game) == self.previous.as_ref();
         if whole().count() > 1 && !whole().any(is_usual) {
             return Err(Fault::Ambiguous(whole().map(Game::to_string).collect()));
-        } else if whole().next().is_none() && !is_list(line) && !is_setup(line) {
+        }
+        let head = line.split(';').next().unwrap_or(line);
+        // Among lists of points, a line of numbers is a date or the like.
+        let is_meant =
+            is_setup(line) || is_list(head) && (count_points(head) > 0 || !points_follow);
+        if whole().next().is_none() && !is_meant {
             return Ok(None);
         }
         let merit = |it: &Result<Attempt, String>| {
@@ -122,67 +119,128 @@ impl Games {
         };
         tries.into_iter().rev().max_by_key(merit).transpose().map_err(Fault::Game)
     }
+}
 
-    /// Takes the lines that go on with a wrapped game.
-    fn unwrap_lines(&mut self, source: &mut Source<'_>, game: &mut Attempt, mut last: String) {
-        while game.is_whole && game.position.result().is_none() && !source.is_game_too_long() {
-            let Some(line) = self.line(source) else { return };
-            let list = without_numbers(&line);
-            // In the other games, one short list after another is often legal by chance.
-            let may_follow = game.game().name() == "reversi"
-                || last.len() >= WRAPPED_WIDTH && last.contains(|it: char| !it.is_ascii_digit())
-                || last.ends_with(',')
-                || list != line && !line.starts_with("1.");
-            let moves = game.position.replay.cut(&list).1.ok();
-            let moves = moves.filter(|_| may_follow && is_list(&line) && !is_remark(&line));
-            let ply = game.position.ply();
-            let position = std::mem::replace(&mut game.position, self.candidates[0].start());
-            let mut more = Attempt::play(position, moves.unwrap_or_default());
-            let afresh = || Attempt::start(more.game(), &list).map_or(0, |it| it.legal);
-            let follows = more.legal > 0 && (more.is_whole || more.legal > afresh());
-            while !follows && more.position.ply() > ply {
-                more.position.undo();
-            }
-            game.position = more.position;
-            if !follows {
-                self.pending = Some(line);
-                return;
-            }
-            game.moves.extend(more.moves);
-            (game.is_whole, last) = (more.is_whole, line);
+impl Attempt {
+    /// Takes the lines that go on with a wrapped game, and says whether one might stand alone.
+    fn unwrap_lines(&mut self, source: &mut Source<'_>, mut last: String) -> bool {
+        let (mut is_first, mut is_doubtful) = (true, false);
+        while self.position.result().is_none() && !source.is_game_too_long() {
+            let Some(line) = read_line(source) else { break };
+            let Some(could_start) = self.take(&line, &last, is_first) else {
+                source.unread(&line);
+                break;
+            };
+            is_doubtful |= is_first && could_start;
+            (is_first, last) = (false, line);
         }
+        is_doubtful
+    }
+
+    /// Adds a line's moves if they go on from `last`, and says whether they might start a game.
+    fn take(&mut self, line: &str, last: &str, is_first: bool) -> Option<bool> {
+        let (list, is_reversi) = (bare(line), self.game().name() == "reversi");
+        let is_full = last.len() >= WRAPPED_WIDTH && last.contains(|it: char| !it.is_ascii_digit());
+        let is_numbered = line.split_once('.').and_then(|it| it.0.parse::<u32>().ok()) > Some(1);
+        let is_announced = last.ends_with(',') || is_numbered && list.len() < line.len();
+        // In the other games, one short list after another is often legal by chance.
+        if !(is_reversi || is_full || is_announced) || !is_list(line) || is_remark(line) {
+            return None;
+        }
+        let (None, Ok(moves)) = self.position.replay.cut(&list) else { return None };
+        let fresh = Self::play(self.game().start(), moves.clone());
+        let is_alone = fresh.is_whole && moves.len() > 1 && !is_announced;
+        if is_alone && is_first && !is_full {
+            return None;
+        }
+        let is_repeat = |mv: &&String| {
+            count_points(mv) > 0 && self.moves.iter().any(|it| it.eq_ignore_ascii_case(mv))
+        };
+        // A fault in a wrapped transcript must not make games of the lines after it.
+        let is_remainder = is_reversi
+            && is_full
+            && count_points(line) > 0
+            && fresh.legal < SURELY_REVERSI.min(moves.len())
+            && self.moves.len() + moves.len() <= LONGEST_TRANSCRIPT
+            && moves.iter().filter(is_repeat).count() <= 1;
+        if !self.is_whole {
+            return is_remainder.then(|| self.moves.extend(moves)).map(|()| false);
+        }
+        let ply = self.position.ply();
+        let more = Self::play(std::mem::replace(&mut self.position, fresh.position), moves);
+        self.position = more.position;
+        if !is_remainder && (more.legal == 0 || !more.is_whole && more.legal <= fresh.legal) {
+            while self.position.ply() > ply {
+                self.position.undo();
+            }
+            return None;
+        }
+        self.moves.extend(more.moves);
+        self.is_whole = more.is_whole;
+        Some(is_alone)
+    }
+}
+
+fn read_line(source: &mut Source<'_>) -> Option<String> {
+    let mut line = source.line()?;
+    // A transcript may be wrapped in the middle of a move.
+    while matches!(line.as_bytes(), [.., b'0'..=b'9', last] if last.is_ascii_alphabetic())
+        && !is_remark(&line)
+        && !source.is_game_too_long()
+        && source.peek(1).first().is_some_and(u8::is_ascii_digit)
+    {
+        line += &source.line()?;
+    }
+    Some(line)
+}
+
+/// Whether what follows a `;` is moves, and not scores or a remark.
+fn is_transcript(remarks: &str) -> bool {
+    count_points(remarks) > 0 && is_list(remarks) && !remarks.contains([':', ';'])
+}
+
+/// The game that a remark names. Other remarks may start alike: `# game: 3 of the match`.
+fn named_game(remark: &str) -> Result<Option<Game>, Fault> {
+    match remark.strip_prefix(GAME_REMARK).map(str::parse) {
+        Some(Err(GameError::Key(reason))) => {
+            Err(Fault::File(format!("in `{GAME_REMARK}`, {reason}")))
+        }
+        named => Ok(named.and_then(Result::ok)),
     }
 }
 
 impl Parser for Games {
     fn next(&mut self, source: &mut Source<'_>) -> Result<Option<Draft>, Fault> {
         let (mut named, mut title) = (None, Vec::new());
-        while let Some(line) = self.line(source) {
+        while let Some(line) = read_line(source) {
             source.anchor();
             if source.is_game_too_long() {
                 return Err(Fault::Game(String::new()));
-            } else if let Some(name) = line.strip_prefix(GAME_REMARK) {
-                named = name.parse::<Game>().ok();
-            }
-            if line.is_empty() || is_remark(&line) {
+            } else if line.is_empty() || is_remark(&line) {
+                named = named_game(&line)?.or(named);
                 continue;
             }
-            let Some(mut game) = self.identify(&without_numbers(&line), named.as_ref())? else {
+            let points_follow = count_points(&String::from_utf8_lossy(source.peek(200))) > 1;
+            let Some(mut game) = self.identify(&bare(&line), named.as_ref(), points_follow)? else {
                 title.push(line);
                 continue;
             };
             let mut draft = Draft::new(Rules::new(game.game().to_string(), &[]));
             draft.set_tag("title", &title.join(" "));
-            if let Some((_, remarks)) = line.split_once(';').filter(|(_, it)| !is_list(it)) {
-                draft.set_tag(OBF_TAG, remarks.trim());
+            match line.split_once(';').map(|(_, remarks)| remarks.trim()) {
+                Some(remarks) if game.setup.is_none() => draft.remark(0, remarks),
+                Some(remarks) if !is_transcript(remarks) => draft.set_tag(OBF_TAG, remarks),
+                _ => {}
             }
-            if game.is_whole {
+            if game.is_whole || game.legal >= SURELY_REVERSI {
                 self.previous = Some(game.game().clone());
             }
-            self.unwrap_lines(source, &mut game, line);
-            if !game.is_whole && self.previous.is_none() && self.candidates.len() > 1 {
-                draft.rules.is_guessed = named.is_none();
+            if game.unwrap_lines(source, line) {
+                let doubt = "its second line could also start a game; if it does, put a blank line before it";
+                draft.warnings.push(doubt.to_owned());
             }
+            draft.rules.is_guessed =
+                named.is_none() && self.previous.is_none() && self.candidates.len() > 1;
             draft.setup = game.setup;
             for mv in game.moves {
                 draft.push(mv, None)?;
@@ -191,48 +249,6 @@ impl Parser for Games {
         }
         Ok(None)
     }
-}
-
-/// Whether most of a line looks like moves, right or wrong.
-fn is_list(line: &str) -> bool {
-    let words = || line.split([' ', '\t', ',', '[', ']', '(', ')']);
-    let moves: usize = words().map(|word| word.len() - after_moves(word).len()).sum();
-    !line.contains(":+") && !line.contains(';') && 2 * moves > words().map(str::len).sum()
-}
-
-/// What is left of a word after the moves that it starts with.
-fn after_moves(word: &str) -> &str {
-    let mut rest = word;
-    loop {
-        let skipped = match rest.as_bytes() {
-            [b'p' | b'P', b'a' | b'A', b's' | b'S', b's' | b'S', ..] => 4,
-            [b'p' | b'P', b'a' | b'A' | b's' | b'S', ..] | [b'-', b'-', ..] => 2,
-            [b':', b'-', b'0'..=b'9', ..] if !word.starts_with(char::is_alphabetic) => 2,
-            [b'-', b'0'..=b'9', ..] if rest == word => 1,
-            [b':', b'0'..=b'9', ..] | [b'0'..=b'9', ..] | [b'.'] => 1,
-            [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic() => 2,
-            _ => return rest,
-        };
-        rest = &rest[skipped..];
-    }
-}
-
-/// Whether a line that no game accepts was meant as a setup.
-fn is_setup(line: &str) -> bool {
-    let board = line.split([' ', ';']).next().unwrap_or(line);
-    let is_drawn =
-        board.contains(['x', 'X', 'o', 'O']) && board.chars().all(|it| "xXoO-./".contains(it));
-    let is_pits = board.contains(',') && board.contains(':') && board.contains('/');
-    is_drawn && board.len() > 16 || is_pits || line.starts_with("p1=")
-}
-
-/// `1. f5 d6 2.c3` as `f5 d6 c3`. Where the moves are numbers themselves, nothing changes.
-fn without_numbers(line: &str) -> String {
-    if !line.contains(char::is_alphabetic) || !line.contains('.') {
-        return line.to_owned();
-    }
-    let words = line.split_whitespace().map(super::pgn::without_number);
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 const ALL_BUT_MOVES: [Part; 5] =

@@ -2,7 +2,8 @@
 
 use plyforge_core::text::excerpt;
 
-use super::pgn::{TAGS, Tags, find, keep_tag, numbered, without_number};
+use super::looks::without_number;
+use super::pgn::{TAGS, Tags, find, keep_tag, numbered};
 use super::{key, one_line, wrap};
 use crate::record::draft::{Draft, Rules};
 use crate::record::write::Part;
@@ -50,6 +51,11 @@ pub(super) fn draft(tags: &Tags) -> Result<Draft, String> {
         }
     }
     Ok(draft)
+}
+
+/// A value has no escapes, so it must not seem to end early.
+fn fit(value: &str) -> String {
+    one_line(value).replace("\"]", "\" ]")
 }
 
 /// Such a game is read as one under that rule.
@@ -102,9 +108,8 @@ pub(in crate::record) fn write(record: &Record) -> Result<Written, &'static str>
         ("Player 2 Type", tag("Player 2 Type", Some("?"))),
         ("Result", Some(result)),
     ];
-    let lines = tags
-        .into_iter()
-        .filter_map(|(name, it)| Some(format!("[{name} \"{}\"]\r\n", one_line(it?))));
+    let lines =
+        tags.into_iter().filter_map(|(name, it)| Some(format!("[{name} \"{}\"]\r\n", fit(it?))));
     let moves = wrap(numbered(record, |_| None).chain([result.to_owned()]), "\r\n");
     let text = format!("{}\r\n{moves}\r\n", lines.collect::<String>());
     Ok(Written::without(record, text, &[Part::Variations, Part::Comments])

@@ -3,6 +3,7 @@
 use plyforge_core::text::split_coordinates;
 
 use super::ggf::final_counts;
+use super::looks::{count_points, is_list, is_result, without_number};
 use super::{Fault, Parser, one_line, pente_org, wrap};
 use crate::record::draft::{Draft, Rules};
 use crate::record::source::Source;
@@ -36,48 +37,78 @@ pub(super) fn find<'a>(tags: &'a Tags, name: &str) -> Option<&'a str> {
     tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.trim())
 }
 
-/// A word without the move number that it starts with: `12.`, `12...`.
-pub(super) fn without_number(word: &str) -> &str {
-    let rest = word.trim_start_matches(|it: char| it.is_ascii_digit());
-    if rest != word && rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
+/// Where a line is to be cut, so that each tag stands alone.
+fn seam(line: &str) -> Option<usize> {
+    if tag(line).is_some() {
+        let mut ends = line.match_indices("\"]").map(|(at, _)| at);
+        let is_escaped =
+            |&at: &usize| line[..at].bytes().rev().take_while(|&it| it == b'\\').count() % 2 == 1;
+        let opening = line.find('"')?;
+        return ends
+            .find(|at| *at > opening && !is_escaped(at))
+            .map(|at| at + 2)
+            .filter(|&at| at < line.len());
+    }
+    // Files that lack a final line break have been joined.
+    let at =
+        line.find('[').filter(|&at| tag(&line[at..]).is_some() && !line[..at].contains('{'))?;
+    line[..at].split_whitespace().last().is_some_and(is_result).then_some(at)
+}
+
+/// A game's tags and the text of its moves. Either may be missing.
+fn read_game(source: &mut Source<'_>) -> (Vec<(String, String)>, String) {
+    let (mut tags, mut text) = (Vec::<(String, String)>::new(), String::new());
+    let (mut is_in_comment, mut follows_gap) = (false, false);
+    while let Some(mut line) = source.line() {
+        let is_past_tags = !text.is_empty();
+        // A comment left open must not swallow the games after it.
+        let is_repeat = |name| tags.first().is_some_and(|it| it.0 == name);
+        if tag(&line).is_some_and(|(name, _)| {
+            is_past_tags && !is_in_comment || (is_past_tags || follows_gap) && is_repeat(name)
+        }) {
+            source.unread(&line);
+            break;
+        }
+        if let Some(at) = seam(&line).filter(|_| !is_in_comment) {
+            source.unread(&line.split_off(at));
+        }
+        if tags.is_empty() && !is_past_tags {
+            source.start_game();
+            source.anchor();
+        }
+        let has_points = is_list(&line) && count_points(&line) > 0;
+        let is_title = match (tags.is_empty(), is_past_tags) {
+            (true, false) => !has_points,
+            _ => {
+                follows_gap
+                    && is_past_tags
+                    && !is_in_comment
+                    && !has_points
+                    && !line.contains(['{', '(', ')'])
+            }
+        };
+        follows_gap = line.is_empty() || is_title;
+        match tag(&line) {
+            _ if source.is_game_too_long() => {}
+            Some((name, value)) if !is_past_tags => tags.push((name.into(), value.into())),
+            _ if is_title || line.is_empty() && !is_in_comment => {}
+            _ => {
+                is_in_comment =
+                    line.rfind(['{', '}']).map_or(is_in_comment, |at| line[at..].starts_with('{'));
+                text.extend([&line, "\n"]);
+            }
+        }
+        follows_gap &= is_past_tags || line.is_empty();
+    }
+    (tags, text)
 }
 
 pub(super) struct Games;
 
 impl Parser for Games {
     fn next(&mut self, source: &mut Source<'_>) -> Result<Option<Draft>, Fault> {
-        let is_tag = |line: &str| tag(line).is_some();
-        while source.glimpse().is_some_and(|line| !is_tag(&line)) {
-            source.line();
-        }
-        source.start_game();
-        let (mut tags, mut text) = (Vec::new(), String::new());
-        let (mut is_in_comment, mut follows_gap) = (false, false);
-        while let Some(next) = source.glimpse() {
-            let is_repeat = |(name, _)| {
-                follows_gap && tags.first().is_some_and(|it: &(String, _)| it.0 == name)
-            };
-            let is_past_tags = !text.trim_start().is_empty();
-            // A comment left open must not swallow the games after it.
-            if tag(&next).is_some_and(|it| is_past_tags && !is_in_comment || is_repeat(it)) {
-                break;
-            }
-            let line = source.line().unwrap_or_default();
-            if tags.is_empty() {
-                source.anchor();
-            }
-            follows_gap = line.is_empty();
-            if let Some(at) = line.rfind(['{', '}']).filter(|_| is_past_tags || !is_tag(&line)) {
-                is_in_comment = line[at..].starts_with('{');
-            }
-            match tag(&line) {
-                _ if source.is_game_too_long() => {}
-                Some((name, value)) if !is_past_tags => tags.push((name.into(), value.into())),
-                _ if is_past_tags || !line.is_empty() => text.extend([&line, "\n"]),
-                _ => {}
-            }
-        }
-        if tags.is_empty() {
+        let (tags, text) = read_game(source);
+        if tags.is_empty() && text.is_empty() {
             return Ok(None);
         }
         let mut draft = match pente_org::is_pente(&tags, &text) {
@@ -188,13 +219,6 @@ fn read_moves(mut text: &str, draft: &mut Draft) -> Result<(), String> {
         }
         text = rest;
     }
-}
-
-fn is_result(word: &str) -> bool {
-    let is_score = word.starts_with(|it: char| it.is_ascii_digit())
-        && word.contains('-')
-        && word.chars().all(|it| it.is_ascii_digit() || "-/".contains(it));
-    is_score || word == "*" || word == "?"
 }
 
 /// Whether numbered moves or a comment come next.

@@ -24,6 +24,14 @@ fn point(line: &str) -> Option<(i32, i32)> {
     Some((numbers.next()?? - 1, numbers.next()?? - 1))
 }
 
+fn is_torn_move(line: &str) -> bool {
+    line.contains(',') && line.chars().all(|it| it == ',' || it.is_ascii_digit())
+}
+
+fn not_a_move(line: &str) -> Fault {
+    Fault::Game(format!("`{}` is not a move such as 10,10,0", excerpt(line)))
+}
+
 pub(super) struct Games;
 
 impl Parser for Games {
@@ -36,14 +44,21 @@ impl Parser for Games {
         let extent = Extent::read(&fields[0].to_ascii_lowercase(), 'x')
             .ok_or_else(|| format!("`{}` is not a size such as 20x20", excerpt(fields[0])))?;
         let mut draft = Draft::new(extent.rules(None));
-        let mut closing = Vec::new();
+        let mut closing: Vec<String> = Vec::new();
         while source.glimpse().is_some_and(|line| !is_header(&line)) {
             let line = source.line().unwrap_or_default();
             match point(&line) {
                 Some((x, y)) if closing.is_empty() => drop(draft.push(extent.name(x, y), None)?),
+                // Names are followed by an end code, and never by a move.
+                Some(_) if closing.len() < CLOSING_LINES - 1 => {
+                    return Err(not_a_move(&closing[0]));
+                }
                 _ if !line.is_empty() && closing.len() < CLOSING_LINES => closing.push(line),
                 _ => {}
             }
+        }
+        if let Some(torn) = closing.first().filter(|it| is_torn_move(it)) {
+            return Err(not_a_move(torn));
         }
         let league = closing.last().and_then(|line| line.split_once(','));
         let league = league.filter(|(result, _)| ["0", "1", "2"].contains(result));
@@ -81,7 +96,9 @@ pub(in crate::record) fn write(record: &Record) -> Result<Written, &'static str>
         // There is no escape, so a name that would read as something else is quoted.
         text += &match name.trim() {
             "" => "?\r\n".to_owned(),
-            name if point(name).is_some() || is_header(name) => format!("\"{name}\"\r\n"),
+            name if point(name).is_some() || is_torn_move(name) || is_header(name) => {
+                format!("\"{name}\"\r\n")
+            }
             name => format!("{name}\r\n"),
         };
     }

@@ -18,6 +18,9 @@ pub(super) struct Games {
     encoding: Option<&'static Encoding>,
     /// The players, tournaments and rules, by element and id.
     known: HashMap<(&'static str, String), Attributes>,
+    /// A game whose start showed that the one before it was never closed.
+    begun: Option<OpenGame>,
+    is_in_database: bool,
 }
 
 /// A `game` element that is being read.
@@ -27,6 +30,7 @@ struct OpenGame {
     /// The escaped text of the child that is open.
     text: Vec<u8>,
     moves: String,
+    is_in_moves: bool,
     info: String,
 }
 
@@ -79,7 +83,7 @@ impl Games {
         };
         draft.remark(0, &game.info);
         for mv in game.moves.split_whitespace() {
-            draft.push(mv.to_owned(), None)?;
+            draft.push(mv.to_ascii_lowercase(), None)?;
         }
         Ok(draft)
     }
@@ -92,7 +96,7 @@ impl Parser for Games {
         let config = reader.config_mut();
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
         config.allow_dangling_amp = true;
-        let (mut buffer, mut open) = (Vec::new(), None::<OpenGame>);
+        let (mut buffer, mut open) = (Vec::new(), self.begun.take());
         loop {
             buffer.clear();
             if open.is_none() {
@@ -103,13 +107,16 @@ impl Parser for Games {
                 Fault::File(format!("its XML is broken: {reason}"))
             })?;
             match (&event, &mut open) {
+                (Event::Eof, None) if self.is_in_database => {
+                    return Err(Fault::File("it breaks off before </database>".to_owned()));
+                }
                 (Event::Eof, None) => return Ok(None),
                 (Event::Eof, Some(_)) => {
                     return Err("it breaks off before </game>".to_owned().into());
                 }
                 (Event::Decl(declaration), _) => {
                     let label = declaration.encoding().and_then(Result::ok);
-                    self.encoding = label.and_then(|label| reader.get_ref().declared(&label));
+                    self.encoding = label.and_then(|label| reader.get_mut().declared(&label));
                 }
                 (Event::Start(it) | Event::Empty(it), None) if it.name().as_ref() == b"game" => {
                     reader.get_mut().anchor();
@@ -119,8 +126,22 @@ impl Parser for Games {
                     }
                     open = Some(game);
                 }
+                (Event::Start(it), Some(_)) if it.name().as_ref() == b"game" => {
+                    self.begun =
+                        Some(OpenGame { attributes: self.attributes(it), ..OpenGame::default() });
+                    return Err("it lacks its </game>".to_owned().into());
+                }
+                (Event::Start(it), None) if it.name().as_ref() == b"database" => {
+                    self.is_in_database = true
+                }
+                (Event::End(it), None) if it.name().as_ref() == b"database" => {
+                    self.is_in_database = false
+                }
                 (Event::Start(it) | Event::Empty(it), None) => self.remember(it),
-                (Event::Start(_), Some(game)) => game.text.clear(),
+                (Event::Start(it), Some(game)) => {
+                    game.is_in_moves |= it.name().as_ref() == b"move";
+                    game.text.clear();
+                }
                 (Event::Text(text), Some(game)) => game.text.extend(text.iter()),
                 (Event::GeneralRef(name), Some(game)) => {
                     game.text.extend([b"&", &**name, b";"].concat())
@@ -130,7 +151,10 @@ impl Parser for Games {
                     game.text.extend(parts.join(&b"&amp;"[..]));
                 }
                 (Event::End(it), Some(game)) => match it.name().as_ref() {
-                    b"move" => game.moves = self.text(&game.text),
+                    b"move" => (game.moves, game.is_in_moves) = (self.text(&game.text), false),
+                    b"game" if game.is_in_moves => {
+                        return Err("it lacks its </move>".to_owned().into());
+                    }
                     b"info" => game.info = self.text(&game.text),
                     b"game" => return Ok(Some(self.draft(game)?)),
                     _ => {}

@@ -79,6 +79,9 @@ impl Parser for Games {
         {
             line.extend([" ", &source.line().unwrap_or_default()]);
         }
+        if let Some(end) = line.find(']').filter(|&end| end + 1 < line.len()) {
+            source.unread(&line.split_off(end + 1));
+        }
         let human_starts = start(&line).ok_or("it does not start with H0 or C0".to_owned())?;
         let seat = |is_human| if is_human == human_starts { Player::First } else { Player::Second };
         let (tokens, stores) = line.split_once('[').unwrap_or((&line, ""));

@@ -7,7 +7,7 @@ use plyforge_core::text::excerpt;
 use super::brackets::{Token, next_game, property};
 use super::points::{Extent, rule_named};
 use super::{Fault, Parser, ggf, key, one_line};
-use crate::record::draft::{Draft, Rules};
+use crate::record::draft::{Draft, Rules, SETUP};
 use crate::record::source::Source;
 use crate::record::{MAX_NESTING, Node, Record, Written};
 use crate::view::Board;
@@ -28,13 +28,21 @@ const REVERSI: Extent = Extent { width: 8, height: 8 };
 
 /// SGF and GGF, which are told apart game by game.
 pub(super) struct Games {
-    /// Whether the user says that it is Gomoku, which real files often call Go.
-    pub is_gomoku: bool,
+    /// The game that the user names. Real files of Gomoku often say that they are Go.
+    pub chosen: Option<&'static str>,
 }
 
 impl Parser for Games {
     fn next(&mut self, source: &mut Source<'_>) -> Result<Option<Draft>, Fault> {
         let Some(tokens) = next_game(source)? else { return Ok(None) };
+        let mut draft = self.draft(&tokens.list)?;
+        draft.warnings.extend(tokens.warning);
+        Ok(Some(draft))
+    }
+}
+
+impl Games {
+    fn draft(&self, tokens: &[Token]) -> Result<Draft, String> {
         let first = |wanted: &str| {
             tokens.iter().find_map(|token| match token {
                 Token::Value(key, value) if key == wanted => Some(value.trim()),
@@ -43,28 +51,37 @@ impl Parser for Games {
         };
         let (game, size) = (first("GM"), first("SZ"));
         if game.map_or(first("BO").is_some(), |it| it.eq_ignore_ascii_case("othello")) {
-            return Ok(Some(ggf::draft(&tokens)?));
+            return ggf::draft(tokens);
         }
         let extent = size.map(|size| {
             Extent::read(size, ':').ok_or_else(|| format!("SZ[{}] is not a size", excerpt(size)))
         });
         let extent = extent.transpose()?.unwrap_or(Extent { width: 15, height: 15 });
         let rule = first("RU").and_then(rule_named);
-        let dialect = match (game, size) {
-            (Some("2"), None | Some("8")) | (None, Some("8")) => Dialect::Reversi,
-            (Some("2"), _) => return Err(Fault::Game("Reversi is played on SZ[8]".to_owned())),
-            (Some("4") | None, _) | (Some("1" | "5"), None | Some("15")) => Dialect::Gomoku(extent),
-            _ if self.is_gomoku || rule.is_some() => Dialect::Gomoku(extent),
-            (Some(other), _) => {
-                let other = excerpt(other);
-                return Err(format!("GM[{other}] is neither Reversi (2) nor Gomoku (4)").into());
+        let has_squares = first("B").is_some_and(|mv| mv.ends_with(|it: char| it.is_ascii_digit()));
+        let has_komi =
+            first("KM").and_then(|it| it.parse::<f64>().ok()).is_some_and(|it| it != 0.0);
+        let is_reversi = match game {
+            Some(game) => game == "2",
+            None => self.chosen.map_or(has_squares || size == Some("8"), |it| it == "reversi"),
+        };
+        let is_gomoku = match (game, size) {
+            _ if self.chosen == Some("gomoku") || rule.is_some() => true,
+            (Some("4"), _) | (None | Some("1" | "5"), Some("15")) => true,
+            (None, _) | (Some("1" | "5"), None) => !has_komi,
+            _ => false,
+        };
+        match (is_reversi, size) {
+            (true, None | Some("8")) => {
+                Dialect::Reversi.draft(tokens, Draft::new(Rules::new("reversi", &[])))
             }
-        };
-        let rules = match dialect {
-            Dialect::Reversi => Rules::new("reversi", &[]),
-            Dialect::Gomoku(extent) => extent.rules(rule),
-        };
-        Ok(Some(dialect.draft(&tokens, Draft::new(rules))?))
+            (true, _) => Err("Reversi is played on SZ[8]".to_owned()),
+            _ if is_gomoku => Dialect::Gomoku(extent).draft(tokens, Draft::new(extent.rules(rule))),
+            _ => Err(format!(
+                "GM[{}] is neither Reversi (2) nor Gomoku (4)",
+                excerpt(game.unwrap_or("1"))
+            )),
+        }
     }
 }
 
@@ -99,10 +116,7 @@ impl Dialect {
                 ("AB" | "AW" | "AE", points) if draft.first_mover().is_none() => {
                     self.set_up(stones.get_or_insert_default(), key, points)?;
                 }
-                // No move is named so, and the replay then says where the line is cut.
-                ("AB" | "AW" | "AE", _) => {
-                    step = draft.add(step, "added stones".to_owned(), None)?
-                }
+                ("AB" | "AW" | "AE", _) => step = draft.add(step, SETUP.to_owned(), None)?,
                 ("PL", side) if step == 0 => mover = colour(&side.to_ascii_uppercase()),
                 ("PB" | "PW", name) => draft.set_player(player_of(key), name),
                 ("DT", date) => draft.set_date(date),
