@@ -66,3 +66,11 @@ fn the_end_of_input_ends_a_search_that_would_take_hours() {
         assert!(client.wait().1.success());
     }
 }
+
+#[cfg(target_pointer_width = "64")]
+#[test]
+fn a_refused_thread_is_an_error_and_no_panic() {
+    let output =
+        command("kalah").env("RUST_MIN_STACK", (1_u64 << 60).to_string()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{}", String::from_utf8_lossy(&output.stderr));
+}

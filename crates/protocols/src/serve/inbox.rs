@@ -65,7 +65,7 @@ pub struct Inbox {
     held: usize,
     /// That, and the weight of the lines still in the channel.
     backlog: Arc<AtomicUsize>,
-    reader: Thread,
+    reader: Option<Thread>,
     /// When the input ended, if it has.
     pub ended: Option<Instant>,
     pub failure: Option<io::Error>,
@@ -77,11 +77,13 @@ impl Inbox {
         let backlog = Arc::new(AtomicUsize::new(0));
         let (lines, weight) = (sender.clone(), Arc::clone(&backlog));
         // Never joined: a read cannot be interrupted, and `quit` must not wait for one.
-        let reader = thread::spawn(move || {
+        let reader = thread::Builder::new().spawn(move || {
             let failure = read(input, &lines, &weight).err().filter(|error| !is_hang_up(error));
             let _ = lines.send(Event::End(failure));
         });
-        let (reader, waiting) = (reader.thread().clone(), VecDeque::new());
+        let reader = reader.map(|it| it.thread().clone());
+        let reader = reader.map_err(|error| sender.send(Event::End(Some(error)))).ok();
+        let waiting = VecDeque::new();
         Self { events, sender, waiting, held: 0, backlog, reader, ended: None, failure: None }
     }
 
@@ -117,7 +119,7 @@ impl Inbox {
         let line = self.waiting.remove(place)?;
         self.held -= line.weight();
         self.backlog.fetch_sub(line.weight(), SeqCst);
-        self.reader.unpark();
+        self.reader.iter().for_each(Thread::unpark);
         Some(line)
     }
 

@@ -1,6 +1,7 @@
 //! What all protocols share: lines in order, and searches that listen while they run.
 
 use std::io::{Read, Write};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
@@ -243,12 +244,19 @@ impl Session {
         work: impl FnOnce(&mut Seat, &Reporter) -> T + Send,
     ) -> (T, bool) {
         let Self { seat, out, inbox, .. } = self;
-        let reporter = inbox.reporter();
+        let task = Mutex::new(Some((work, seat, inbox.reporter())));
+        let run = || {
+            let task = task.lock().unwrap_or_else(PoisonError::into_inner).take();
+            let (work, seat, reporter) = task.expect("the work is taken once");
+            work(seat, &reporter)
+        };
         thread::scope(|scope| {
-            let worker = thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, move || work(seat, &reporter))
-                .expect("the system gives a thread to search on");
+            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
+            // Without a thread nobody could hear a stop, so the answer is the one at a glance.
+            let worker = worker.map_err(|_| {
+                stop.raise();
+                run()
+            });
             let (mut seen, mut is_finished, mut was_interrupted) = (0, false, false);
             loop {
                 while let Some(line) = inbox.peek(seen).filter(|_| !stop.is_raised()) {
@@ -283,7 +291,10 @@ impl Session {
                     None => {}
                 }
             }
-            (worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)), was_interrupted)
+            let finish = |it: thread::ScopedJoinHandle<'_, T>| {
+                it.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+            };
+            (worker.map_or_else(|done| done, finish), was_interrupted)
         })
     }
 }
