@@ -7,14 +7,14 @@ use plyforge_core::{Analysis, Request};
 /// e times less likely to be chosen.
 const HANDICAPS: [(u64, f64); 9] = [
     (1_000, 0.08),
-    (1_000, 0.05),
-    (100, 0.08),
-    (250, 0.06),
-    (600, 0.04),
-    (1_500, 0.025),
-    (4_000, 0.015),
-    (12_000, 0.007),
-    (40_000, 0.002),
+    (1_000, 0.08),
+    (150, 0.07),
+    (400, 0.05),
+    (1_100, 0.035),
+    (3_000, 0.022),
+    (8_000, 0.012),
+    (20_000, 0.006),
+    (50_000, 0.002),
 ];
 /// Up to here a level judges as the classic engine does, and sees as many plies as its number.
 /// The main engine knows every threat at a glance, which no beginner does.
