@@ -206,7 +206,7 @@ pub(in crate::record) fn write(record: &Record) -> Written {
         }
         Board::Pits(pits) => {
             draw_pits(&mut canvas, &pits);
-            notes.extend((1..).zip(&moves).map(|(number, mv)| format!("{number}.\u{a0}{mv}")));
+            notes.extend((1..).zip(&moves).map(|(number, mv)| format!("({number})\u{a0}{mv}")));
         }
     }
     notes.extend(moves.get(end.ply()).map(|foul| format!("{foul} is a foul.")));
