@@ -54,6 +54,7 @@ pub struct Analysed<'a> {
     tied: &'a [String],
     bounds: Option<[i32; 2]>,
     depth: u32,
+    confidence: Option<f64>,
     nodes: u64,
     seconds: f64,
 }
@@ -94,6 +95,7 @@ impl<'a> Analysed<'a> {
             tied: &analysis.tied,
             bounds: analysis.bounds.map(|bounds| [bounds.lower, bounds.upper]),
             depth: analysis.depth,
+            confidence: analysis.confidence,
             nodes: analysis.nodes,
             seconds: analysis.elapsed.as_secs_f64(),
         }

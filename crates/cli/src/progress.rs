@@ -70,7 +70,9 @@ impl Spinner {
             _ => {
                 let verdict = wording::verdict(so_far.verdict, position.game().unit());
                 let line = turns::line(position, so_far.pv());
-                format!("depth {}: {verdict}; {nodes}; {line}", so_far.depth)
+                let sure = so_far.confidence.map(|sure| format!(" at {:.0}%", sure * 100.0));
+                let (depth, sure) = (so_far.depth, sure.unwrap_or_default());
+                format!("depth {depth}{sure}: {verdict}; {nodes}; {line}")
             }
         });
     }

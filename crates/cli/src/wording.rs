@@ -103,11 +103,13 @@ pub fn assessment(position: &Position, analysis: &Analysis<String>) -> String {
     }
     let side = position.game().side(position.viewpoint());
     let said = format!("{side} {}", verdict(analysis.verdict, unit(position, analysis)));
-    match (analysis.verdict.outcome(), analysis.bounds) {
-        (None, Some(bounds)) => format!("{said} (not proven; {})", range(bounds)),
-        (None, None) => format!("{said} (not proven)"),
-        _ => said,
+    if analysis.verdict.outcome().is_some() {
+        return said;
     }
+    let selective = |sure: f64| format!("searched to the end at {:.0}% confidence", sure * 100.0);
+    let notes = [analysis.confidence.map(selective), analysis.bounds.map(range)];
+    let notes: String = notes.into_iter().flatten().map(|note| format!("; {note}")).collect();
+    format!("{said} (not proven{notes})")
 }
 
 /// `Black to move; discs 4-1`, or the result.

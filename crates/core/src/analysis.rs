@@ -266,6 +266,9 @@ pub struct Analysis<M> {
     pub bounds: Option<Bounds>,
     /// The plies searched in full; for a solved position, the length of its line.
     pub depth: u32,
+    /// Where an estimate comes from a selective search to the end of the game: how sure, from 0 to
+    /// 1, the search had to be of each line that it left out.
+    pub confidence: Option<f64>,
     /// The positions visited, by all threads.
     pub nodes: u64,
     /// The wall time spent.
@@ -280,6 +283,7 @@ impl<M> Analysis<M> {
             tied: Vec::new(),
             bounds: None,
             depth,
+            confidence: None,
             nodes: 0,
             elapsed: Duration::ZERO,
         }
@@ -303,7 +307,16 @@ impl<M> Analysis<M> {
             verdict: line.verdict,
             pv: line.pv.iter().map(&mut convert).collect(),
         });
-        let Self { verdict, bounds, depth, nodes, elapsed, .. } = *self;
-        Analysis { verdict, lines: lines.collect(), tied, bounds, depth, nodes, elapsed }
+        let Self { verdict, bounds, depth, confidence, nodes, elapsed, .. } = *self;
+        Analysis {
+            verdict,
+            lines: lines.collect(),
+            tied,
+            bounds,
+            depth,
+            confidence,
+            nodes,
+            elapsed,
+        }
     }
 }

@@ -7,7 +7,9 @@ use crate::budget::{Budget, Spent};
 use crate::classic::Classic;
 use crate::endgame::{Layer, Plan, Stock};
 use crate::search::{self, Tree};
-use crate::solve::{self, BusySet, Driver, Findings, Journal, Recorder, Solver, Worker};
+use crate::solve::{
+    self, BusySet, Crew, Driver, Findings, Forecast, Journal, Recorder, Solver, Worker,
+};
 use crate::table::Table;
 use crate::text::Notation;
 use crate::view::Visible;
@@ -163,12 +165,27 @@ impl Engine {
             }
         };
 
-        let solved = self.solve(position, request, budget, journal, &mut |findings| {
-            if is_watched {
-                report(overlay(position, request, glance(position), findings));
-            }
+        let solver = G::Solver::new(position);
+        let forecast = solver.as_ref().and_then(|solver| {
+            // Only the solver's work is kept in a journal, so it must get a turn in every run.
+            let share = if journal.is_some() { budget.without_part(2) } else { budget };
+            solver.forecast(position, &self.crew(request, share), &mut |it| report(it.analysis()))
+        });
+        let searched = forecast.clone().map(Forecast::analysis);
+        let solved = solver.and_then(|solver| {
+            let attempt = Attempt { solver, forecast, budget, journal: journal.map(|it| it as _) };
+            self.solve(position, request, attempt, &mut |findings| {
+                if is_watched {
+                    let so_far = searched.clone().unwrap_or_else(|| glance(position));
+                    report(overlay(position, request, so_far, findings));
+                }
+            })
         });
         let analysis = match solved {
+            Some((findings, _)) if let Some(searched) = searched => {
+                overlay(position, request, searched, &findings)
+            }
+            None if let Some(searched) = searched => searched,
             Some((findings, true)) => overlay(position, request, unsearched(), &findings),
             Some((findings, false)) => {
                 let amend = |searched| overlay(position, request, searched, &findings);
@@ -186,34 +203,40 @@ impl Engine {
         &mut self,
         position: &G,
         request: &Request,
-        budget: Budget<'_>,
-        journal: Option<&mut dyn Journal>,
+        Attempt { solver, forecast, budget, journal }: Attempt<'_, G::Solver>,
         report: &mut dyn FnMut(&Findings<G::Move>),
     ) -> Option<(Findings<G::Move>, bool)> {
-        let solver = G::Solver::new(position)?;
         let solver = if self.uses_book { solver.with_book() } else { solver };
         if request.limits.depth.is_some_and(|depth| depth < solver.horizon(position)) {
             return None;
         }
         // The search keeps a share, to name a good move should the solver fail.
         let budget = match request.goal {
+            Goal::BestMove if forecast.as_ref().is_some_and(|it| !it.is_ripe) => return None,
+            _ if forecast.is_some() => budget,
             Goal::BestMove if !solver.is_in_reach(position) => return None,
             Goal::BestMove => budget.without_part(2),
             Goal::Outcome | Goal::Value => budget.without_part(32),
         };
         let job = solve::Job {
-            table: self.table.access(),
-            busy: &self.busy,
-            budget,
-            threads: self.threads,
-            lines: request.lines.max(1),
-            weak: request.goal == Goal::Outcome,
-            plays: request.goal == Goal::BestMove,
+            guess: forecast.as_ref().map(Forecast::guess),
+            ..solve_job(&self.table, &self.busy, self.threads, request, budget)
         };
         let plan = position.endgames();
         let endgames = self.endgames.lend(plan.as_deref(), request.limits);
         let recorder = Recorder::resume(journal.map(|it| it as _), job.table);
         Some(Driver { solver: &solver, job, endgames, recorder }.run(position, report))
+    }
+
+    /// Lends the emptied table and the threads to a search that the caller runs itself.
+    pub fn lend_crew<T>(&mut self, request: &Request, work: impl FnOnce(&Crew<'_>) -> T) -> T {
+        self.table.forget();
+        work(&self.crew(request, Budget::new(&Spent::start(), &request.stop, request.limits)))
+    }
+
+    fn crew<'a>(&'a self, request: &Request, budget: Budget<'a>) -> Crew<'a> {
+        let job = solve_job(&self.table, &self.busy, self.threads, request, budget);
+        Crew { job, goal: request.goal, depth: request.limits.depth }
     }
 
     fn search_after_solve<G: Playable>(
@@ -242,6 +265,34 @@ impl Engine {
             depth: request.limits.depth,
             is_solving: request.goal != Goal::BestMove,
         }
+    }
+}
+
+/// What a solve starts from.
+struct Attempt<'a, S: Solver> {
+    solver: S,
+    /// What the game's own search has found, if it has run.
+    forecast: Option<Forecast<solve::MoveOf<S>>>,
+    budget: Budget<'a>,
+    journal: Option<&'a mut dyn Journal>,
+}
+
+fn solve_job<'a>(
+    table: &'a Table,
+    busy: &'a BusySet,
+    threads: usize,
+    request: &Request,
+    budget: Budget<'a>,
+) -> solve::Job<'a> {
+    solve::Job {
+        table: table.access(),
+        busy,
+        budget,
+        threads,
+        lines: request.lines.max(1),
+        weak: request.goal == Goal::Outcome,
+        plays: request.goal == Goal::BestMove,
+        guess: None,
     }
 }
 
@@ -298,5 +349,8 @@ fn overlay<G: Playable>(
         rest.sort_by(|one, other| other.verdict.value().total_cmp(&one.verdict.value()));
     }
     lines.truncate(request.lines.max(1));
+    if lines.iter().all(|line| line.verdict.outcome().is_some()) {
+        analysis.confidence = None;
+    }
     Analysis { lines, ..analysis }
 }

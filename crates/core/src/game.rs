@@ -39,6 +39,11 @@ pub trait Game: Clone + Send + Sync + 'static {
         count
     }
 
+    /// The number of move sequences of exactly two plies, where that is cheaper than making moves.
+    fn count_move_pairs(&self) -> Option<u64> {
+        None
+    }
+
     /// Plays a move, which must be legal.
     fn make(&mut self, mv: Self::Move) -> Self::Undo;
 

@@ -12,6 +12,7 @@ fn count<G: Game>(position: &mut G, depth: u32, stack: &mut Vec<G::Move>) -> u64
     match depth {
         0 => return 1,
         1 => return position.count_moves(stack) as u64,
+        2 if let Some(pairs) = position.count_move_pairs() => return pairs,
         _ => {}
     }
     let first = stack.len();

@@ -28,6 +28,41 @@ pub(crate) struct Job<'a> {
     pub weak: bool,
     /// Whether the best move is to be played.
     pub plays: bool,
+    /// The value that a search expects of the root, which is then the first to be tested.
+    pub guess: Option<i32>,
+}
+
+impl Job<'_> {
+    /// Runs `task` on every thread, and gives the first answer.
+    pub(super) fn race<T: Send + Sync>(
+        &self,
+        budget: Budget<'_>,
+        layers: &[&[u8]],
+        task: impl Fn(&mut Worker<'_>) -> Result<T, Stopped> + Sync,
+    ) -> Result<T, Stopped> {
+        let Job { table, busy, threads, .. } = *self;
+        let answered = AtomicBool::new(false);
+        let attempt = |budget, busy, number| {
+            task(&mut Worker::new(Meter::new(budget, &answered), table, layers, busy, number))
+        };
+        if threads == 1 {
+            return attempt(budget, None, 0);
+        }
+        let solo = attempt(budget.at_most(SOLO_NODES), None, 0);
+        if solo.is_ok() || budget.is_spent() {
+            return solo;
+        }
+        busy.clear();
+        let answer = OnceLock::new();
+        let race = |number| {
+            if let Ok(found) = attempt(budget, Some(busy), number) {
+                answer.get_or_init(|| found);
+                answered.store(true, Relaxed);
+            }
+        };
+        with_helpers(threads - 1, &answered, race, || race(0));
+        answer.into_inner().ok_or(Stopped)
+    }
 }
 
 /// What has been proven so far, seen from the root's mover.
@@ -72,7 +107,7 @@ impl<S: Solver> Driver<'_, S> {
         findings: &mut Findings<MoveOf<S>>,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
     ) -> Result<(), Stopped> {
-        self.narrow(root, findings, report)?;
+        self.narrow(root, self.job.guess, findings, report)?;
         let mut best = match findings.best {
             Some(best) => best,
             None => self.move_worth(root, findings.bounds.lower, self.job.budget)?,
@@ -100,6 +135,7 @@ impl<S: Solver> Driver<'_, S> {
     fn narrow(
         &mut self,
         position: &S::Game,
+        mut guess: Option<i32>,
         findings: &mut Findings<MoveOf<S>>,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
     ) -> Result<(), Stopped> {
@@ -110,6 +146,7 @@ impl<S: Solver> Driver<'_, S> {
                 _ if known.lower >= known.upper => return Ok(()),
                 true if known.outcome().is_some() => return Ok(()),
                 true => i32::from(known.upper > 0),
+                false if let Some(guess) = guess.take() => guess,
                 false => self.solver.next_threshold(position, known, &tests),
             }
             .clamp(known.lower + 1, known.upper);
@@ -143,7 +180,7 @@ impl<S: Solver> Driver<'_, S> {
         let plain = turned(self.solver.bounds(&child));
         let mut findings =
             Findings::new(turned(Bounds { upper: plain.upper.min(ceiling), ..plain }));
-        self.narrow(&child, &mut findings, &mut |_| {})?;
+        self.narrow(&child, None, &mut findings, &mut |_| {})?;
         Ok(turned(findings.bounds))
     }
 
@@ -189,7 +226,8 @@ impl<S: Solver> Driver<'_, S> {
         loop {
             let nodes = budget.nodes.min(self.endgames.due());
             let stretch = Budget { nodes, time: budget.time.min(self.recorder.due), ..budget };
-            let answer = self.race(position, threshold, stretch);
+            let (solver, layers) = (self.solver, bytes_of(self.endgames.layers()));
+            let answer = self.job.race(stretch, &layers, |it| solver.test(position, threshold, it));
             if answer.is_ok() || budget.is_spent() || !stretch.is_spent() {
                 return answer;
             } else if budget.spent.elapsed() >= self.recorder.due {
@@ -198,39 +236,5 @@ impl<S: Solver> Driver<'_, S> {
                 self.endgames.grow(budget, self.job.threads);
             }
         }
-    }
-
-    /// Runs a test on all the threads.
-    fn race(
-        &self,
-        position: &S::Game,
-        threshold: i32,
-        budget: Budget<'_>,
-    ) -> Result<Answer<MoveOf<S>>, Stopped> {
-        let Job { table, busy, threads, .. } = self.job;
-        let (solver, layers) = (self.solver, bytes_of(self.endgames.layers()));
-        let answered = AtomicBool::new(false);
-        let attempt = |budget, busy, number| {
-            let mut worker =
-                Worker::new(Meter::new(budget, &answered), table, &layers, busy, number);
-            solver.test(position, threshold, &mut worker)
-        };
-        if threads == 1 {
-            return attempt(budget, None, 0);
-        }
-        let solo = attempt(budget.at_most(SOLO_NODES), None, 0);
-        if solo.is_ok() || budget.is_spent() {
-            return solo;
-        }
-        busy.clear();
-        let answer = OnceLock::new();
-        let race = |number| {
-            if let Ok(found) = attempt(budget, Some(busy), number) {
-                answer.get_or_init(|| found);
-                answered.store(true, Relaxed);
-            }
-        };
-        with_helpers(threads - 1, &answered, race, || race(0));
-        answer.into_inner().ok_or(Stopped)
     }
 }

@@ -1,6 +1,7 @@
 //! Exact solving: a game's [`Solver`] answers yes or no, and the driver here does the rest.
 
 mod driver;
+mod forecast;
 mod journal;
 mod traps;
 mod worker;
@@ -8,6 +9,7 @@ mod worker;
 use std::marker::PhantomData;
 
 pub(crate) use driver::{Driver, Findings, Job};
+pub use forecast::{Crew, Forecast};
 pub use journal::Journal;
 pub(crate) use journal::Recorder;
 pub(crate) use worker::BusySet;
@@ -35,6 +37,17 @@ pub trait Solver: Sized + Sync {
     #[must_use]
     fn with_book(self) -> Self {
         self
+    }
+
+    /// The game's own search, if it has one for this position. It then runs before the solver, in
+    /// place of [`crate::search`], and calls `report` whenever it knows more.
+    fn forecast(
+        &self,
+        _position: &Self::Game,
+        _crew: &Crew<'_>,
+        _report: &mut dyn FnMut(Forecast<MoveOf<Self>>),
+    ) -> Option<Forecast<MoveOf<Self>>> {
+        None
     }
 
     /// Whether a solve is worth trying, beside the search, with about a second to spend.

@@ -96,6 +96,18 @@ impl<'a> Worker<'a> {
         self.table.put(key, Stored { payload, weight: (nodes | 1).ilog2() as u8 });
     }
 
+    /// Looks up an entry in the solver's own layout.
+    #[inline(always)]
+    pub fn load(&self, key: Key) -> Option<Stored> {
+        self.table.get(key)
+    }
+
+    /// Replaces an entry in the solver's own layout.
+    #[inline(always)]
+    pub fn store(&self, key: Key, stored: Stored) {
+        self.table.put(key, stored);
+    }
+
     /// Whether another thread is inside this position.
     #[inline(always)]
     pub fn is_busy(&self, key: Key) -> bool {

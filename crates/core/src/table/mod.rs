@@ -61,7 +61,7 @@ impl Key {
 
 /// What the table holds for a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stored {
+pub struct Stored {
     /// The owner's data, 40 bits.
     pub payload: u64,
     /// How much the entry cost. The lightest in a bucket makes room first.

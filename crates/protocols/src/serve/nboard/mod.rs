@@ -146,6 +146,7 @@ fn suggest(analysis: &Analysis<String>, out: &mut Output) {
         let depth = match line.verdict {
             Verdict::Exact { .. } => "100%".to_owned(),
             Verdict::Proven { .. } => "100%W".to_owned(),
+            _ if let Some(sure) = analysis.confidence => format!("{:.0}%", sure * 100.0),
             _ => analysis.depth.to_string(),
         };
         out.line(format_args!("search {pv} {} 0 {depth}", value(line.verdict)));
