@@ -1,12 +1,16 @@
 //! Internal to Plyforge: Reversi.
 
 mod bitboard;
+mod children;
 mod classic;
 mod eval;
+mod lookahead;
+mod network;
 mod notation;
 mod rules;
 mod search;
 mod solver;
+pub mod training;
 mod view;
 
 use plyforge_core::simd::Path;
@@ -16,8 +20,8 @@ pub use rules::Reversi;
 
 impl Playable for Reversi {
     type Classic = classic::WeightedSquares;
-    type Tree = search::Midgame;
-    type Solver = solver::Endgame;
+    type Tree = search::Plain;
+    type Solver = solver::Endgame<'static>;
 
     /// Positions from self-play: searches with 60, 44 and 32 empty squares, and solves with 20.
     const BENCH: &'static [BenchCase] = &[

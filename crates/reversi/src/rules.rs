@@ -78,6 +78,20 @@ impl Reversi {
         self.playable == 0 && playable(self.discs.passed()) == 0
     }
 
+    /// The replies to all the moves, passes included.
+    #[inline(always)]
+    fn count_replies(&self, isa: impl Kernels) -> u64 {
+        let mut replies = 0;
+        for square in Squares(self.playable) {
+            let child = self.discs.played(square, isa.flips(self.discs, square));
+            replies += match isa.moves(child) {
+                0 => u64::from(isa.moves(child.passed()) != 0),
+                moves => moves.count_ones().into(),
+            };
+        }
+        replies
+    }
+
     #[inline(always)]
     fn play(&mut self, isa: impl Kernels, mv: Move) {
         self.discs = match mv.square() {
@@ -117,6 +131,12 @@ impl Game for Reversi {
     #[inline]
     fn count_moves(&self, _: &mut Vec<Move>) -> usize {
         count(self.playable) as usize + usize::from(self.must_pass())
+    }
+
+    #[inline]
+    fn count_move_pairs(&self) -> Option<u64> {
+        let pairs = || dispatch!(isa => isa.enter(#[inline(always)] || self.count_replies(isa)));
+        (self.playable != 0).then(pairs)
     }
 
     #[inline]

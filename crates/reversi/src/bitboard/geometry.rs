@@ -4,7 +4,7 @@ const COLUMN_A: u64 = 0x0101_0101_0101_0101;
 const SIDE_COLUMNS: u64 = COLUMN_A | COLUMN_A << 7;
 const END_ROWS: u64 = 0xff00_0000_0000_00ff;
 /// The outermost squares.
-pub const EDGES: u64 = SIDE_COLUMNS | END_ROWS;
+const EDGES: u64 = SIDE_COLUMNS | END_ROWS;
 /// a1, h1, a8 and h8.
 pub const CORNERS: u64 = SIDE_COLUMNS & END_ROWS;
 
@@ -72,6 +72,13 @@ const fn room_above(steps: i32) -> PerAxis {
     room
 }
 
+/// The squares that share a row, a column or a diagonal with `square`.
+#[inline(always)]
+pub fn in_line_with(square: u32) -> u64 {
+    let Rays { above, below } = rays(square);
+    above.iter().chain(below).fold(0, |all, ray| all | ray)
+}
+
 /// The squares that adjoin a square of `set`.
 #[inline(always)]
 pub const fn neighbours(set: u64) -> u64 {
@@ -91,14 +98,6 @@ pub fn touching(square: u32) -> u64 {
         sets
     };
     TOUCHING[square as usize % 64]
-}
-
-/// The edge squares, corners apart, that lie between one of `one` and one of `other`.
-#[inline(always)]
-pub const fn along_edges(one: u64, other: u64) -> u64 {
-    let in_rows = (one << 1 & other >> 1 | one >> 1 & other << 1) & END_ROWS;
-    let in_columns = (one << 8 & other >> 8 | one >> 8 & other << 8) & SIDE_COLUMNS;
-    (in_rows | in_columns) & !CORNERS
 }
 
 const FIRST_QUADRANT: u64 = 0x0f0f_0f0f;

@@ -11,8 +11,9 @@ mod tests;
 
 use plyforge_core::simd::Isa;
 
+use crate::network::Layers;
 pub use geometry::{
-    CORNERS, EDGES, along_edges, last_flip_count, neighbours, odd_quadrants, quadrant, touching,
+    CORNERS, in_line_with, last_flip_count, neighbours, odd_quadrants, quadrant, touching,
 };
 
 /// The squares of the board, which is also the greatest margin.
@@ -21,11 +22,14 @@ pub const SQUARES: i32 = 64;
 /// The discs on the board, as the mover sees them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Discs {
+    /// The mover's.
     pub own: u64,
+    /// The other side's.
     pub enemy: u64,
 }
 
 impl Discs {
+    /// The squares with no disc.
     #[inline(always)]
     pub const fn empty(self) -> u64 {
         !(self.own | self.enemy)
@@ -52,7 +56,7 @@ impl Discs {
 }
 
 /// The hot operations, once for each instruction set. Call them inside [`Isa::enter`].
-pub trait Kernels: Isa {
+pub trait Kernels: Isa + Layers {
     /// The squares that the mover can play.
     fn moves(self, discs: Discs) -> u64;
 

@@ -1,37 +1,24 @@
-//! The search far from the end: the shared table, ordering by lookahead, and sharing among threads.
+//! The search far from the end: the shared table, ProbCut at the selective levels, and sharing
+//! among threads.
 
-use plyforge_core::solve::{Answer, Known, Worker};
+use plyforge_core::solve::{Answer, Worker};
 use plyforge_core::table::Key;
-use plyforge_core::{Bounds, Score, Stopped};
+use plyforge_core::{Score, Stopped};
 
 use super::cache::Cache;
-use super::children::{Child, Children, MAX_MOVES};
-use super::lookahead::Lookahead;
-use super::shallow::{self, Shallow, quick_cost};
+use super::entry::{Entry, key_of};
+use super::ordering::rank;
+use super::shallow::{self, Shallow};
 use super::{NO_VALUE, stability_cutoff};
-use crate::bitboard::{Discs, Kernels, SQUARES, Squares, count, odd_quadrants};
+use crate::bitboard::{Discs, Kernels, Squares, count};
+use crate::children::{Child, Children, MAX_MOVES};
+use crate::eval::Knowledge;
+use crate::lookahead::Node;
 use crate::rules::{Move, Reversi};
+use crate::search::{Level, Midgame, endgame_probe};
 
 /// Threads keep out of each other's way in positions with this many empty squares or more.
 const SHARED_EMPTIES: i32 = 13;
-/// Added to the cost of a move that another thread is in, which puts it after all the others.
-const DEFERRED: i32 = 1 << 20;
-
-/// From this many empty squares on, the evaluation has a say in the order of moves.
-const LOOKAHEAD_EMPTIES: i32 = 13;
-/// The lookahead deepens by two plies for this many more empty squares.
-const EMPTIES_PER_TWO_PLIES: i32 = 5;
-const MAX_LOOKAHEAD: i32 = 5;
-/// Hundredths of a disc that one point of [`quick_cost`] counts for.
-const QUICK_COST_WEIGHT: i32 = 12;
-// The lookahead need not value a move exactly that is this far above the bar, below the bar, or
-// below an earlier move.
-const SURE_MARGIN: i32 = 16 * Score::PER_UNIT;
-const HOPELESS_MARGIN: i32 = 12 * Score::PER_UNIT;
-const OUTDONE_MARGIN: i32 = 8 * Score::PER_UNIT;
-
-const UNKNOWN: Known =
-    Known { bounds: Bounds { lower: -SQUARES, upper: SQUARES }, hint: Move::PASS.code() };
 
 /// Why a search unwinds.
 enum Halt {
@@ -43,6 +30,12 @@ enum Halt {
     },
 }
 
+impl From<Stopped> for Halt {
+    fn from(Stopped: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
 /// A bound, with the square that achieves it if it is a lower one.
 #[derive(Clone, Copy)]
 struct Found {
@@ -52,62 +45,60 @@ struct Found {
 
 impl Found {
     #[inline(always)]
-    fn improve(&mut self, value: i32, square: u32) {
+    fn improve(&mut self, value: i32, square: u8) {
         if value > self.value {
-            *self = Self { value, square: square as u8 };
+            *self = Self { value, square };
         }
     }
-
-    /// What the table says, if that settles the question.
-    #[inline(always)]
-    fn of_known(Known { bounds, hint }: Known, bar: i32) -> Option<Self> {
-        let value = if bounds.lower > bar { bounds.lower } else { bounds.upper };
-        (bounds.lower > bar || bounds.upper < bar).then_some(Self { value, square: hint })
-    }
 }
 
-/// A position in which the mover has a move, and what is asked of it.
+/// A position, and what is asked of it.
 #[derive(Clone, Copy)]
-struct Node {
-    discs: Discs,
-    moves: u64,
-    empties: i32,
-    bar: i32,
-}
-
-#[inline(always)]
-fn key_of(discs: Discs) -> Key {
-    Key::of_pair(discs.own, discs.enemy)
+pub struct Question {
+    pub discs: Discs,
+    pub moves: u64,
+    pub empties: i32,
+    pub bar: i32,
 }
 
 /// One thread's run of one test.
 pub struct Deep<'a, 'w, I> {
     isa: I,
-    worker: &'a mut Worker<'w>,
+    midgame: Midgame<'a, 'w, I>,
     cache: &'a mut Cache,
+    level: Level,
+    /// Counts the results that rest on ProbCut. A subtree that adds none is proven at any level.
+    guesses: u64,
     /// The positions being searched that other threads may be in too, each with its key.
-    path: Vec<(Key, Node)>,
+    path: Vec<(Key, Question)>,
 }
 
 impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
-    pub fn new(isa: I, worker: &'a mut Worker<'w>, cache: &'a mut Cache) -> Self {
-        Self { isa, worker, cache, path: Vec::new() }
+    pub fn new(
+        isa: I,
+        worker: &'a mut Worker<'w>,
+        knowledge: &'a Knowledge,
+        cache: &'a mut Cache,
+        level: Level,
+    ) -> Self {
+        let midgame = Midgame::new(isa, worker, knowledge);
+        Self { isa, midgame, cache, level, guesses: 0, path: Vec::new() }
     }
 
-    /// Tests an unfinished position against the bar.
+    /// Tests an unfinished position against the bar, and names the move if it is above.
     pub fn answer(&mut self, position: &Reversi, bar: i32) -> Result<Answer<Move>, Stopped> {
         let (discs, moves) = (position.discs, position.playable);
-        self.worker.meter.tick()?;
+        self.midgame.worker.meter.tick()?;
         let found = if moves == 0 {
             self.search(discs, moves, bar).map(|value| Found { value, square: Move::PASS.code() })
         } else {
-            let known = self.worker.get(key_of(discs)).unwrap_or(UNKNOWN);
+            let known = self.look_up(key_of(discs));
             // The lowest bound of all comes with no move, and a clash of keys with any.
             let has_move = Squares(moves).any(|square| square == known.hint.into());
-            let node = Node { discs, moves, empties: count(discs.empty()), bar };
-            match Found::of_known(known, bar) {
-                Some(found) if found.value < bar || has_move => Ok(found),
-                _ => self.expand(node, known),
+            match known.cutoff(bar) {
+                Some(value) if value < bar || has_move => Ok(Found { value, square: known.hint }),
+                _ => self
+                    .expand(Question { discs, moves, empties: count(discs.empty()), bar }, known),
             }
         };
         let Found { value, square } = found.map_err(|_| Stopped)?;
@@ -118,23 +109,41 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
         })
     }
 
+    /// Tests any position against the bar.
+    pub fn bound(&mut self, position: &Reversi, bar: i32) -> Result<i32, Stopped> {
+        self.search(position.discs, position.playable, bar).map_err(|_| Stopped)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, key: Key) -> Entry {
+        Entry::load(self.midgame.worker, key, self.level)
+    }
+
+    /// What the entry says, if that settles the question.
+    #[inline(always)]
+    fn rely_on(&mut self, known: Entry, bar: i32) -> Option<i32> {
+        let value = known.cutoff(bar)?;
+        self.guesses += u64::from(known.level < Level::EXACT);
+        Some(value)
+    }
+
     /// Searches any position. The mover can play `moves`.
     #[inline(always)]
     fn search(&mut self, discs: Discs, moves: u64, bar: i32) -> Result<i32, Halt> {
         self.isa.enter(
             #[inline(always)]
-            move || self.visit(Node { discs, moves, empties: count(discs.empty()), bar }),
+            move || self.visit(Question { discs, moves, empties: count(discs.empty()), bar }),
         )
     }
 
     #[inline(always)]
-    fn visit(&mut self, node: Node) -> Result<i32, Halt> {
-        let Node { discs, moves, empties, bar } = node;
-        self.worker.meter.tick().map_err(|Stopped| Halt::Stopped)?;
+    fn visit(&mut self, question: Question) -> Result<i32, Halt> {
+        let Question { discs, moves, empties, bar } = question;
+        self.midgame.worker.meter.tick()?;
         if empties <= shallow::MAX_EMPTIES {
             let mut shallow = Shallow::new(self.isa, self.cache);
             let value = shallow.search(discs, moves, bar);
-            self.worker.meter.add(shallow.nodes - 1);
+            self.midgame.worker.meter.add(shallow.nodes - 1);
             return Ok(value);
         }
         if moves == 0 {
@@ -146,90 +155,124 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
         if let Some(ceiling) = stability_cutoff(self.isa, discs, empties, bar) {
             return Ok(ceiling);
         }
-        let known = self.worker.get(key_of(discs)).unwrap_or(UNKNOWN);
-        match Found::of_known(known, bar) {
-            Some(found) => Ok(found.value),
-            None => Ok(self.expand(node, known)?.value),
+        let known = self.look_up(key_of(discs));
+        if let Some(value) = self.rely_on(known, bar) {
+            return Ok(value);
+        } else if self.level < Level::EXACT
+            && let Some(value) = self.probe(question)?
+        {
+            self.guesses += 1;
+            return Ok(value);
         }
+        Ok(self.expand(question, known)?.value)
     }
 
-    /// Searches the moves and stores the result. A stored hint is the move that proves the lower bound.
+    /// The bound next to the bar, if a shallow search is sure enough of the side.
     #[inline(always)]
-    fn expand(&mut self, node: Node, known: Known) -> Result<Found, Halt> {
-        let (key, nodes_before) = (key_of(node.discs), self.worker.meter.nodes());
-        let is_shared = self.worker.has_company() && node.empties >= SHARED_EMPTIES;
+    fn probe(
+        &mut self,
+        Question { discs, moves, empties, bar }: Question,
+    ) -> Result<Option<i32>, Stopped> {
+        let (node, beta) = (Node::new(self.isa, discs, moves), bar * Score::PER_UNIT);
+        let margin = self.midgame.margins.endgame(empties, self.level);
+        let glance = self.midgame.glance(&node);
+        let found = self.midgame.probe(&node, glance, endgame_probe(empties), beta, margin)?;
+        Ok(found.map(|value| if value >= beta { bar + 1 } else { bar - 1 }))
+    }
+
+    /// Searches the moves and stores the result.
+    #[inline(always)]
+    fn expand(&mut self, question: Question, known: Entry) -> Result<Found, Halt> {
+        let key = key_of(question.discs);
+        let (nodes_before, guesses_before) = (self.midgame.worker.meter.nodes(), self.guesses);
+        let is_shared = self.midgame.worker.has_company() && question.empties >= SHARED_EMPTIES;
         if is_shared {
             self.check_path()?;
-            self.worker.enter(key);
-            self.path.push((key, node));
+            self.midgame.worker.enter(key);
+            self.path.push((key, question));
         }
         let searched = self.isa.enter(
             #[inline(always)]
-            || self.try_moves(node, known.hint, is_shared),
+            || self.try_moves(question, known.hint, is_shared),
         );
         if is_shared {
-            self.worker.leave(key);
+            self.midgame.worker.leave(key);
             self.path.pop();
         }
         let found = match searched {
-            Err(Halt::Overtaken { empties, found }) if empties == node.empties => return Ok(found),
+            Err(Halt::Overtaken { empties, found }) if empties == question.empties => {
+                return Ok(found);
+            }
             searched => searched?,
         };
-        let known = if found.value > node.bar {
-            Known { bounds: Bounds { lower: found.value, ..known.bounds }, hint: found.square }
+        let level = if self.guesses == guesses_before { known.level } else { self.level };
+        let Found { value, square } = found;
+        let entry = if value > question.bar {
+            Entry { lower: value, upper: known.upper.max(value), hint: square, level }
         } else {
-            Known { bounds: Bounds { upper: found.value, ..known.bounds }, ..known }
+            Entry { lower: known.lower.min(value), upper: value, hint: known.hint, level }
         };
-        self.worker.put(key, known, self.worker.meter.nodes() - nodes_before);
+        entry.store(self.midgame.worker, key, self.midgame.worker.meter.nodes() - nodes_before);
         Ok(found)
     }
 
     /// Unwinds to the first position on the path that another thread has settled meanwhile.
-    fn check_path(&self) -> Result<(), Halt> {
-        for &(key, Node { empties, bar, .. }) in &self.path {
-            let found = self.worker.get(key).and_then(|known| Found::of_known(known, bar));
-            if let Some(found) = found.filter(|it| it.value < bar || it.square != UNKNOWN.hint) {
-                return Err(Halt::Overtaken { empties, found });
+    fn check_path(&mut self) -> Result<(), Halt> {
+        for step in 0..self.path.len() {
+            let (key, Question { empties, bar, .. }) = self.path[step];
+            let known = self.look_up(key);
+            if let Some(value) = self.rely_on(known, bar)
+                && (value < bar || known.hint != Entry::UNKNOWN.hint)
+            {
+                return Err(Halt::Overtaken {
+                    empties,
+                    found: Found { value, square: known.hint },
+                });
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn try_moves(&mut self, node: Node, hint: u8, is_shared: bool) -> Result<Found, Halt> {
-        let mut best = Found { value: NO_VALUE, square: UNKNOWN.hint };
+    fn try_moves(&mut self, question: Question, hint: u8, is_shared: bool) -> Result<Found, Halt> {
+        let mut best = Found { value: NO_VALUE, square: Entry::UNKNOWN.hint };
         let mut children = Children::<MAX_MOVES>::new();
-        self.list_open_moves(node, &mut children, &mut best);
+        self.list_open_moves(question, &mut children, &mut best);
         // The hint often settles the matter, so the others are ranked only once it has failed.
-        let mut hinted = children.places().find(|&place| children.at(place).square == hint.into());
+        let mut hinted = children.places().find(|&place| children.at(place).square == hint);
         let (mut is_ranked, mut is_eldest) = (false, true);
-        while best.value < node.bar {
+        while best.value < question.bar {
             if !is_ranked && hinted.is_none() {
-                self.rank(node, &mut children)?;
+                rank(self.isa, &mut self.midgame, question, &mut children)?;
                 is_ranked = true;
             }
             let Some(place) = hinted.take().or_else(|| children.cheapest()) else { break };
             let child = children.at(place);
-            let may_wait = is_shared && !is_eldest && child.cost < DEFERRED / 2;
-            if may_wait && self.worker.is_busy(key_of(child.discs)) {
-                child.cost += DEFERRED;
+            let may_wait = is_shared && !is_eldest && child.may_wait();
+            if may_wait && self.midgame.worker.is_busy(key_of(child.discs)) {
+                child.wait();
                 continue;
             }
             is_eldest = false;
             let child = children.take(place);
-            best.improve(-self.search(child.discs, child.moves, -node.bar)?, child.square);
+            best.improve(-self.search(child.discs, child.moves, -question.bar)?, child.square);
         }
         Ok(best)
     }
 
     /// Lists the moves that the table does not settle, and notes the best of those that it does.
     #[inline(always)]
-    fn list_open_moves(&self, node: Node, children: &mut Children<MAX_MOVES>, best: &mut Found) {
-        let is_stored = node.empties - 1 > shallow::MAX_EMPTIES;
-        for square in Squares(node.moves) {
-            let child = Child::new(self.isa, node.discs, square);
+    fn list_open_moves(
+        &mut self,
+        question: Question,
+        children: &mut Children<MAX_MOVES>,
+        best: &mut Found,
+    ) {
+        let is_stored = question.empties - 1 > shallow::MAX_EMPTIES;
+        for square in Squares(question.moves) {
+            let child = Child::new(self.isa, question.discs, square);
             if is_stored {
-                self.worker.prefetch(key_of(child.discs));
+                self.midgame.worker.prefetch(key_of(child.discs));
             } else {
                 self.cache.prefetch(child.discs);
             }
@@ -239,36 +282,10 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
             return;
         }
         for place in children.places() {
-            let known = self.worker.get(key_of(children.at(place).discs));
-            if let Some(found) = known.and_then(|it| Found::of_known(it, -node.bar)) {
-                best.improve(-found.value, children.take(place).square);
+            let known = self.look_up(key_of(children.at(place).discs));
+            if let Some(value) = self.rely_on(known, -question.bar) {
+                best.improve(-value, children.take(place).square);
             }
         }
-    }
-
-    /// Gives each move its cost: the worse it looks and the more replies it allows, the higher.
-    #[inline(always)]
-    fn rank(&mut self, node: Node, children: &mut Children<MAX_MOVES>) -> Result<(), Halt> {
-        if !children.has_choice() {
-            return Ok(());
-        }
-        let odd = odd_quadrants(node.discs.empty());
-        let depth =
-            ((node.empties - LOOKAHEAD_EMPTIES) * 2 / EMPTIES_PER_TWO_PLIES).min(MAX_LOOKAHEAD);
-        let bar = -node.bar * Score::PER_UNIT;
-        let (alpha, mut beta) = (bar - SURE_MARGIN, bar + HOPELESS_MARGIN);
-        for place in children.places() {
-            let child = children.at(place);
-            child.cost = quick_cost(child, odd) * QUICK_COST_WEIGHT;
-            if node.empties >= LOOKAHEAD_EMPTIES {
-                let mut lookahead = Lookahead::new(self.isa);
-                let value = lookahead.search(child.discs, child.moves, depth, alpha, beta);
-                beta = beta.min(value.max(alpha) + OUTDONE_MARGIN);
-                child.cost += value;
-                self.worker.meter.add(lookahead.nodes - 1);
-                self.worker.meter.tick().map_err(|Stopped| Halt::Stopped)?;
-            }
-        }
-        Ok(())
     }
 }

@@ -8,43 +8,82 @@
 //! that to [`last`].
 
 mod cache;
-mod children;
 mod deep;
+mod entry;
 mod last;
-mod lookahead;
+mod ordering;
 mod shallow;
 
 use std::sync::Mutex;
 
-use plyforge_core::solve::{Answer, Solver, Test, Worker};
+use plyforge_core::solve::{Answer, Crew, Forecast, Solver, Test, Worker};
 use plyforge_core::{Bounds, Score, Stopped, dispatch};
 
 use crate::bitboard::{Discs, Kernels, SQUARES, count};
+use crate::eval::Knowledge;
 use crate::rules::{Move, Reversi};
-use cache::Cache;
+use crate::search::{Level, forecast};
+use crate::training::glance;
+pub use cache::Cache;
 use deep::Deep;
-use lookahead::Lookahead;
+pub use entry::hint_to_the_end;
+pub use shallow::Shallow;
 
 /// Below every value: the best so far, before any move is tried.
 const NO_VALUE: i32 = -SQUARES - 2;
-/// Most positions with this many empty squares are solved in half a second.
-const EMPTIES_IN_REACH: i32 = 20;
+/// A position with no more empty squares is solved at once, with no search before it.
+const EMPTIES_IN_REACH: i32 = 12;
 /// The fewest enemy discs that two empty squares usually leave open to flipping.
 const UNSTABLE_PER_TWO_EMPTIES: i32 = 3;
-/// The plies searched for a first guess at the value.
-const MAX_GUESS_DEPTH: i32 = 6;
 
 /// The solver. It lends each thread a cache that lasts from test to test.
-#[derive(Default)]
-pub struct Endgame {
+pub struct Endgame<'a> {
+    pub knowledge: &'a Knowledge,
     spare_caches: Mutex<Vec<Cache>>,
 }
 
-impl Solver for Endgame {
+impl<'a> Endgame<'a> {
+    pub fn with(knowledge: &'a Knowledge) -> Self {
+        Self { knowledge, spare_caches: Mutex::default() }
+    }
+
+    /// Tests any position against the bar. Below [`Level::EXACT`] the result is no proof.
+    pub fn bound(
+        &self,
+        position: &Reversi,
+        bar: i32,
+        level: Level,
+        worker: &mut Worker<'_>,
+    ) -> Result<i32, Stopped> {
+        self.with_cache(position, |cache| {
+            dispatch!(isa => Deep::new(isa, worker, self.knowledge, cache, level).bound(position, bar))
+        })
+    }
+
+    fn with_cache<T>(&self, position: &Reversi, work: impl FnOnce(&mut Cache) -> T) -> T {
+        let spares = || self.spare_caches.lock().expect("no code panics while holding the lock");
+        let spare = spares().pop();
+        let mut cache = spare.unwrap_or_else(|| Cache::new(count(position.discs.empty())));
+        let result = work(&mut cache);
+        spares().push(cache);
+        result
+    }
+}
+
+impl Solver for Endgame<'static> {
     type Game = Reversi;
 
     fn new(_: &Reversi) -> Option<Self> {
-        Some(Self::default())
+        Some(Self::with(Knowledge::embedded()))
+    }
+
+    fn forecast(
+        &self,
+        position: &Reversi,
+        crew: &Crew<'_>,
+        report: &mut dyn FnMut(Forecast<Move>),
+    ) -> Option<Forecast<Move>> {
+        (!self.is_in_reach(position)).then(|| forecast(self, position, crew, report))
     }
 
     fn is_in_reach(&self, position: &Reversi) -> bool {
@@ -64,7 +103,7 @@ impl Solver for Endgame {
     /// MTD(f): tests next to the last bound, which keeps the most of the table useful.
     fn next_threshold(&self, position: &Reversi, known: Bounds, tests: &[Test]) -> i32 {
         let threshold = match tests.last() {
-            None => guess(position),
+            None => glance(&self.knowledge.network, position.discs) / Score::PER_UNIT,
             Some(last) if last.bound >= last.threshold => last.bound + 2,
             Some(last) => last.bound,
         };
@@ -77,13 +116,10 @@ impl Solver for Endgame {
         threshold: i32,
         worker: &mut Worker<'_>,
     ) -> Result<Answer<Move>, Stopped> {
-        let spares = || self.spare_caches.lock().expect("no code panics while holding the lock");
-        let spare = spares().pop();
-        let mut cache = spare.unwrap_or_else(|| Cache::new(count(position.discs.empty())));
-        let bar = (threshold - 1) | 1;
-        let answer = dispatch!(isa => Deep::new(isa, worker, &mut cache).answer(position, bar));
-        spares().push(cache);
-        answer
+        let (knowledge, bar) = (self.knowledge, (threshold - 1) | 1);
+        self.with_cache(position, |cache| {
+            dispatch!(isa => Deep::new(isa, worker, knowledge, cache, Level::EXACT).answer(position, bar))
+        })
     }
 }
 
@@ -103,12 +139,4 @@ fn stability_cutoff(isa: impl Kernels, discs: Discs, empties: i32, bar: i32) -> 
     }
     let ceiling = ceiling(isa, discs);
     (ceiling < bar).then_some(ceiling)
-}
-
-/// The even value nearest to what a short search expects.
-fn guess(position: &Reversi) -> i32 {
-    let depth = (count(position.discs.empty()) / 3).min(MAX_GUESS_DEPTH);
-    let expected =
-        dispatch!(isa => Lookahead::new(isa).value(position.discs, position.playable, depth));
-    2 * (expected + Score::PER_UNIT).div_euclid(2 * Score::PER_UNIT)
 }

@@ -1,15 +1,16 @@
 //! The search near the end: ordered by the enemy's mobility, and then by parity alone.
 
 use super::cache::{Cache, Entry};
-use super::children::{Child, Children};
 use super::last::last_three;
 use super::{NO_VALUE, stability_cutoff};
 use crate::bitboard::{
     CORNERS, Discs, Kernels, Squares, count, neighbours, odd_quadrants, quadrant, touching,
 };
+use crate::children::{Child, Children};
+use crate::training::ENDING_EMPTIES;
 
-/// The most empty squares that this search takes.
-pub const MAX_EMPTIES: i32 = 10;
+/// The most empty squares that the solver leaves to this search.
+pub const MAX_EMPTIES: i32 = 11;
 /// With this many or fewer, counting the enemy's moves costs more than it saves.
 const PARITY_EMPTIES: i32 = 5;
 
@@ -66,7 +67,7 @@ impl<'a, I: Kernels> Shallow<'a, I> {
 
         let odd = odd_quadrants(discs.empty());
         let is_last_stage = empties == PARITY_EMPTIES + 1;
-        let mut children = Children::<{ MAX_EMPTIES as usize }>::new();
+        let mut children = Children::<{ ENDING_EMPTIES as usize }>::new();
         for square in Squares(moves) {
             let child = Child::new(isa, discs, square);
             if !is_last_stage {
@@ -79,12 +80,12 @@ impl<'a, I: Kernels> Shallow<'a, I> {
         let mut best = NO_VALUE;
         while let Some(child) = children.pop() {
             let value = if is_last_stage {
-                -self.last_five(child.discs, child.moves, odd ^ quadrant(child.square), -bar)
+                -self.last_five(child.discs, child.moves, odd ^ quadrant(child.square()), -bar)
             } else {
                 -self.search(child.discs, child.moves, -bar)
             };
             if value > bar {
-                self.cache.put(Entry { lower: value as i8, hint: child.square as u8, ..known });
+                self.cache.put(Entry { lower: value as i8, hint: child.square, ..known });
                 return value;
             }
             best = best.max(value);
@@ -165,7 +166,7 @@ pub fn quick_cost(child: &Child, odd: u64) -> i32 {
     let (bit, empty) = (1 << child.square, child.discs.empty());
     let merits = i32::from(CORNERS & bit != 0)
         + i32::from(odd & bit != 0)
-        + i32::from(touching(child.square) & empty == 0);
+        + i32::from(touching(child.square()) & empty == 0);
     REPLY_COST * count(child.moves)
         + CORNER_REPLY_COST * count(child.moves & CORNERS)
         + OPENING_COST * count(empty & neighbours(child.discs.enemy))

@@ -2,13 +2,18 @@
 
 use crate::bitboard::{Discs, Kernels, Squares};
 
+/// More than the costs of any two moves differ by.
+const DEFERRED: i32 = 1 << 20;
+
 /// A move with what it leads to.
 #[derive(Clone, Copy, Default)]
 pub struct Child {
     pub discs: Discs,
     /// The squares that the enemy can then play.
     pub moves: u64,
-    pub square: u32,
+    pub square: u8,
+    /// The evaluation of `discs`, where it has been asked.
+    pub glance: i16,
     /// The lower, the sooner it is tried. Within 25 bits.
     pub cost: i32,
 }
@@ -17,7 +22,24 @@ impl Child {
     #[inline(always)]
     pub fn new(isa: impl Kernels, parent: Discs, square: u32) -> Self {
         let discs = parent.played(square, isa.flips(parent, square));
-        Self { discs, moves: isa.moves(discs), square, cost: 0 }
+        Self { discs, moves: isa.moves(discs), square: square as u8, glance: 0, cost: 0 }
+    }
+
+    #[inline(always)]
+    pub fn square(&self) -> u32 {
+        self.square.into()
+    }
+
+    /// Whether it has not been put off yet.
+    #[inline(always)]
+    pub fn may_wait(&self) -> bool {
+        self.cost < DEFERRED / 2
+    }
+
+    /// Puts it after all the others, because another thread is in it.
+    #[inline(always)]
+    pub fn wait(&mut self) {
+        self.cost += DEFERRED;
     }
 }
 
