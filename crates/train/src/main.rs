@@ -1,6 +1,8 @@
 //! Internal to Plyforge: builds the weights and books that the games embed.
 
 mod connect4;
+mod learning;
+mod reversi;
 
 use std::process::ExitCode;
 
@@ -13,11 +15,14 @@ enum Command {
     /// Learn Connect Four's move ordering, and build its opening book
     #[command(subcommand)]
     Connect4(connect4::Command),
+    /// Learn Reversi's evaluation by self-play, and calibrate its search
+    Reversi(reversi::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Connect4(command) => connect4::run(&command),
+        Command::Reversi(args) => reversi::run(&args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,0 +1,110 @@
+//! Small fits to measurements.
+
+/// Steps of Fisher scoring. Both fits settle in far fewer.
+const STEPS: usize = 60;
+/// Pulls each weight slightly to zero, so that too few measurements still have one best fit.
+const RIDGE: f64 = 1e-3;
+
+fn dot<const N: usize>(weights: &[f64; N], terms: &[f64; N]) -> f64 {
+    weights.iter().zip(terms).map(|(weight, term)| weight * term).sum()
+}
+
+/// The weights of the terms in the logarithm of the standard deviation of normal errors.
+pub fn log_deviation<const N: usize>(errors: &[([f64; N], f64)], start: [f64; N]) -> [f64; N] {
+    most_likely(errors, start, |&error, log| ((error / log.exp()).powi(2) - 1.0, 2.0))
+}
+
+/// A value, and the score from 0 to 1 that came of it.
+#[derive(Clone, Copy)]
+pub struct Bet {
+    pub value: f64,
+    pub score: f64,
+}
+
+impl Bet {
+    /// The score expected, if the odds are e to 1 at a value of `scale`.
+    pub fn chance(self, scale: f64) -> f64 {
+        1.0 / (1.0 + (-self.value / scale).exp())
+    }
+}
+
+/// The weights of the terms in the logarithm of the scale of [`Bet::chance`].
+pub fn log_odds_scale<const N: usize>(bets: &[([f64; N], Bet)], start: [f64; N]) -> [f64; N] {
+    most_likely(bets, start, |bet, log| {
+        let (chance, log_odds) = (bet.chance(log.exp()), bet.value / log.exp());
+        ((chance - bet.score) * log_odds, chance * (1.0 - chance) * log_odds * log_odds)
+    })
+}
+
+/// Maximises a likelihood. `judge` gives a measurement's slope and information at a weighted sum.
+fn most_likely<const N: usize, T>(
+    measurements: &[([f64; N], T)],
+    mut weights: [f64; N],
+    judge: impl Fn(&T, f64) -> (f64, f64),
+) -> [f64; N] {
+    for _ in 0..STEPS {
+        let mut slopes = weights.map(|weight| -RIDGE * weight);
+        let mut information: [[f64; N]; N] = std::array::from_fn(|row| {
+            std::array::from_fn(|at| if at == row { RIDGE } else { 0.0 })
+        });
+        for (terms, measurement) in measurements {
+            let (slope, weight) = judge(measurement, dot(&weights, terms));
+            for row in 0..N {
+                slopes[row] += slope * terms[row];
+                (0..N).for_each(|at| information[row][at] += weight * terms[row] * terms[at]);
+            }
+        }
+        let step = solve(information, slopes);
+        // Far from the best fit a full step overshoots.
+        let longest =
+            measurements.iter().map(|(terms, _)| dot(&step, terms).abs()).fold(1.0, f64::max);
+        weights.iter_mut().zip(step).for_each(|(weight, step)| *weight += step / longest);
+    }
+    weights
+}
+
+/// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
+fn solve<const N: usize>(mut matrix: [[f64; N]; N], mut right: [f64; N]) -> [f64; N] {
+    for pivot in 0..N {
+        for row in (0..N).filter(|&row| row != pivot) {
+            let factor = matrix[row][pivot] / matrix[pivot][pivot];
+            matrix[row] = std::array::from_fn(|at| matrix[row][at] - factor * matrix[pivot][at]);
+            right[row] -= factor * right[pivot];
+        }
+    }
+    std::array::from_fn(|row| right[row] / matrix[row][row])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TRUTH: [f64; 2] = [5.0, 0.8];
+
+    fn assert_near_truth(fitted: [f64; 2]) {
+        assert!(
+            fitted.iter().zip(TRUTH).all(|(one, other)| (one - other).abs() < 0.01),
+            "{fitted:?}"
+        );
+    }
+
+    fn terms() -> impl Iterator<Item = [f64; 2]> {
+        (0..200).map(|step| [1.0, f64::from(step % 20) / 10.0])
+    }
+
+    #[test]
+    fn a_known_deviation_is_found() {
+        let errors: Vec<_> = terms().map(|terms| (terms, -dot(&TRUTH, &terms).exp())).collect();
+        assert_near_truth(log_deviation(&errors, [0.0; 2]));
+    }
+
+    #[test]
+    fn a_known_scale_of_odds_is_found() {
+        let bet = |(terms, step): ([f64; 2], i32)| {
+            let bet = Bet { value: f64::from(step % 13 - 6) * 100.0, score: 0.0 };
+            (terms, Bet { score: bet.chance(dot(&TRUTH, &terms).exp()), ..bet })
+        };
+        let bets: Vec<_> = terms().zip(0..).map(bet).collect();
+        assert_near_truth(log_odds_scale(&bets, [7.0, 0.0]));
+    }
+}

@@ -1,0 +1,121 @@
+//! Self-play, and the labels that it gives.
+
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
+use plyforge_reversi::training::{self, Discs, ENDING_EMPTIES, Endings, Network};
+
+/// From each part of the run on: the plies searched, and the share of a label that comes from the
+/// next position's label, as in TD(λ). A poor network gains little by depth, and much by results.
+const STAGES: [(f32, i32, f32); 4] =
+    [(0.0, 1, 0.95), (0.04, 2, 0.85), (0.2, 2, 0.7), (0.9, 4, 0.7)];
+/// Moves that look worse than the best by so many hundredths of a disc are not searched.
+const MARGIN: i32 = 120;
+/// Games open with a number of random moves in this range.
+const RANDOM_PLIES: std::ops::Range<usize> = 4..12;
+/// Later, a side plays at random with this chance, so that positions off the best line are seen.
+const STRAY_CHANCE: f32 = 0.03;
+/// The chance for a side that leads by [`CLEAR_LEAD`], which keeps most games close.
+const LEADER_STRAY_CHANCE: f32 = 0.15;
+const CLEAR_LEAD: i32 = 800;
+
+/// A position in which the mover has a move, and its value.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub struct Sample {
+    own: u64,
+    enemy: u64,
+    /// In hundredths of a disc.
+    pub label: i16,
+}
+
+impl Sample {
+    pub fn discs(self) -> Discs {
+        Discs { own: self.own, enemy: self.enemy }
+    }
+}
+
+/// A position of a game as it was played.
+pub struct Turn {
+    pub discs: Discs,
+    /// 1 if Black moves, and -1 if White does.
+    sign: i32,
+    /// The mover's, in hundredths of a disc: from a search, or exact near the end.
+    pub value: i32,
+    /// Whether the move played was the one that gave the value.
+    is_best: bool,
+}
+
+pub fn empties(discs: Discs) -> i32 {
+    discs.empty().count_ones() as i32
+}
+
+/// Plays a game to its end.
+pub fn play(network: &Network, depth: i32, endings: &mut Endings, rng: &mut Rng) -> Vec<Turn> {
+    let (mut discs, mut sign, mut turns) = (training::opening(), 1, Vec::<Turn>::with_capacity(60));
+    let random_plies = rng.usize(RANDOM_PLIES);
+    let is_stuck = |discs| training::moves(discs).next().is_none();
+    loop {
+        if is_stuck(discs) {
+            (discs, sign) = (discs.passed(), -sign);
+            if is_stuck(discs) {
+                return turns;
+            }
+        }
+        let (value, best) = if empties(discs) <= ENDING_EMPTIES {
+            let guess = turns.last().map_or(0, |last| last.value * last.sign * sign / 100);
+            let (margin, best) = endings.solve(discs, guess);
+            (100 * margin, best)
+        } else {
+            training::search(network, discs, depth, MARGIN)
+        };
+        let chance = if value > CLEAR_LEAD { LEADER_STRAY_CHANCE } else { STRAY_CHANCE };
+        let square = if turns.len() < random_plies || rng.f32() < chance {
+            rng.choice(training::moves(discs).collect::<Vec<_>>()).unwrap_or(best)
+        } else {
+            best
+        };
+        turns.push(Turn { discs, sign, value, is_best: square == best });
+        (discs, sign) = (training::play(discs, square), -sign);
+    }
+}
+
+/// Plays games and labels their positions.
+pub fn samples(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<Sample> {
+    let (_, depth, lambda) = STAGES.into_iter().rfind(|stage| done >= stage.0).unwrap_or(STAGES[0]);
+    let (mut endings, mut samples) = (Endings::default(), Vec::new());
+    for _ in 0..games {
+        label(&play(network, depth, &mut endings, rng), lambda, &mut samples);
+    }
+    samples
+}
+
+/// Blends each search value with the labels after it. What follows a random move says nothing of
+/// the position before it, so there the blend starts afresh.
+fn label(turns: &[Turn], lambda: f32, samples: &mut Vec<Sample>) {
+    let mut for_black = None;
+    for &Turn { discs, sign, value, is_best } in turns.iter().rev() {
+        let searched = (sign * value) as f32;
+        let later = for_black.filter(|_| is_best).unwrap_or(searched);
+        let blend = searched + lambda * (later - searched);
+        for_black = Some(blend);
+        let label = (blend * sign as f32).round() as i16;
+        samples.push(Sample { own: discs.own, enemy: discs.enemy, label });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn labels_blend_backwards_across_passes_but_not_across_random_moves() {
+        let turn =
+            |(sign, value, is_best)| Turn { discs: training::opening(), sign, value, is_best };
+        let turns =
+            [(1, 100, true), (-1, 300, false), (1, 0, true), (1, 400, true), (-1, -800, true)];
+        let mut samples = Vec::new();
+        label(&turns.map(turn), 0.5, &mut samples);
+        let labels: Vec<i16> = samples.iter().rev().map(|sample| sample.label).collect();
+        assert_eq!(labels, [-100, 300, 300, 600, -800]);
+    }
+}
