@@ -2,6 +2,7 @@
 
 mod classic;
 mod eval;
+mod forcing;
 mod notation;
 mod rules;
 mod search;

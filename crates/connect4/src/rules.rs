@@ -9,7 +9,7 @@ pub(crate) const MAX_SIDE: usize = 64;
 /// One step along a column, a row and the two diagonals.
 pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// The columns, rows and diagonals of the largest board.
-const LANES: usize = 6 * MAX_SIDE;
+pub(crate) const LANES: usize = 6 * MAX_SIDE;
 /// The estimate at which the odds of winning are e to 1.
 const ODDS_SCALE: f64 = 300.0;
 
@@ -57,7 +57,7 @@ pub(crate) fn stone_key(player: Player, column: usize, row: usize) -> u64 {
 
 /// The four lanes through a cell, each with the cell's bit in it.
 #[inline(always)]
-fn lanes_through(column: usize, row: usize) -> [(usize, usize); 4] {
+pub(crate) fn lanes_through(column: usize, row: usize) -> [(usize, usize); 4] {
     [
         (column, row),
         (MAX_SIDE + row, column),

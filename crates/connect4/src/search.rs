@@ -4,7 +4,8 @@ use plyforge_core::search::{Candidate, Coverage, Tree};
 use plyforge_core::{Player, Score};
 
 use crate::Connect4;
-use crate::eval::{Chances, Evaluator, Summary};
+use crate::eval::{Evaluator, Summary};
+use crate::forcing::Forcing;
 use crate::rules::{MAX_SIDE, ones};
 
 /// How many moves are searched for their promise alone.
@@ -15,28 +16,10 @@ const SPENT_THREAT: i32 = 400;
 /// A position under search.
 pub struct Connect4Tree {
     board: Evaluator,
+    forcing: Forcing,
 }
 
 impl Connect4Tree {
-    /// The chances of the mover, then of the enemy.
-    #[inline(always)]
-    fn chances(&self) -> (Chances, Chances) {
-        let (chances, mover) = (&self.board.summary.chances, self.mover().index());
-        (chances[mover], chances[1 - mover])
-    }
-
-    /// The moves after which the enemy cannot win at once.
-    #[inline(always)]
-    fn safe_moves(&self) -> u64 {
-        let (_, enemy) = self.chances();
-        let moves = match enemy.wins {
-            0 => self.board.summary.open,
-            block if block.is_power_of_two() => block,
-            _ => 0,
-        };
-        moves & !enemy.wins_above
-    }
-
     /// The [`BREADTH`] most promising of `moves`.
     fn most_promising(&self, moves: u64) -> u64 {
         let mut ranked = [0; MAX_SIDE];
@@ -58,7 +41,7 @@ impl Tree for Connect4Tree {
     type Undo = Summary;
 
     fn new(root: &Connect4) -> Self {
-        Self { board: Evaluator::new(root) }
+        Self { board: Evaluator::new(root), forcing: Forcing::new(root) }
     }
 
     #[inline]
@@ -73,12 +56,14 @@ impl Tree for Connect4Tree {
 
     #[inline]
     fn make(&mut self, column: u8) -> Summary {
+        self.forcing.drop_stone(self.mover(), column.into());
         self.board.make(column.into())
     }
 
     #[inline]
     fn undo(&mut self, column: u8, before: Summary) {
         self.board.undo(column.into(), before);
+        self.forcing.lift_stone(self.mover(), column.into());
     }
 
     #[inline]
@@ -87,26 +72,30 @@ impl Tree for Connect4Tree {
             Some(Score::loss_in(0))
         } else if self.board.summary.open == 0 {
             Some(Score::ZERO)
-        } else if self.chances().0.wins != 0 {
+        } else if self.board.chances().0.wins != 0 {
             Some(Score::win_in(1))
         } else {
-            (self.safe_moves() == 0).then_some(Score::loss_in(2))
+            (self.board.safe_moves() == 0).then_some(Score::loss_in(2))
         }
     }
 
     #[inline]
     fn is_quiet(&mut self) -> bool {
-        self.chances().1.wins == 0
+        self.board.chances().1.wins == 0
     }
 
     #[inline]
     fn evaluate(&mut self) -> Score {
-        Score::estimate(self.board.estimate())
+        let (own, enemy) = self.board.chances();
+        let is_calm = own.wins | enemy.wins == 0;
+        let attacks = if is_calm { own.threatens | own.wins_above } else { 0 };
+        let win = self.forcing.win(self.mover(), attacks);
+        win.map_or_else(|| Score::estimate(self.board.estimate()), Score::win_in)
     }
 
     fn candidates(&mut self, candidates: &mut Vec<Candidate<u8>>) -> Coverage {
-        let ((own, enemy), open) = (self.chances(), self.board.summary.open);
-        let safe = self.safe_moves();
+        let ((own, enemy), open) = (self.board.chances(), self.board.summary.open);
+        let safe = self.board.safe_moves();
         // In a lost position a block at least makes the enemy find the other win.
         let sensible = [own.wins, safe, enemy.wins].into_iter().find(|&it| it != 0).unwrap_or(open);
         // A win in three makes a threat, uncovers one, or takes the enemy's last spare move.

@@ -10,6 +10,9 @@ use windows::{HEADROOM, Windows};
 
 /// How much the windows through a column's next cells count, in eighths: gravity delays the upper.
 const NEARNESS: [i32; HEADROOM] = [6, 7, 5, 3];
+/// How much a move promises for its own windows and for the enemy's that it spoils.
+const BUILDING: i32 = 4;
+const BLOCKING: i32 = 3;
 /// What having the move is worth.
 const TEMPO: i32 = 30;
 /// A threat that the enemy cannot forestall from the cell below.
@@ -93,6 +96,25 @@ impl Evaluator {
         self.heights[column].into()
     }
 
+    /// The chances of the mover, then of the enemy.
+    #[inline(always)]
+    pub fn chances(&self) -> (Chances, Chances) {
+        let (chances, mover) = (&self.summary.chances, self.mover().index());
+        (chances[mover], chances[1 - mover])
+    }
+
+    /// The moves after which the enemy cannot win at once.
+    #[inline(always)]
+    pub fn safe_moves(&self) -> u64 {
+        let (_, enemy) = self.chances();
+        let moves = match enemy.wins {
+            0 => self.summary.open,
+            block if block.is_power_of_two() => block,
+            _ => 0,
+        };
+        moves & !enemy.wins_above
+    }
+
     /// The mover's estimate, in hundredths.
     #[inline(always)]
     pub fn estimate(&self) -> i32 {
@@ -154,7 +176,8 @@ impl Evaluator {
             set(&mut chances.wins_above, cells[1][side].wins());
             set(&mut chances.threatens, cells[0][side].makes_threat());
             // A stone builds, blocks, and opens the cell above to the enemy.
-            promise[side] = 4 * cells[0][side].weight() + 3 * cells[0][1 - side].weight()
+            promise[side] = BUILDING * cells[0][side].weight()
+                + BLOCKING * cells[0][1 - side].weight()
                 - cells[1][1 - side].weight();
         }
         let near = cells.iter().zip(NEARNESS);

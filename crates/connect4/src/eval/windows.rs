@@ -11,6 +11,7 @@ const EMPTY_WEIGHT: u32 = 1;
 /// The rows above the board that may be read, as cells of no window.
 pub const HEADROOM: usize = 4;
 
+const MAX_CONNECT: usize = 8;
 /// A cell lies in at most 32 windows, so six bits hold a count of them.
 const COUNT_BITS: u32 = 6;
 const COUNT_MASK: u32 = (1 << COUNT_BITS) - 1;
@@ -87,6 +88,12 @@ impl Windows {
         column * (self.shape.height + HEADROOM) + row
     }
 
+    /// How far apart the cells of a window are kept.
+    #[inline(always)]
+    fn stride(&self, step: (i32, i32)) -> usize {
+        self.cell(step.0 as usize, 0).wrapping_add_signed(step.1 as isize)
+    }
+
     /// How many steps before a cell the windows through it start.
     #[inline(always)]
     fn offsets(&self, column: usize, row: usize, step: (i32, i32)) -> std::ops::Range<usize> {
@@ -122,26 +129,32 @@ impl Windows {
         let full = self.shape.connect as u8 * unit;
         let mut has_line = false;
         for (direction, step) in DIRECTIONS.into_iter().enumerate() {
-            let stride = self.cell(step.0 as usize, 0).wrapping_add_signed(step.1 as isize);
-            for offset in self.offsets(column, row, step) {
-                let start = self.cell(column, row) - offset * stride;
-                let before = self.counts[start][direction];
-                let after = before.wrapping_add_signed(sign * unit as i8);
-                self.counts[start][direction] = after;
-                has_line |= after == full;
-                let [old, new] = [before, after].map(|counts| self.shares[usize::from(counts)]);
-                if old == new {
-                    continue;
-                }
-                for along in 0..self.shape.connect {
-                    let word = &mut self.prospects[start + along * stride];
-                    *word = word.wrapping_add(new.wrapping_sub(old));
-                }
-                if (old ^ new) & BOTH_THREAT_COUNTS != 0 {
-                    for along in -(offset as i32)..(self.shape.connect - offset) as i32 {
-                        let (x, y) = (column as i32 + along * step.0, row as i32 + along * step.1);
-                        self.note_threats(x as usize, y as usize);
-                    }
+            let stride = self.stride(step);
+            let (offsets, connect) = (self.offsets(column, row, step), self.shape.connect);
+            let Some(furthest) = offsets.clone().next_back() else { continue };
+            // Each cell gains what the windows over it gain: a sum that slides along the line.
+            let first = self.cell(column, row) - furthest * stride;
+            let (mut gains, mut sum, mut touched) = ([0_u64; 2 * MAX_CONNECT], 0_u64, 0);
+            for at in 0..offsets.len() {
+                let counts = &mut self.counts[first + at * stride][direction];
+                let old = self.shares[usize::from(*counts)];
+                *counts = counts.wrapping_add_signed(sign * unit as i8);
+                let new = self.shares[usize::from(*counts)];
+                has_line |= *counts == full;
+                touched |= old ^ new;
+                gains[at] = new.wrapping_sub(old);
+                gains[at + connect] = old.wrapping_sub(new);
+            }
+            let cells = offsets.len() + connect - 1;
+            for (at, gain) in gains[..cells].iter().enumerate() {
+                sum = sum.wrapping_add(*gain);
+                let word = &mut self.prospects[first + at * stride];
+                *word = word.wrapping_add(sum);
+            }
+            if touched & BOTH_THREAT_COUNTS != 0 {
+                for along in (0..cells).map(|at| at as i32 - furthest as i32) {
+                    let (x, y) = (column as i32 + along * step.0, row as i32 + along * step.1);
+                    self.note_threats(x as usize, y as usize);
                 }
             }
         }
