@@ -107,6 +107,9 @@ impl<S: Solver> Driver<'_, S> {
         findings: &mut Findings<MoveOf<S>>,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
     ) -> Result<(), Stopped> {
+        if S::SETS_TRAPS && self.job.plays {
+            self.secure_win(root, findings);
+        }
         self.narrow(root, self.job.guess, findings, report)?;
         let mut best = match findings.best {
             Some(best) => best,

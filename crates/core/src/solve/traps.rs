@@ -1,9 +1,27 @@
-//! Choosing, among equal moves that do not win, the one that is hardest to answer.
+//! Playing a solved game: holding on to a win, or else choosing the move that is hardest to answer.
 
-use super::{Answer, Driver, MoveOf, Solver};
+use super::{Answer, Driver, Findings, MoveOf, Solver};
 use crate::{Game, Stopped, Valued};
 
+/// What the search for any win may cost, ahead of the search for the fastest.
+const ANY_WIN_NODES: u64 = 500_000;
+
 impl<S: Solver> Driver<'_, S> {
+    /// Looks for a winning move, to have one in hand should the exact value take too long.
+    pub(super) fn secure_win(&mut self, root: &S::Game, findings: &mut Findings<MoveOf<S>>) {
+        let threshold = findings.bounds.lower.max(1);
+        if threshold > findings.bounds.upper {
+            return;
+        }
+        match self.test(root, threshold, self.job.budget.at_most(ANY_WIN_NODES)) {
+            Ok(Answer::AtLeast(bound, mv)) => {
+                (findings.bounds.lower, findings.best) = (bound, Some(mv));
+            }
+            Ok(Answer::AtMost(bound)) => findings.bounds.upper = bound,
+            Err(Stopped) => {}
+        }
+    }
+
     /// Replaces `best` by the move of the same `value` that leaves the opponent fewest right
     /// answers: those that keep the outcome and, to break ties, those that keep the value too.
     /// If stopped, leaves the trickiest found so far.

@@ -5,10 +5,11 @@ mod ledger;
 mod network;
 mod policy;
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+
+use crate::learning::write_whole;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,18 +31,4 @@ pub fn run(command: &Command) -> Result<()> {
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Replaces a file in one step, so that an interruption leaves the old one.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-        file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }
