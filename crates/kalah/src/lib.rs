@@ -10,9 +10,16 @@ mod solver;
 mod view;
 
 use plyforge_core::endgame::Plan;
+use plyforge_core::simd::Path;
 use plyforge_core::{BenchCase, Game, Playable, Unit, Valued};
 
 pub use rules::Kalah;
+
+/// What training needs.
+pub mod training {
+    pub use crate::eval::Evaluator;
+    pub use crate::eval::network::*;
+}
 
 impl Valued for Kalah {
     const UNIT: Unit = Unit::Margin("stone");
@@ -41,8 +48,12 @@ impl Playable for Kalah {
         BenchCase { keys: "", position: "start", depth: Some(16) },
         BenchCase { keys: "pits=12,stones=12", position: "start", depth: Some(10) },
         BenchCase { keys: "stones=4,sowing=avalanche", position: "start", depth: Some(12) },
-        BenchCase { keys: "pits=5,stones=3", position: "start", depth: None },
+        BenchCase { keys: "pits=5,stones=4", position: "start", depth: None },
     ];
+
+    fn simd_path() -> &'static str {
+        Path::current().name()
+    }
 
     fn endgames(&self) -> Option<Box<dyn Plan>> {
         Some(Box::new(endgame::Endgames::new(self)))

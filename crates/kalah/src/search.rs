@@ -17,7 +17,7 @@ const PIT_SIZES: u16 = 32;
 /// A position is small enough to be its own tree.
 pub struct KalahTree {
     position: Kalah,
-    evaluator: Evaluator,
+    evaluator: &'static Evaluator,
 }
 
 impl Tree for KalahTree {
@@ -25,7 +25,7 @@ impl Tree for KalahTree {
     type Undo = Kalah;
 
     fn new(root: &Kalah) -> Self {
-        Self { position: root.clone(), evaluator: Evaluator::new(root.rules, root.rows.stones()) }
+        Self { position: root.clone(), evaluator: Evaluator::of(root.rules) }
     }
 
     #[inline]
@@ -55,9 +55,7 @@ impl Tree for KalahTree {
 
     #[inline]
     fn evaluate(&mut self) -> Score {
-        let position = &self.position;
-        let prospects = self.evaluator.prospects(&position.rows);
-        Score::estimate(position.lead() * Score::PER_UNIT + prospects)
+        Score::estimate(self.evaluator.margin(&self.position))
     }
 
     #[inline]

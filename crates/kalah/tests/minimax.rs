@@ -1,10 +1,12 @@
 //! The solver and the search, against plain minimax.
 
-use plyforge_core::Valued;
+use plyforge_core::endgame::{Client, build_layer};
+use plyforge_core::search::Tree;
 use plyforge_core::view::Visible;
+use plyforge_core::{Engine, Game, Goal, Playable, Request, Score, Valued};
 use plyforge_kalah::Kalah;
 use plyforge_testkit::{
-    check_search_against_minimax, check_solver_against_minimax, position, random_positions,
+    Minimax, check_search_against_minimax, check_solver_against_minimax, position, random_positions,
 };
 
 const VARIANTS: [&str; 4] =
@@ -42,5 +44,53 @@ fn more_stones_than_a_byte_holds_are_solved() {
     for variant in VARIANTS {
         let setup = position::<Kalah>(&format!("pits=1,{variant}"), "270:0/18:0 1");
         check_solver_against_minimax(&[setup]);
+    }
+}
+
+fn solved(engine: &mut Engine, position: &Kalah) -> i32 {
+    let bounds = engine.run(position, &Request::new(Goal::Value), None).bounds.unwrap();
+    assert_eq!(bounds.lower, bounds.upper);
+    bounds.lower
+}
+
+#[test]
+fn an_endgame_table_changes_no_value() {
+    struct Patient;
+    impl Client for Patient {
+        fn has_had_enough(&self) -> bool {
+            false
+        }
+    }
+    for positions in endgames() {
+        let (plan, mut layers) = (positions[0].endgames().unwrap(), Vec::new());
+        let (mut engine, mut minimax) = (Engine::new(1 << 16, 1).unwrap(), Minimax::default());
+        for _ in 0..=plan.last_useful_layer() * 2 / 3 {
+            layers.push(build_layer(&*plan, &layers, 1, &Patient).unwrap());
+        }
+        engine.supply(&layers);
+        for position in &positions {
+            assert_eq!(solved(&mut engine, position), minimax.value(position), "{position:?}");
+        }
+    }
+}
+
+#[test]
+fn the_evaluation_is_nearer_the_truth_than_the_stores_are() {
+    let sizes = [("pits=4,stones=6", 18), ("pits=6,stones=6", 13), ("pits=8,stones=4", 10)];
+    for (keys, most) in sizes
+        .into_iter()
+        .flat_map(|(size, most)| VARIANTS.map(|variant| (format!("{size},{variant}"), most)))
+    {
+        let (start, mut engine) = (position(&keys, "start"), Engine::new(1 << 20, 1).unwrap());
+        let (mut by_network, mut by_stores) = (0, 0);
+        for position in random_positions(&start, 40, 2, |it| stones_in_play(it) <= most) {
+            let truth = solved(&mut engine, &position) * Score::PER_UNIT;
+            let stores = position.score().unwrap().counts.map(|stones| stones as i32);
+            let lead = stores[position.mover().index()] - stores[position.mover().other().index()];
+            by_network +=
+                (<Kalah as Playable>::Tree::new(&position).evaluate().get() - truth).abs();
+            by_stores += (lead * Score::PER_UNIT - truth).abs();
+        }
+        assert!(by_network < by_stores * 4 / 5, "{keys}: {by_network} against {by_stores}");
     }
 }

@@ -1,6 +1,7 @@
 //! Internal to Plyforge: builds the weights and books that the games embed.
 
 mod connect4;
+mod kalah;
 mod learning;
 mod reversi;
 
@@ -15,6 +16,8 @@ enum Command {
     /// Learn Connect Four's move ordering, and build its opening book
     #[command(subcommand)]
     Connect4(connect4::Command),
+    /// Learn Kalah's evaluation by self-play
+    Kalah(kalah::Args),
     /// Learn Reversi's evaluation by self-play, and calibrate its search
     Reversi(reversi::Args),
 }
@@ -22,6 +25,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Connect4(command) => connect4::run(&command),
+        Command::Kalah(args) => kalah::run(&args),
         Command::Reversi(args) => reversi::run(&args),
     };
     match result {

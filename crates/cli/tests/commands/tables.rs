@@ -135,12 +135,18 @@ fn impossible_tables_are_refused() {
 #[test]
 fn a_checkpoint_carries_a_solve_over_to_another_process_and_hash_size() {
     let home = Home::new();
-    let (whole, _) = home.solve("--hash 1");
-    let part =
-        format!("solve {GAME} --threads 1 --hash 1 --checkpoint work --nodes {}", whole * 3 / 4);
-    assert_eq!(home.run(&part).status, Some(0));
-    assert!(home.solve("--hash 3 --checkpoint work").0 < whole * 2 / 3);
-    assert!(home.solve("--hash 2 --checkpoint work").0 < whole / 10);
+    let solve = |flags: &str| {
+        let run = home.run(&format!("solve kalah:pits=5,stones=4 --threads 1 --json {flags}"));
+        let answer = &run.objects()[0];
+        (answer["nodes"].as_u64().unwrap(), answer["proof"] == "exact" && answer["value"] == 10)
+    };
+    let (whole, _) = solve("--hash 4");
+    let (_, is_solved) = solve(&format!("--hash 4 --checkpoint work --nodes {}", whole * 3 / 4));
+    assert!(!is_solved);
+    for (hash, most) in [(6, whole / 2), (2, whole / 10)] {
+        let (nodes, is_solved) = solve(&format!("--hash {hash} --checkpoint work"));
+        assert!(is_solved && nodes < most, "{nodes} of {whole}");
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub use index::{Index, Ranked};
 use moves::Moves;
 
 /// The bytes built in the time of a solver's node, with single sowing and with avalanches.
-const BYTES_A_NODE: [u64; 2] = [64, 2];
+const BYTES_A_NODE: [u64; 2] = [64, 6];
 
 /// How to build the table of one rule set. A part is a block and its mirror image.
 pub struct Endgames {

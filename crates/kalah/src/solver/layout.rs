@@ -3,7 +3,7 @@
 use plyforge_core::table::Key;
 
 use crate::endgame::{Index, Ranked};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Outlook};
 use crate::rules::{Rows, Rules, stones_in};
 
 /// A way to hold and sow the pits under one rule set.
@@ -16,6 +16,12 @@ pub trait Layout: Sync {
 
     /// The same pits in this layout.
     fn load(&self, rows: &Rows) -> Self::Pits;
+
+    /// The same pits as the waiter sees them.
+    fn turned(&self, pits: &Self::Pits) -> Self::Pits;
+
+    /// The stones in the mover's row.
+    fn own_stones(&self, pits: &Self::Pits) -> i32;
 
     /// A bit for each of the mover's pits that holds stones.
     fn playable(&self, pits: &Self::Pits) -> u32;
@@ -36,8 +42,8 @@ pub trait Layout: Sync {
     /// The key in the hash table.
     fn key(&self, pits: &Self::Pits) -> Key;
 
-    /// The same number as [`Evaluator::prospects`].
-    fn prospects(&self, pits: &Self::Pits) -> i32;
+    /// The evaluation of an unfinished position.
+    fn outlook(&self, pits: &Self::Pits) -> Outlook;
 }
 
 /// A move's result.
@@ -64,13 +70,12 @@ pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
 /// The rules' own rows: any size, any sowing.
 pub struct Wide {
     rules: Rules,
-    evaluator: Evaluator,
+    evaluator: &'static Evaluator,
 }
 
 impl Wide {
-    /// The layout for positions with at most `stones` in play.
-    pub fn new(rules: Rules, stones: u16) -> Self {
-        Self { rules, evaluator: Evaluator::new(rules, stones) }
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, evaluator: Evaluator::of(rules) }
     }
 }
 
@@ -84,6 +89,16 @@ impl Layout for Wide {
 
     fn load(&self, rows: &Rows) -> Rows {
         *rows
+    }
+
+    #[inline(always)]
+    fn turned(&self, rows: &Rows) -> Rows {
+        rows.turned()
+    }
+
+    #[inline(always)]
+    fn own_stones(&self, rows: &Rows) -> i32 {
+        stones_in(&rows.own).into()
     }
 
     #[inline(always)]
@@ -127,7 +142,7 @@ impl Layout for Wide {
     }
 
     #[inline(always)]
-    fn prospects(&self, rows: &Rows) -> i32 {
-        self.evaluator.prospects(rows)
+    fn outlook(&self, rows: &Rows) -> Outlook {
+        self.evaluator.outlook(rows)
     }
 }

@@ -13,12 +13,16 @@ mod survey;
 use plyforge_core::solve::{Answer, Solver, Test, Worker};
 use plyforge_core::{Bounds, Score, Stopped};
 
-use crate::rules::{Kalah, Rows};
+use crate::rules::{Capture, Kalah, Rows};
 use layout::{Layout, Wide};
 use packed::Packed;
 
 /// By pits a side, the stones in play that a typical solve takes about a second for.
-const STONES_IN_REACH: [u16; 12] = [288, 288, 120, 60, 42, 34, 29, 26, 23, 21, 20, 19];
+const STONES_IN_REACH: [u16; 12] = [288, 288, 130, 68, 50, 41, 34, 30, 26, 23, 21, 20];
+/// With this many stones more than that, a solve is long enough for early bounds to be welcome.
+const LONG_SOLVE_STONES: u16 = 10;
+/// How far from the guess, in stones of margin, a long solve tests first.
+const SCOUTING: [i32; 2] = [24, 12];
 
 /// Solves every rule set and size, on the fastest layout that the root fits.
 pub struct KalahSolver(Box<dyn Prover>);
@@ -34,7 +38,7 @@ trait Prover: Sync {
 
 impl<L: Layout> Prover for L {
     fn guess(&self, rows: &Rows) -> i32 {
-        self.prospects(&self.load(rows))
+        self.outlook(&self.load(rows)).prospects
     }
 
     fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped> {
@@ -55,12 +59,12 @@ impl Solver for KalahSolver {
             (6, Some(stones)) => Box::new(Packed::<6>::new(rules, stones)),
             (7, Some(stones)) => Box::new(Packed::<7>::new(rules, stones)),
             (8, Some(stones)) => Box::new(Packed::<8>::new(rules, stones)),
-            _ => Box::new(Wide::new(rules, root.rows.stones())),
+            _ => Box::new(Wide::new(rules)),
         }))
     }
 
     fn is_in_reach(&self, position: &Kalah) -> bool {
-        position.rows.stones() <= STONES_IN_REACH[usize::from(position.rules.pits) - 1]
+        position.rows.stones() <= reach(position)
     }
 
     fn horizon(&self, position: &Kalah) -> u32 {
@@ -77,13 +81,12 @@ impl Solver for KalahSolver {
 
     /// MTD(f). A test costs more the nearer it is to the value, and leaves much of the next one's
     /// proof in the table, so it pays to walk from a guess a step at a time.
-    fn next_threshold(&self, position: &Kalah, known: Bounds, tests: &[Test]) -> i32 {
-        let threshold = match tests.last() {
-            None => position.lead() + self.0.guess(&position.rows) / Score::PER_UNIT,
-            Some(last) if last.bound >= last.threshold => known.lower + 1,
-            Some(_) => known.upper,
-        };
-        threshold.max(known.lower + 1).min(known.upper)
+    fn next_threshold(&self, position: &Kalah, known: Bounds, _: &[Test]) -> i32 {
+        let guess = position.lead() + self.0.guess(&position.rows) / Score::PER_UNIT;
+        let is_long = position.rows.stones() > reach(position) + LONG_SOLVE_STONES;
+        let mut scouts = SCOUTING.into_iter().flat_map(|far| [guess - far, guess + far]);
+        let scout = scouts.find(|&it| is_long && known.lower < it && it <= known.upper);
+        scout.unwrap_or(guess.max(known.lower + 1).min(known.upper))
     }
 
     fn test(
@@ -98,6 +101,12 @@ impl Solver for KalahSolver {
             Answer::AtMost(share) => Answer::AtMost(margin(position, share)),
         })
     }
+}
+
+fn reach(position: &Kalah) -> u16 {
+    let stones = STONES_IN_REACH[usize::from(position.rules.pits) - 1];
+    // With no captures, the stones stay in play for much longer.
+    if position.rules.capture == Capture::None { stones * 2 / 3 } else { stones }
 }
 
 /// The final margin of a mover who gets `share` of the stones in play.

@@ -3,17 +3,20 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
+use plyforge_core::hash::mix;
 use plyforge_core::table::Key;
 
 use super::layout::{Layout, Step};
 use crate::endgame::{Index, Ranked};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Outlook};
 use crate::rules::{Capture, Row, Rows, Rules, Sowing};
 
 const EVERY_BYTE: u64 = u64::MAX / 0xff;
+/// Odd numbers with no pattern in their bits.
+const SCRAMBLERS: [u64; 2] = [mix(1) | 1, mix(2) | 1];
 
-/// A table by the stones in a pit, then by the pit.
-type ByPit<T, const PITS: usize> = Box<[[T; PITS]; 256]>;
+/// A table by the pit, then by the stones in it.
+type ByPit<T, const PITS: usize> = Box<[[T; 256]; PITS]>;
 
 /// Up to 8 pits a side and 255 stones in play.
 pub struct Packed<const PITS: usize> {
@@ -22,8 +25,10 @@ pub struct Packed<const PITS: usize> {
     trails: ByPit<Trail, PITS>,
     /// The sowings that start in the other row, if there are avalanches.
     relays: Option<ByPit<Trail, PITS>>,
-    outlooks: ByPit<Outlook, PITS>,
-    evaluator: Evaluator,
+    /// In the byte of the pit where the last stone may capture: 1 if it gets there directly, 2 if
+    /// by way of the other row, 4 if that is the pit just emptied.
+    aims: ByPit<u64, PITS>,
+    evaluator: &'static Evaluator,
 }
 
 /// What sowing some number of stones from some pit does, short of capturing.
@@ -41,15 +46,6 @@ struct Trail {
     facing_shift: u8,
 }
 
-/// What a pit adds to the evaluation.
-#[derive(Clone, Copy, Default)]
-struct Outlook {
-    /// In the byte of the pit where the last stone may capture: 1 if it gets there directly, 2 if
-    /// by way of the other row, 4 if that is the pit just emptied.
-    aim: u64,
-    worth: [i16; 2],
-}
-
 impl<const PITS: usize> Packed<PITS> {
     /// The steps from each pit to the store. The bytes past the row hold 1, which is never reached.
     const DISTANCES: u64 = EVERY_BYTE + (0x0001_0203_0405_0607 >> (8 * (8 - PITS)));
@@ -57,22 +53,21 @@ impl<const PITS: usize> Packed<PITS> {
     /// The layout for positions with at most `stones` in play.
     pub fn new(rules: Rules, stones: u8) -> Self {
         debug_assert_eq!(usize::from(rules.pits), PITS);
-        let evaluator = Evaluator::new(rules, stones.into());
         let trails = tabulate(stones, |pit, lifted| Trail::new(rules, pit, lifted));
         let relays = (rules.sowing == Sowing::Avalanche)
             .then(|| tabulate(stones, |pit, lifted| Trail::new(rules, PITS + 1 + pit, lifted)));
-        let outlooks = tabulate(stones, |pit, lifted| {
-            let (trail, cycle): (Trail, _) = (trails[usize::from(lifted)][pit], rules.cycle());
+        let aims = tabulate(stones, |pit, lifted| {
+            let (trail, cycle): (Trail, _) = (trails[pit][usize::from(lifted)], rules.cycle());
             let way = match lifted {
                 _ if !trail.may_capture || lifted > cycle => 0,
                 _ if lifted == cycle => 4,
                 _ if trail.stored > 0 => 2,
                 _ => 1,
             };
-            Outlook { aim: way << trail.landing_shift, worth: evaluator.of_pit(pit, lifted) }
+            way << trail.landing_shift
         });
         let least_prey = u8::from(rules.capture == Capture::Standard);
-        Self { least_prey, trails, relays, outlooks, evaluator }
+        Self { least_prey, trails, relays, aims, evaluator: Evaluator::of(rules) }
     }
 
     #[inline(always)]
@@ -101,26 +96,24 @@ impl<const PITS: usize> Packed<PITS> {
             if trail.again || lifted == 1 {
                 return trail;
             }
-            trail = &trails[usize::from(lifted)][usize::from(trail.landing_shift / 8)];
+            trail = &trails[usize::from(trail.landing_shift / 8)][usize::from(lifted)];
             (*own, *other) = (own.wrapping_add(trail.own), other.wrapping_add(trail.other));
             *stored += trail.stored;
         }
     }
 
-    /// The worth of the pits of `row` on one `side`, and its largest prey in the `facing` row.
+    /// The most stones that one sowing of `row` can capture from a pit of the `facing` row.
     #[inline(always)]
-    fn outlook(&self, row: u64, facing: u64, side: usize) -> (i32, u16) {
-        let (mut worth, mut aims) = (0, 0);
+    fn largest_prey(&self, row: u64, facing: u64) -> u16 {
+        let mut aims = 0;
         for pit in 0..PITS {
-            let outlook = &self.outlooks[usize::from(byte(row, pit))][pit];
-            worth += i32::from(outlook.worth[side]);
-            aims |= outlook.aim;
+            aims |= self.aims[pit][usize::from(byte(row, pit))];
         }
         let empty = at_least(row, EVERY_BYTE) ^ EVERY_BYTE;
         let fed = (aims >> 1 & empty | aims >> 2) & EVERY_BYTE;
         let prey = (facing.swap_bytes() >> (8 * (8 - PITS))) + fed;
         let prey = prey & ((aims & empty | fed) * 0xff);
-        (worth, (0..PITS).map(|pit| byte(prey, pit)).fold(0, u8::max).into())
+        prey.to_le_bytes().into_iter().fold(0, u8::max).into()
     }
 }
 
@@ -151,9 +144,11 @@ fn tabulate<T: Copy + Default, const PITS: usize>(
     stones: u8,
     entry: impl Fn(usize, u16) -> T,
 ) -> ByPit<T, PITS> {
-    let mut table = Box::new([[T::default(); PITS]; 256]);
-    for lifted in 1..=stones {
-        table[usize::from(lifted)] = from_fn(|pit| entry(pit, lifted.into()));
+    let mut table = Box::new([[T::default(); 256]; PITS]);
+    for (pit, entries) in table.iter_mut().enumerate() {
+        for lifted in 1..=stones {
+            entries[usize::from(lifted)] = entry(pit, lifted.into());
+        }
     }
     table
 }
@@ -193,6 +188,16 @@ impl<const PITS: usize> Layout for Packed<PITS> {
     }
 
     #[inline(always)]
+    fn turned(&self, &[own, other]: &[u64; 2]) -> [u64; 2] {
+        [other, own]
+    }
+
+    #[inline(always)]
+    fn own_stones(&self, &[own, _]: &[u64; 2]) -> i32 {
+        sum(own)
+    }
+
+    #[inline(always)]
     fn playable(&self, &[own, _]: &[u64; 2]) -> u32 {
         /// Multiplying by this gathers the lowest bit of each byte in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
@@ -201,7 +206,7 @@ impl<const PITS: usize> Layout for Packed<PITS> {
 
     #[inline(always)]
     fn play(&self, &[own, other]: &[u64; 2], pit: usize) -> Step<[u64; 2]> {
-        let trail = &self.trails[usize::from(byte(own, pit))][pit];
+        let trail = &self.trails[pit][usize::from(byte(own, pit))];
         let (own, other) = (own.wrapping_add(trail.own), other + trail.other);
         if let Some(relays) = &self.relays {
             let (mut pits, mut stored) = ([own, other], trail.stored);
@@ -245,13 +250,17 @@ impl<const PITS: usize> Layout for Packed<PITS> {
 
     #[inline(always)]
     fn key(&self, &[own, other]: &[u64; 2]) -> Key {
-        Key::of_pair(own, other)
+        // As with `Key::of_pair`, two positions in one bucket are confused with a chance of 2⁻⁶⁴.
+        let product = u128::from(own ^ SCRAMBLERS[0]) * u128::from(SCRAMBLERS[1]);
+        let check = (product >> 64) as u64 ^ product as u64 ^ other;
+        Key::of_parts((check ^ own).wrapping_mul(SCRAMBLERS[0]), check)
     }
 
     #[inline(always)]
-    fn prospects(&self, &[own, other]: &[u64; 2]) -> i32 {
-        let (mover, waiter) = (self.outlook(own, other, 0), self.outlook(other, own, 1));
-        mover.0 + waiter.0 + self.evaluator.of_turn([mover.1, waiter.1])
+    fn outlook(&self, &[own, other]: &[u64; 2]) -> Outlook {
+        let prey = [self.largest_prey(own, other), self.largest_prey(other, own)];
+        let held = |pit| [byte(own, pit).into(), byte(other, pit).into()];
+        self.evaluator.judge(PITS, held, prey, sum(own + other))
     }
 }
 
@@ -264,7 +273,7 @@ mod tests {
 
     fn check_against_wide<const PITS: usize>(capture: Capture, sowing: Sowing, rng: &mut Rng) {
         let rules = Rules { pits: PITS as u8, capture, sowing };
-        let (packed, wide) = (Packed::<PITS>::new(rules, u8::MAX), Wide::new(rules, 255));
+        let (packed, wide) = (Packed::<PITS>::new(rules, u8::MAX), Wide::new(rules));
         for _ in 0..2_000 {
             // Heaps of every size, down to single stones and up to the last that a byte holds.
             let (mut rows, mut left) = (Rows::default(), 255 >> rng.u32(..6));
@@ -276,9 +285,10 @@ mod tests {
             }
             let pits = packed.load(&rows);
             assert_eq!(packed.playable(&pits), wide.playable(&rows), "{rows:?}");
+            assert_eq!(packed.own_stones(&pits), wide.own_stones(&rows), "{rows:?}");
             assert_eq!(packed.swept(&pits), wide.swept(&rows), "{rows:?}");
             assert_eq!(packed.sure_stones(&pits), wide.sure_stones(&rows), "{rows:?}");
-            assert_eq!(packed.prospects(&pits), wide.prospects(&rows), "{rows:?}");
+            assert_eq!(packed.outlook(&pits), wide.outlook(&rows), "{rows:?}");
             for pit in (0..PITS).filter(|&pit| rows.own[pit] > 0) {
                 let Step { pits: after, stored, again } = wide.play(&rows, pit);
                 let expected = Step { pits: packed.load(&after), stored, again };

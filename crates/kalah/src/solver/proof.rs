@@ -2,14 +2,14 @@
 //!
 //! A game can last thousands of plies, so the path is kept on the heap and nothing here recurses.
 
+use plyforge_core::simd::Isa;
 use plyforge_core::solve::{Answer, Known, Worker};
 use plyforge_core::table::Key;
-use plyforge_core::{Bounds, Stopped};
+use plyforge_core::{Bounds, Stopped, dispatch};
 
 use super::layout::Layout;
 use super::ordering::Queue;
-use super::survey::{Found, NO_PIT, Question, survey};
-use crate::endgame::Index;
+use super::survey::{Found, NO_PIT, Question, Survey};
 use crate::rules::Rows;
 
 /// In a shorter race a subtree is too small for threads to keep out of each other's way.
@@ -26,10 +26,11 @@ pub fn test<L: Layout>(
     if need <= 0 {
         return Ok(Answer::AtLeast(0, layout.playable(&pits).ilog2() as u8));
     }
-    let question = Question { pits, stones: rows.stones().into(), need };
+    let stones = rows.stones().into();
+    let question = Question { pits, stones, need };
+    let mut proof = Proof { layout, survey: Survey::new(layout), worker, path: Vec::new() };
     let Found { share, pit } =
-        Proof { layout, index: Index::of(layout.width() as u8), worker, path: Vec::new() }
-            .run(question)?;
+        dispatch!(isa => isa.enter(#[inline(always)] || proof.run(question)))?;
     Ok(if share >= need { Answer::AtLeast(share, pit) } else { Answer::AtMost(share) })
 }
 
@@ -67,12 +68,13 @@ impl<P> Node<P> {
 /// One thread's search.
 struct Proof<'a, 'w, L: Layout> {
     layout: &'a L,
-    index: &'a Index,
+    survey: Survey<'a, L>,
     worker: &'a mut Worker<'w>,
     path: Vec<Node<L::Pits>>,
 }
 
 impl<L: Layout> Proof<'_, '_, L> {
+    #[inline(always)]
     fn run(&mut self, mut question: Question<L::Pits>) -> Result<Found, Stopped> {
         loop {
             let mut found = self.open(question)?;
@@ -112,7 +114,7 @@ impl<L: Layout> Proof<'_, '_, L> {
             return Ok(Some(Found { share: known.bounds.upper, pit: NO_PIT }));
         }
 
-        let (best, queue) = survey(self.layout, self.index, self.worker, &question);
+        let (best, queue) = self.survey.run(self.worker, &question);
         let Some(first) = queue.peek() else {
             self.worker.put(key, best.added_to(known, question.need), 1);
             return Ok(Some(best));

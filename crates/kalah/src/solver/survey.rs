@@ -1,5 +1,8 @@
 //! What can be said of a position's moves before any is searched.
 
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use plyforge_core::solve::{Known, Worker};
 use plyforge_core::table::Key;
 use plyforge_core::{Bounds, prefetch};
@@ -31,18 +34,24 @@ impl<P: Copy> Question<P> {
     /// The question that decides whether a move meets the need.
     #[inline(always)]
     pub fn after(&self, step: &Step<P>) -> Self {
-        let need = if step.again { self.need - step.stored } else { self.stones - self.need + 1 };
-        Self { pits: step.pits, stones: self.stones - step.stored, need }
+        Self {
+            pits: step.pits,
+            stones: self.stones - step.stored,
+            need: select_unpredictable(
+                step.again,
+                self.need - step.stored,
+                self.stones - self.need + 1,
+            ),
+        }
     }
 
     /// The bounds on a move's share, from those on the share of whoever moves next.
     #[inline(always)]
     fn share_of(&self, step: &Step<P>, next: Bounds) -> Bounds {
-        if step.again {
-            Bounds { lower: step.stored + next.lower, upper: step.stored + next.upper }
-        } else {
-            Bounds { lower: self.stones - next.upper, upper: self.stones - next.lower }
-        }
+        let pick = |again, passed| {
+            select_unpredictable(step.again, step.stored + again, self.stones - passed)
+        };
+        Bounds { lower: pick(next.lower, next.upper), upper: pick(next.upper, next.lower) }
     }
 }
 
@@ -66,74 +75,122 @@ impl Found {
     }
 }
 
-/// The mover's share, as far as it is known without a search or a table.
-#[inline(always)]
-fn at_a_glance<L: Layout>(layout: &L, pits: &L::Pits, stones: i32) -> Bounds {
-    match layout.swept(pits) {
-        Some(share) => Bounds::exactly(share),
-        None => Bounds { lower: layout.sure_stones(pits), upper: stones },
+/// Looks over the moves of one position at a time.
+pub struct Survey<'a, L: Layout> {
+    layout: &'a L,
+    index: &'a Index,
+    /// By pit. They are kept here only so as not to be cleared for each position.
+    steps: [Step<L::Pits>; MAX_PITS],
+    keys: [Key; MAX_PITS],
+    entries: [&'a u8; MAX_PITS],
+    ranks: [i32; MAX_PITS],
+}
+
+impl<'a, L: Layout> Survey<'a, L> {
+    pub fn new(layout: &'a L) -> Self {
+        Self {
+            layout,
+            index: Index::of(layout.width() as u8),
+            steps: Default::default(),
+            keys: [Key::of_word(0); MAX_PITS],
+            entries: [&0; MAX_PITS],
+            ranks: [0; MAX_PITS],
+        }
+    }
+
+    /// Gives a move that is known to meet the need, or else the most that those known to fail can
+    /// get, with the others in the order to search them.
+    #[inline(always)]
+    pub fn run<'w: 'a>(
+        &mut self,
+        worker: &Worker<'w>,
+        question: &Question<L::Pits>,
+    ) -> (Found, Queue) {
+        let mut sieve = Sieve { need: question.need, ceiling: 0, open: 0 };
+        match self.sift(worker, question, &mut sieve) {
+            Break(enough) => (enough, Queue::default()),
+            Continue(()) => (
+                Found { share: sieve.ceiling, pit: NO_PIT },
+                Queue::by_rank(sieve.open, &self.ranks[..self.layout.width()]),
+            ),
+        }
+    }
+
+    /// Bounds the moves in ever dearer ways.
+    #[inline(always)]
+    fn sift<'w: 'a>(
+        &mut self,
+        worker: &Worker<'w>,
+        question: &Question<L::Pits>,
+        sieve: &mut Sieve,
+    ) -> ControlFlow<Found> {
+        let (layout, mut tabled) = (self.layout, 0);
+        sieve.open = layout.playable(&question.pits);
+        for pit in bits(sieve.open) {
+            let step = layout.play(&question.pits, pit);
+            let left = question.stones - step.stored;
+            let next = match layout.swept(&step.pits) {
+                Some(share) => Bounds::exactly(share),
+                None => Bounds { lower: layout.sure_stones(&step.pits), upper: left },
+            };
+            sieve.pass(pit, question.share_of(&step, next))?;
+            tabled |= u32::from((left as usize) < worker.layers.len()) << pit;
+            self.steps[pit] = step;
+        }
+
+        // All the probes are started before any is read, so that their waits for memory overlap.
+        tabled &= sieve.open;
+        for pit in bits(tabled) {
+            let [mover, waiter] = layout.ranks(self.index, &self.steps[pit].pits);
+            self.entries[pit] = self.index.entry(worker.layers, mover, waiter);
+            prefetch(self.entries[pit]);
+        }
+        for pit in bits(sieve.open ^ tabled) {
+            self.keys[pit] = layout.key(&self.steps[pit].pits);
+            worker.prefetch(self.keys[pit]);
+        }
+        for pit in bits(tabled) {
+            let next = Bounds::exactly((*self.entries[pit]).into());
+            sieve.pass(pit, question.share_of(&self.steps[pit], next))?;
+        }
+
+        // The evaluation fills the rest of the wait. A lone move needs none.
+        for pit in bits(if sieve.open.is_power_of_two() { 0 } else { sieve.open }) {
+            let step = &self.steps[pit];
+            let outlook = layout.outlook(&step.pits);
+            let captured = i32::from(outlook.prey[0]) + i32::from(outlook.prey[0] > 0);
+            let next = Bounds { lower: captured, upper: question.stones - step.stored };
+            sieve.pass(pit, question.share_of(step, next))?;
+            self.ranks[pit] = ordering::rank(layout, question, pit, step, outlook);
+        }
+        for pit in bits(sieve.open) {
+            if let Some(known) = worker.get(self.keys[pit]) {
+                sieve.pass(pit, question.share_of(&self.steps[pit], known.bounds))?;
+            }
+        }
+        Continue(())
     }
 }
 
-/// Gives a move that is known to meet the need, or else the most that those known to fail can get,
-/// with the others in the order to search them.
-#[inline(always)]
-pub fn survey<L: Layout>(
-    layout: &L,
-    index: &Index,
-    worker: &Worker<'_>,
-    question: &Question<L::Pits>,
-) -> (Found, Queue) {
-    let Question { ref pits, stones, need } = *question;
-    let enough = |share, pit| (Found { share, pit: pit as u8 }, Queue::default());
-    let mut steps = [Step::default(); MAX_PITS];
-    let mut keys = [Key::of_word(0); MAX_PITS];
-    let mut entries = [&0; MAX_PITS];
-    let (mut ceiling, mut open, mut tabled) = (0, 0_u32, 0_u32);
-    for pit in bits(layout.playable(pits)) {
-        let step = layout.play(pits, pit);
-        let next = at_a_glance(layout, &step.pits, stones - step.stored);
-        let bounds = question.share_of(&step, next);
-        if bounds.lower >= need {
-            return enough(bounds.lower, pit);
-        } else if bounds.upper < need {
-            ceiling = ceiling.max(bounds.upper);
-        } else if ((stones - step.stored) as usize) < worker.layers.len() {
-            let [mover, waiter] = layout.ranks(index, &step.pits);
-            (steps[pit], entries[pit]) = (step, index.entry(worker.layers, mover, waiter));
-            prefetch(entries[pit]);
-            tabled |= 1 << pit;
-        } else {
-            steps[pit] = step;
-            keys[pit] = layout.key(&step.pits);
-            worker.prefetch(keys[pit]);
-            open |= 1 << pit;
-        }
-    }
+/// Sorts out the moves whose bounds answer the question.
+struct Sieve {
+    need: i32,
+    /// The most that any of the moves known to fail can get.
+    ceiling: i32,
+    /// A bit for each pit that is still in doubt.
+    open: u32,
+}
 
-    // Ranking comes before probing, to fill the wait for memory.
-    let mut ranks = [0; MAX_PITS];
-    for pit in bits(open) {
-        ranks[pit] = ordering::rank(layout, &steps[pit], pit);
-    }
-
-    for pit in bits(tabled) {
-        let share = question.share_of(&steps[pit], Bounds::exactly((*entries[pit]).into())).lower;
-        if share >= need {
-            return enough(share, pit);
+impl Sieve {
+    /// Takes in the bounds on an open move's share, and breaks off if it meets the need.
+    #[inline(always)]
+    fn pass(&mut self, pit: usize, share: Bounds) -> ControlFlow<Found> {
+        if share.lower >= self.need {
+            return Break(Found { share: share.lower, pit: pit as u8 });
         }
-        ceiling = ceiling.max(share);
+        let fails = share.upper < self.need;
+        self.ceiling = self.ceiling.max(select_unpredictable(fails, share.upper, 0));
+        self.open ^= u32::from(fails) << pit;
+        Continue(())
     }
-    for pit in bits(open) {
-        let Some(known) = worker.get(keys[pit]) else { continue };
-        let bounds = question.share_of(&steps[pit], known.bounds);
-        if bounds.lower >= need {
-            return enough(bounds.lower, pit);
-        } else if bounds.upper < need {
-            ceiling = ceiling.max(bounds.upper);
-            open ^= 1 << pit;
-        }
-    }
-
-    (Found { share: ceiling, pit: NO_PIT }, Queue::by_rank(open, &ranks[..layout.width()]))
 }
