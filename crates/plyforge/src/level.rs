@@ -8,13 +8,13 @@ use plyforge_core::{Analysis, Request};
 const HANDICAPS: [(u64, f64); 9] = [
     (1_000, 0.08),
     (1_000, 0.08),
-    (150, 0.07),
-    (400, 0.05),
-    (1_100, 0.035),
-    (3_000, 0.022),
-    (8_000, 0.012),
-    (20_000, 0.006),
-    (50_000, 0.002),
+    (150, 0.08),
+    (350, 0.055),
+    (800, 0.038),
+    (1_800, 0.024),
+    (4_000, 0.014),
+    (9_000, 0.007),
+    (20_000, 0.003),
 ];
 /// Up to here a level judges as the classic engine does, and sees as many plies as its number.
 /// The main engine knows every threat at a glance, which no beginner does.
