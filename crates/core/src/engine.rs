@@ -154,6 +154,8 @@ impl Engine {
         } else {
             self.table.age();
         }
+        // Before the clock starts, as the first solver of a process may have weights to unpack.
+        let solver = G::Solver::new(position);
         let spent = Spent::start();
         let budget = Budget::new(&spent, &request.stop, request.limits);
         let stamp =
@@ -165,7 +167,6 @@ impl Engine {
             }
         };
 
-        let solver = G::Solver::new(position);
         let forecast = solver.as_ref().and_then(|solver| {
             // Only the solver's work is kept in a journal, so it must get a turn in every run.
             let share = if journal.is_some() { budget.without_part(2) } else { budget };
