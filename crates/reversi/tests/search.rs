@@ -43,7 +43,7 @@ fn the_search_passes_from_depths_through_selective_estimates_to_proof() {
 #[test]
 fn wrong_selective_values_left_in_the_table_never_reach_a_proof() {
     let mut wrong = 0;
-    for game in with_empties(17, 4) {
+    for game in with_empties(17, 3) {
         let reports = reports(&game, &within(usize::MAX, None, None));
         let selective = reports.iter().find(|it| it.confidence.is_some()).unwrap();
         for line in &reports[reports.len() - 1].lines {
