@@ -3,6 +3,8 @@
 //! The entries are in rising order, each a big-endian number of six bytes: the
 //! position's [`Code`], then the lower and the upper bound in six bits each.
 
+use std::sync::LazyLock;
+
 use plyforge_core::Bounds;
 use plyforge_core::sealed::{Format, Unusable};
 
@@ -77,6 +79,16 @@ fn unpack(entry: &[u8; ENTRY_BYTES]) -> (Code, Bounds) {
     let bound = |shift: u32| (word >> shift) as i32 & ((1 << BOUND_BITS) - 1);
     let (lower, upper) = (bound(BOUND_BITS) - BOUND_OFFSET, bound(0) - BOUND_OFFSET);
     (Code(word >> (2 * BOUND_BITS)), Bounds { lower, upper })
+}
+
+impl Book<'static> {
+    /// The book that comes with the program.
+    pub fn built_in() -> &'static Self {
+        static BOOK: LazyLock<Book> = LazyLock::new(|| {
+            Book::read(include_bytes!("../../assets/book.bin")).expect("the built-in file is sound")
+        });
+        &BOOK
+    }
 }
 
 impl<'a> Book<'a> {

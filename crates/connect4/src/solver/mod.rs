@@ -19,6 +19,7 @@ use plyforge_core::{Bounds, Stopped, dispatch};
 use crate::Connect4;
 use crate::rules::Shape;
 use bitboard::{Bits, Custom, Geometry, MAX_WIDTH, Standard};
+use book::{Archive, Book};
 use negamax::Negamax;
 use node::Node;
 use ordering::{Guide, RulesOfThumb};
@@ -30,6 +31,7 @@ const CELLS_IN_REACH: usize = 42;
 /// The solver for one rule set.
 pub struct Connect4Solver {
     shape: Shape,
+    book: Option<&'static dyn Archive>,
 }
 
 const fn bits_needed(shape: Shape) -> usize {
@@ -60,14 +62,9 @@ fn bounds_on<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Bounds {
 
 /// The next threshold to test. One far from zero is cheap, because it looks only a few plies ahead.
 fn next_threshold(Bounds { lower, upper }: Bounds) -> i32 {
-    if lower > 0 {
-        lower + 1
-    } else if upper < 0 {
-        upper
-    } else if upper >= -lower {
-        (upper - 1).max(1)
-    } else {
-        (lower + 2).min(0)
+    match upper >= -lower {
+        true => (upper - 1).max(lower + 1).max(1),
+        false => (lower + 2).min(upper).min(0),
     }
 }
 
@@ -102,7 +99,11 @@ impl Solver for Connect4Solver {
     const SETS_TRAPS: bool = true;
 
     fn new(root: &Connect4) -> Option<Self> {
-        (bits_needed(root.shape) <= 128).then_some(Self { shape: root.shape })
+        (bits_needed(root.shape) <= 128).then_some(Self { shape: root.shape, book: None })
+    }
+
+    fn with_book(self) -> Self {
+        Self { book: (self.shape == Standard::SHAPE).then(|| Book::built_in() as _), ..self }
     }
 
     fn is_in_reach(&self, position: &Connect4) -> bool {
@@ -115,7 +116,10 @@ impl Solver for Connect4Solver {
 
     fn bounds(&self, position: &Connect4) -> Bounds {
         if self.shape == Standard::SHAPE {
-            return bounds_on(&Standard, &Node::of(position, &Standard));
+            let node = Node::of(position, &Standard);
+            let (plain, recalled) =
+                (bounds_on(&Standard, &node), Expert::new(self.book).recall(&node));
+            return recalled.map_or(plain, |recalled| recalled.within(plain));
         }
         let geometry = Custom::<u128, false>::new(self.shape);
         bounds_on(&geometry, &Node::of(position, &geometry))
@@ -134,7 +138,7 @@ impl Solver for Connect4Solver {
         match (bits_needed(self.shape) <= 64, self.shape.connect == 4) {
             _ if self.shape == Standard::SHAPE => {
                 let node = Node::of(position, &Standard);
-                test_on(Standard, Expert::new(None), &node, threshold, worker)
+                test_on(Standard, Expert::new(self.book), &node, threshold, worker)
             }
             (true, true) if self.shape.width <= 8 => {
                 test_custom::<u64, true, 8>(position, threshold, worker)
