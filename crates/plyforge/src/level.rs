@@ -7,7 +7,7 @@ use plyforge_core::{Analysis, Request};
 /// e times less likely to be chosen.
 const HANDICAPS: [(u64, f64); 9] = [
     (1_000, 0.08),
-    (1_000, 0.08),
+    (10_000, 0.05),
     (150, 0.08),
     (350, 0.055),
     (800, 0.038),
