@@ -9,6 +9,7 @@ mod search;
 mod solver;
 mod view;
 
+use plyforge_core::simd::Path;
 use plyforge_core::{BenchCase, Playable};
 
 pub use rules::Connect4;
@@ -22,5 +23,11 @@ impl Playable for Connect4 {
     const BENCH: &'static [BenchCase] = &[
         BenchCase { keys: "width=20,height=20", position: "10 10 11 9", depth: Some(9) },
         BenchCase { keys: "width=64,height=63", position: "32 32 33 31", depth: Some(9) },
+        BenchCase { keys: "", position: "4 4 5 3 4 4", depth: None },
+        BenchCase { keys: "width=6,height=5", position: "start", depth: None },
     ];
+
+    fn simd_path() -> &'static str {
+        Path::current().name()
+    }
 }

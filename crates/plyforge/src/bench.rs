@@ -26,6 +26,7 @@ pub fn bench(game: &Game) -> Result<BenchResult, EngineError> {
     let options = EngineOptions {
         threads: 1,
         hash_mb: Some(HASH_MB),
+        book: false,
         tables: None,
         ..EngineOptions::default()
     };
