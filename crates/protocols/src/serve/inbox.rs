@@ -82,7 +82,7 @@ impl Inbox {
             let _ = lines.send(Event::End(failure));
         });
         let reader = reader.map(|it| it.thread().clone());
-        let reader = reader.map_err(|error| sender.send(Event::End(Some(error)))).ok();
+        let reader = reader.map_err(|error| drop(sender.send(Event::End(Some(error))))).ok();
         let waiting = VecDeque::new();
         Self { events, sender, waiting, held: 0, backlog, reader, ended: None, failure: None }
     }
