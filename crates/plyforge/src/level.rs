@@ -7,7 +7,7 @@ use plyforge_core::{Analysis, Request};
 /// e times less likely to be chosen.
 const HANDICAPS: [(u64, f64); 9] = [
     (1_000, 0.08),
-    (10_000, 0.05),
+    (1_000, 0.04),
     (150, 0.08),
     (350, 0.055),
     (800, 0.038),
@@ -16,7 +16,7 @@ const HANDICAPS: [(u64, f64); 9] = [
     (9_000, 0.007),
     (20_000, 0.003),
 ];
-/// Up to here a level judges as the classic engine does, and sees as many plies as its number.
+/// Up to here a level judges as the classic engine does, and sees up to as many plies as its number.
 /// The main engine knows every threat at a glance, which no beginner does.
 const LAST_NAIVE_LEVEL: u8 = 2;
 /// The moves that a level chooses among.
