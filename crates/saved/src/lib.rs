@@ -3,6 +3,7 @@
 //! A file is one plain record in JSON Lines. Who plays, the clock and how the game was given up
 //! are tags of that record, so `convert` and `review` read it like any other.
 
+mod follow;
 mod game;
 mod id;
 mod shelf;
