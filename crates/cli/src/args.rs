@@ -31,7 +31,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Play against the engine, a move a line
+    /// Play in the terminal: on a full-screen board, or a move a line
     Play(play::Args),
     /// Draw a position, with its legal moves and result
     Show(show::Args),

@@ -3,7 +3,6 @@
 mod args;
 mod batch;
 mod commands;
-mod draw;
 mod failure;
 mod games;
 mod interrupt;
@@ -11,13 +10,12 @@ mod json;
 mod output;
 mod progress;
 mod settings;
-mod turns;
-mod wording;
 
 use std::process::ExitCode;
 
 use args::Command;
 use failure::Failure;
+use plyforge_tui::text::{draw, turns, wording};
 
 fn main() -> ExitCode {
     output::show_warnings();

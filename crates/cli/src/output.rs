@@ -41,7 +41,10 @@ pub fn show_warnings() {
 
         fn log(&self, record: &log::Record<'_>) {
             if self.enabled(record.metadata()) {
-                aside(&format!("warning: {}", record.args()));
+                let warning = record.args().to_string();
+                if !plyforge_tui::screen::hold_warning(&warning) {
+                    aside(&format!("warning: {warning}"));
+                }
             }
         }
 

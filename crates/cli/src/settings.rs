@@ -64,12 +64,8 @@ impl Settings {
         }
     }
 
-    pub fn options(
-        &self,
-        game: &Game,
-        choice: &Choice,
-        level: Level,
-    ) -> Result<EngineOptions, Failure> {
+    /// The options as they were given, for a command that does not know its game yet.
+    pub fn unchecked_options(&self, choice: &Choice, level: Level) -> EngineOptions {
         let mut options = EngineOptions::default();
         options.kind = choice.engine;
         options.eval = choice.eval.as_deref().map(str::to_ascii_lowercase);
@@ -78,6 +74,16 @@ impl Settings {
         options.hash_mb = self.hash;
         options.level = level;
         options.seed = self.seed;
+        options
+    }
+
+    pub fn options(
+        &self,
+        game: &Game,
+        choice: &Choice,
+        level: Level,
+    ) -> Result<EngineOptions, Failure> {
+        let options = self.unchecked_options(choice, level);
         options.check(game).map_err(Failure::usage)?;
         Ok(options)
     }

@@ -1,5 +1,6 @@
 //! Where type parameters end: any game's position behind one trait, with moves as text.
 
+use plyforge_core::classic::Classic;
 use plyforge_core::endgame::Plan;
 use plyforge_core::solve::{Journal, Solver};
 use plyforge_core::text::{self, MoveError, PositionError, Replay};
@@ -31,6 +32,7 @@ pub(crate) trait AnyReplay: Send + Sync {
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
     fn undo(&mut self) -> Option<String>;
     fn perft(&self, depth: u32) -> Option<u64>;
+    fn classic_depth(&self) -> u32;
     fn has_solver(&self) -> bool;
     fn endgames(&self) -> Option<Box<dyn Plan>>;
     fn run(
@@ -129,6 +131,10 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn perft(&self, depth: u32) -> Option<u64> {
         perft(&self.position, depth)
+    }
+
+    fn classic_depth(&self) -> u32 {
+        G::Classic::new(&self.position, None, 0).depth()
     }
 
     fn has_solver(&self) -> bool {

@@ -117,6 +117,12 @@ impl Position {
     pub fn perft(&self, depth: u32) -> Option<u64> {
         self.replay.perft(depth)
     }
+
+    /// How far the classic engine looks from here unless told.
+    #[doc(hidden)]
+    pub fn classic_depth(&self) -> u32 {
+        self.replay.classic_depth()
+    }
 }
 
 impl Clone for Position {

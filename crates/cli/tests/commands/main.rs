@@ -34,7 +34,11 @@ impl Run {
 
 /// Starts the binary with all three streams piped. No argument may hold a space.
 fn spawn(arguments: &str) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_plyforge"))
+    spawn_from(&mut Command::new(env!("CARGO_BIN_EXE_plyforge")), arguments)
+}
+
+fn spawn_from(command: &mut Command, arguments: &str) -> Child {
+    command
         .args(arguments.split_whitespace())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -50,7 +54,10 @@ fn finish(child: Child) -> Run {
 }
 
 fn run_with(arguments: &str, input: impl AsRef<[u8]>) -> Run {
-    let mut child = spawn(arguments);
+    feed(spawn(arguments), input)
+}
+
+fn feed(mut child: Child, input: impl AsRef<[u8]>) -> Run {
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     std::thread::scope(|scope| {
         // The binary may end without reading it all.

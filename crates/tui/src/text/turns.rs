@@ -5,7 +5,7 @@ use plyforge::view::{Board, Change};
 
 /// Moves from `position`, a turn at a time. Where stones are sown, the moves of one turn are joined
 /// by `-` and a capture is marked with `x`. Elsewhere each move is a turn.
-fn turns(position: &Position, moves: &[String]) -> Vec<String> {
+pub(crate) fn turns(position: &Position, moves: &[String]) -> Vec<String> {
     if !is_sown(position) {
         return moves.to_vec();
     }
@@ -23,7 +23,7 @@ fn turns(position: &Position, moves: &[String]) -> Vec<String> {
     turns
 }
 
-fn is_sown(position: &Position) -> bool {
+pub(crate) fn is_sown(position: &Position) -> bool {
     matches!(position.board(), Board::Pits(_))
 }
 
@@ -39,9 +39,14 @@ pub fn first(position: &Position, moves: &[String]) -> Option<String> {
 
 /// The moves that led to a position.
 pub fn history(position: &Position) -> String {
+    line(&origin(position), &position.moves())
+}
+
+/// The position before any of its moves.
+pub(crate) fn origin(position: &Position) -> Position {
     let mut origin = position.clone();
     while origin.undo().is_some() {}
-    line(&origin, &position.moves())
+    origin
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use plyforge::view::Change;
 use plyforge::{Analysis, Bounds, GameResult, Outcome, Position, Unit, Verdict};
 
 /// `1 disc`, `3 discs`.
@@ -92,8 +91,35 @@ fn estimate(verdict: Verdict, unit: Unit) -> String {
         Unit::Engine => signed(value, 0),
         _ => signed(value, 2),
     };
-    let percent = (verdict.win_chance() * 100.0).clamp(1.0, 99.0);
-    format!("stands at about {size}, with {percent:.0}% chances")
+    format!("stands at about {size}, with {} chances", chances(verdict))
+}
+
+/// A verdict for a narrow column: `wins by 4 discs`, `+3.8 (54%)`.
+pub(crate) fn brief(known: Verdict, unit: Unit) -> String {
+    match (known.outcome(), unit) {
+        (Some(_), _) => verdict(known, unit),
+        (None, Unit::Margin(_)) => format!("{} ({})", signed(known.value(), 1), chances(known)),
+        (None, Unit::Engine) => format!("{} ({})", signed(known.value(), 0), chances(known)),
+        (None, _) => format!("{} ({})", signed(known.value(), 2), chances(known)),
+    }
+}
+
+/// A verdict in three characters or so: `W12`, `L4` and `D` are proofs; `+3` and `54%` are not.
+pub(crate) fn badge(verdict: Verdict, unit: Unit) -> String {
+    let is_margin = matches!(unit, Unit::Margin(_));
+    let size = if is_margin { Some(verdict.value().abs() as u32) } else { verdict.plies() };
+    let size = size.filter(|&it| it < 100).map(|it| it.to_string()).unwrap_or_default();
+    match verdict.outcome() {
+        Some(Outcome::Win) => format!("W{size}"),
+        Some(Outcome::Loss) => format!("L{size}"),
+        Some(Outcome::Draw) => "D".to_owned(),
+        None if is_margin => signed(verdict.value().clamp(-99.0, 99.0), 0),
+        None => chances(verdict),
+    }
+}
+
+fn chances(estimate: Verdict) -> String {
+    format!("{:.0}%", (estimate.win_chance() * 100.0).clamp(1.0, 99.0))
 }
 
 /// The verdict on a position as a sentence, with any bounds that say more.
@@ -124,25 +150,6 @@ pub fn status(position: &Position) -> String {
         Some(tally) => format!("{state}; {} {}-{}", tally.name, tally.counts[0], tally.counts[1]),
         None => state,
     }
-}
-
-/// What follows a move's name when it is announced: `, flipping 2 discs`.
-pub fn effect(change: &Change) -> String {
-    let (flipped, captured, again) = match change {
-        Change::Place { flipped, captured, .. } => {
-            let [flipped, captured] =
-                [flipped, captured].map(|runs| runs.iter().map(|run| run.cells.len() as u64).sum());
-            (flipped, captured, false)
-        }
-        Change::Sow { captured, again, .. } => (0, u64::from(*captured), *again),
-        _ => (0, 0, false),
-    };
-    let parts = [
-        (flipped > 0).then(|| format!(", flipping {}", count(flipped, "disc"))),
-        (captured > 0).then(|| format!(", capturing {}", count(captured, "stone"))),
-        again.then(|| ", earning another move".to_owned()),
-    ];
-    parts.into_iter().flatten().collect()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use console::{Style, style};
 use plyforge::view::{Board, Cell, Change, Grid, Pits};
 use plyforge::{Game, Player, Position};
 
-use crate::wording;
+use super::wording;
 
 /// Empty points shown around the stones of a board with no edge.
 const MARGIN: i32 = 3;

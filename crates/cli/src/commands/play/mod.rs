@@ -1,0 +1,146 @@
+//! `plyforge play`: a game in the terminal.
+
+mod plain;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use plyforge::{Game, Level};
+use plyforge_saved::{GameId, Shelf, ShelfError};
+use plyforge_tui::screen;
+use plyforge_tui::sitting::{Plan, Seating, Sitting, Start};
+
+use crate::failure::Failure;
+use crate::settings::{Choice, Settings, read_level};
+use crate::{draw, output};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+On a terminal the game fills the screen, and ? lists the keys. Through a pipe, or with --plain,
+it reads a move or a command a line, and `help` lists those. Games are saved after every move.
+
+Examples:
+  plyforge play
+  plyforge play reversi --level 3 --colour white
+  plyforge play --resume
+  plyforge play kalah --engine classic --report --log games.sav
+  printf '4\\n4\\n' | plyforge play connect4 --depth 8 --threads 1")]
+pub struct Args {
+    /// connect4, kalah, reversi, gomoku or pente, with any keys [default: a menu]
+    game: Option<Game>,
+    /// `start`, a list of moves, a setup, or `SETUP moves LIST` [default: start]
+    #[arg(conflicts_with = "resume")]
+    position: Vec<String>,
+    /// The engine's strength; at 10 it thinks for a second a move unless told [default: 10]
+    #[arg(long, value_name = "1..10", value_parser = read_level)]
+    level: Option<Level>,
+    /// Who makes the next move [default: human]
+    #[arg(long, value_enum)]
+    first: Option<First>,
+    /// Your side: black, white, red, yellow, south, north, 1 or 2
+    #[arg(long, alias = "color", value_name = "SIDE")]
+    colour: Option<String>,
+    /// Two people play each other
+    #[arg(long, conflicts_with_all = ["first", "colour", "auto"])]
+    manual: bool,
+    /// The engine plays itself
+    #[arg(long, conflicts_with_all = ["first", "colour"])]
+    auto: bool,
+    /// Show the classic engine's value for each move, the positions seen and the ties
+    #[arg(long)]
+    report: bool,
+    /// Take up the last unfinished game (of GAME, if given), or the saved game with this name
+    #[arg(long, value_name = "NAME", require_equals = true)]
+    resume: Option<Option<GameId>>,
+    /// Append each finished game to FILE, in the format that its name suggests
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Go line by line, even on a terminal
+    #[arg(long)]
+    plain: bool,
+    /// Go line by line, and print the position after each move as `show --json` does
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum First {
+    Human,
+    Computer,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let plan = args.plan();
+    let sitting = args.start(&plan)?.map(|start| Sitting::new(&plan, start));
+    let sitting = sitting.transpose().map_err(Failure::Usage)?;
+    let is_plain = args.plain || args.json || !has_screen();
+    let ended = match is_plain {
+        true => plain::run(&plan, sitting, args.json)?,
+        false => screen::run(plan, sitting, output::aside).map_err(Failure::Running)?,
+    };
+    let Some(sitting) = ended else { return Ok(()) };
+    if !is_plain {
+        output::line(&draw::page(sitting.position()))?;
+    }
+    if !args.json {
+        // Through a pipe, the same moves and seed are to print the same text.
+        output::line(&sitting.summary(io::stdout().is_terminal()).join("\n"))?;
+    }
+    sitting.log_fault().map_or(Ok(()), |fault| Err(Failure::running(fault)))
+}
+
+fn has_screen() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|it| it == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+impl Args {
+    fn plan(&self) -> Plan {
+        let seating = match (self.first, &self.colour) {
+            _ if self.manual => Some(Seating::Manual),
+            _ if self.auto => Some(Seating::Auto),
+            (None, None) => None,
+            (first, colour) => Some(Seating::Against {
+                is_human_next: first.map(|it| it == First::Human),
+                colour: colour.clone(),
+            }),
+        };
+        Plan {
+            seating,
+            level: self.level,
+            options: self.settings.unchecked_options(&self.choice, Level::MAX),
+            limits: self.settings.limits(),
+            report: self.report,
+            shelf: Shelf::default_folder().map(Shelf::new),
+            log: self.log.clone(),
+        }
+    }
+
+    /// The game that the arguments name; `None` leaves it to a menu.
+    fn start(&self, plan: &Plan) -> Result<Option<Start>, Failure> {
+        let Some(name) = &self.resume else {
+            let position = self.game.as_ref().map(|it| it.position(&self.position.join(" ")));
+            return Ok(position.transpose().map_err(Failure::usage)?.map(Start::New));
+        };
+        let shelf = plan.shelf.as_ref().ok_or_else(|| {
+            Failure::running("there is no data folder to resume from; set PLYFORGE_HOME")
+        })?;
+        let start = match (name, &self.game) {
+            (Some(_), Some(_)) => Err(Failure::usage("give either GAME or the NAME to resume")),
+            (Some(id), None) => match shelf.load(id) {
+                Ok(saved) => Ok(Start::Saved(id.clone(), Box::new(saved))),
+                Err(error @ ShelfError::Missing(_)) => Err(Failure::usage(error)),
+                Err(error) => Err(Failure::running(error)),
+            },
+            (None, game) => {
+                let warn = |fault: &str| output::aside(&format!("warning: {fault}"));
+                Start::latest(shelf, game.as_ref(), warn).map_err(Failure::Running)
+            }
+        };
+        start.map(Some)
+    }
+}

@@ -1,0 +1,40 @@
+//! The list of keys.
+
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+
+use super::canvas::Canvas;
+use super::theme::{Role, Theme};
+use crate::sitting::LISTINGS;
+
+const MOVING: [(&str, &str); 4] = [
+    ("Arrows", "Move the cursor; five cells with Shift. Enter plays there"),
+    ("Mouse", "A click plays; the wheel scrolls"),
+    ("Typing", "A move and Enter. In Kalah, a whole turn: 1 4"),
+    ("PgUp PgDn", "Scroll the values, the report or the moves"),
+];
+
+pub fn draw(canvas: &mut Canvas<'_>, scroll: &mut usize, theme: Theme) {
+    let row = |key: &str, rest: String| {
+        Line::from(vec![Span::styled(format!("{key:<11}"), theme.style(Role::Key)), rest.into()])
+    };
+    let mut lines: Vec<_> = MOVING.iter().map(|&(key, usage)| row(key, usage.to_owned())).collect();
+    lines.push(format!("{:<11}{:<16}", "Key", "Or type").dim().into());
+    for listing in &LISTINGS {
+        lines
+            .push(row(listing.key, format!("{:<16}{}", listing.words.join(", "), listing.meaning)));
+    }
+    let captured = theme.glyph("×", "#");
+    lines.extend([
+        Line::default(),
+        format!("[ ] cursor   ( ) last move   {captured} captured   * hint   ! foul").into(),
+        "Values: W5, L5 and D are proven; +3 and 54% are estimates; 1 to 9 are ranks".into(),
+    ]);
+    let height = canvas.area.height - 1;
+    *scroll = (*scroll).min(lines.len().saturating_sub(height.into()));
+    let is_cut = lines.len() > height.into();
+    let below = height.min(lines.len() as u16 + 1);
+    canvas.lines(0, lines.into_iter().skip(*scroll).take(height.into()));
+    let keys = [("Any key", "goes back"), ("Up Down", "scroll")];
+    canvas.keys(below, &keys[..1 + usize::from(is_cut)], theme);
+}

@@ -1,0 +1,134 @@
+//! Glyphs and colours, as far as the terminal has them. Nothing is told by colour alone.
+
+use plyforge::{Game, Player};
+use ratatui::style::{Color, Modifier, Style};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Theme {
+    pub has_unicode: bool,
+    pub has_colour: bool,
+}
+
+/// What a part of the screen is there for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Cursor,
+    Last,
+    /// Flipped, captured or sown by the last move.
+    Touched,
+    Winning,
+    Hint,
+    Fault,
+    Key,
+}
+
+/// Pieces of a frame, each with a left end, a crossing and a right end.
+pub struct Lines {
+    pub top: [char; 3],
+    pub middle: [char; 3],
+    pub bottom: [char; 3],
+    pub across: char,
+    pub upright: char,
+}
+
+impl Theme {
+    /// The theme that the environment's variables call for.
+    pub fn detect(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let set = |name: &str| variable(name).filter(|it| !it.is_empty());
+        let term = set("TERM").unwrap_or_default();
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set);
+        let is_utf8 =
+            locale.map_or(cfg!(windows), |it| it.to_lowercase().replace('-', "").contains("utf8"));
+        // These have neither the glyphs nor 256 colours.
+        let is_basic = term.starts_with("vt") || ["linux", "ansi"].contains(&term.as_str());
+        Self {
+            has_unicode: is_utf8 && !is_basic,
+            has_colour: set("NO_COLOR").is_none() && !is_basic,
+        }
+    }
+
+    pub fn glyph(self, unicode: &'static str, ascii: &'static str) -> &'static str {
+        if self.has_unicode { unicode } else { ascii }
+    }
+
+    pub fn lines(self) -> Lines {
+        let (top, middle, bottom, [across, upright]) = match self.has_unicode {
+            true => (['┌', '┬', '┐'], ['├', '┼', '┤'], ['└', '┴', '┘'], ['─', '│']),
+            false => (['+'; 3], ['+'; 3], ['+'; 3], ['-', '|']),
+        };
+        Lines { top, middle, bottom, across, upright }
+    }
+
+    fn coloured(self, style: Style, otherwise: Modifier) -> Style {
+        if self.has_colour { style } else { Style::new().add_modifier(otherwise) }
+    }
+
+    /// The bare board, with its lines and points.
+    pub fn ground(self, game: &Game) -> Style {
+        let (lines, ground) = match game.name() {
+            "connect4" => (69, 19),
+            "reversi" => (22, 28),
+            "kalah" => (180, 94),
+            _ => (58, 137),
+        };
+        self.coloured(indexed(lines, ground), Modifier::empty())
+    }
+
+    /// Writing on the board.
+    pub fn ink(self) -> Style {
+        self.coloured(Style::new().fg(Color::Indexed(231)), Modifier::empty())
+    }
+
+    pub fn stone(self, game: &Game, player: Player) -> (&'static str, Style) {
+        let (is_dark, colour) = match (game.side(player), player) {
+            ("Red", _) => (true, 203),
+            ("Yellow", _) => (false, 226),
+            ("White", _) => (false, 231),
+            ("Black", _) | (_, Player::First) => (true, 16),
+            _ => (false, 231),
+        };
+        // Without colour, a filled circle would be white on one terminal and black on another.
+        let glyphs = if self.has_unicode && self.has_colour { ["●", "◉"] } else { ["X", "O"] };
+        let index =
+            if self.has_unicode && self.has_colour { !is_dark as usize } else { player.index() };
+        (glyphs[index], self.coloured(Style::new().fg(Color::Indexed(colour)), Modifier::BOLD))
+    }
+
+    pub fn style(self, role: Role) -> Style {
+        let behind = |colour| Style::new().bg(Color::Indexed(colour));
+        match role {
+            Role::Cursor => self.coloured(behind(31), Modifier::REVERSED),
+            Role::Last => self.coloured(behind(97), Modifier::empty()),
+            Role::Touched => self.coloured(behind(65), Modifier::empty()).underlined(),
+            Role::Winning => self.coloured(behind(125), Modifier::REVERSED).bold(),
+            Role::Hint => self.coloured(indexed(16, 220), Modifier::BOLD),
+            Role::Fault => self.coloured(Style::new().fg(Color::LightRed), Modifier::BOLD),
+            Role::Key => self.coloured(Style::new().fg(Color::Cyan), Modifier::empty()).bold(),
+        }
+    }
+}
+
+fn indexed(front: u8, back: u8) -> Style {
+    Style::new().fg(Color::Indexed(front)).bg(Color::Indexed(back))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_environment_says_what_the_terminal_has() {
+        for (variables, has_unicode, has_colour) in [
+            ("LANG=en_GB.UTF-8 TERM=xterm", true, true),
+            ("LANG=C.utf8 NO_COLOR=1", true, false),
+            ("LANG=C.utf8 LC_ALL=C NO_COLOR=", false, true),
+            ("LANG=C.utf8 TERM=vt100", false, false),
+        ] {
+            let theme = Theme::detect(|name| {
+                let mut pairs = variables.split(' ').filter_map(|it| it.split_once('='));
+                pairs.find(|pair| pair.0 == name).map(|pair| pair.1.to_owned())
+            });
+            assert_eq!(theme, Theme { has_unicode, has_colour }, "{variables}");
+        }
+    }
+}

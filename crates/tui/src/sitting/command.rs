@@ -1,0 +1,90 @@
+//! What a player can ask for, by word or by key.
+
+/// One request of a player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Make this move, or this whole turn. The text has not been judged yet.
+    Move(String),
+    /// Show the best move.
+    Hint,
+    /// Make the best move in the player's place.
+    PlayForMe,
+    /// Cut the engine's thinking short.
+    Now,
+    /// Go back to the player's previous turn.
+    Undo,
+    /// Replay what was taken back.
+    Redo,
+    /// Raise the level, or the classic engine's depth.
+    Stronger,
+    /// Lower it.
+    Weaker,
+    /// Turn the values of all moves on or off.
+    Values,
+    /// Turn the classic engine's report on or off.
+    Report,
+    /// Turn the engine's play against itself on or off.
+    Auto,
+    /// Show the board at the last move.
+    Last,
+    /// Start again.
+    New,
+    /// List the commands.
+    Help,
+    /// Leave.
+    Quit,
+}
+
+/// A command as the help lists it.
+pub struct Listing {
+    /// The command.
+    pub command: Command,
+    /// The words for it, the usual one first. None is a move in any game.
+    pub words: &'static [&'static str],
+    /// Its key on the full screen, if any. Letters and digits are needed for typing moves.
+    pub key: &'static str,
+    /// What it does.
+    pub meaning: &'static str,
+}
+
+const fn listing(
+    command: Command,
+    words: &'static [&'static str],
+    key: &'static str,
+    meaning: &'static str,
+) -> Listing {
+    Listing { command, words, key, meaning }
+}
+
+/// Every command but a move.
+pub static LISTINGS: [Listing; 14] = [
+    listing(Command::Hint, &["hint", "h"], "Tab", "Show the best move, without playing it"),
+    listing(Command::PlayForMe, &["play", "p"], "!", "Play this move for me"),
+    listing(Command::Now, &["now", "m"], "Space", "Make the engine move now"),
+    listing(Command::Undo, &["undo", "u"], "<", "Take back to my previous turn"),
+    listing(Command::Redo, &["redo", "r"], ">", "Replay what was taken back"),
+    listing(Command::Stronger, &["stronger", "+"], "+", "Raise the engine's level or depth"),
+    listing(Command::Weaker, &["weaker", "-"], "-", "Lower the engine's level or depth"),
+    listing(Command::Values, &["values", "v"], "#", "Values of all moves, on or off"),
+    listing(Command::Report, &["report"], "%", "The classic engine's report, on or off"),
+    listing(Command::Auto, &["auto", "a"], "@", "The engine against itself, on or off"),
+    listing(Command::Last, &["last", "l", "board"], ".", "Show the last move"),
+    listing(Command::New, &["new"], "", "Start a new game"),
+    listing(Command::Help, &["help", "?"], "?", "Show this list"),
+    listing(Command::Quit, &["quit", "q", "exit"], "Esc", "Leave; the game is saved"),
+];
+
+impl Command {
+    /// Reads a typed line. What is no command is taken for a move.
+    pub fn read(text: &str) -> Self {
+        let text = text.trim();
+        Listing::named(text).map_or_else(|| Self::Move(text.to_owned()), |it| it.command.clone())
+    }
+}
+
+impl Listing {
+    /// The command that has this word.
+    pub fn named(text: &str) -> Option<&'static Self> {
+        LISTINGS.iter().find(|it| it.words.iter().any(|word| word.eq_ignore_ascii_case(text)))
+    }
+}

@@ -1,0 +1,80 @@
+//! Saving the game as it is played.
+
+use std::path::PathBuf;
+
+use plyforge::Position;
+use plyforge_saved::{GameId, SavedGame, Seat, Shelf};
+
+use super::log::Log;
+
+pub struct Keeper {
+    shelf: Option<Shelf>,
+    log: Option<Log>,
+    pub game: SavedGame,
+    /// `None` until somebody has chosen a move, so that a look at the board leaves no file.
+    id: Option<GameId>,
+    /// Whether the file holds a finished game, which is never changed.
+    is_closed: bool,
+    /// Why the last save failed, if it did.
+    fault: Option<String>,
+    /// Why a finished game is missing from the log, if one is.
+    pub log_fault: Option<String>,
+}
+
+impl Keeper {
+    pub fn new(
+        shelf: Option<Shelf>,
+        log: Option<Log>,
+        game: SavedGame,
+        id: Option<GameId>,
+    ) -> Self {
+        let is_closed = game.record.result().is_some();
+        Self { shelf, log, game, id, is_closed, fault: None, log_fault: None }
+    }
+
+    /// Turns to another game, and leaves this one's file as it is.
+    pub fn begin(&mut self, game: SavedGame) {
+        (self.is_closed, self.id) = (game.record.result().is_some(), None);
+        self.game = game;
+    }
+
+    /// The file that holds the game, if one does.
+    pub fn path(&self) -> Option<PathBuf> {
+        Some(self.shelf.as_ref()?.path(self.id.as_ref()?)).filter(|_| self.fault.is_none())
+    }
+
+    /// Saves the game after a new move, and logs it if that was its last. Returns any warnings.
+    pub fn moved(&mut self, position: &Position, seats: [Seat; 2], is_chosen: bool) -> Vec<String> {
+        if std::mem::take(&mut self.is_closed) {
+            self.id = None;
+            self.game.reopen();
+        }
+        if is_chosen && self.id.is_none() {
+            self.id = self.shelf.as_ref().map(Shelf::fresh_id);
+        }
+        let mut warnings = Vec::from_iter(self.changed(position, seats));
+        self.is_closed = position.result().is_some();
+        if let Some(log) = self.log.as_ref().filter(|_| self.is_closed)
+            && let Err(fault) = log.append(&self.game.to_record())
+        {
+            warnings.push(fault.clone());
+            self.log_fault = Some(fault);
+        }
+        warnings
+    }
+
+    /// Saves any other change to an unfinished game. A fault is returned when it first appears.
+    pub fn changed(&mut self, position: &Position, seats: [Seat; 2]) -> Option<String> {
+        if self.is_closed {
+            return None;
+        }
+        self.game.follow(position);
+        self.game.seats = seats;
+        let fault = match &self.shelf {
+            Some(shelf) => shelf.save(self.id.as_ref()?, &self.game).err().map(|it| it.to_string()),
+            None => Some("there is no data folder; set PLYFORGE_HOME".to_owned()),
+        };
+        let before = std::mem::replace(&mut self.fault, fault.clone());
+        fault.filter(|_| before.is_none()).map(|it| format!("the game is not being saved: {it}"))
+    }
+}
