@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 use super::canvas::{Canvas, wrapped};
 use super::table::Table;
-use super::theme::Theme;
+use super::theme::{Role, Theme};
 use crate::sitting::{Purpose, Sitting, Thought};
 use crate::text::{turns, wording};
 
@@ -17,9 +17,14 @@ pub fn draw(canvas: &mut Canvas<'_>, table: &mut Table) {
     let (sitting, width) = (&table.sitting, canvas.area.width);
     let game = sitting.position().game();
     let keys = game.to_string().split_once(':').map(|(_, keys)| format!(" {keys}"));
+    let keys = keys.filter(|it| game.title().len() + it.len() <= width.into());
     let mut lines = vec![Line::from(vec![game.title().bold(), keys.unwrap_or_default().dim()])];
-    lines.extend(Player::BOTH.map(|it| player(sitting, it, table.theme)));
+    let players = |is_short| Player::BOTH.map(|it| player(sitting, it, table.theme, is_short));
+    lines.extend(players(players(false).iter().any(|line| line.width() > width.into())));
     lines.push(status(sitting).bold().into());
+    if sitting.is_unsaved() {
+        lines.push(Line::styled("Not being saved", table.theme.style(Role::Fault)));
+    }
     let listed = list(sitting, width);
     let has_list = listed.is_some();
     match table.board.hidden_stones() {
@@ -56,7 +61,7 @@ pub fn headline(sitting: &Sitting) -> Line<'static> {
     Line::from(vec![status(sitting).bold(), score.unwrap_or_default().into()])
 }
 
-fn player(sitting: &Sitting, player: Player, theme: Theme) -> Line<'static> {
+fn player(sitting: &Sitting, player: Player, theme: Theme, is_short: bool) -> Line<'static> {
     let (position, game) = (sitting.position(), sitting.position().game());
     let pointer = if sitting.to_move() == Some(player) { theme.glyph("▸", ">") } else { " " };
     let (glyph, style) = theme.stone(game, player);
@@ -64,7 +69,10 @@ fn player(sitting: &Sitting, player: Player, theme: Theme) -> Line<'static> {
         true => Span::raw(" "),
         false => Span::styled(format!(" {glyph} "), theme.ground(game).patch(style)),
     };
-    let score = position.score().map(|it| format!(" {} {}", it.name, it.counts[player.index()]));
+    let score = position.score().map(|tally| match tally.counts[player.index()] {
+        count if is_short => count.to_string(),
+        count => format!(" {} {count}", tally.name),
+    });
     let side_width = Player::BOTH.map(|it| game.side(it).len()).into_iter().max().unwrap_or(0);
     let names = Player::BOTH.map(|it| sitting.player_name(it));
     let (name, name_width) = (&names[player.index()], names[0].len().max(names[1].len()));

@@ -167,7 +167,11 @@ impl BoardView for PitsView {
 
     fn shift(&mut self, right: i32, _: i32) {
         let step = if self.mover == self.near { right } else { -right };
-        self.cursor = self.cursor.saturating_add_signed(step as isize).min(self.count() - 1);
+        let row = &self.pits.rows[self.mover.index()];
+        let playable = (0..row.len()).filter(|&pit| row[pit] > 0);
+        let onward = playable.filter(|&pit| (pit as i32 - self.cursor as i32) * step > 0);
+        let aim = self.cursor as i32 + step;
+        self.cursor = onward.min_by_key(|&pit| aim.abs_diff(pit as i32)).unwrap_or(self.cursor);
     }
 
     fn point_at(&mut self, mv: &str) {

@@ -136,9 +136,7 @@ impl Table {
     }
 
     fn obey(&mut self, command: &Command) {
-        if self.sitting.awaits_human() || matches!(command, Command::New) {
-            self.news.clear();
-        }
+        self.news.retain(|news| !news.is_fault);
         match command {
             Command::Quit => self.is_done = true,
             Command::Help => self.help = Some(0),
@@ -147,12 +145,15 @@ impl Table {
             Command::Undo | Command::New | Command::Auto => self.typed_ahead.clear(),
             _ => {}
         }
-        if let Err(refusal) = self.sitting.obey(command) {
-            self.typed_ahead.clear();
-            let verb = if matches!(command, Command::Move(_)) { "played" } else { "done" };
-            self.tell(format!("Not {verb}: {refusal}"), true);
-        } else if *command == Command::Auto {
-            self.board.follow(&self.sitting);
+        match (self.sitting.obey(command), command) {
+            (Err(refusal), _) => {
+                self.typed_ahead.clear();
+                self.tell(command.refused(&refusal), true);
+            }
+            (_, Command::Auto) => self.board.follow(&self.sitting),
+            (_, Command::Move(_) | Command::PlayForMe) => self.news.clear(),
+            (_, Command::Undo | Command::Redo | Command::New) => self.news.clear(),
+            _ => {}
         }
         self.listen();
     }

@@ -20,6 +20,9 @@ use ratatui::crossterm::terminal::{
 use ratatui::layout::{Position, Rect};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+/// Why the terminal is no longer ours, when it was restored from another thread.
+const PANICKED: &str = "the engine has failed; --resume takes the game up again";
+
 /// `Some` while the terminal is taken over, with the warnings that could not be printed.
 static HELD: Mutex<Option<Vec<String>>> = Mutex::new(None);
 
@@ -92,10 +95,7 @@ impl Screen {
         &mut self,
         paint: impl FnOnce(&mut Buffer) -> Option<Position>,
     ) -> Result<(), String> {
-        // After a panic on another thread, the terminal is no longer ours.
-        if held().is_none() {
-            return Ok(());
-        }
+        held().as_ref().ok_or(PANICKED)?;
         let drawn = self.terminal.draw(|frame| {
             if let Some(cursor) = paint(frame.buffer_mut()) {
                 frame.set_cursor_position(cursor);
@@ -106,6 +106,7 @@ impl Screen {
 
     /// Waits at most this long for a key, a click or a new size.
     pub fn input(&mut self, wait: Duration) -> Result<Input, String> {
+        held().as_ref().ok_or(PANICKED)?;
         self.read(wait).map_err(failure)
     }
 

@@ -242,12 +242,34 @@ fn the_board_scrolls_with_the_cursor_and_a_key_returns_to_the_last_move() {
 }
 
 #[test]
+fn a_wide_board_leaves_room_for_the_score() {
+    Trial::manual("kalah:pits=12,stones=12", "").press("1 2\n").shows("South Human 2");
+}
+
+#[test]
+fn the_cursor_skips_empty_pits() {
+    let mut trial = Trial::manual("kalah", "1,0,0,2,0,0:0/1,1,1,1,1,1:0 1");
+    trial.press("→").shows("Enter plays 4").press("→←").shows("Enter plays 1");
+}
+
+#[test]
+fn a_game_that_cannot_be_saved_says_so_for_as_long_as_that_lasts() {
+    let mut trial = Trial::manual("connect4", "");
+    std::fs::remove_dir(trial.home.path()).unwrap();
+    std::fs::write(trial.home.path(), "").unwrap();
+    trial.press("4\n").shows("Warning").press("4\n").shows("Not being saved");
+    std::fs::remove_file(trial.home.path()).unwrap();
+    assert!(!trial.press("4\n").screen().contains("being saved"));
+    assert_eq!(trial.saved()[0].record.moves().len(), 3);
+}
+
+#[test]
 fn a_hint_is_shown_and_only_played_when_asked() {
     let mut trial = Trial::manual("connect4", "121212");
     trial.press("\t").shows("Hint: 1.").shows("[*]");
     trial.press("#").shows("[W1 ]").shows("1  wins in 1 ply");
     assert_eq!(trial.moves(), "1 2 1 2 1 2");
-    trial.press("!").shows("Red has won");
+    assert!(!trial.press("!").shows("Red has won").press("<").screen().contains("has won"));
 }
 
 #[test]

@@ -100,7 +100,7 @@ impl Theme {
             Role::Cursor => self.coloured(behind(31), Modifier::REVERSED),
             Role::Last => self.coloured(behind(97), Modifier::empty()),
             Role::Touched => self.coloured(behind(65), Modifier::empty()).underlined(),
-            Role::Winning => self.coloured(behind(125), Modifier::REVERSED).bold(),
+            Role::Winning => self.coloured(behind(36), Modifier::REVERSED).bold(),
             Role::Hint => self.coloured(indexed(16, 220), Modifier::BOLD),
             Role::Fault => self.coloured(Style::new().fg(Color::LightRed), Modifier::BOLD),
             Role::Key => self.coloured(Style::new().fg(Color::Cyan), Modifier::empty()).bold(),

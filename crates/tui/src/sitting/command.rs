@@ -80,6 +80,11 @@ impl Command {
         let text = text.trim();
         Listing::named(text).map_or_else(|| Self::Move(text.to_owned()), |it| it.command.clone())
     }
+
+    /// What the player is told when this is refused.
+    pub fn refused(&self, reason: &str) -> String {
+        format!("Not {}: {reason}", if matches!(self, Self::Move(_)) { "played" } else { "done" })
+    }
 }
 
 impl Listing {

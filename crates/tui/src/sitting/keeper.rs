@@ -16,7 +16,7 @@ pub struct Keeper {
     /// Whether the file holds a finished game, which is never changed.
     is_closed: bool,
     /// Why the last save failed, if it did.
-    fault: Option<String>,
+    pub fault: Option<String>,
     /// Why a finished game is missing from the log, if one is.
     pub log_fault: Option<String>,
 }

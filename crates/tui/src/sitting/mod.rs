@@ -226,8 +226,12 @@ impl Sitting {
     /// Plays, announces and saves a move.
     fn make(&mut self, mv: &str, choice: Choice) -> Result<(), String> {
         let (ply, is_pass) = (self.position.ply(), self.position.forced_pass().is_some());
+        let is_unaided = self.is_human_turn() && choice == Choice::Free;
         self.position.play(mv).map_err(|error| error.to_string())?;
         self.stated = None;
+        if is_unaided || self.position.result().is_some() {
+            self.thought = None;
+        }
         self.taken_back.clear();
         self.lots.retain(|&(made_at, _)| made_at < ply);
         if let Choice::Classic(is_random) = choice {

@@ -148,6 +148,11 @@ impl Sitting {
         lines.into_iter().flatten().collect()
     }
 
+    /// Whether the last attempt to save the game failed.
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.keeper.fault.is_some()
+    }
+
     /// Why a finished game is missing from the log, if one is.
     pub fn log_fault(&self) -> Option<&str> {
         self.keeper.log_fault.as_deref()

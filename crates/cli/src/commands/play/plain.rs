@@ -1,7 +1,8 @@
 //! A game line by line: for pipes, scripts and screen readers.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use plyforge::Game;
@@ -21,8 +22,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
 struct Console {
     lines: Receiver<io::Result<Line>>,
-    /// A line that came while an engine thought, and waits for its turn.
-    waiting: Option<Line>,
+    /// Lines that came while an engine thought, and wait for their turn.
+    waiting: VecDeque<Line>,
     is_terminal: bool,
     json: bool,
     /// Whether the board has changed since it was printed.
@@ -66,7 +67,8 @@ impl Console {
             Lines::new(io::stdin()).filter(is_meant).try_for_each(|line| sender.send(line))
         });
         let is_terminal = !json && io::stdin().is_terminal();
-        Self { lines, waiting: None, is_terminal, json, is_stale: true, last_told: Instant::now() }
+        let waiting = VecDeque::new();
+        Self { lines, waiting, is_terminal, json, is_stale: true, last_told: Instant::now() }
     }
 
     fn menu(&mut self, plan: &Plan) -> Result<Option<Sitting>, Failure> {
@@ -93,7 +95,8 @@ impl Console {
     }
 
     fn play(&mut self, sitting: &mut Sitting) -> Result<(), Failure> {
-        self.say(&format!("{} Type a move, or help.", sitting.introduction()))?;
+        let advice = if sitting.humans().is_empty() { "" } else { "Type a move, or help." };
+        self.say(&format!("{} {advice}", sitting.introduction()))?;
         if self.json {
             output::json(&json::Shown::new(sitting.position()))?;
         }
@@ -128,7 +131,7 @@ impl Console {
 
     /// Prompts for the next line; `None` at the end of the input.
     fn read(&mut self) -> Result<Option<Line>, Failure> {
-        if let Some(line) = self.waiting.take() {
+        if let Some(line) = self.waiting.pop_front() {
             return Ok(Some(line));
         } else if self.is_terminal {
             output::write("> ")?;
@@ -139,11 +142,8 @@ impl Console {
     /// Lets the sitting work for a moment. Returns a line that is to be obeyed at once: on a
     /// terminal any command, but from a pipe only `now`, so that scripts are repeatable.
     fn wait(&mut self, sitting: &mut Sitting) -> Result<Option<Line>, Failure> {
-        if self.waiting.is_none() {
-            self.waiting = match self.lines.try_recv() {
-                Ok(line) => Some(line.map_err(unreadable)?),
-                Err(TryRecvError::Empty | TryRecvError::Disconnected) => None,
-            };
+        if self.waiting.is_empty() || self.is_terminal {
+            self.waiting.extend(self.lines.try_recv().ok().transpose().map_err(unreadable)?);
         }
         let is_urgent = |line: &mut Line| match line.text.as_deref().map(Command::read) {
             Ok(Command::Now) => true,
@@ -152,7 +152,7 @@ impl Console {
             }
             _ => self.is_terminal,
         };
-        if let Some(line) = self.waiting.take_if(is_urgent) {
+        if let Some(line) = self.waiting.pop_back_if(is_urgent) {
             return Ok(Some(line));
         }
         sitting.work(TICK).map_err(Failure::Running)?;
@@ -185,8 +185,8 @@ impl Console {
         match (obeyed, command) {
             (Ok(()), _) => {}
             (Err(error), _) if self.json => refuse(&error, line.number, true)?,
-            (Err(error), Ok(Command::Move(_))) => self.say(&format!("Not played: {error}"))?,
-            (Err(error), _) => self.say(&format!("Not done: {error}"))?,
+            (Err(error), Ok(command)) => self.say(&command.refused(&error))?,
+            (Err(error), Err(_)) => self.say(&format!("Not played: {error}"))?,
         }
         Ok(true)
     }
