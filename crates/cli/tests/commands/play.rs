@@ -173,6 +173,17 @@ fn a_game_is_resumed_with_its_side_and_level() {
 }
 
 #[test]
+fn a_damaged_game_is_named_and_passed_over() {
+    let home = Home::new();
+    home.play("connect4 --manual", "4\n");
+    let [sound] = home.files().try_into().unwrap();
+    fs::write(sound.with_file_name("torn.jsonl"), "{\"format\":1,").unwrap();
+    assert_eq!(moves(&home.play("--resume --json", "")), "4");
+    fs::remove_file(sound).unwrap();
+    assert_says(&home.play("--resume", "").err, &["torn.jsonl is damaged", "no undamaged"]);
+}
+
+#[test]
 fn finished_games_are_appended_to_a_log_that_reads_back() {
     let home = Home::new();
     fs::write(home.0.path().join("games.sav"), "# no line end").unwrap();

@@ -136,10 +136,13 @@ impl Start {
         game: Option<&Game>,
         mut warn: impl FnMut(&str),
     ) -> Result<Self, String> {
-        let mut finished = None;
+        let (mut finished, mut which) = (None, "saved");
         for listed in shelf.list().map_err(|it| it.to_string())? {
             match listed.game {
-                Err(error) => warn(&error.to_string()),
+                Err(error) => {
+                    warn(&error.to_string());
+                    which = "undamaged saved";
+                }
                 Ok(saved) if game.is_some_and(|it| !is_of_kind(saved.record.game(), it)) => {}
                 Ok(saved) if saved.record.result().is_none() => {
                     return Ok(Self::Saved(listed.id, Box::new(saved)));
@@ -148,7 +151,7 @@ impl Start {
             }
         }
         let kind = game.map(|it| format!(" of {it}")).unwrap_or_default();
-        finished.ok_or_else(|| format!("there is no saved game{kind} in {:?}", shelf.folder()))
+        finished.ok_or_else(|| format!("there is no {which} game{kind} in {:?}", shelf.folder()))
     }
 
     /// A line for a menu.
