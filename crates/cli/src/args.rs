@@ -7,10 +7,13 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plyforge::Game;
 
-use crate::commands::{bench, convert, engine, matches, perft, play, review, search, show, tables};
+use crate::commands::{
+    bench, convert, engine, matches, perft, play, review, search, serve, show, tables,
+};
 
 const EXAMPLES: &str = "\
 Examples:
+  plyforge                                   open the board in the browser
   plyforge play connect4                     play against the engine
   plyforge show reversi f5d6c3               draw a position
   plyforge analyze gomoku h8 i9 --lines 3    the three best moves
@@ -23,7 +26,7 @@ A game is NAME or NAME:key=value,key=value. The games and their keys:";
 
 /// Plays, analyses and solves Connect Four, Kalah, Reversi, Gomoku and Pente.
 #[derive(Parser)]
-#[command(name = "plyforge", version, arg_required_else_help = true)]
+#[command(name = "plyforge", version)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -31,6 +34,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Open the board in the browser (the default)
+    Serve(serve::Args),
     /// Play in the terminal: on a full-screen board, or a move a line
     Play(play::Args),
     /// Draw a position, with its legal moves and result
@@ -63,6 +68,8 @@ pub fn parse() -> Cli {
         // Managers count on one thread an engine, and say so when they allow more.
         let implied = ["engine", "gomoku", "--protocol", "gomocup", "--threads", "1"];
         arguments.extend(implied.map(OsString::from));
+    } else if arguments.len() == 1 {
+        arguments.push("serve".into());
     }
     let mut command = Cli::command();
     // Listing the keys builds every game, which a command that names its game should not pay for.

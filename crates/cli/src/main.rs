@@ -20,6 +20,7 @@ use plyforge_tui::text::{draw, turns, wording};
 fn main() -> ExitCode {
     output::show_warnings();
     let outcome = match args::parse().command {
+        Command::Serve(args) => commands::serve::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Show(args) => commands::show::run(&args),
         Command::Analyze(args) => commands::search::analyze(&args),

@@ -8,5 +8,6 @@ pub mod perft;
 pub mod play;
 pub mod review;
 pub mod search;
+pub mod serve;
 pub mod show;
 pub mod tables;

@@ -35,7 +35,9 @@ fn a_script_that_asks_for_json_is_refused_in_json() {
 
 #[test]
 fn every_command_has_examples() {
-    for command in ["", "play", "show", "analyze", "solve", "perft", "review", "convert", "bench"] {
+    for command in
+        ["", "serve", "play", "show", "analyze", "solve", "perft", "review", "convert", "bench"]
+    {
         let help = run(&format!("{command} --help")).out;
         assert!(help.contains("Examples:") && help.contains(&format!("plyforge {command}")));
     }

@@ -1,0 +1,229 @@
+// The board on a screen. It shows the view that it is given, and reports what the player points at.
+
+/** @import { Spot, View } from '../messages.js' */
+/** @import { Notes } from './notes.js' */
+/** @import { Manner } from './painter.js' */
+/** @import { Point } from './pieces.js' */
+import { fill, html, set, svg } from '../dom.js';
+import { announce } from '../notices.js';
+import { iconButton } from '../parts/widgets.js';
+import { assessment } from '../words.js';
+import { Camera, pointIn } from './camera.js';
+import { watchGestures } from './gestures.js';
+import { mayMove } from './motion.js';
+import { drawNotes } from './notes.js';
+import { painterOf, stonesBox } from './painter.js';
+import { at, CELL } from './pieces.js';
+
+/** On cells narrower than this, in pixels, a first tap aims and a second plays. */
+const FINGER = 30;
+const ZOOM_STEP = 1.4;
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+export class Board {
+  #svg = svg('svg', { 'aria-hidden': 'true' });
+  #surface = html('div', { class: 'surface', tabindex: 0, role: 'application' }, this.#svg);
+  #zoom = html(
+    'div',
+    { class: 'zoom' },
+    iconButton('Zoom in', 'plus', () => this.#steer((camera) => camera.zoom(ZOOM_STEP))),
+    iconButton('Zoom out', 'minus', () => this.#steer((camera) => camera.zoom(1 / ZOOM_STEP))),
+    iconButton('Show all the stones', 'fit', () => this.#fit()),
+  );
+  #notesLayer = svg('g');
+  #cursorLayer = svg('g');
+  /** @type {Camera | null} */
+  #camera = null;
+  /** @type {Spot | null} */
+  #cursor = null;
+  /** @type {Notes} */
+  #notes = {};
+  /** @type {Manner} */
+  #manner = {};
+  #painter;
+  #view;
+  #listener;
+  element = html('div', { class: 'board' }, this.#surface, this.#zoom);
+
+  /**
+   * `onMove` hears of moves. An editor gives `onSpot` instead, and hears of any spot.
+   * @param {View} view Of the game that this board is for.
+   * @param {{onMove?: (move: string) => unknown, onSpot?: (spot: Spot) => unknown}} listener
+   */
+  constructor(view, listener) {
+    this.#view = view;
+    this.#listener = listener;
+    const painter = painterOf(view);
+    this.#painter = painter;
+    const { bounds, pans } = painter;
+    const natural = bounds ? bounds.width / bounds.height : 1;
+    const ratio = pans ? Math.max(0.8, Math.min(natural, 1.4)) : natural;
+    this.element.style.setProperty('--ratio', `${ratio}`);
+    this.element.classList.toggle('pans', pans);
+    this.#zoom.hidden = !pans;
+    this.#camera = pans ? new Camera(bounds, ratio) : null;
+    fill(this.#svg, painter.element);
+    fill(painter.overlay, this.#notesLayer, this.#cursorLayer);
+    const help = 'Arrow keys move the cursor, Enter plays, Escape leaves the board.';
+    set(this.#surface, { 'aria-label': `${view.title} board. ${help}` });
+    this.#listen();
+    this.#fit();
+    if (pans) new ResizeObserver(() => this.#frame()).observe(this.#svg);
+  }
+
+  /**
+   * Settles when the last move has been played out, if `isNew` asks for that.
+   * @param {View} view @param {Manner} manner @param {boolean} [isNew]
+   */
+  async show(view, manner, isNew = false) {
+    const hasMoved = view.setup !== this.#view.setup;
+    this.#view = view;
+    this.#manner = manner;
+    this.#notes = {};
+    this.#painter.draw(view, manner);
+    set(this.element, { 'data-ply': view.ply, 'data-playable': manner.isPlayable });
+    if (hasMoved && view.last?.spot) this.reveal(view.last.spot);
+    this.#drawOverlay();
+    if (isNew && mayMove()) await this.#painter.animate();
+  }
+
+  /** Takes no move until the next position is shown. */
+  lock() {
+    this.#manner = { ...this.#manner, isPlayable: false };
+    set(this.element, { 'data-playable': false });
+    this.#drawCursor();
+  }
+
+  /** @param {Notes} notes */
+  annotate(notes) {
+    this.#notes = notes;
+    this.#drawOverlay();
+  }
+
+  #drawOverlay() {
+    fill(this.#notesLayer, drawNotes(this.#painter, this.#view, this.#notes));
+    this.#drawCursor();
+  }
+
+  #box() {
+    return this.#camera?.box ?? this.#painter.bounds ?? { x: 0, y: 0, width: 1, height: 1 };
+  }
+
+  /** The drawing's units to a pixel. */
+  #pixel() {
+    return this.#box().width / (this.#svg.getBoundingClientRect().width || 600);
+  }
+
+  #frame() {
+    const { x, y, width, height } = this.#painter.frame(this.#box(), this.#pixel());
+    set(this.#svg, { viewBox: `${x} ${y} ${width} ${height}` });
+    this.#drawOverlay();
+  }
+
+  /** @param {(camera: Camera) => void} move */
+  #steer(move) {
+    if (!this.#camera) return;
+    move(this.#camera);
+    this.#frame();
+  }
+
+  /** Brings a spot into view, on a board that pans. @param {Spot | undefined} spot */
+  reveal(spot) {
+    if (spot) this.#steer((camera) => camera.reveal(this.#painter.locate(spot)));
+  }
+
+  #fit() {
+    const { board } = this.#view;
+    const home = this.#painter.locate(this.#painter.home());
+    const isRack = board.kind === 'grid' && board.look === 'rack';
+    const box = stonesBox(this.#view) ?? { x: home.x, y: isRack ? 0 : home.y, width: 0, height: 0 };
+    const isWhole = this.#painter.bounds !== null && !isRack;
+    this.#camera?.fit(box, (isWhole ? 40 : isRack ? 22 : 16) * CELL);
+    if (box.width > this.#box().width) this.#camera?.reveal(home);
+    this.#frame();
+  }
+
+  #listen() {
+    /** @param {Point | null} point */
+    const spotAt = (point) => point && this.#painter.spotAt(pointIn(this.#box(), point));
+    watchGestures(this.#svg, {
+      pans: () => this.#painter.pans,
+      hover: (point) => this.#point(spotAt(point)),
+      tap: (point, isTouch) => this.#tap(spotAt(point), isTouch),
+      pan: (by) => this.#steer((camera) => camera.pan(by)),
+      zoom: (factor, about) => this.#steer((camera) => camera.zoom(factor, about)),
+    });
+    this.#surface.addEventListener('keydown', (event) => this.#press(event));
+    this.#surface.addEventListener('focus', () => this.#walk(this.#cursor ?? this.#painter.home()));
+    this.#surface.addEventListener('blur', () => this.#point(null));
+  }
+
+  /** @param {Spot | null} spot @param {boolean} isTouch */
+  #tap(spot, isTouch) {
+    const [meant, aimed] = [spot, this.#cursor].map((it) => it && this.#painter.aim(it));
+    const isSmall = CELL / this.#pixel() < FINGER && !this.#listener.onSpot;
+    if (isTouch && isSmall && meant?.isLegal && meant.move !== aimed?.move)
+      return this.#point(spot);
+    if (isTouch) this.#point(null);
+    if (spot) this.#choose(spot);
+  }
+
+  /** @param {Spot} spot */
+  #choose(spot) {
+    this.#listener.onSpot?.(spot);
+    // An illegal move is reported too, so that the server can say what is wrong with it.
+    const move = this.#manner.isPlayable && this.#painter.aim(spot)?.move;
+    if (move) this.#listener.onMove?.(move);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const cursor = this.#cursor ?? this.#painter.home();
+    if (event.key in ARROWS) this.#walk(this.#painter.step(cursor, ...ARROWS[event.key]));
+    else if (event.key === 'Enter' || event.key === ' ') this.#choose(cursor);
+    else if (event.key === 'Escape') this.#surface.blur();
+    else if (event.key === '+' || event.key === '=')
+      this.#steer((camera) => camera.zoom(ZOOM_STEP));
+    else if (event.key === '-') this.#steer((camera) => camera.zoom(1 / ZOOM_STEP));
+    else return;
+    event.preventDefault();
+  }
+
+  /** Moves the keyboard's cursor, and says what is under it. @param {Spot} spot */
+  #walk(spot) {
+    this.#point(spot);
+    this.reveal(spot);
+    const aim = this.#manner.isPlayable ? this.#painter.aim(spot) : null;
+    const line = this.#notes.lines?.find(({ moves }) => moves[0][0] === aim?.move);
+    const worth = line && assessment(line.worth, this.#view.sides);
+    announce(
+      [this.#painter.describe(spot), aim?.isLegal && 'playable', worth].filter(Boolean).join(', '),
+    );
+  }
+
+  /** @param {Spot | null} spot */
+  #point(spot) {
+    if (spot?.x === this.#cursor?.x && spot?.y === this.#cursor?.y) return;
+    this.#cursor = spot;
+    this.#drawCursor();
+  }
+
+  #drawCursor() {
+    const [painter, cursor, { mover }] = [this.#painter, this.#cursor, this.#view];
+    const aim = cursor && this.#manner.isPlayable ? painter.aim(cursor) : null;
+    const ghost =
+      aim?.isLegal && mover !== null && at(painter.centre(aim.spot), painter.ghost(mover));
+    const frame = svg('path', {
+      class: 'cursor',
+      d: 'M-48-22v-26h26M22-48h26v26M48 22v26h-26M-22 48h-26v-26',
+    });
+    fill(
+      this.#cursorLayer,
+      svg('g', { class: 'ghost' }, ghost),
+      cursor && at(painter.centre(cursor), frame),
+    );
+    this.element.classList.toggle('aims', Boolean(ghost || (cursor && this.#listener.onSpot)));
+  }
+}

@@ -1,0 +1,91 @@
+// What is written over a board: the engine's values, a hint, and the mark of a reviewed move.
+
+/** @import { Line, Spot, View, Worth } from '../messages.js' */
+/** @import { Painter } from './painter.js' */
+import { svg } from '../dom.js';
+import { at } from './pieces.js';
+
+/**
+ * @typedef {object} Notes
+ * @property {Line[]} [lines] Best first.
+ * @property {string} [hint] A move.
+ * @property {{move: string | null, name: string}} [mark] On a move, or else on the last one.
+ */
+
+/** @type {Record<string, string>} */
+export const GLYPHS = {
+  inaccuracy: '?!',
+  mistake: '?',
+  blunder: '??',
+  'missed forced win': '×',
+  foul: '!',
+};
+
+/** The width and height of a value. Points are the smallest on the screen, so theirs fill them. */
+const BADGES = { rack: [64, 38], squares: [82, 46], points: [98, 72], pits: [100, 46] };
+
+/** The class that colours a mark. @param {string} name */
+export function markClass(name) {
+  return `mark-${name.split(' ')[0]}`;
+}
+
+/** The class that tells proofs apart, as `mover` sees them. @param {Worth} worth @param {number | null} mover */
+export function tone({ proven, leader }, mover) {
+  if (!proven) return 'guess';
+  return `proof ${leader === null ? 'drawn' : leader === mover ? 'won' : 'lost'}`;
+}
+
+/** @param {View} view @param {string} move @returns {Spot | undefined} */
+export function spotOf({ board, targets }, move) {
+  if (board.kind === 'grid' && !board.axes) {
+    const [x, y] = move.split(':').map(Number);
+    return { x, y };
+  }
+  return [...targets, ...(board.kind === 'grid' ? board.fouls : [])].find((it) => it.move === move)
+    ?.spot;
+}
+
+/** A proof is solid and square, and an estimate is round. @param {Worth} worth @param {View} view @param {boolean} isBest */
+function badge(worth, view, isBest) {
+  const { board } = view;
+  const [width, height] = BADGES[board.kind === 'pits' ? 'pits' : board.look];
+  const shape = { x: -width / 2, y: -height / 2, width, height, rx: worth.proven ? 7 : height / 2 };
+  const letters =
+    worth.label.length +
+    (/[W%]/.test(worth.label) ? 0.6 : 0) -
+    (worth.label.includes('.') ? 0.5 : 0);
+  const size = Math.min(height * 0.56, (width * 1.34) / letters);
+  return svg(
+    'g',
+    { class: `value ${tone(worth, view.mover)}${isBest ? ' best' : ''}` },
+    svg('rect', shape),
+    svg('text', { 'font-size': size }, worth.label),
+  );
+}
+
+/** @param {Painter} painter @param {View} view @param {Notes} notes */
+export function drawNotes(painter, view, { lines = [], hint, mark }) {
+  const drawn = lines.flatMap(({ worth, moves }, rank) => {
+    const spot = spotOf(view, moves[0][0]);
+    const isBest = rank === 0 || (worth.proven && worth.label === lines[0].worth.label);
+    return spot ? [at(painter.labelAt(spot), badge(worth, view, isBest))] : [];
+  });
+  const hinted = hint ? spotOf(view, hint) : null;
+  if (hinted) {
+    const rings = [
+      svg('circle', { r: 40, class: 'halo' }),
+      svg('circle', { r: 40 }),
+      svg('path', { d: 'M0-19L19 0L0 19L-19 0z' }),
+    ];
+    drawn.push(at(painter.centre(hinted), svg('g', { class: 'hint' }, rings)));
+  }
+  const marked = mark?.move ? spotOf(view, mark.move) : view.last?.spot;
+  if (mark && marked) {
+    const { x, y } = painter.centre(marked);
+    const parts = [svg('circle', { r: 25 }), svg('text', {}, GLYPHS[mark.name])];
+    drawn.push(
+      at({ x: x + 34, y: y - 34 }, svg('g', { class: `glyph ${markClass(mark.name)}` }, parts)),
+    );
+  }
+  return drawn;
+}

@@ -1,0 +1,92 @@
+// What the two kinds of board have in common, and small pictures of either.
+
+/** @import { Spot, Target, View } from '../messages.js' */
+/** @import { Box } from './camera.js' */
+/** @import { Point } from './pieces.js' */
+import { svg } from '../dom.js';
+import { south } from '../parts/table.js';
+import { GridPainter } from './grid.js';
+import { CELL } from './pieces.js';
+import { PitsPainter } from './pits.js';
+
+/**
+ * @typedef {object} Manner
+ * @property {boolean} [isPlayable] Whether the legal moves are shown, and can be chosen.
+ * @property {number} [numbersAfter] Stones played after this move show their numbers,
+ * @property {number} [firstNumber] less this.
+ * @property {number} [near] The player who sits at the bottom, where that matters.
+ */
+
+/**
+ * @typedef {object} Painter
+ * @property {SVGGElement} element
+ * @property {SVGGElement} overlay A layer above the pieces, for the caller to fill.
+ * @property {Box | null} bounds
+ * @property {boolean} pans Whether the board is too large to be always seen whole.
+ * @property {(box: Box, pixel: number) => Box} frame Prepares a part, and gives its `viewBox`.
+ * @property {(view: View, manner: Manner) => void} draw
+ * @property {() => Promise<void>} animate
+ * @property {(spot: Spot) => Point} locate Where a spot is for the camera.
+ * @property {(spot: Spot) => Point} centre Where it is in the drawing.
+ * @property {(spot: Spot) => Point} labelAt Where its value goes in the drawing.
+ * @property {(point: Point) => Spot | null} spotAt The reverse of `locate`.
+ * @property {(spot: Spot, right: number, up: number) => Spot} step
+ * @property {() => Spot} home Where the keyboard's cursor starts.
+ * @property {(spot: Spot) => Target & {isLegal: boolean} | null} aim The move that a click means.
+ * @property {(spot: Spot) => string} describe
+ * @property {(player: number) => SVGElement} ghost
+ */
+
+/** The fewest and the most cells across a picture of a large board. */
+const CROP = { least: 7.4, most: 21 };
+
+/** @param {View} view @returns {Painter} */
+export function painterOf(view) {
+  const { board } = view;
+  return board.kind === 'pits' ? new PitsPainter(view, board.holes) : new GridPainter(view, board);
+}
+
+/** The smallest square with all the stones, or null if there are none. @param {View} view @returns {Box | null} */
+export function stonesBox({ board }) {
+  if (board.kind !== 'grid' || board.stones.length === 0) return null;
+  const [[left, right], [low, high]] = [
+    board.stones.map((it) => it.x),
+    board.stones.map((it) => it.y),
+  ].map((all) => [all.reduce((a, b) => Math.min(a, b)), all.reduce((a, b) => Math.max(a, b))]);
+  return square(
+    { x: ((left + right) / 2) * CELL, y: (-(low + high) / 2) * CELL },
+    Math.max(right - left, high - low) + 1,
+  );
+}
+
+/** @param {Point} centre @param {number} cells @returns {Box} */
+function square({ x, y }, cells) {
+  const side = cells * CELL;
+  return { x: x - side / 2, y: y - side / 2, width: side, height: side };
+}
+
+/** A picture with no controls. @param {View} view @param {boolean} [isCropped] To the stones. */
+export function picture(view, isCropped = true) {
+  const painter = painterOf(view);
+  const { bounds } = painter;
+  const stones = stonesBox(view) ?? square(painter.locate(painter.home()), 13);
+  const cells = Math.min(CROP.most, Math.max(CROP.least, stones.width / CELL + 1.4));
+  let box = square({ x: stones.x + stones.width / 2, y: stones.y + stones.height / 2 }, cells);
+  const isPoints = view.board.kind === 'grid' && view.board.look === 'points';
+  if (bounds && (!isCropped || !isPoints || Math.min(bounds.width, bounds.height) < box.width))
+    box = bounds;
+  else if (bounds) {
+    box.x = Math.max(bounds.x, Math.min(box.x, bounds.x + bounds.width - box.width));
+    box.y = Math.max(bounds.y, Math.min(box.y, bounds.y + bounds.height - box.height));
+  }
+  const { x, y, width, height } = painter.frame(box, 1);
+  painter.draw({ ...view, last: null }, { near: south(view) });
+  const viewBox = `${x} ${y} ${width} ${height}`;
+  // The inner drawing clips what lies beyond the box.
+  const inner = svg('svg', { viewBox, width, height }, painter.element);
+  return svg(
+    'svg',
+    { class: 'picture', viewBox: `0 0 ${width} ${height}`, 'aria-hidden': 'true' },
+    inner,
+  );
+}

@@ -1,0 +1,61 @@
+// The chances through a game, with the marked moves.
+
+/** @import { Judged } from '../messages.js' */
+import { GLYPHS, markClass } from '../board/notes.js';
+import { svg } from '../dom.js';
+
+const [WIDTH, HEIGHT, RIM] = [360, 92, 9];
+
+/**
+ * @param {Judged[]} moves In the order played; the earliest may be missing.
+ * @param {{length: number, current: number | null, sides: string[]}} game
+ * @param {(number: number) => unknown} onChoose
+ */
+export function graph(moves, { length, current, sides }, onChoose) {
+  const x = (/** @type {number} */ number) => RIM + (number / length) * (WIDTH - 2 * RIM);
+  const y = (/** @type {number} */ chances) => RIM + (1 - chances) * (HEIGHT - 2 * RIM);
+  const points = moves.map(({ number, after }) => `${x(number)} ${y(after.chances)}`);
+  const start = moves.length > 0 ? moves[0].number - 1 : length;
+  points.unshift(`${x(start)} ${y(moves[0]?.before.chances ?? 0.5)}`);
+  /** @param {number} player */
+  const area = (player) =>
+    svg('path', {
+      class: `area ${sides[player].toLowerCase()}`,
+      d: `M${x(start)} ${y(player)}L${points.join('L')}L${x(length)} ${y(player)}z`,
+    });
+  const marks = moves.map(({ number, after, mark }) => {
+    const place = {
+      class: `glyph ${markClass(mark ?? '')}`,
+      transform: `translate(${x(number)} ${y(after.chances)}) scale(.3)`,
+    };
+    return mark && svg('g', place, svg('circle', { r: 25 }), svg('text', {}, GLYPHS[mark]));
+  });
+  const element = svg(
+    'svg',
+    {
+      class: 'graph',
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: 'img',
+      'aria-label': `${sides[0]}’s chances, move by move`,
+    },
+    svg('rect', {
+      class: 'plot',
+      x: RIM,
+      y: RIM,
+      width: WIDTH - 2 * RIM,
+      height: HEIGHT - 2 * RIM,
+    }),
+    area(0),
+    area(1),
+    svg('path', { class: 'even', d: `M${RIM} ${y(0.5)}H${WIDTH - RIM}` }),
+    current !== null && svg('path', { class: 'now', d: `M${x(current)} 2V${HEIGHT - 2}` }),
+    marks,
+  );
+  // The graph is redrawn as the review goes on, so a whole click may never reach one element.
+  element.addEventListener('pointerdown', (event) => {
+    const { left, width } = element.getBoundingClientRect();
+    const fraction = (((event.x - left) / width) * WIDTH - RIM) / (WIDTH - 2 * RIM);
+    onChoose(Math.max(0, Math.min(length, Math.round(fraction * length))));
+  });
+  return element;
+}

@@ -1,0 +1,161 @@
+// Opening a record: pasted, dropped or chosen, and picked from a file of many.
+
+/** @import { Contents, Listed } from '../messages.js' */
+import { GAMES } from '../catalog.js';
+import { fill, html, isTyping } from '../dom.js';
+import { reasonOf, toast } from '../notices.js';
+import { importFile } from '../records.js';
+import { Study } from '../study.js';
+import { succession } from '../tasks.js';
+import { sentence } from '../words.js';
+import { button, dialog, input, select } from './widgets.js';
+
+const INVITATION =
+  'Paste a record, a list of moves or a position, or drop a file anywhere on the page. ' +
+  'Plyforge reads its own JSON Lines, SGF, PGN, GGF, OBF, WTHOR, PSQ, RenjuNet XML and .sav.';
+
+class Importer {
+  #text = html('textarea', {
+    rows: 6,
+    'aria-label': 'Record',
+    placeholder: 'f5 d6 c3 d3 c4',
+    spellcheck: 'false',
+    autofocus: true,
+  });
+  #picker = html('input', { type: 'file', hidden: true });
+  #message = html('p', { class: 'fault', role: 'alert' });
+  #list = html('ol', { class: 'picks' });
+  #more = button('More games', () => this.#read({ after: `${this.#last}` }), { class: 'wide' });
+  #search = input(
+    'Find a game',
+    { type: 'search', placeholder: 'Find by player, event, date or number' },
+    () => this.#read(),
+  );
+  #many = html('div', { class: 'many', hidden: true }, this.#search, this.#list, this.#more);
+  #game = select('Game', [['', 'Any game'], ...GAMES.map((it) => [it.name, it.title])], '', () =>
+    this.#read(),
+  );
+  #closed = new AbortController();
+  #next = succession(this.#closed.signal);
+  /** @type {Blob | null} */
+  #file = null;
+  /** The number of the last game listed. */
+  #last = 0;
+  #dialog;
+
+  constructor() {
+    const actions = html(
+      'div',
+      { class: 'actions' },
+      button('Choose a file', () => this.#picker.click()),
+      this.#game,
+      button('Open', () => this.open(this.#text.value || this.#file || ''), { class: 'primary' }),
+    );
+    const invitation = html('p', { class: 'muted' }, INVITATION);
+    this.#dialog = dialog(
+      'Import',
+      invitation,
+      this.#text,
+      actions,
+      this.#picker,
+      this.#message,
+      this.#many,
+    );
+    this.#dialog.addEventListener('close', () => this.#closed.abort());
+    this.#picker.addEventListener(
+      'change',
+      () => this.#picker.files?.[0] && this.open(this.#picker.files[0]),
+    );
+  }
+
+  /** @param {Blob | string} source */
+  open(source) {
+    this.#text.value = typeof source === 'string' ? source : '';
+    if (source instanceof File) this.#text.placeholder = source.name;
+    this.#file = new Blob([source]);
+    this.#search.value = '';
+    this.#many.hidden = true;
+    return this.#read();
+  }
+
+  /** @param {Record<string, string>} [wanted] */
+  async #read(wanted = {}) {
+    if (!this.#file) return;
+    const signal = this.#next();
+    const query = {
+      ...wanted,
+      find: this.#search.value,
+      ...(this.#game.value && { game: this.#game.value }),
+    };
+    fill(this.#message, html('span', { class: 'muted' }, 'Reading…'));
+    try {
+      this.#show(await importFile(this.#file, query, signal), 'after' in wanted);
+    } catch (error) {
+      if (!signal.aborted) fill(this.#message, reasonOf(error));
+    }
+  }
+
+  /** @param {Contents} contents @param {boolean} isMore */
+  #show(contents, isMore) {
+    if (contents.kind === 'one') {
+      this.#dialog.close();
+      new Study(contents.sheet).open();
+      if (contents.sheet.warnings.length > 0)
+        toast(contents.sheet.warnings.slice(0, 3).map(sentence).join(' '));
+    } else if (contents.kind === 'ambiguous') {
+      const choices = GAMES.filter(({ name }) => contents.games.includes(name)).map(
+        ({ name, title }) =>
+          button(title, () => {
+            this.#game.value = name;
+            return this.#read();
+          }),
+      );
+      const question = 'These moves are legal in several games. Which is it?';
+      fill(
+        this.#message,
+        html('span', { class: 'muted' }, question),
+        html('span', { class: 'actions' }, choices),
+      );
+    } else {
+      if (!isMore) fill(this.#list);
+      this.#list.append(...contents.games.map((game) => this.#entry(game)));
+      this.#many.hidden = false;
+      this.#more.hidden = !contents.more;
+      this.#last = contents.games.at(-1)?.number ?? this.#last;
+      const fault = contents.fault ?? (this.#list.hasChildNodes() ? null : 'no game matches');
+      fill(this.#message, fault && sentence(fault));
+    }
+  }
+
+  /** @param {Listed} game */
+  #entry({ number, title, detail, readable }) {
+    const attributes = {
+      type: 'button',
+      disabled: !readable,
+      onclick: () => this.#read({ number: `${number}` }),
+    };
+    const words = html('span', {}, html('bdi', {}, title), html('small', {}, detail));
+    return html('li', {}, html('button', attributes, html('small', {}, number), words));
+  }
+}
+
+/** @param {Blob | string} [source] */
+export function openImport(source) {
+  document.querySelector('dialog')?.close();
+  const importer = new Importer();
+  if (source) importer.open(source);
+}
+
+/** Opens whatever is dropped or pasted on the page. */
+export function acceptRecords() {
+  /** @param {Event} event @param {DataTransfer | null} data */
+  const take = (event, data) => {
+    const source = data?.files[0] ?? (isTyping(event) ? '' : data?.getData('text').trim());
+    if (!source) return;
+    event.preventDefault();
+    openImport(source);
+  };
+  addEventListener('dragover', (event) => event.preventDefault());
+  addEventListener('drop', (event) => take(event, event.dataTransfer));
+  document.addEventListener('paste', (event) => take(event, event.clipboardData));
+}

@@ -1,0 +1,32 @@
+// The two players, with their counts and whose turn it is.
+
+/** @import { View } from '../messages.js' */
+import { fill, html } from '../dom.js';
+import { chip } from './widgets.js';
+
+/** @type {Record<string, string>} */
+const COUNTED = { stores: 'in store' };
+
+export class Players {
+  element = html('div', { class: 'players' });
+
+  /** @param {View} view @param {(string | null)[]} names @param {number | null} mover @param {HTMLElement[]} [clocks] */
+  show({ sides, tally }, names, mover, clocks = []) {
+    const cards = sides.map((side, player) => {
+      const name = names[player] ?? side;
+      const notes = [name !== side && side, player === mover && 'to move']
+        .filter(Boolean)
+        .join(' ');
+      const counted = tally && html('small', {}, COUNTED[tally.name] ?? tally.name);
+      return html(
+        'div',
+        { class: `player${player === mover ? ' moving' : ''}` },
+        chip(side),
+        html('div', { class: 'who' }, html('bdi', { title: name }, name), html('small', {}, notes)),
+        tally && html('div', { class: 'tally' }, html('b', {}, tally.counts[player]), counted),
+        clocks[player],
+      );
+    });
+    fill(this.element, cards);
+  }
+}

@@ -1,0 +1,28 @@
+// Records go over HTTP, as files may be large and need not be text.
+
+/** @import { Contents, Exported } from './messages.js' */
+import { Refusal } from './socket.js';
+
+/** The server's limit. */
+const MOST_MB = 64;
+
+/** @param {string} path @param {Blob} body @param {AbortSignal} [signal] @returns {Promise<unknown>} */
+async function post(path, body, signal) {
+  if (body.size > MOST_MB << 20) throw new Refusal(`a file may have up to ${MOST_MB} MB`);
+  const response = await fetch(path, { method: 'POST', body, signal }).catch(() => {
+    throw new Refusal('the file cannot be read, or the server does not answer');
+  });
+  if (!response.ok) throw new Refusal(await response.text());
+  return response.json();
+}
+
+/** @param {Blob} file @param {Record<string, string>} wanted @param {AbortSignal} signal */
+export function importFile(file, wanted, signal) {
+  const path = `/import?${new URLSearchParams(wanted)}`;
+  return /** @type {Promise<Contents>} */ (post(path, file, signal));
+}
+
+/** @param {string} record In JSON Lines. */
+export function exportRecord(record) {
+  return /** @type {Promise<Exported[]>} */ (post('/export', new Blob([record])));
+}

@@ -1,0 +1,320 @@
+// The analysis board: a tree of moves, the engine's values, and the review.
+
+/** @import { Address } from '../address.js' */
+/** @import { Screen } from '../main.js' */
+/** @import { Judged, Source, View } from '../messages.js' */
+/** @import { Ply } from '../tree.js' */
+import { go, link, note } from '../address.js';
+import { Board } from '../board/board.js';
+import { GAMES } from '../catalog.js';
+import { fill, html } from '../dom.js';
+import { recall } from '../memory.js';
+import { announce } from '../notices.js';
+import { EnginePanel } from '../parts/engine.js';
+import { openExport } from '../parts/export.js';
+import { MoveList, moveField } from '../parts/moves.js';
+import { Players } from '../parts/players.js';
+import { Retry } from '../parts/retry.js';
+import { ReviewPanel } from '../parts/review.js';
+import { heading, layout, south } from '../parts/table.js';
+import { button, iconButton, keepingFocus, preference, select } from '../parts/widgets.js';
+import { ask } from '../socket.js';
+import { Study } from '../study.js';
+import { succession } from '../tasks.js';
+import { add, end, follow, isMain, movesTo, path, promote, remove } from '../tree.js';
+import { capital, lastMove, result, state } from '../words.js';
+
+/** @param {URLSearchParams} query */
+function movesOf(query) {
+  return query.get('moves')?.split(' ').filter(Boolean) ?? [];
+}
+
+/** @param {URLSearchParams} query @returns {Source} */
+function sourceOf(query) {
+  const saved = query.get('saved');
+  if (saved) return { saved };
+  const game = query.get('game') ?? recall('wish', { game: 'connect4' }).game;
+  const position = query.get('position') ?? 'start';
+  return { place: { game, position, moves: movesOf(query), swapped: query.has('swapped') } };
+}
+
+/** The ply that an address names on a line. @param {Ply} last @param {URLSearchParams} query @param {Ply} root */
+function plyOf(last, query, root) {
+  return [root, ...path(end(last))][Number(query.get('at') ?? NaN)] ?? last;
+}
+
+/** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
+export async function analyse(query, scope) {
+  const known = Study.current();
+  const study = known ?? new Study(await ask('sheet', sourceOf(query), scope));
+  const ply = plyOf(
+    known ? follow(study.root, movesOf(query)) : end(study.root),
+    query,
+    study.root,
+  );
+  const view = await ask('view', study.place(ply), scope);
+  const screen = new Analysis(study, view, scope);
+  screen.open(ply, query.has('review'));
+  return {
+    title: `${view.title} analysis`,
+    element: screen.element,
+    revisit: (it) => screen.revisit(it),
+  };
+}
+
+class Analysis {
+  #players = new Players();
+  #tools = html('div', { class: 'actions tools' });
+  #facts = html('p', { class: 'facts' });
+  #pass = button('Pass', () => this.#move(this.#view.pass ?? ''), { class: 'primary pass' });
+  #numbers = preference('Move numbers', 'numbers', () => this.#paint());
+  /** @type {Retry | null} */
+  #retry = null;
+  #near;
+  #study;
+  #ply;
+  #view;
+  #board;
+  #moves;
+  #engine;
+  #review;
+  #nextVisit;
+  #nextPreview;
+  #nextMove;
+
+  /** @param {Study} study @param {View} view @param {AbortSignal} scope */
+  constructor(study, view, scope) {
+    this.#study = study;
+    this.#ply = study.root;
+    this.#view = view;
+    this.#near = south(view);
+    this.#nextVisit = succession(scope);
+    this.#nextPreview = succession(scope);
+    this.#nextMove = succession(scope);
+    const onMove = (/** @type {string} */ move) => this.#move(move);
+    const onChoose = (/** @type {Ply} */ ply) => this.#visit(ply);
+    this.#board = new Board(view, { onMove });
+    this.#moves = new MoveList(view.sides, onChoose, scope);
+    this.#engine = new EnginePanel(
+      view.sides,
+      {
+        onLines: () => this.#annotate(),
+        onPreview: (moves) => this.#preview(moves),
+        onPlay: (moves) => this.#extend(this.#ply, moves),
+      },
+      scope,
+    );
+    this.#review = new ReviewPanel(
+      study,
+      view.sides,
+      {
+        onChange: () => this.#revise(this.#ply),
+        onChoose,
+        onRetry: (ply, judged) => this.#startRetry(ply, judged),
+        onAnswer: (ply, judged) => this.#answer(ply, judged),
+      },
+      scope,
+    );
+    const turn =
+      view.board.kind === 'pits' && iconButton('Turn the board', 'turn', () => this.#turn());
+    const controls = html(
+      'div',
+      { class: 'controls' },
+      this.#moves.buttons,
+      moveField(onMove),
+      turn || this.#numbers.element,
+    );
+    const games = select(
+      'Game',
+      [['', 'New board'], ...GAMES.map((it) => [it.name, it.title])],
+      '',
+      (name) => go(link('analyse', { game: recall(`rules.${name}`, name) })),
+    );
+    this.#board.element.append(this.#pass);
+    this.element = layout({
+      top: [
+        html('div', { class: 'head' }, heading(view), games),
+        this.#facts,
+        this.#players.element,
+      ],
+      stage: [this.#engine.bar, this.#board.element],
+      panel: [
+        this.#engine.element,
+        this.#review.element,
+        this.#moves.element,
+        controls,
+        this.#tools,
+      ],
+    });
+    this.element.classList.add('studying');
+  }
+
+  /** @param {Ply} ply @param {boolean} reviews */
+  open(ply, reviews) {
+    this.#ply = ply;
+    if (reviews && this.#study.root.children.length > 0) this.#review.start();
+    else this.#revise(ply);
+  }
+
+  /** @param {Address} address */
+  revisit({ screen, query }) {
+    const { id, root } = this.#study;
+    if (screen !== 'analyse' || history.state?.study !== id) return false;
+    this.#visit(plyOf(follow(root, movesOf(query)), query, root));
+    return true;
+  }
+
+  #turn() {
+    this.#near = 1 - this.#near;
+    this.#paint();
+  }
+
+  /** Follows a change of the tree or of its review. @param {Ply} ply @param {boolean} [isStep] */
+  #revise(ply, isStep = false) {
+    const study = this.#study;
+    if (!this.#review.isValid()) {
+      this.#ply = ply;
+      return this.#review.discard();
+    }
+    study.keep();
+    this.#moves.draw(study.root, this.#review.marks());
+    const ending = study.ending();
+    const facts = study.sheet.facts.map(([name, text]) =>
+      name === 'date' ? text : `${capital(name.replace('_', ' '))}: ${text}`,
+    );
+    fill(
+      this.#facts,
+      [ending && result(ending, this.#view.sides), ...facts].filter(Boolean).join(' · '),
+    );
+    this.#facts.title = this.#facts.textContent ?? '';
+    this.#visit(ply, isStep);
+  }
+
+  /** Leaves the position on the board, and gives the signal for showing another. @param {Ply} ply @param {string} [why] */
+  #depart(ply, why = '') {
+    this.#ply = ply;
+    this.#retry = null;
+    this.#nextPreview();
+    this.#nextMove();
+    this.#board.lock();
+    this.#engine.stop(why);
+    this.#moves.select(ply);
+    keepingFocus(this.#tools, () => fill(this.#tools, this.#buttons()));
+    return this.#nextVisit();
+  }
+
+  /** @param {Ply} ply @param {boolean} [isStep] Whether Back returns to the ply before. */
+  async #visit(ply, isStep = false) {
+    const [study, was] = [this.#study, this.#ply];
+    const isNew = ply.parent === was && !ply.foul && !this.#retry;
+    // The review has the cores while it lasts.
+    const idle = ply.foul
+      ? `${ply.move} is a foul, and loses`
+      : this.#review.isRunning && 'The review is running';
+    const signal = this.#depart(ply, idle || '');
+    note(study.link(ply), { study: study.id }, isStep);
+    this.#review.show(ply);
+    this.#view = await ask('view', study.place(ply), signal);
+    if (ply !== was)
+      announce([lastMove(this.#view), state(this.#view), ply.comment].filter(Boolean).join('. '));
+    this.#paint(isNew);
+    if (!idle) this.#engine.start(study.place(ply), this.#view);
+  }
+
+  /** @param {boolean} [isNew] */
+  #paint(isNew = false) {
+    const view = this.#view;
+    const mover = this.#ply.foul ? null : view.mover;
+    const numbersAfter = this.#numbers.isOn ? 0 : Infinity;
+    this.#board.element.classList.remove('previewing');
+    this.#board.show(view, { isPlayable: mover !== null, numbersAfter, near: this.#near }, isNew);
+    this.#players.show(view, this.#study.sheet.players, mover);
+    this.#pass.hidden = !view.pass;
+    this.#annotate();
+  }
+
+  #annotate() {
+    if (this.#retry) return;
+    const { foul, move } = this.#ply;
+    const name = foul ? 'foul' : this.#review.marks().get(this.#ply);
+    this.#board.annotate({
+      lines: this.#engine.lines,
+      mark: name ? { name, move: foul ? move : null } : undefined,
+    });
+  }
+
+  /** Shows where a line leads, or the position again. @param {string[] | null} moves */
+  async #preview(moves) {
+    const signal = this.#nextPreview();
+    if (!moves) return this.#paint();
+    const view = await ask('view', this.#study.place(this.#ply, moves), signal);
+    const { ply } = this.#view;
+    this.#board.element.classList.add('previewing');
+    this.#board.show(view, { numbersAfter: ply, firstNumber: ply, near: this.#near });
+  }
+
+  /** @param {string} move */
+  #move(move) {
+    return this.#retry ? this.#retry.attempt(move) : this.#extend(this.#ply, [move]);
+  }
+
+  /** Adds moves, once the server has accepted them. @param {Ply} from @param {string[]} moves @param {number} [shown] How many are played. */
+  async #extend(from, moves, shown = moves.length) {
+    if (from.foul) return;
+    const { steps } = await ask(
+      'sheet',
+      { place: this.#study.place(from, moves) },
+      this.#nextMove(),
+    );
+    const plies = [from];
+    for (const step of steps.slice(from.ply)) plies.push(add(plies[plies.length - 1], step));
+    this.#revise(plies[shown], true);
+  }
+
+  /** @param {Ply} ply @param {Judged} judged */
+  #answer(ply, judged) {
+    return ply.parent && this.#extend(ply.parent, judged.best, 1);
+  }
+
+  /** @param {Ply} ply @param {Judged} judged */
+  async #startRetry(ply, judged) {
+    const before = ply.parent ?? ply;
+    const signal = this.#depart(before, 'The engine looks away');
+    const place = this.#study.place(before);
+    const view = await ask('view', place, signal);
+    this.#view = view;
+    this.#retry = new Retry(
+      { place, view, judged, played: ply.move },
+      {
+        onView: (shown, isTried) => {
+          this.#players.show(shown, this.#study.sheet.players, shown.mover);
+          this.#board.show(shown, { isPlayable: !isTried, near: this.#near }, isTried);
+        },
+        onFound: (move) => this.#extend(before, [move]),
+        onAnswer: () => this.#answer(ply, judged),
+        onLeave: () => this.#visit(ply),
+      },
+      signal,
+    );
+    this.#review.show(before, this.#retry.element);
+  }
+
+  #buttons() {
+    const [study, ply] = [this.#study, this.#ply];
+    const { game, position: origin } = study.sheet;
+    const moves = movesTo(ply).join(' ');
+    const position = origin === 'start' ? moves : `${origin}${moves && ' moves '}${moves}`;
+    /** @param {(ply: Ply) => void} change @param {Ply} then */
+    const alter = (change, then) => () => {
+      change(ply);
+      this.#revise(then);
+    };
+    return [
+      button('Play on', () => go(link('', { game, position })), { icon: 'play', class: 'quiet' }),
+      button('Edit', () => go(link('edit', { game, position })), { icon: 'edit', class: 'quiet' }),
+      button('Export', () => openExport(study, ply), { icon: 'export', class: 'quiet' }),
+      !isMain(ply) && iconButton('Make this the main line', 'up', alter(promote, ply)),
+      ply.parent && iconButton('Delete from this move', 'trash', alter(remove, ply.parent)),
+    ];
+  }
+}

@@ -1,0 +1,96 @@
+// Questions to the server. Those still open are asked again whenever the connection comes back.
+
+/** @import { Answer, Ask, Told } from './messages.js' */
+
+/** @template {Ask['kind']} Kind @typedef {Extract<Ask, {kind: Kind}>['data']} Question */
+/** @template {Ask['kind']} Kind @typedef {Extract<Answer, {kind: Kind}>['data']} Reply */
+
+/** The server's limit. It hangs up on a longer message, which would then be sent for ever. */
+const MOST_BYTES = 1 << 20;
+const RETRY_MS = 500;
+
+/** The server's reason, in words for the player. */
+export class Refusal extends Error {}
+
+/** Sends `change` when the connection is lost or found. */
+export const connection = Object.assign(new EventTarget(), { isLost: false });
+
+/** @type {Map<number, {text: string, hear: (told: Told) => void}>} */
+const open = new Map();
+let lastId = 0;
+let socket = connect();
+
+function connect() {
+  const fresh = new WebSocket(`ws://${location.host}/socket`);
+  fresh.addEventListener('open', () => {
+    for (const { text } of open.values()) fresh.send(text);
+    report(false);
+  });
+  fresh.addEventListener('message', (event) => {
+    const told = /** @type {Told} */ (JSON.parse(event.data));
+    open.get(told.id)?.hear(told);
+  });
+  fresh.addEventListener('close', () => {
+    report(true);
+    reconnect();
+  });
+  return fresh;
+}
+
+/** Browsers delay a WebSocket more with each failure, so a plain request does the knocking. */
+function reconnect() {
+  setTimeout(async () => {
+    try {
+      await fetch('/icon.svg', { method: 'HEAD', cache: 'no-store' });
+      socket = connect();
+    } catch {
+      reconnect();
+    }
+  }, RETRY_MS);
+}
+
+/** @param {boolean} isLost */
+function report(isLost) {
+  if (connection.isLost === isLost) return;
+  connection.isLost = isLost;
+  connection.dispatchEvent(new Event('change'));
+}
+
+/** @param {string} text */
+function send(text) {
+  if (socket.readyState === WebSocket.OPEN) socket.send(text);
+}
+
+/**
+ * Aborting the signal stops the server's work, and the promise then never settles. So nothing
+ * after an `await` can act on the answer to a question that is no longer of interest.
+ * @template {Ask['kind']} Kind
+ * @param {Kind} kind @param {Question<Kind>} data @param {AbortSignal} signal
+ * @param {(progress: Reply<Kind>) => void} [onProgress]
+ * @returns {Promise<Reply<Kind>>}
+ */
+export function ask(kind, data, signal, onProgress) {
+  return new Promise((resolve, reject) => {
+    if (signal.aborted) return;
+    const id = ++lastId;
+    const text = JSON.stringify({ id, ask: { kind, data } });
+    if (new Blob([text]).size > MOST_BYTES) throw new Refusal('the game is too long to be shown');
+    const withdraw = () => {
+      open.delete(id);
+      send(JSON.stringify({ id, ask: null }));
+    };
+    /** @param {Told} told */
+    const hear = (told) => {
+      if (told.state !== 'progress') {
+        open.delete(id);
+        signal.removeEventListener('abort', withdraw);
+      }
+      if (told.state === 'refused') reject(new Refusal(told.reason));
+      else
+        (told.state === 'done' ? resolve : onProgress)?.(/** @type {never} */ (told.answer.data));
+    };
+    signal.addEventListener('abort', withdraw);
+    open.set(id, { text, hear });
+    send(text);
+  });
+}

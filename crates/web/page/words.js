@@ -1,0 +1,60 @@
+// Moves, results and values in words.
+
+/** @import { Ending, View, Worth } from './messages.js' */
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {string} text */
+export function sentence(text) {
+  return capital(text) + (/[.…!?]$/.test(text) ? '' : '.');
+}
+
+/** @param {number} number @param {string} noun */
+export function count(number, noun) {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** `Red plays 4`, with what the move did. @param {View} view */
+export function lastMove({ last, sides }) {
+  if (!last) return '';
+  const side = sides[last.player];
+  if (!last.spot) return `${side} has no move and passes`;
+  const captured = last.sowing?.captured ?? last.captured.length;
+  return [
+    `${side} plays ${last.move}`,
+    last.flipped.length > 0 && `flipping ${count(last.flipped.length, 'disc')}`,
+    captured > 0 && `capturing ${count(captured, 'stone')}`,
+    last.sowing?.again && 'and moves again',
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** `Red wins by resignation`. @param {Ending} ending @param {string[]} sides */
+export function result({ winner, by }, sides) {
+  if (winner === null) return 'Draw';
+  return `${sides[winner]} wins${by ? { resignation: ' by resignation', time: ' on time' }[by] : ''}`;
+}
+
+/** Who is to move, or the board's result. @param {View} view */
+export function state({ mover, winner, sides }) {
+  return mover === null ? result({ winner, by: null }, sides) : `${sides[mover]} to move`;
+}
+
+/** `Red wins in 7`. @param {Worth} worth @param {string[]} sides */
+export function assessment({ leader, phrase }, sides) {
+  return leader === null ? phrase : `${sides[leader]} ${phrase}`;
+}
+
+/** The keys that differ from the usual: `size 19 · rule renju`. @param {string} game */
+export function variant(game) {
+  return (game.split(':')[1] ?? '').replaceAll('=', ' ').replaceAll(',', ' · ');
+}
+
+/** The game without its keys. @param {string} game */
+export function family(game) {
+  return game.split(':')[0];
+}
