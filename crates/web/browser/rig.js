@@ -10,7 +10,7 @@ import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? 'target';
-const BINARY =
+export const BINARY =
   process.env.PLYFORGE ?? resolve(import.meta.dirname, '../../..', TARGET, 'debug/plyforge');
 /** Only a hang takes this long, even on a busy machine. */
 const PATIENCE_MS = 90_000;

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { availableParallelism } from 'node:os';
 import { after, test } from 'node:test';
-import { launch, reach, Server, type, visit } from './rig.js';
+import { BINARY, launch,, reach, Server, type, visit } from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -34,6 +36,20 @@ function send({ port }, path, headers = {}, body = null) {
       .end(body);
   });
 }
+
+test('with no arguments and no browser, the address is printed', {
+  skip: process.platform !== 'linux',
+}, async (t) => {
+  const child = spawn(BINARY, [], { env: { PATH: '/nowhere' } });
+  t.after(() => child.kill());
+  const [[out], [err]] = await Promise.all([
+    once(child.stdout, 'data'),
+    once(child.stderr, 'data'),
+  ]);
+  const [url] = /http:\S+/.exec(out);
+  assert.match(`${err}`, /^No browser could be opened/);
+  assert.equal((await send(new URL(url), '/')).statusCode, 200);
+});
 
 test('a foreign host or origin is refused', async (t) => {
   const server = await start(t);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use plyforge::{Analysis, Goal, Position, Request, Stop, Verdict};
+use plyforge::{Analysis, Goal, Outcome, Position, Request, Stop, Verdict};
 
 use crate::Refusable;
 use crate::lanes::Lane;
@@ -89,8 +89,7 @@ impl Analyst {
             }
             let position = &knowledge.position;
             let mut request = request(time, stop);
-            let legal = position.legal_moves().map(|it| it.len());
-            request.lines = legal.filter(|&it| it <= MOST_LINES).unwrap_or(BEST_FEW);
+            request.lines = few_moves(position).unwrap_or(BEST_FEW);
             let analysis =
                 loan.engine()?.run_with_progress(position, &request, |it| knowledge.learn(it));
             let round = match analysis.elapsed {
@@ -115,6 +114,11 @@ impl<F: Fn(Findings)> Knowledge<F> {
             *best = Some(analysis);
         }
     }
+}
+
+/// The number of legal moves, if all of them are to be valued.
+fn few_moves(position: &Position) -> Option<usize> {
+    position.legal_moves().map(|it| it.len()).filter(|&it| it <= MOST_LINES)
 }
 
 fn is_proven(analysis: &Analysis<String>) -> bool {
@@ -149,9 +153,14 @@ impl Findings {
             });
             Line { worth: worth(line.verdict), moves: moves.collect() }
         };
+        // Where a threat must be met, hundreds of moves lose alike, and any few of them are noise.
+        let shows_all = few_moves(position).is_some();
+        let tells = |&(rank, line): &(usize, &plyforge::Line<String>)| {
+            shows_all || rank == 0 || line.verdict.outcome() != Some(Outcome::Loss)
+        };
         Self {
             worth: worth(analysis.verdict),
-            lines: analysis.lines.iter().map(line).collect(),
+            lines: analysis.lines.iter().enumerate().filter(tells).map(|it| line(it.1)).collect(),
             depth: analysis.depth,
             speed: analysis.nodes as f64 / analysis.elapsed.as_secs_f64().max(1e-3),
         }
@@ -169,6 +178,13 @@ mod tests {
         let findings = Analyst::default().analyse(small, false, drop).await.unwrap();
         assert_eq!(findings.lines.len(), 4);
         assert!(findings.lines.iter().all(|line| line.worth.proven));
+    }
+
+    #[tokio::test]
+    async fn of_the_many_moves_that_lose_only_the_best_is_shown() {
+        let lost = position("gomoku", "p1=h8,i8,j8,k8 p2=a1 turn=2");
+        let findings = Analyst::default().analyse(lost, false, drop).await.unwrap();
+        assert_eq!(findings.lines.iter().map(|it| &*it.worth.label).collect::<Vec<_>>(), ["L2"]);
     }
 
     #[tokio::test]

@@ -32,6 +32,8 @@ export class GridPainter {
   #under = svg('g');
   #ground = svg('g');
   #pieces = svg('g');
+  #tags = svg('g');
+  /** What appears once the last move has landed. */
   #above = svg('g');
   #rulers = svg('g');
   /** @type {Map<string, {stone: Stone, element: SVGGElement}>} */
@@ -51,7 +53,7 @@ export class GridPainter {
     const [under, over] = this.bounds ? furniture(grid, this.bounds) : [[], []];
     fill(this.#under, under);
     if (!this.pans) fill(this.#rulers, coordinates(grid));
-    const layers = [this.#under, this.#ground, this.#pieces, ...over, this.#above];
+    const layers = [this.#under, this.#ground, this.#pieces, ...over, this.#tags, this.#above];
     this.element = svg('g', { class: grid.look }, layers, this.overlay, this.#rulers);
   }
 
@@ -165,13 +167,11 @@ export class GridPainter {
       }),
     );
     fill(this.#ground, this.#barred());
-    fill(
-      this.#above,
-      this.#legal(),
-      this.#fouls(),
-      this.#winning(),
-      stones.map((it) => this.#tag(it)),
-    );
+    const lastKey = view.last?.spot && key(view.last.spot);
+    const tags = (/** @type {boolean} */ isLast) =>
+      stones.filter((it) => (key(it) === lastKey) === isLast).map((it) => this.#tag(it, isLast));
+    fill(this.#tags, tags(false));
+    fill(this.#above, this.#legal(), this.#fouls(), this.#winning(), tags(true));
   }
 
   /** Where one point is open it is shown, and the rest of the board is left clean. */
@@ -215,21 +215,18 @@ export class GridPainter {
       .map((run) => `M${run.ends.map((it) => Object.values(this.centre(it)).join(' ')).join('L')}`)
       .join('');
     if (!d) return null;
+    // A stroke would cross out the numbers.
+    const isNumbered = Number.isFinite(this.#manner.numbersAfter);
+    const strokes = isNumbered ? [] : [svg('path', { d, class: 'halo' }), svg('path', { d })];
     const rings = winning.map((spot) => at(this.centre(spot), svg('circle', { r: 44 })));
-    return svg(
-      'g',
-      { class: 'winning' },
-      svg('path', { d, class: 'halo' }),
-      svg('path', { d }),
-      rings,
-    );
+    return svg('g', { class: 'winning' }, strokes, rings);
   }
 
-  /** A stone's number, and the mark of the last move. @param {Stone} stone */
-  #tag(stone) {
-    const { last, sides } = this.#view;
+  /** A stone's number, and the mark of the last move. @param {Stone} stone @param {boolean} isLast */
+  #tag(stone, isLast) {
+    const { sides } = this.#view;
     const { numbersAfter = Infinity, firstNumber = 0 } = this.#manner;
-    const isLast = last?.spot != null && key(last.spot) === key(stone);
+
     const number = (stone.number ?? 0) > numbersAfter ? (stone.number ?? 0) - firstNumber : null;
     if (!isLast && number === null) return null;
     const text = svg('text', { 'font-size': (number ?? 0) > 99 ? 36 : 44 }, number);

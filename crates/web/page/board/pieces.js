@@ -35,6 +35,7 @@ export function paints() {
   const hatch = svg(
     'pattern',
     { id: 'hatch', width: 25, height: 25, patternUnits: 'userSpaceOnUse' },
+    svg('rect', { width: 25, height: 25, fill: '#7a2a12', opacity: 0.25 }),
     svg('path', { d: 'M-5 30L30-5M-5 5L5-5M20 30L30 20', stroke: '#7a2a12', 'stroke-width': 3 }),
   );
   return svg(

@@ -149,6 +149,7 @@ export class PitsPainter {
     this.#near = manner.near ?? 0;
     this.#holes = [];
     this.#drawing++;
+    this.#marks.removeAttribute('visibility');
     const { x, width } = this.bounds;
     const slab = { x, y: -EDGE, width, height: 2 * EDGE, rx: 56 };
     const holes = this.#counts().flatMap((_, hole) => this.#hole(this.#spotOf(hole)));
@@ -214,8 +215,8 @@ export class PitsPainter {
     this.#marks.setAttribute('visibility', 'hidden');
     await this.#sow(sowing, counts, () => drawing === this.#drawing);
     if (drawing === this.#drawing) await this.#gather(sowing, counts);
-    this.#marks.removeAttribute('visibility');
     if (drawing !== this.#drawing) return;
+    this.#marks.removeAttribute('visibility');
     fill(this.#hand);
     this.#heap(this.#counts());
   }

@@ -40,6 +40,7 @@ export class Clocks {
 
   /** Sets the clocks, and leaves them stopped. @param {number[]} left @param {string} turn */
   set(left, turn) {
+    this.#count();
     if (turn !== this.#turn) {
       const [keptTurn, spent] = recall(
         'spent',

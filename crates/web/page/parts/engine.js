@@ -61,7 +61,8 @@ export class EnginePanel {
   #subject = null;
   /** @type {Findings | null} */
   #findings = null;
-  #isPreviewing = false;
+  /** The moves that are shown on the board, if any. */
+  #previewed = '';
   #next;
   #listener;
 
@@ -105,7 +106,7 @@ export class EnginePanel {
   #clear() {
     this.#next();
     this.#findings = null;
-    this.#isPreviewing = false;
+    this.#previewed = '';
     this.#deeper.hidden = true;
     fill(this.#lines);
     fill(this.#detail);
@@ -164,7 +165,7 @@ export class EnginePanel {
       title: words,
     });
     // The lines hold still under the pointer.
-    if (this.#isPreviewing) return;
+    if (this.#previewed) return;
     fill(
       this.#lines,
       findings.lines.slice(0, LINES_LISTED).map((line) => this.#line(line, view)),
@@ -178,7 +179,8 @@ export class EnginePanel {
     /** @param {number} shown @param {number} played */
     const handlers = (shown, played) => ({
       type: 'button',
-      onpointerenter: (/** @type {Event} */ event) =>
+      // Not on entering: a line that appears under a resting pointer must not hide the position.
+      onpointermove: (/** @type {Event} */ event) =>
         event instanceof PointerEvent &&
         event.pointerType !== 'touch' &&
         this.#preview(names.slice(0, shown)),
@@ -209,13 +211,14 @@ export class EnginePanel {
 
   /** @param {string[] | null} moves */
   #preview(moves) {
-    if (!moves && !this.#isPreviewing) return;
-    this.#isPreviewing = moves !== null;
+    const previewed = moves?.join(' ') ?? '';
+    if (previewed === this.#previewed) return;
+    this.#previewed = previewed;
     this.#listener.onPreview(moves);
     const [findings, view] = [this.#findings, this.#subject?.view];
     // The focus may be on its way to the next line.
     setTimeout(() => {
-      const isIdle = !this.#isPreviewing && view && findings && findings === this.#findings;
+      const isIdle = !this.#previewed && view && findings && findings === this.#findings;
       if (isIdle) this.#show(findings, view, this.element.dataset.state === 'done');
     });
   }

@@ -1,5 +1,6 @@
 // Opening a record: pasted, dropped or chosen, and picked from a file of many.
 
+import { here } from '../address.js';
 /** @import { Contents, Listed } from '../messages.js' */
 import { GAMES } from '../catalog.js';
 import { fill, html, isTyping } from '../dom.js';
@@ -7,12 +8,22 @@ import { reasonOf, toast } from '../notices.js';
 import { importFile } from '../records.js';
 import { Study } from '../study.js';
 import { succession } from '../tasks.js';
-import { sentence } from '../words.js';
+import { sentence, variant } from '../words.js';
 import { button, dialog, input, select } from './widgets.js';
 
 const INVITATION =
   'Paste a record, a list of moves or a position, or drop a file anywhere on the page. ' +
   'Plyforge reads its own JSON Lines, SGF, PGN, GGF, OBF, WTHOR, PSQ, RenjuNet XML and .sav.';
+
+/** For records that name no game. The rules on the screen are among them. */
+function gameOptions() {
+  const shown = here().query.get('game') ?? '';
+  const options = GAMES.flatMap(({ name, title }) => [
+    [name, title],
+    ...(shown.startsWith(`${name}:`) ? [[shown, `${title}, ${variant(shown)}`]] : []),
+  ]);
+  return [['', 'Any game'], ...options];
+}
 
 class Importer {
   #text = html('textarea', {
@@ -32,9 +43,7 @@ class Importer {
     () => this.#read(),
   );
   #many = html('div', { class: 'many', hidden: true }, this.#search, this.#list, this.#more);
-  #game = select('Game', [['', 'Any game'], ...GAMES.map((it) => [it.name, it.title])], '', () =>
-    this.#read(),
-  );
+  #game = select('Game', gameOptions(), '', () => this.#read());
   #closed = new AbortController();
   #next = succession(this.#closed.signal);
   /** @type {Blob | null} */

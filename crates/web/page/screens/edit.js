@@ -11,17 +11,12 @@ import { announce, reasonOf } from '../notices.js';
 import { RulesForm } from '../parts/rules.js';
 import { layout } from '../parts/table.js';
 import { button, choice, colours, input, keepingFocus, row, select } from '../parts/widgets.js';
-import { ask } from '../socket.js';
+import { ask, viewOf } from '../socket.js';
 import { succession } from '../tasks.js';
 import { family, sentence, state } from '../words.js';
 
 /** More than any game allows, so that the server is the one to refuse. */
 const MOST_STONES = 999;
-
-/** @param {string} game @param {string} position @param {AbortSignal} signal */
-function viewOf(game, position, signal) {
-  return ask('view', { game, position, moves: [], swapped: false }, signal);
-}
 
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function edit(query, scope) {

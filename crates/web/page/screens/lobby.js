@@ -9,7 +9,7 @@ import { fill, html } from '../dom.js';
 import { recall, remember } from '../memory.js';
 import { RulesForm } from '../parts/rules.js';
 import { button, choice, colours, keepingFocus, row, select } from '../parts/widgets.js';
-import { ask } from '../socket.js';
+import { ask, viewOf } from '../socket.js';
 import { succession } from '../tasks.js';
 import { family, state } from '../words.js';
 
@@ -32,11 +32,6 @@ const CLOCKS = [
   [900, 10],
   [1800, 20],
 ];
-
-/** @param {string} game @param {string} position @param {AbortSignal} signal */
-function viewOf(game, position, signal) {
-  return ask('view', { game, position, moves: [], swapped: false }, signal);
-}
 
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function lobby(query, scope) {
@@ -149,7 +144,7 @@ class Lobby {
     const players = choice(
       'Players',
       [
-        ['engine', 'Against the engine'],
+        ['engine', 'Vs engine'],
         ['humans', 'Two people'],
         ['watch', 'Two engines'],
       ],
