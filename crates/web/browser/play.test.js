@@ -138,6 +138,16 @@ test('an illegal move is refused with the reason', async (t) => {
   assert.deepEqual(await moves(page), ['K10', 'L11', 'N10']);
 });
 
+test('a forced pass is made for the player, and said', async (t) => {
+  const stuck = `XO${'-'.repeat(54)}XO------+X`;
+  const page = await (await visit(t, browser)).open(
+    `play?game=reversi&position=${stuck}&seats=human,human`,
+  );
+  await type(page, 'c1');
+  await page.locator('.status').getByText('White has no move and passes').waitFor();
+  assert.deepEqual(await moves(page), ['c1', 'pass']);
+});
+
 test('saved games are listed, resumed and deleted', async (t) => {
   const { server, open } = await visit(t, browser);
   const page = await open('play?game=kalah&seats=human,human');

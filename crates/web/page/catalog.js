@@ -1,17 +1,19 @@
 // How each game is presented to somebody who does not know it.
 
+import { family } from './words.js';
+
 /** `sample` is a game and a position for the picture. */
 export const GAMES = [
   {
     name: 'connect4',
     title: 'Connect Four',
-    aim: 'Drop discs into the columns. The first to line up four, in any direction, wins.',
+    aim: 'Drop discs into the columns. The first to make a line, in any direction, wins.',
     sample: ['connect4', '44453355326'],
   },
   {
     name: 'kalah',
     title: 'Kalah',
-    aim: 'Sow the stones of one of your pits anticlockwise. End in your store to move again, or in an empty pit of yours to capture. The fuller store wins.',
+    aim: 'Sow the stones of one of your pits anticlockwise, and move again if the last falls in your store. The fuller store wins.',
     sample: ['kalah:pits=3,stones=4', '1 2'],
   },
   {
@@ -29,7 +31,12 @@ export const GAMES = [
   {
     name: 'pente',
     title: 'Pente',
-    aim: 'Line up five, or capture five pairs by enclosing them between two of your stones.',
+    aim: 'Line up five, or win on captures: enclose a pair between two of your stones to take it.',
     sample: ['pente:opening=free', 'K10 L10 J11 M10 L12 J9 H8 K12 L8'],
   },
 ];
+
+/** @param {string} game With any keys. */
+export function aimOf(game) {
+  return GAMES.find(({ name }) => name === family(game))?.aim ?? '';
+}

@@ -54,7 +54,7 @@ function badge(worth, view, isBest) {
     worth.label.length +
     (/[W%]/.test(worth.label) ? 0.6 : 0) -
     (worth.label.includes('.') ? 0.5 : 0);
-  const size = Math.min(height * 0.56, (width * 1.34) / letters);
+  const size = Math.min(height * 0.56, (width * 1.28) / letters);
   return svg(
     'g',
     { class: `value ${tone(worth, view.mover)}${isBest ? ' best' : ''}` },

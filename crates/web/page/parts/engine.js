@@ -92,7 +92,9 @@ export class EnginePanel {
     this.#subject = null;
     this.#clear();
     fill(this.#verdict, why);
-    if (why) this.bar.classList.add('idle');
+    if (!why) return;
+    this.bar.classList.add('idle');
+    set(this.element, { 'data-state': 'idle' });
   }
 
   /** @param {Place} place @param {View} view */

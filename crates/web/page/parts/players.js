@@ -14,9 +14,7 @@ export class Players {
   show({ sides, tally }, names, mover, clocks = []) {
     const cards = sides.map((side, player) => {
       const name = names[player] ?? side;
-      const notes = [name !== side && side, player === mover && 'to move']
-        .filter(Boolean)
-        .join(' ');
+      const notes = name === side ? player === mover && 'to move' : side;
       const counted = tally && html('small', {}, COUNTED[tally.name] ?? tally.name);
       return html(
         'div',

@@ -3,6 +3,7 @@
 /** @import { Judged, Place, View } from '../messages.js' */
 import { fill, html } from '../dom.js';
 import { ask } from '../socket.js';
+import { succession } from '../tasks.js';
 import { percent } from './review.js';
 import { button, keepingFocus } from './widgets.js';
 
@@ -21,7 +22,7 @@ export class Retry {
   element = html('div', { class: 'card retry', role: 'status' });
   #task;
   #listener;
-  #signal;
+  #next;
 
   /**
    * @param {{place: Place, view: View, judged: Judged, played: string}} task The position before the move.
@@ -30,11 +31,12 @@ export class Retry {
   constructor(task, listener, signal) {
     this.#task = task;
     this.#listener = listener;
-    this.#signal = signal;
+    this.#next = succession(signal);
     this.#pose();
   }
 
   #pose() {
+    this.#next();
     const { view, judged, played } = this.#task;
     this.#listener.onView(view, false);
     this.#say(
@@ -55,9 +57,10 @@ export class Retry {
 
   /** @param {string} typed */
   async attempt(typed) {
+    const signal = this.#next();
     const { place, judged, played } = this.#task;
     const after = { ...place, moves: [...place.moves, typed] };
-    const view = await ask('view', after, this.#signal);
+    const view = await ask('view', after, signal);
     const move = view.last?.move ?? typed;
     this.#listener.onView(view, true);
     const again = button('Try again', () => this.#pose(), { class: 'small primary' });
@@ -67,7 +70,7 @@ export class Retry {
     if (move === judged.best[0])
       return this.#say(`✓ ${move} is the best move`, 'Well found.', onward);
     this.#say(`Weighing ${move}…`, '');
-    const { worth } = await ask('hint', after, this.#signal);
+    const { worth } = await ask('hint', after, signal);
     const lost = (judged.before.chances - worth.chances) * (judged.player === 0 ? 1 : -1);
     const [kept, most] = [worth, judged.before].map((it) => percent(it.chances, judged.player));
     const text = `It leaves ${worth.proven ? '' : 'about '}${kept} chances, and the best move ${most}.`;

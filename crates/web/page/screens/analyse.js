@@ -279,7 +279,7 @@ class Analysis {
   /** @param {Ply} ply @param {Judged} judged */
   async #startRetry(ply, judged) {
     const before = ply.parent ?? ply;
-    const signal = this.#depart(before, 'The engine looks away');
+    const signal = this.#depart(before, 'The engine is hidden');
     const place = this.#study.place(before);
     const view = await ask('view', place, signal);
     this.#view = view;

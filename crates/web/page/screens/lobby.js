@@ -4,7 +4,7 @@
 /** @import { Rules, View } from '../messages.js' */
 import { go, link } from '../address.js';
 import { picture } from '../board/painter.js';
-import { GAMES } from '../catalog.js';
+import { aimOf, GAMES } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall, remember } from '../memory.js';
 import { RulesForm } from '../parts/rules.js';
@@ -115,8 +115,9 @@ class Lobby {
 
   #draw() {
     const view = this.#view;
-    const aim = GAMES.find(({ name }) => name === family(view.game))?.aim;
-    const text = this.#position === 'start' ? aim : `From this position: ${state(view)}.`;
+
+    const text =
+      this.#position === 'start' ? aimOf(view.game) : `From this position: ${state(view)}.`;
     fill(
       this.#preview,
       html('h2', {}, view.title),

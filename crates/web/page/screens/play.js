@@ -7,6 +7,7 @@ import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
 import { mayMove } from '../board/motion.js';
 import { spotOf } from '../board/notes.js';
+import { aimOf } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { announce, reasonOf, toast } from '../notices.js';
 import { Clocks } from '../parts/clocks.js';
@@ -250,12 +251,9 @@ class Play {
       return `Looking back at ${this.#ply.parent ? `move ${this.#ply.ply}` : 'the start'}`;
     if (ending?.winner != null && humans.length === 1)
       return ending.winner === humans[0] ? 'You won' : 'The review shows where it turned';
-    return (
-      lastMove(view) ||
-      (view.board.kind === 'grid' && view.board.barred.length > 0
-        ? 'The first stone goes in the centre'
-        : 'The first move')
-    );
+    if (view.last) return lastMove(view);
+    const isCentred = view.board.kind === 'grid' && view.board.barred.length > 0;
+    return `${aimOf(view.game)}${isCentred ? ' The first stone goes in the centre.' : ''}`;
   }
 
   /** @param {string} [detail] */
