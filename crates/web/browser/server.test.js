@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { availableParallelism } from 'node:os';
 import { after, test } from 'node:test';
-import { BINARY, launch,, reach, Server, type, visit } from './rig.js';
+import { BINARY, launch, reach, Server, type, visit } from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());

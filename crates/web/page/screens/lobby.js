@@ -84,7 +84,7 @@ class Lobby {
       { class: 'actions' },
       button('Play', () => this.#leave('play'), { icon: 'play', class: 'primary large' }),
       button('Analyse', () => this.#leave('analyse'), { icon: 'search' }),
-      button('Set up a position', () => this.#leave('edit'), { icon: 'edit' }),
+      button('Set up', () => this.#leave('edit'), { icon: 'edit' }),
     );
     const form = html('div', { class: 'form' }, this.#form.element, this.#seats, actions);
     const title = html('h1', { class: 'unseen' }, 'New game');
