@@ -13,6 +13,8 @@ pub struct Keeper {
     pub game: SavedGame,
     /// `None` until somebody has chosen a move, so that a look at the board leaves no file.
     id: Option<GameId>,
+    /// What the file held when this board last read or wrote it.
+    stored: Option<Vec<u8>>,
     /// Whether the file holds a finished game, which is never changed.
     is_closed: bool,
     /// Why the last save failed, if it did.
@@ -29,7 +31,23 @@ impl Keeper {
         id: Option<GameId>,
     ) -> Self {
         let is_closed = game.record.result().is_some();
-        Self { shelf, log, game, id, is_closed, fault: None, log_fault: None }
+        let (stored, fault, log_fault) = Default::default();
+        let keeper = Self { shelf, log, game, id, stored, is_closed, fault, log_fault };
+        Self { stored: keeper.read(), ..keeper }
+    }
+
+    fn read(&self) -> Option<Vec<u8>> {
+        std::fs::read(self.shelf.as_ref()?.path(self.id.as_ref()?)).ok()
+    }
+
+    /// Turns to a new file if another board has changed this one, so that neither loses a move.
+    fn give_way(&mut self) -> Option<String> {
+        self.read().filter(|held| Some(held) != self.stored.as_ref())?;
+        self.id = self.shelf.as_ref().map(Shelf::fresh_id);
+        Some(
+            "the game has gone on elsewhere; this board is now saved as a game of its own"
+                .to_owned(),
+        )
     }
 
     /// Turns to another game, and leaves this one's file as it is.
@@ -70,11 +88,38 @@ impl Keeper {
         }
         self.game.follow(position);
         self.game.seats = seats;
+        let note = self.give_way();
         let fault = match &self.shelf {
             Some(shelf) => shelf.save(self.id.as_ref()?, &self.game).err().map(|it| it.to_string()),
             None => Some("there is no data folder; set PLYFORGE_HOME".to_owned()),
         };
+        self.stored = self.read();
         let before = std::mem::replace(&mut self.fault, fault.clone());
-        fault.filter(|_| before.is_none()).map(|it| format!("the game is not being saved: {it}"))
+        let fault = fault.filter(|_| before.is_none());
+        fault.map(|it| format!("the game is not being saved: {it}")).or(note)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge::Game;
+
+    use super::*;
+
+    #[test]
+    fn moves_made_on_another_board_are_not_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let (shelf, seats) = (Shelf::new(folder.path()), [Seat::Human; 2]);
+        let at = |moves| "gomoku".parse::<Game>().unwrap().position(moves).unwrap();
+        let game = SavedGame::new(&at("start"), seats);
+        let mut one = Keeper::new(Some(shelf.clone()), None, game, None);
+        assert!(one.moved(&at("h8"), seats, true).is_empty());
+        let mut other = Keeper::new(Some(shelf), None, one.game.clone(), one.id.clone());
+        assert!(other.moved(&at("h8 i9"), seats, true).is_empty());
+
+        assert_eq!(one.moved(&at("h8 a1"), seats, true).len(), 1);
+        assert!(one.moved(&at("h8 a1 b2"), seats, true).is_empty());
+        let held = |keeper: &Keeper| String::from_utf8(keeper.read().unwrap()).unwrap();
+        assert!(held(&other).contains("i9") && held(&one).contains("b2"));
     }
 }
