@@ -6,8 +6,8 @@ use plyforge::Limits;
 use super::board::{Board, Point};
 use super::{Brain, Done, play_best};
 
-/// The random openings that share a move's limits. The most even one is proposed.
-const CANDIDATES: u32 = 12;
+/// The openings in each round. Each round has an equal share of the limits, and keeps the most even.
+const ROUNDS: [usize; 3] = [64, 12, 3];
 /// How far the stones of an opening lie from its middle, along each axis.
 const SPREAD: i64 = 2;
 
@@ -30,20 +30,29 @@ impl Brain<'_> {
 
     fn propose(&mut self, empty: &Board, limits: Limits) -> Done {
         let mut rng = self.session.seat.options().seed.map_or_else(Rng::new, Rng::with_seed);
-        let nodes = limits.nodes.map(|nodes| nodes / u64::from(CANDIDATES));
+        let mut openings: Vec<_> =
+            (0..ROUNDS[0]).map(|_| random_opening(empty, &mut rng)).collect();
         let started = self.session.since();
-        let mut tried = Vec::new();
-        for candidates_left in (1..=CANDIDATES).rev() {
-            let time = limits.time.map(|it| it.saturating_sub(started.elapsed()) / candidates_left);
-            let (board, stones) = random_opening(empty, &mut rng);
-            let found = self.analyse(&board, Limits { time, nodes, ..limits }, 1)?;
-            tried.push(((found.analysis.verdict.win_chance() - 0.5).abs(), board, stones));
-            if found.was_interrupted || time.is_some_and(|time| time.is_zero()) {
+        for (round, count) in ROUNDS.into_iter().enumerate() {
+            let nodes = limits.nodes.map(|nodes| nodes / (ROUNDS.len() * count) as u64);
+            let end = limits.time.map(|time| time / ROUNDS.len() as u32 * (round as u32 + 1));
+            let (mut tried, mut was_interrupted) = (Vec::new(), false);
+            for (opening, left) in openings.drain(..).zip((1..=count as u32).rev()) {
+                let time = end.map(|end| end.saturating_sub(started.elapsed()) / left);
+                let found = self.analyse(&opening.0, Limits { time, nodes, ..limits }, 1)?;
+                tried.push(((found.analysis.verdict.win_chance() - 0.5).abs(), opening));
+                was_interrupted = found.was_interrupted;
+                if was_interrupted || time.is_some_and(|time| time.is_zero()) {
+                    break;
+                }
+            }
+            tried.sort_by(|one, other| one.0.total_cmp(&other.0));
+            openings.extend(tried.into_iter().map(|(_, opening)| opening));
+            if was_interrupted {
                 break;
             }
         }
-        let best = tried.into_iter().min_by(|one, other| one.0.total_cmp(&other.0));
-        let (_, board, stones) = best.ok_or("there is no opening")?;
+        let (board, stones) = openings.into_iter().next().ok_or("there is no opening")?;
         self.accept(board, stones.join(" "))
     }
 }
