@@ -9,7 +9,6 @@ mod search;
 mod solver;
 mod view;
 
-use plyforge_core::simd::Path;
 use plyforge_core::{BenchCase, Playable};
 
 pub use rules::Connect4;
@@ -26,8 +25,4 @@ impl Playable for Connect4 {
         BenchCase { keys: "", position: "4 4 5 3 4 4", depth: None },
         BenchCase { keys: "width=6,height=5", position: "start", depth: None },
     ];
-
-    fn simd_path() -> &'static str {
-        Path::current().name()
-    }
 }

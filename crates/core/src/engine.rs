@@ -13,7 +13,7 @@ use crate::solve::{
 use crate::table::Table;
 use crate::text::Notation;
 use crate::view::Visible;
-use crate::{Analysis, Limits, Line, Meter, OutOfMemory, Outcome, Stop, Valued, Verdict};
+use crate::{Analysis, Limits, Line, Meter, OutOfMemory, Outcome, Score, Stop, Valued, Verdict};
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
 const LAST_RESORT_NODES: u64 = 2_000;
@@ -29,9 +29,9 @@ pub trait Playable: Notation + Visible + Valued {
     /// A second or so of typical work.
     const BENCH: &'static [BenchCase];
 
-    /// The name of the instruction set that the game's hot loops use here.
-    fn simd_path() -> &'static str {
-        "scalar"
+    /// The moves of an opening book of estimates, each good enough to play, with their values.
+    fn book_moves(&self) -> Vec<(Self::Move, Score)> {
+        Vec::new()
     }
 
     /// How to build the endgame table of these rules, if the solver reads one.
@@ -93,6 +93,8 @@ pub struct Engine {
     threads: usize,
     /// Whether a game may answer from its opening book.
     pub uses_book: bool,
+    /// Any number. It decides which of a book's moves is played.
+    pub lot: usize,
 }
 
 impl Engine {
@@ -101,7 +103,7 @@ impl Engine {
     pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
         let (table, busy) = (Table::new(hash_bytes)?, BusySet::new());
         let endgames = Stock::new(hash_bytes as u64 / 2);
-        Ok(Self { table, busy, endgames, threads: threads.max(1), uses_book: true })
+        Ok(Self { table, busy, endgames, threads: threads.max(1), uses_book: true, lot: 0 })
     }
 
     /// Empties the hash table, in constant time, and drops the endgame table.
@@ -127,6 +129,14 @@ impl Engine {
         work(&mut Worker::new(meter, self.table.access(), &[], None, 0))
     }
 
+    /// Lends the emptied table, with no limit, to a tree's own search.
+    pub fn lend_to_tree<T>(&mut self, work: impl FnOnce(&mut search::Attempt<'_, '_>) -> T) -> T {
+        self.table.forget();
+        let (spent, stop, dismissed) = (Spent::start(), Stop::new(), AtomicBool::new(false));
+        let meter = &mut Meter::new(Budget::new(&spent, &stop, Limits::default()), &dismissed);
+        work(&mut search::Attempt { meter, table: self.table.access() })
+    }
+
     /// Answers a request, or says what is known when a limit is reached.
     pub fn run<G: Playable>(
         &mut self,
@@ -147,6 +157,9 @@ impl Engine {
     ) -> Analysis<G::Move> {
         if let Some(result) = position.result() {
             return Analysis::new(verdict_of_result(position, result), Vec::new(), 0);
+        }
+        if let Some(analysis) = self.book_move(position, request) {
+            return analysis;
         }
         self.warm_up(&request.stop);
         if request.limits.is_repeatable() {
@@ -197,6 +210,19 @@ impl Engine {
             None => search::run::<G::Tree>(position, self.search_job(request, budget), &mut report),
         };
         stamp(analysis)
+    }
+
+    /// A move from a book of estimates, which serves play against the clock and nothing else.
+    fn book_move<G: Playable>(&self, position: &G, request: &Request) -> Option<Analysis<G::Move>> {
+        let Request { goal, lines, limits, .. } = *request;
+        let is_timed = limits.time.is_some() && !limits.is_repeatable();
+        if !self.uses_book || goal != Goal::BestMove || lines > 1 || !is_timed {
+            return None;
+        }
+        let moves = position.book_moves();
+        let (mv, score) = moves[self.lot.checked_rem(moves.len())?];
+        let verdict = estimate(position, score);
+        Some(Analysis::new(verdict, vec![Line::new(verdict, vec![mv])], 0))
     }
 
     /// Gives the solver its share of the budget, if it has any business here.

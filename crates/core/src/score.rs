@@ -82,12 +82,13 @@ impl Score {
 
     /// Whether the score counts plies to the end of the game, proven or not.
     #[inline]
-    pub(crate) const fn counts_plies(self) -> bool {
+    pub const fn counts_plies(self) -> bool {
         self.0.abs() > MAX_ESTIMATE
     }
 
     /// Whether this is a loss, proven or likely.
-    pub(crate) const fn counts_as_loss(self) -> bool {
+    #[inline]
+    pub const fn counts_as_loss(self) -> bool {
         self.0 < -MAX_ESTIMATE
     }
 
@@ -98,7 +99,7 @@ impl Score {
 
     /// The same score with any claim of proof withdrawn.
     #[inline]
-    pub(crate) const fn unproven(self) -> Self {
+    pub const fn unproven(self) -> Self {
         if self.is_win() || self.is_loss() {
             Self(self.0 - self.0.signum() * (WIN - LIKELY_WIN))
         } else {
@@ -108,13 +109,13 @@ impl Score {
 
     /// The score with the end of the game `plies` further off (nearer, if negative).
     #[inline]
-    pub(crate) const fn delayed(self, plies: i32) -> Self {
+    pub const fn delayed(self, plies: i32) -> Self {
         if self.counts_plies() { Self(self.0 - self.0.signum() * plies) } else { self }
     }
 
     /// A window edge `amount` above this score.
     #[inline]
-    pub(crate) fn plus(self, amount: i32) -> Self {
+    pub fn plus(self, amount: i32) -> Self {
         Self((self.0 + amount).clamp(-Self::INFINITE.0, Self::INFINITE.0))
     }
 

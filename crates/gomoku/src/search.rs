@@ -1,15 +1,19 @@
 //! Gomoku's threats, as the search sees them.
 
+use std::sync::{Arc, LazyLock};
+
 use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Outcome, Player};
-use plyforge_lines::field::{Field, Point};
-use plyforge_lines::grade::Threat;
+use plyforge_lines::field::Field;
+use plyforge_lines::fours::drop_idle_fours;
 use plyforge_lines::grid::{stone_key, turn_key};
+use plyforge_lines::network::{Context, Network};
+use plyforge_lines::point::Point;
 use plyforge_lines::shape::Shape;
 use plyforge_lines::tactics::{Tactics, intersect_from, retain_from};
+use plyforge_lines::threat::Threat;
 
 use crate::Gomoku;
-use crate::eval::{TEMPO, grades};
 use crate::rules::{MAX_COORDINATE, Rule, foul};
 
 /// A position with its shapes.
@@ -45,8 +49,7 @@ impl Board {
     }
 
     fn makes_four(&self, point: Point) -> bool {
-        let crossing = self.field.crossing(point, self.mover);
-        (0..4).any(|line| crossing.get(line) >= Shape::Four)
+        self.field.shapes(point, self.mover).into_iter().any(|shape| shape >= Shape::Four)
     }
 
     /// Whether the mover has only fouls left, or no point at all.
@@ -65,12 +68,12 @@ impl Tactics for Board {
             Some((width, height)) => [Cell { x: 0, y: 0 }, Cell { x: width - 1, y: height - 1 }],
             None => [-MAX_COORDINATE, MAX_COORDINATE].map(|it| Cell { x: it, y: it }),
         };
-        let players = Player::BOTH.map(|it| game.rule.line_rule(it)).map(|it| (it, grades(it)));
+        let rules = Player::BOTH.map(|player| game.rule.line_rule(player));
         let winner = match game.result() {
             Some(GameResult::Win(player)) => Some(player),
             _ => None,
         };
-        let field = Field::new(corners, players, &game.stones.list());
+        let field = Field::new(corners, rules, &game.stones.list());
         Self { field, rule: game.rule, mover: game.mover(), winner }
     }
 
@@ -96,7 +99,7 @@ impl Tactics for Board {
     }
 
     fn make(&mut self, point: Point) {
-        if self.field.grade(point, self.mover).threat == Threat::Five {
+        if self.field.threat(point, self.mover) == Threat::Five {
             self.winner = Some(self.mover);
         }
         self.field.place(point, self.mover);
@@ -119,7 +122,7 @@ impl Tactics for Board {
 
     fn is_legal(&self, point: Point) -> bool {
         self.rule != Rule::Renju
-            || self.field.grade(point, self.mover).threat != Threat::Suspect
+            || self.field.threat(point, self.mover) != Threat::Suspect
             || foul(&|cell| self.field.at(cell), self.field.cell(point)).is_none()
     }
 
@@ -135,7 +138,12 @@ impl Tactics for Board {
     }
 
     fn answers(&mut self, moves: &mut Vec<Point>) {
-        self.common_spoilers(Threat::Five, moves);
+        if matches!(self.rule, Rule::Caro | Rule::CaroExact) {
+            // A stone on the far end may spoil the five too.
+            return self.common_spoilers(Threat::Five, moves);
+        }
+        let fives = self.field.points(self.mover.other(), Threat::Five);
+        moves.extend(fives.iter().next().filter(|&it| fives.len() == 1 && self.is_legal(it)));
     }
 
     /// A suspect point is no threat: a white stone far away can turn it into a foul.
@@ -153,22 +161,26 @@ impl Tactics for Board {
     fn checks(&mut self, all: bool, moves: &mut Vec<Point>) {
         // Under Renju a lone four wins if its block is a foul.
         let all = all || !self.field.points(self.mover.other(), Threat::Suspect).is_empty();
+        let first = moves.len();
         for threat in Threat::FOURS.into_iter().filter(|&it| all || it != Threat::Four) {
             moves.extend(self.field.points(self.mover, threat).iter());
         }
         let suspects = self.field.points(self.mover, Threat::Suspect).iter();
         moves.extend(suspects.filter(|&point| self.makes_four(point) && self.is_legal(point)));
+        if !all {
+            drop_idle_fours(&self.field, self.mover, moves, first, |_| true);
+        }
     }
 
-    fn priority(&self, point: Point) -> i32 {
-        self.field.priority(point, self.mover)
+    fn network() -> Arc<Network> {
+        static NETWORK: LazyLock<Arc<Network>> =
+            LazyLock::new(|| Network::embedded(include_bytes!("../assets/network.bin")));
+        NETWORK.clone()
     }
 
-    fn is_quiet(&self, point: Point) -> bool {
-        self.field.is_quiet(point, self.mover)
-    }
-
-    fn estimate(&self) -> i32 {
-        self.field.value(self.mover) + TEMPO
+    /// The rule, who minds fouls, and how near the board is to full.
+    fn context(&self) -> Context {
+        let fouls = if self.rule == Rule::Renju { self.mover.number() } else { 0 };
+        [self.rule as u8, 5 + fouls, 8 + (self.field.room() / 24).min(7) as u8]
     }
 }

@@ -4,8 +4,8 @@ use plyforge_core::text::Notation;
 use plyforge_core::{Analysis, Engine, Game, Goal, Outcome, Request};
 use plyforge_gomoku::Gomoku;
 use plyforge_testkit::{
-    check_forced_moves, check_search_against_minimax, check_strategy, position, random_positions,
-    sharp_game,
+    check_estimates, check_forced_moves, check_search_against_minimax, check_shortest_win,
+    check_strategy, position, random_positions, sharp_game,
 };
 
 const RULES: [&str; 5] = ["freestyle", "standard", "renju", "caro", "caro-exact"];
@@ -38,15 +38,15 @@ fn only_lost_moves_are_dismissed() {
 
 #[test]
 fn strategies_beat_every_defence() {
+    let mut checked = 0;
     for rule in RULES {
-        let mut longest = 0;
-        for seed in 0..3 {
-            let game = sharp_game(&start("8", rule), 5, 81, seed);
-            let plies = game.iter().skip(6).find_map(|it| check_strategy(it, 2_000));
-            longest = longest.max(plies.unwrap_or(0));
+        let games = (0..).flat_map(|seed| sharp_game(&start("8", rule), 12, 24, seed));
+        let is_long = |game: &Gomoku| matches!(solve(game, 1, 500).verdict.plies(), Some(7..=10));
+        for game in games.take(500).filter(is_long).take(2) {
+            checked += usize::from(check_strategy(&game, 2_000).is_some());
         }
-        assert!(longest >= 7, "{rule}");
     }
+    assert_eq!(checked, 2 * RULES.len());
 }
 
 #[test]
@@ -79,12 +79,29 @@ fn a_threat_is_seen_among_many_distant_groups() {
 
 #[test]
 fn estimates_still_differ_among_thousands_of_stones() {
-    let [fewer, more] = [1_000, 2_000].map(|count| {
-        let twos: String = (1..count).map(|it| format!(",{0}:0,{0}:1", it * 1_000)).collect();
-        let game = position("size=infinite", &format!("p1=0:0{twos} p2=0:9 turn=2"));
-        solve(&game, 1, 0).verdict.value()
-    });
-    assert!(more < fewer);
+    let lone =
+        |y: i32| (1..2_000).map(move |it| format!(",{}:{y}", it * 1_000)).collect::<String>();
+    let setup = format!("p1=0:0,1:1{} p2=1:0{} turn=2", lone(0), lone(50));
+    let lines = solve(&position("size=infinite", &setup), 20, 1_000).lines;
+    assert!(lines[0].verdict.value().abs() < 1_000.0);
+    assert!(lines[0].verdict.value() > lines[19].verdict.value());
+}
+
+#[test]
+fn estimates_follow_the_moves() {
+    for (size, rule) in [("15", "freestyle"), ("7", "renju"), ("infinite", "caro")] {
+        check_estimates(&start(size, rule), 200, 1);
+    }
+}
+
+#[test]
+fn a_short_win_is_the_shortest() {
+    for rule in RULES {
+        let games = (0..).flat_map(|seed| sharp_game(&start("7x6", rule), 42, 30, seed));
+        let late = games.take(5_000).filter(|game| game.moves().len() <= 20);
+        let long = late.filter(|game| solve(game, 1, 60).verdict.plies() >= Some(5));
+        assert!(long.take(6).filter_map(|game| check_shortest_win(&game)).count() > 0, "{rule}");
+    }
 }
 
 #[test]
@@ -104,4 +121,12 @@ fn the_line_of_a_long_win_by_fours_reaches_the_five() {
 fn a_deeper_search_does_not_lose_a_proof() {
     let game = position("size=8,rule=renju", "p1=c3,c5,d4,d6,e4,e5 p2=b2,b6,b7,c6,d5 turn=2");
     assert_eq!(solve(&game, 1, 100_000).verdict.outcome(), Some(Outcome::Win));
+}
+
+#[test]
+fn a_draw_is_proven_though_some_moves_lose_to_fours() {
+    let setup = "p1=a1,b1,d1,g1,b2,c2,d2,e2,a3,b3,c3,f3,a4,e4,f4,g4,a5,d5,e5,g5,b6,f6,a7,c7 \
+                 p2=c1,e1,f1,a2,f2,g2,b4,c4,d4,b5,f5,a6,c6,e6,g6,b7,d7,g7 turn=1";
+    let analysis = solve(&position("size=7,rule=renju", setup), 1, 100_000);
+    assert_eq!(analysis.verdict.outcome(), Some(Outcome::Draw));
 }

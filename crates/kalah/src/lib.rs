@@ -10,7 +10,6 @@ mod solver;
 mod view;
 
 use plyforge_core::endgame::Plan;
-use plyforge_core::simd::Path;
 use plyforge_core::{BenchCase, Game, Playable, Unit, Valued};
 
 pub use rules::Kalah;
@@ -50,10 +49,6 @@ impl Playable for Kalah {
         BenchCase { keys: "stones=4,sowing=avalanche", position: "start", depth: Some(12) },
         BenchCase { keys: "pits=5,stones=4", position: "start", depth: None },
     ];
-
-    fn simd_path() -> &'static str {
-        Path::current().name()
-    }
 
     fn endgames(&self) -> Option<Box<dyn Plan>> {
         Some(Box::new(endgame::Endgames::new(self)))

@@ -1,4 +1,4 @@
-//! A board that keeps the shapes and grades of its empty points up to date.
+//! A board that keeps the shapes and threats of its points up to date.
 //!
 //! Points are numbered as they come within reach of a stone, and find their neighbours through
 //! lists. So one code serves boards with and without edges, and memory follows the stones.
@@ -7,119 +7,50 @@ use plyforge_core::Player;
 use plyforge_core::view::Cell;
 use rustc_hash::FxHashMap;
 
-use crate::grade::{Crossing, Grade, Grades, Threat};
 use crate::grid::{Content, DIRECTIONS, step, stone_key};
-use crate::shape::{LineRule, Shape, Shapes};
+use crate::point::{Point, PointSet, Star};
+use crate::shape::{LineRule, Shape};
+use crate::threat::{Crossing, Threat, Threats};
 use crate::window::{REACH, Window};
 
-/// A point of one [`Field`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Point(u32);
-
-impl Point {
-    /// Stands for every point off the board.
-    const OUTSIDE: Self = Self(0);
-
-    /// A small number of its own.
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// The points in line with one, by line, side and gap as in a [`Window`].
-pub type Star = [[[Point; REACH]; 2]; 4];
-
-/// A set of points.
-#[derive(Clone, Debug, Default)]
-pub struct PointSet {
-    words: Vec<u64>,
-    len: usize,
-}
-
-impl PointSet {
-    /// Adds a point that is not in the set.
-    #[inline(always)]
-    pub fn insert(&mut self, point: Point) {
-        if self.words.len() <= point.index() / 64 {
-            self.words.resize(point.index() / 64 + 1, 0);
-        }
-        self.words[point.index() / 64] |= 1 << (point.0 % 64);
-        self.len += 1;
-    }
-
-    /// Removes a point that is in the set.
-    #[inline(always)]
-    pub fn remove(&mut self, point: Point) {
-        self.words[point.index() / 64] &= !(1 << (point.0 % 64));
-        self.len -= 1;
-    }
-
-    /// The number of points.
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Whether there are none.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// The points, those numbered last first.
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = Point> {
-        let (mut at, mut word) = (self.words.len(), 0);
-        (0..self.len).map(move |_| {
-            while word == 0 {
-                at -= 1;
-                word = self.words[at];
-            }
-            let bit = word.ilog2();
-            word ^= 1 << bit;
-            Point(at as u32 * 64 + bit)
-        })
-    }
-}
-
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Spot {
     windows: [Window; 4],
-    /// For each player; all dead under a stone.
-    crossings: [Crossing; 2],
+    /// What a stone would make here, were the point empty.
+    crossing: Crossing,
+    /// Its place among the stars once it has been played, else [`NO_STAR`].
+    star: u32,
+    code: u16,
+    /// For each player; none under a stone.
+    threats: [Threat; 2],
     content: Content,
-    /// Its place among the stars, once it has been played.
-    star: Option<u32>,
 }
 
-/// One player's view of the field.
-struct Side {
-    shapes: &'static Shapes,
-    grades: &'static Grades,
-    /// The empty points by threat, but for [`Threat::None`].
-    points: [PointSet; Threat::COUNT],
-    /// The sums of the points' values.
-    value: [i32; 2],
-}
+/// A point and its owner.
+pub(crate) type Stone = (Point, Player);
 
-impl Side {
+const NO_STAR: u32 = u32::MAX;
+
+/// The points of each player by threat, but for [`Threat::None`].
+type Sets = [[PointSet; Threat::COUNT]; 2];
+
+impl Spot {
     #[inline(always)]
-    fn regrade(&mut self, point: Point, crossing: &mut Crossing, fresh: Crossing) {
-        if *crossing == fresh {
-            return;
-        }
-        let (old, new) = (self.grades.get(*crossing), self.grades.get(fresh));
-        *crossing = fresh;
-        for turn in 0..2 {
-            self.value[turn] += i32::from(new.weights.value[turn] - old.weights.value[turn]);
-        }
-        if old.threat != new.threat {
-            if old.threat != Threat::None {
-                self.points[old.threat as usize].remove(point);
-            }
-            if new.threat != Threat::None {
-                self.points[new.threat as usize].insert(point);
+    fn regrade(&mut self, point: Point, table: &Threats, sets: &mut Sets) {
+        for player in Player::BOTH {
+            let new = match self.content {
+                Content::Empty => table.threat(self.crossing, player),
+                _ => Threat::None,
+            };
+            let old = std::mem::replace(&mut self.threats[player.index()], new);
+            if old != new {
+                if old != Threat::None {
+                    sets[player.index()][old as usize].remove(point);
+                }
+                if new != Threat::None {
+                    sets[player.index()][new as usize].insert(point);
+                }
             }
         }
     }
@@ -129,12 +60,15 @@ impl Side {
 pub struct Field {
     /// The corners of the board: bottom left, top right.
     corners: [Cell; 2],
+    area: u64,
     reach: usize,
+    table: &'static Threats,
     numbers: FxHashMap<Cell, Point>,
     cells: Vec<Cell>,
     spots: Vec<Spot>,
     stars: Vec<Star>,
-    sides: [Side; 2],
+    sets: Sets,
+    changes: Vec<Stone>,
     stone_count: usize,
     key: u64,
 }
@@ -142,39 +76,33 @@ pub struct Field {
 impl Field {
     /// The largest board whose points are all numbered from the start.
     const SMALL: u64 = 1024;
-    /// The most that having the move adds to the value: it serves one group, however many there are.
-    const MAX_INITIATIVE: i32 = 800;
 
-    /// The board between two corners, with each player's rule and grades, and these stones.
-    pub fn new(
-        corners: [Cell; 2],
-        players: [(LineRule, &'static Grades); 2],
-        stones: &[(Cell, Player)],
-    ) -> Self {
+    /// The board between two corners, with each player's rule, and these stones.
+    pub fn new(corners: [Cell; 2], rules: [LineRule; 2], stones: &[(Cell, Player)]) -> Self {
         let outside = Spot {
             windows: Default::default(),
-            crossings: Default::default(),
+            crossing: Crossing::default(),
+            star: NO_STAR,
+            code: 0,
+            threats: Default::default(),
             content: Content::Edge,
-            star: None,
         };
-        let side = |(rule, grades)| Side {
-            shapes: Shapes::of(rule),
-            grades,
-            points: Default::default(),
-            value: [0; 2],
-        };
+        let [low, high] = corners;
+        let side = |low: i32, high: i32| u64::from(high.abs_diff(low)) + 1;
         let mut field = Self {
             corners,
-            reach: players[0].0.reach().max(players[1].0.reach()),
+            area: side(low.x, high.x) * side(low.y, high.y),
+            reach: rules[0].reach().max(rules[1].reach()),
+            table: Threats::of(rules),
             numbers: FxHashMap::default(),
-            cells: vec![corners[0]],
+            cells: vec![low],
             spots: vec![outside],
             stars: Vec::new(),
-            sides: players.map(side),
+            sets: Default::default(),
+            changes: Vec::new(),
             stone_count: 0,
             key: 0,
         };
-        let [low, high] = corners;
         if field.is_small() {
             for x in low.x..=high.x {
                 (low.y..=high.y).for_each(|y| _ = field.point(Cell { x, y }));
@@ -183,6 +111,7 @@ impl Field {
         for &(cell, player) in stones {
             let point = field.point(cell);
             field.place(point, player);
+            field.forget_changes();
         }
         field
     }
@@ -211,18 +140,29 @@ impl Field {
                 .fold(Window::default(), |it, (side, gap)| it.toggled(side, gap, Content::Edge))
         });
         let point = Point(self.spots.len() as u32);
-        self.spots.push(Spot { windows, content: Content::Empty, ..self.spots[0] });
+        let crossing = (0..4).fold(Crossing::default(), |crossing, line| {
+            crossing.with(line, self.table.shapes(windows[line]))
+        });
+        let (code, content) = (cell_code(cell), Content::Empty);
+        self.spots.push(Spot { windows, crossing, code, content, ..self.spots[0] });
         self.cells.push(cell);
         self.numbers.insert(cell, point);
-        self.refresh(point);
         point
     }
 
     /// The points within reach of one. Those off the board hold [`Content::Edge`].
     #[inline]
     pub fn star(&mut self, point: Point) -> &Star {
-        let star = self.spots[point.index()].star.unwrap_or_else(|| self.add_star(point));
-        &self.stars[star as usize]
+        let number = self.star_number(point);
+        &self.stars[number]
+    }
+
+    #[inline(always)]
+    fn star_number(&mut self, point: Point) -> usize {
+        match self.spots[point.index()].star {
+            NO_STAR => self.add_star(point) as usize,
+            number => number as usize,
+        }
     }
 
     #[cold]
@@ -235,70 +175,101 @@ impl Field {
             }
         }
         self.stars.push(star);
-        self.spots[point.index()].star = Some(number);
+        self.spots[point.index()].star = number;
         number
     }
 
     /// Puts a stone on an empty point.
+    #[inline]
     pub fn place(&mut self, point: Point, player: Player) {
-        let spot = &mut self.spots[point.index()];
-        spot.content = Content::Stone(player);
-        for (side, crossing) in self.sides.iter_mut().zip(&mut spot.crossings) {
-            side.regrade(point, crossing, Crossing::default());
-        }
         self.stone_count += 1;
-        self.toggle(point, player);
+        self.toggle(point, player, Content::Stone(player));
     }
 
     /// Takes `player`'s stone off a point.
+    #[inline]
     pub fn lift(&mut self, point: Point, player: Player) {
-        self.spots[point.index()].content = Content::Empty;
-        self.refresh(point);
         self.stone_count -= 1;
-        self.toggle(point, player);
+        self.toggle(point, player, Content::Empty);
     }
 
-    fn refresh(&mut self, point: Point) {
+    fn toggle(&mut self, point: Point, player: Player, content: Content) {
+        self.key ^= stone_key(self.cell(point), player);
+        self.note_change((point, player));
         let spot = &mut self.spots[point.index()];
-        for player in Player::BOTH {
-            let side = &mut self.sides[player.index()];
-            let fresh = (0..4).fold(Crossing::default(), |crossing, line| {
-                crossing.with(line, side.shapes.get(spot.windows[line], player))
-            });
-            side.regrade(point, &mut spot.crossings[player.index()], fresh);
+        spot.content = content;
+        if self.table.may_threaten(spot.crossing, spot.crossing) {
+            spot.regrade(point, self.table, &mut self.sets);
+        }
+        let star = self.star_number(point);
+        match self.reach {
+            REACH => self.spread::<REACH>(star, player),
+            _ => self.spread::<{ REACH - 1 }>(star, player),
         }
     }
 
-    /// Tells the points in line with `point` that a stone has come or gone.
-    fn toggle(&mut self, point: Point, player: Player) {
-        self.key ^= stone_key(self.cell(point), player);
-        let star = self.spots[point.index()].star.unwrap_or_else(|| self.add_star(point));
-        let (spots, [first, second]) = (&mut self.spots[..], &mut self.sides);
-        for (line, rays) in self.stars[star as usize].iter().enumerate() {
+    /// Tells the points of a star that a stone has come or gone. Stones and the outside are told
+    /// too, which costs less than asking.
+    #[inline(always)]
+    fn spread<const GAPS: usize>(&mut self, star: usize, player: Player) {
+        let (spots, table, star) = (&mut self.spots[..], self.table, &self.stars[star]);
+        // Few points need a new threat. Noting them without a branch saves guessing which.
+        let (mut stale, mut count) = ([Point::OUTSIDE; 64], 0);
+        for (line, rays) in star.iter().enumerate() {
             for (side, ray) in rays.iter().enumerate() {
-                for (gap, &near) in ray.iter().enumerate().take(self.reach) {
+                for (gap, &near) in ray[..GAPS].iter().enumerate() {
                     let spot = &mut spots[near.index()];
                     let window = spot.windows[line].toggled(1 - side, gap, Content::Stone(player));
-                    if spot.content == Content::Edge {
-                        break;
-                    }
-                    spot.windows[line] = window;
-                    if spot.content == Content::Empty {
-                        let [one, two] = &mut spot.crossings;
-                        let shape = first.shapes.get(window, Player::First);
-                        first.regrade(near, one, one.with(line, shape));
-                        let shape = second.shapes.get(window, Player::Second);
-                        second.regrade(near, two, two.with(line, shape));
-                    }
+                    let (old, new) =
+                        (spot.crossing, spot.crossing.with(line, table.shapes(window)));
+                    (spot.windows[line], spot.crossing) = (window, new);
+                    stale[count % 64] = near;
+                    let is_empty = spot.content == Content::Empty;
+                    count += usize::from(is_empty & table.may_threaten(old, new));
                 }
             }
         }
+        for &point in &stale[..count] {
+            spots[point.index()].regrade(point, table, &mut self.sets);
+        }
+    }
+
+    /// The stones that have come or gone since [`Field::forget_changes`].
+    #[inline]
+    pub(crate) fn changes(&self) -> &[Stone] {
+        &self.changes
+    }
+
+    /// A second change of one stone cancels the first.
+    #[inline]
+    pub(crate) fn note_change(&mut self, stone: Stone) {
+        match self.changes.iter().rposition(|&it| it == stone) {
+            Some(at) => _ = self.changes.swap_remove(at),
+            None => self.changes.push(stone),
+        }
+    }
+
+    /// The star of a point that has been played.
+    #[inline]
+    pub(crate) fn played_star(&self, point: Point) -> &Star {
+        &self.stars[self.spots[point.index()].star as usize]
+    }
+
+    #[inline]
+    pub(crate) fn forget_changes(&mut self) {
+        self.changes.clear();
     }
 
     /// Where a point is.
     #[inline]
     pub fn cell(&self, point: Point) -> Cell {
         self.cells[point.index()]
+    }
+
+    /// The [`cell_code`] of a point.
+    #[inline]
+    pub(crate) fn code(&self, point: Point) -> u16 {
+        self.spots[point.index()].code
     }
 
     /// What is on a point.
@@ -322,48 +293,44 @@ impl Field {
         self.spots[point.index()].windows
     }
 
-    /// The shapes that `player` would make on a point.
+    /// The shapes that `player` would make on a point, were it empty.
     #[inline]
-    pub fn crossing(&self, point: Point, player: Player) -> Crossing {
-        self.spots[point.index()].crossings[player.index()]
+    pub fn shapes(&self, point: Point, player: Player) -> [Shape; 4] {
+        self.spots[point.index()].crossing.shapes(player)
     }
 
-    /// The grade of a point for `player`.
+    /// What `player` would threaten from a point.
     #[inline]
-    pub fn grade(&self, point: Point, player: Player) -> &'static Grade {
-        self.sides[player.index()].grades.get(self.crossing(point, player))
-    }
-
-    /// Whether `player`'s stone would win on a point, were it empty.
-    pub fn would_win(&self, point: Point, player: Player) -> bool {
-        let shapes = self.sides[player.index()].shapes;
-        self.windows(point).into_iter().any(|window| shapes.get(window, player) == Shape::Five)
+    pub fn threat(&self, point: Point, player: Player) -> Threat {
+        self.spots[point.index()].threats[player.index()]
     }
 
     /// The points on which `player` would make this threat.
     #[inline]
     pub fn points(&self, player: Player, threat: Threat) -> &PointSet {
-        &self.sides[player.index()].points[threat as usize]
+        &self.sets[player.index()][threat as usize]
     }
 
-    /// The empty points that have a number: on a small board, all.
+    /// The points that have a number, the outside among them: on a small board, all.
+    pub(crate) fn numbered(&self) -> impl ExactSizeIterator<Item = Point> + use<> {
+        (0..self.spots.len() as u32).map(Point)
+    }
+
+    /// The empty ones.
     pub fn vacancies(&self) -> impl Iterator<Item = Point> {
-        let points = (0..self.spots.len() as u32).map(Point);
-        points.filter(|&point| self.content(point) == Content::Empty)
+        self.numbered().filter(|&point| self.content(point) == Content::Empty)
     }
 
     /// Whether all the points have numbers.
     #[inline]
     pub fn is_small(&self) -> bool {
-        self.room() + self.stone_count as u64 <= Self::SMALL
+        self.area <= Self::SMALL
     }
 
     /// The number of empty points.
     #[inline]
     pub fn room(&self) -> u64 {
-        let [low, high] = self.corners;
-        let side = |low: i32, high: i32| u64::from(high.abs_diff(low)) + 1;
-        side(low.x, high.x) * side(low.y, high.y) - self.stone_count as u64
+        self.area - self.stone_count as u64
     }
 
     /// The middle of the board.
@@ -378,43 +345,31 @@ impl Field {
         self.key
     }
 
-    /// What the shapes are worth to the player who moves.
-    #[inline]
-    pub fn value(&self, mover: Player) -> i32 {
-        let [moving, waiting] = self.sides[mover.index()].value;
-        moving.min(waiting + Self::MAX_INITIATIVE) - self.sides[mover.other().index()].value[1]
-    }
-
-    /// How much the shapes of both players recommend a move.
-    #[inline]
-    pub fn priority(&self, point: Point, mover: Player) -> i32 {
-        i32::from(self.grade(point, mover).weights.priority[0])
-            + i32::from(self.grade(point, mover.other()).weights.priority[1])
-    }
-
-    /// Whether a move neither makes nor prevents a double threat.
-    #[inline]
-    pub fn is_quiet(&self, point: Point, mover: Player) -> bool {
-        self.grade(point, mover).threat < Threat::DoubleThree
-            && self.grade(point, mover.other()).threat < Threat::FourThree
-    }
-
     /// Appends the points on which an enemy stone undoes `player`'s five or double four on
     /// `point`. The point itself is one.
     pub fn spoilers(&mut self, point: Point, player: Player, spoilers: &mut Vec<Point>) {
         spoilers.push(point);
-        let (crossing, threat) = (self.crossing(point, player), self.grade(point, player).threat);
-        let Side { shapes, grades, .. } = self.sides[player.index()];
-        for line in (0..4).filter(|&line| crossing.get(line) >= Shape::Four) {
-            let window = self.windows(point)[line];
-            for (side, gap) in window.vacancies(self.reach) {
-                let blocked = window.toggled(side, gap, Content::Stone(player.other()));
-                if grades.get(crossing.with(line, shapes.get(blocked, player))).threat != threat {
+        let Spot { windows, crossing, threats, .. } = self.spots[point.index()];
+        for (line, shape) in crossing.shapes(player).into_iter().enumerate() {
+            if shape < Shape::Four {
+                continue;
+            }
+            for (side, gap) in windows[line].vacancies(self.reach) {
+                let blocked = windows[line].toggled(side, gap, Content::Stone(player.other()));
+                let left = crossing.with(line, self.table.shapes(blocked));
+                if self.table.threat(left, player) != threats[player.index()] {
                     spoilers.push(self.star(point)[line][side][gap]);
                 }
             }
         }
     }
+}
+
+/// A number for a move in the hash table, the same in every field.
+pub(crate) fn cell_code(cell: Cell) -> u16 {
+    // Groups that lie a round number of cells apart must not share their codes.
+    let far = (cell.x >> 6).wrapping_mul(0x9e37) ^ (cell.y >> 6).wrapping_mul(0x79b9);
+    (((cell.x & 63) << 6 | cell.y & 63) ^ far) as u16
 }
 
 fn steps(side: usize, gap: usize) -> i32 {

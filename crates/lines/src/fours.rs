@@ -1,13 +1,47 @@
 //! The search for a win by checks alone: by fours, or threats to make the last capture.
 
+use std::cmp::Reverse;
+
+use plyforge_core::Player;
 use plyforge_core::view::Cell;
 
-use crate::field::Point;
-use crate::grid::are_in_line;
-use crate::tactics::{Tactics, retain_from, sort_by_priority};
+use crate::field::Field;
+use crate::grid::{are_in_line, line_between};
+use crate::point::Point;
+use crate::shape::Shape;
+use crate::tactics::{Tactics, retain_from};
+use crate::threat::Threat;
+
+/// Drops, of the checks from `first` on, the plain fours that cannot lead to another. One whose
+/// other lines hold only twos can, if such a line has a second four on it.
+pub fn drop_idle_fours(
+    field: &Field,
+    mover: Player,
+    moves: &mut Vec<Point>,
+    first: usize,
+    is_plain: impl Fn(Point) -> bool,
+) {
+    let mut at = first;
+    while let Some(&point) = moves.get(at) {
+        let (shapes, cell) = (field.shapes(point, mover), field.cell(point));
+        let is_linked = |&other: &Point| {
+            line_between(cell, field.cell(other))
+                .is_some_and(|line| (Shape::Two..Shape::Three).contains(&shapes[line]))
+        };
+        let is_idle = field.threat(point, mover) == Threat::FourPlus
+            && !shapes.contains(&Shape::Three)
+            && is_plain(point)
+            && !moves[first..].iter().any(is_linked);
+        if is_idle {
+            moves.swap_remove(at);
+        } else {
+            at += 1;
+        }
+    }
+}
 
 /// One search. Every answer to a check is tried, so a win that it finds is proven.
-pub struct Fours<'a, T> {
+pub(crate) struct Fours<'a, T> {
     pub board: &'a mut T,
     /// A stack, which is left as it was found.
     pub moves: &'a mut Vec<Point>,
@@ -35,7 +69,7 @@ impl<T: Tactics> Fours<'_, T> {
                 retain_from(self.moves, first, |point| are_in_line(field.cell(point), last));
             }
         }
-        sort_by_priority(self.board, &mut self.moves[first..]);
+        self.sort_from(first);
         let win = (first..self.moves.len()).find_map(|index| {
             self.checks_left = self.checks_left.checked_sub(1)?;
             let point = self.moves[index];
@@ -48,6 +82,14 @@ impl<T: Tactics> Fours<'_, T> {
         win
     }
 
+    /// Puts the strongest threat first. Ties go by cell, as the numbers of points depend on what
+    /// was searched before.
+    fn sort_from(&mut self, first: usize) {
+        let (field, mover) = (self.board.field(), self.board.mover());
+        self.moves[first..]
+            .sort_unstable_by_key(|&it| (Reverse(field.threat(it, mover)), field.cell(it)));
+    }
+
     /// The plies in which the mover loses to the move on `last`.
     fn defend(&mut self, last: Cell, most: u32) -> Option<u32> {
         if !self.board.is_in_check() || self.board.plain_win().is_some() {
@@ -55,7 +97,7 @@ impl<T: Tactics> Fours<'_, T> {
         }
         let first = self.moves.len();
         self.board.answers(self.moves);
-        sort_by_priority(self.board, &mut self.moves[first..]);
+        self.sort_from(first);
         let longest = (first..self.moves.len()).try_fold(2, |longest: u32, index| {
             let point = self.moves[index];
             let undo = self.board.make(point);

@@ -37,6 +37,17 @@ pub fn are_in_line(one: Cell, other: Cell) -> bool {
     across.max(up) < FIVE as u32 && (across == 0 || up == 0 || across == up)
 }
 
+/// The place among the [`DIRECTIONS`] of the line on which one five could hold two points.
+#[inline]
+pub fn line_between(one: Cell, other: Cell) -> Option<usize> {
+    let line = match (other.x - one.x, other.y - one.y) {
+        (_, 0) => 0,
+        (0, _) => 1,
+        (across, up) => 2 + usize::from(across != up),
+    };
+    (one != other && are_in_line(one, other)).then_some(line)
+}
+
 /// The Zobrist key of a stone, anywhere on a board with no edge.
 #[inline]
 pub const fn stone_key(cell: Cell, player: Player) -> u64 {

@@ -1,11 +1,13 @@
 //! What a game must say about its threats.
 
-use std::cmp::Reverse;
+use std::sync::Arc;
 
 use plyforge_core::view::Cell;
 use plyforge_core::{Outcome, Player, Valued};
 
-use crate::field::{Field, Point};
+use crate::field::Field;
+use crate::network::{Context, Network};
+use crate::point::Point;
 
 /// A position on a [`Field`], with the threat logic of one game.
 ///
@@ -65,23 +67,11 @@ pub trait Tactics {
     /// that may lead to another.
     fn checks(&mut self, all: bool, moves: &mut Vec<Point>);
 
-    /// Appends promising moves that make no shape for either player.
-    fn shapeless_moves(&self, _moves: &mut Vec<Point>) {}
+    /// The network that judges this game's positions.
+    fn network() -> Arc<Network>;
 
-    /// How soon a move should be tried.
-    fn priority(&self, point: Point) -> i32;
-
-    /// Whether a move forces nothing, so that it may be searched less deeply.
-    fn is_quiet(&self, point: Point) -> bool;
-
-    /// The worth of the position to the mover, without looking ahead.
-    fn estimate(&self) -> i32;
-}
-
-/// Puts the likeliest move first. Ties go by cell, as the numbers of points depend on what was
-/// searched before.
-pub fn sort_by_priority(board: &impl Tactics, moves: &mut [Point]) {
-    moves.sort_unstable_by_key(|&it| (Reverse(board.priority(it)), board.field().cell(it)));
+    /// What the network must know besides the stones.
+    fn context(&self) -> Context;
 }
 
 /// Drops the moves from `first` on that are not `wanted`.

@@ -1,47 +1,77 @@
 //! The tree that the search walks: forced replies under a threat, else the likeliest moves.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use plyforge_core::search::{Attempt, Candidate, Coverage, Proof, Tree};
+use plyforge_core::search::{Attempt, Candidate, Coverage, Found, Proof, Tree, Window};
 use plyforge_core::view::Cell;
-use plyforge_core::{Player, Score};
+use plyforge_core::{Meter, Player, Score, Stopped};
 
-use crate::field::Point;
+use crate::brief::Brief;
+use crate::field::cell_code;
 use crate::fours::Fours;
-use crate::grade::Threat;
+use crate::judge::{Judge, Rated};
+use crate::network::Network;
+use crate::point::Point;
 use crate::prover::{Notebook, Prover};
-use crate::tactics::{Tactics, dedup_from, sort_by_priority};
+use crate::search::{Memory, Search};
+use crate::tactics::{Tactics, dedup_from};
 
-/// How many moves are searched when none is forced, by distance from the root.
-const WIDTHS: [usize; 6] = [40, 24, 18, 14, 12, 10];
-/// How many points of one threat are looked at. It binds only among hundreds of stones.
-const MAX_SURVEYED: usize = 400;
+/// How many moves are searched at the root when none is forced.
+const ROOT_WIDTH: usize = 40;
 /// How many checks the search for a win by fours may try at a leaf.
-const LEAF_CHECKS: u32 = 24;
-/// The priority of the first move of such a win: above that of any shapes.
-const WINNING_PRIORITY: i32 = 1 << 20;
-/// The estimate beyond which only one part in [`DAMPING`] counts.
-const MAX_UNDAMPED: i32 = 8_000;
-const DAMPING: i32 = 16;
+pub(crate) const LEAF_CHECKS: u32 = 24;
 
 /// The tree of any game that has [`Tactics`].
 pub struct ThreatTree<T> {
     pub(crate) board: T,
-    ply: usize,
+    pub(crate) judge: Judge,
     /// The moves just listed. Whoever asked for them leaves it empty.
     pub(crate) moves: Vec<Point>,
-    ranked: Vec<(i32, Point)>,
+    /// The moves last rated.
+    pub(crate) rated: Vec<Rated>,
+    pub(crate) memory: Memory,
     notebook: Notebook,
 }
 
 impl<T: Tactics> ThreatTree<T> {
+    /// The tree that grows from `root`, judged by any network.
+    pub fn with_network(root: &T::Game, network: Arc<Network>) -> Self {
+        let mut board = T::new(root);
+        let (mover, context) = (board.mover(), board.context());
+        Self {
+            judge: Judge::new(network, board.field_mut(), mover, context),
+            board,
+            moves: Vec::new(),
+            rated: Vec::new(),
+            memory: Memory::default(),
+            notebook: Notebook::default(),
+        }
+    }
+
+    /// The worth of the position to the mover, without looking ahead.
+    pub(crate) fn estimate(&mut self) -> i32 {
+        let (mover, context) = (self.board.mover(), self.board.context());
+        self.judge.estimate(self.board.field_mut(), mover, context)
+    }
+
     /// The first move and the length of a win by checks in `plies` at most.
     pub(crate) fn win_by_fours(&mut self, checks_left: u32, plies: u32) -> Option<(Point, u32)> {
         Fours { board: &mut self.board, moves: &mut self.moves, checks_left }.attack(None, plies)
     }
 
+    /// Puts the likeliest of the listed moves first, and leaves them rated in that order. Ties go
+    /// by cell, as the numbers of points depend on what was searched before.
     pub(crate) fn sort_moves(&mut self) {
-        sort_by_priority(&self.board, &mut self.moves);
+        if let [point] = self.moves[..] {
+            self.rated.splice(.., [Rated { logit: 0, point }]);
+            return;
+        }
+        self.estimate();
+        let field = self.board.field();
+        self.judge.rate(field, &self.moves, &mut self.rated);
+        self.rated.sort_unstable_by_key(|it| (Reverse(it.logit), field.cell(it.point)));
+        self.moves.splice(.., self.rated.iter().map(|it| it.point));
     }
 
     /// Lists the legal moves: on a small board, all.
@@ -67,29 +97,19 @@ impl<T: Tactics> ThreatTree<T> {
     }
 
     pub(crate) fn list_likeliest(&mut self, width: usize) -> Coverage {
-        let (board, ranked) = (&self.board, &mut self.ranked);
-        let (field, mover) = (board.field(), board.mover());
-        let rank = |point| (board.priority(point), point);
-        ranked.clear();
-        let is_roomy = field.room() > width as u64;
-        if is_roomy {
-            for threat in Threat::ALL.into_iter().skip(1) {
-                ranked.extend(field.points(mover, threat).iter().take(MAX_SURVEYED).map(rank));
-                let blocks = field.points(mover.other(), threat).iter().take(MAX_SURVEYED);
-                let blocks = blocks.filter(|&it| field.grade(it, mover).threat == Threat::None);
-                ranked.extend(blocks.map(rank));
-            }
-            board.shapeless_moves(&mut self.moves);
-            ranked.extend(self.moves.drain(..).map(rank));
-            ranked.retain(|&(_, point)| board.is_legal(point));
+        if self.board.field().room() <= width as u64 {
+            return self.list_central(usize::MAX);
         }
-        if ranked.is_empty() {
-            return self.list_central(if is_roomy { width } else { usize::MAX });
+        self.estimate();
+        let (board, rated) = (&self.board, &mut self.rated);
+        self.judge.rate_near(rated);
+        rated.retain(|it| board.is_legal(it.point));
+        if rated.is_empty() {
+            return self.list_central(width);
+        } else if rated.len() > width {
+            rated.select_nth_unstable_by_key(width, |it| (Reverse(it.logit), it.point));
         }
-        if ranked.len() > width {
-            ranked.select_nth_unstable_by_key(width, |&ranked| Reverse(ranked));
-        }
-        self.moves.extend(ranked.iter().take(width).map(|&(_, point)| point));
+        self.moves.extend(rated.iter().take(width).map(|it| it.point));
         Coverage::Partial
     }
 
@@ -113,25 +133,13 @@ impl<T: Tactics> ThreatTree<T> {
     }
 }
 
-/// Keeps the sum over thousands of stones within the range of scores, so that moves still differ.
-fn damped(estimate: i32) -> i32 {
-    let plain = estimate.clamp(-MAX_UNDAMPED, MAX_UNDAMPED);
-    plain + (estimate - plain) / DAMPING
-}
-
 impl<T: Tactics> Tree for ThreatTree<T> {
     type Game = T::Game;
     type Undo = (Point, T::Undo);
     const PROVES: bool = true;
 
     fn new(root: &T::Game) -> Self {
-        Self {
-            board: T::new(root),
-            ply: 0,
-            moves: Vec::new(),
-            ranked: Vec::new(),
-            notebook: Notebook::default(),
-        }
+        Self::with_network(root, T::network())
     }
 
     fn mover(&self) -> Player {
@@ -144,12 +152,10 @@ impl<T: Tactics> Tree for ThreatTree<T> {
 
     fn make(&mut self, cell: Cell) -> Self::Undo {
         let point = self.board.field_mut().point(cell);
-        self.ply += 1;
         (point, self.board.make(point))
     }
 
     fn undo(&mut self, _: Cell, (point, undo): Self::Undo) {
-        self.ply -= 1;
         self.board.undo(point, undo);
     }
 
@@ -167,44 +173,56 @@ impl<T: Tactics> Tree for ThreatTree<T> {
         (self.moves.drain(..).len() == 0).then_some(Score::loss_in(2))
     }
 
-    fn is_quiet(&mut self) -> bool {
-        !self.board.is_in_check()
-    }
-
     fn evaluate(&mut self) -> Score {
         match self.win_by_fours(LEAF_CHECKS, u32::MAX) {
             Some((_, plies)) => Score::win_in(plies),
-            None => Score::estimate(damped(self.board.estimate())),
+            None => Score::estimate(self.estimate()),
         }
     }
 
     fn candidates(&mut self, candidates: &mut Vec<Candidate<Cell>>) -> Coverage {
         let (mut coverage, mut winning) = (Coverage::Complete, None);
         if !self.list_forced() {
-            // What wins at a leaf must not be overlooked further up, however unlikely it looks.
             winning = self.win_by_fours(LEAF_CHECKS, u32::MAX).map(|(point, _)| point);
-            coverage = self.list_likeliest(WIDTHS[self.ply.min(WIDTHS.len() - 1)]);
-            let unlisted = winning.filter(|point| !self.moves.contains(point));
-            self.moves.extend(unlisted);
-            if self.ply == 0 {
-                // Every win in three plies starts with a check.
-                self.board.checks(true, &mut self.moves);
-                dedup_from(&mut self.moves, 0);
-            }
+            coverage = self.list_likeliest(ROOT_WIDTH);
+            // Every win in three plies starts with a check.
+            self.board.checks(true, &mut self.moves);
+            dedup_from(&mut self.moves, 0);
         }
-        let board = &self.board;
-        candidates.extend(self.moves.drain(..).map(|point| Candidate {
-            mv: board.field().cell(point),
-            priority: if winning == Some(point) { WINNING_PRIORITY } else { board.priority(point) },
-            quiet: board.is_quiet(point),
+        self.sort_moves();
+        self.moves.clear();
+        self.memory.set_root_moves(&self.rated);
+        candidates.extend(self.rated.iter().map(|&Rated { logit, point }| Candidate {
+            mv: self.board.field().cell(point),
+            priority: if winning == Some(point) { i32::MAX } else { logit },
+            quiet: false,
         }));
         coverage
     }
 
     fn move_code(&self, cell: Cell) -> u16 {
-        // Groups that lie a round number of cells apart must not share their codes.
-        let far = (cell.x >> 6).wrapping_mul(0x9e37) ^ (cell.y >> 6).wrapping_mul(0x79b9);
-        (((cell.x & 63) << 6 | cell.y & 63) ^ far) as u16
+        cell_code(cell)
+    }
+
+    fn search_move(
+        &mut self,
+        cell: Cell,
+        depth: i32,
+        window: Window,
+        attempt: &mut Attempt<'_, '_>,
+        line: &mut Vec<Cell>,
+    ) -> Option<Result<Found, Stopped>> {
+        let point = self.board.field_mut().point(cell);
+        Some(Search { tree: self, attempt }.root_move(point, depth, window, line))
+    }
+
+    fn prove_within(
+        &mut self,
+        winner: Player,
+        plies: u32,
+        meter: &mut Meter<'_>,
+    ) -> Option<Proof<Cell>> {
+        Brief { tree: self, meter, held: None }.prove(winner, plies)
     }
 
     fn prove(&mut self, winner: Player, attempt: &mut Attempt<'_, '_>) -> Option<Proof<Cell>> {

@@ -59,10 +59,55 @@ impl Window {
         self
     }
 
+    /// The window with only its edges.
+    #[must_use]
+    pub fn without_stones(self) -> Self {
+        Self((self.0 & self.0 >> 1 & 0x0155_0155) * 3)
+    }
+
+    /// Not 0 if a stone lies among the `reach` nearest points either way.
+    #[inline(always)]
+    pub fn stones(self, reach: usize) -> u32 {
+        (self.0 ^ self.0 >> 1) & ((0x155 >> (2 * (REACH - reach))) * 0x1_0001)
+    }
+
     /// The side and gap of each empty point among the `reach` nearest each way.
     #[inline]
     pub fn vacancies(self, reach: usize) -> impl Iterator<Item = (usize, usize)> {
         let points = (0..2).flat_map(move |side| (0..reach).map(move |gap| (side, gap)));
         points.filter(move |&(side, gap)| self.get(side, gap) == Content::Empty)
+    }
+}
+
+/// The sides of windows, sorted into kinds. What lies behind the edge, or behind a stone of each
+/// player, can share no row with the centre, and does not count.
+pub(crate) struct Kinds {
+    /// The kind of each side.
+    pub of: [u8; HALVES],
+    /// A side of each kind.
+    pub halves: [u16; 256],
+    pub count: usize,
+}
+
+impl Kinds {
+    /// The kinds that the `reach` nearest points tell apart.
+    pub const fn new(reach: usize) -> Self {
+        let mut kinds = Self { of: [0; HALVES], halves: [0; 256], count: 0 };
+        let mut half = 0;
+        while half < HALVES {
+            let (mut seen, mut gap) = (0, 0);
+            while gap < reach && seen != 3 {
+                seen |= half >> (2 * gap) & 3;
+                gap += 1;
+            }
+            let trimmed = half % (1 << (2 * gap));
+            if trimmed == half {
+                (kinds.of[half], kinds.halves[kinds.count]) = (kinds.count as u8, half as u16);
+                kinds.count += 1;
+            }
+            kinds.of[half] = kinds.of[trimmed];
+            half += 1;
+        }
+        kinds
     }
 }

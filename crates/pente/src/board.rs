@@ -2,12 +2,12 @@
 
 use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Player};
-use plyforge_lines::field::{Field, Point};
-use plyforge_lines::grade::Threat;
+use plyforge_lines::field::Field;
+use plyforge_lines::point::Point;
 use plyforge_lines::shape::LineRule;
+use plyforge_lines::threat::Threat;
 
 use crate::Pente;
-use crate::eval::grades;
 use crate::pairs::Pairs;
 use crate::rules::{Captures, Opening, SIZE, Variant};
 
@@ -26,7 +26,7 @@ pub struct Board {
 impl Board {
     pub(crate) fn of(game: &Pente) -> Self {
         let corners = [0, SIZE - 1].map(|it| Cell { x: it, y: it });
-        let field = Field::new(corners, [(LineRule::FiveOrMore, grades()); 2], &game.stones());
+        let field = Field::new(corners, [LineRule::FiveOrMore; 2], &game.stones());
         Self {
             pairs: Pairs::new(game.variant, &field),
             field,
@@ -107,7 +107,7 @@ impl Board {
 
     #[inline]
     fn wins_on(&self, point: Point, player: Player) -> bool {
-        self.field.grade(point, player).threat == Threat::Five
+        self.field.threat(point, player) == Threat::Five
             || self.pairs.takes(player).at(point) >= self.needs(player)
     }
 

@@ -9,7 +9,7 @@ use plyforge_lines::setup::{Setup, is_setup};
 use crate::rules::{Opening, Pente, RAYS, SIZE, Variant};
 
 pub const LETTERING: Lettering = Lettering { columns: "ABCDEFGHJKLMNOPQRST", rows: SIZE };
-const VARIANTS: [(&str, Variant); 2] = [("pente", Variant::Pente), ("keryo", Variant::Keryo)];
+pub const VARIANTS: [(&str, Variant); 2] = [("pente", Variant::Pente), ("keryo", Variant::Keryo)];
 const OPENINGS: [(&str, Opening); 4] = [
     ("tournament", Opening::Tournament),
     ("centre", Opening::Centre),

@@ -1,8 +1,9 @@
 //! What each empty point captures or threatens to capture, kept up to date beside a [`Field`].
 
 use plyforge_core::Player;
-use plyforge_lines::field::{Field, Point, PointSet};
+use plyforge_lines::field::Field;
 use plyforge_lines::grid::Content;
+use plyforge_lines::point::{Point, PointSet};
 use plyforge_lines::window::Window;
 
 use crate::rules::{SIZE, Variant};

@@ -18,7 +18,7 @@ const POINTS: usize = (SIZE * SIZE) as usize;
 const OPENING_PLIES: u8 = 3;
 
 /// What is captured, and how much of it wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
     /// Pairs, up to ten stones.
     Pente,

@@ -3,15 +3,21 @@
 //! A check is a four or a threat to capture enough. Any capture may answer one, or give one by
 //! opening a line or a point to replay, so captures are tried on the board and not reasoned about.
 
-use plyforge_core::{GameResult, Outcome, Player};
-use plyforge_lines::field::{Field, Point};
-use plyforge_lines::grade::Threat;
-use plyforge_lines::grid::{Content, are_in_line, stone_key};
-use plyforge_lines::tactics::{Tactics, dedup_from, intersect_from, retain_from};
+use std::sync::{Arc, LazyLock};
 
+use plyforge_core::{GameResult, Outcome, Player};
+use plyforge_lines::field::Field;
+use plyforge_lines::fours::drop_idle_fours;
+use plyforge_lines::grid::{Content, are_in_line, stone_key};
+use plyforge_lines::network::{Context, Network};
+use plyforge_lines::point::Point;
+use plyforge_lines::shape::Shape;
+use plyforge_lines::tactics::{Tactics, dedup_from, intersect_from, retain_from};
+use plyforge_lines::threat::Threat;
+
+use crate::Pente;
 use crate::board::Board;
 use crate::rules::{Captures, state_key};
-use crate::{Pente, eval};
 
 impl Board {
     /// A point on which the opponent still wins after the mover plays `point`.
@@ -87,7 +93,7 @@ impl Board {
     fn frees_five(&mut self, point: Point) -> bool {
         let mut frees = false;
         self.for_each_captured(point, self.captures(point), |board, it| {
-            frees |= board.field.would_win(it, board.mover);
+            frees |= board.field.shapes(it, board.mover).contains(&Shape::Five);
         });
         frees
     }
@@ -228,27 +234,23 @@ impl Tactics for Board {
             moves.extend(self.field.points(mover, threat).iter());
         }
         dedup_from(moves, first);
+        if !all && !is_near {
+            drop_idle_fours(&self.field, mover, moves, first, |it| {
+                self.pairs.takes(mover).at(it) == 0
+            });
+        }
     }
 
-    fn shapeless_moves(&self, moves: &mut Vec<Point>) {
-        let first = moves.len();
-        Player::BOTH.into_iter().for_each(|it| moves.extend(self.pairs.takes(it).points()));
-        moves.extend(self.pairs.aims(self.mover).points());
-        retain_from(moves, first, |point| {
-            Player::BOTH.into_iter().all(|it| self.field.grade(point, it).threat == Threat::None)
-        });
-        dedup_from(moves, first);
+    fn network() -> Arc<Network> {
+        static NETWORK: LazyLock<Arc<Network>> =
+            LazyLock::new(|| Network::embedded(include_bytes!("../assets/network.bin")));
+        NETWORK.clone()
     }
 
-    fn priority(&self, point: Point) -> i32 {
-        eval::priority(self, point)
-    }
-
-    fn is_quiet(&self, point: Point) -> bool {
-        self.field.is_quiet(point, self.mover) && self.pairs.takes(self.mover).at(point) == 0
-    }
-
-    fn estimate(&self) -> i32 {
-        eval::estimate(self)
+    /// The variant, and under it the stones that the mover and the opponent have yet to capture.
+    fn context(&self) -> Context {
+        let variant = self.variant as u8;
+        let needs = |player| 15 * variant + self.needs(player).max(1) as u8;
+        [variant, 1 + needs(self.mover), 31 + needs(self.mover.other())]
     }
 }

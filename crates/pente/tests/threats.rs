@@ -4,7 +4,7 @@ use fastrand::Rng;
 use plyforge_core::text::{Notation, read_position};
 use plyforge_core::{Engine, Game, Goal, Request};
 use plyforge_pente::Pente;
-use plyforge_testkit::{check_forced_moves, check_strategy, position};
+use plyforge_testkit::{check_estimates, check_forced_moves, check_strategy, position};
 
 /// Each variant, with the counts of captured stones to choose from.
 const VARIANTS: [(&str, &[u32]); 2] =
@@ -48,6 +48,37 @@ fn strategies_beat_every_defence() {
             (0..16).filter_map(|_| check_strategy(&tangle(keys, counts, &mut rng), 1_500));
         assert!(lengths.max() >= Some(5), "{keys}");
     }
+}
+
+#[test]
+fn estimates_follow_captures() {
+    let mut rng = Rng::with_seed(3);
+    for (keys, _) in VARIANTS {
+        check_estimates(&tangle(keys, &[0], &mut rng), 200, 1);
+    }
+}
+
+#[test]
+fn no_win_is_two_plies_longer_than_it_need_be() {
+    let mut rng = Rng::with_seed(4);
+    let mut engine = Engine::new(1 << 20, 1).unwrap();
+    let mut plies = |game: &Pente, lines| {
+        let mut request = Request { lines, ..Request::new(Goal::Outcome) };
+        request.limits.nodes = Some(20_000);
+        let verdict = engine.run(game, &request, None).verdict;
+        verdict.plies().filter(|_| verdict.value() > 0.0)
+    };
+    let mut checked = 0;
+    for (keys, counts) in VARIANTS {
+        for game in (0..12).map(|_| tangle(keys, counts, &mut rng)) {
+            // Valuing every move is another road to the shortest win.
+            if let Some(length @ 5..=7) = plies(&game, 1) {
+                assert!(plies(&game, usize::MAX).is_none_or(|it| it >= length), "{}", game.setup());
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 0);
 }
 
 /// The moves that are not proven to end the game in `plies`, and those that are.

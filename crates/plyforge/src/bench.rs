@@ -32,7 +32,11 @@ pub fn bench(game: &Game) -> Result<BenchResult, EngineError> {
     };
     let mut engine = Engine::new(options)?;
     let family = game.family();
-    let mut result = BenchResult { nodes: 0, elapsed: Duration::ZERO, simd: (family.simd_path)() };
+    let mut result = BenchResult {
+        nodes: 0,
+        elapsed: Duration::ZERO,
+        simd: plyforge_core::simd::Path::current().name(),
+    };
     for case in family.bench {
         let variant: Game = format!("{}:{}", game.name(), case.keys).parse().expect("tested keys");
         let position = variant.position(case.position).expect("a tested position");

@@ -8,7 +8,7 @@ use std::time::Instant;
 use fastrand::Rng;
 use plyforge_core::solve::Journal;
 use plyforge_core::text::excerpt;
-use plyforge_core::{Analysis, Goal, Progress, Request, Stop, classic, simd};
+use plyforge_core::{Analysis, Goal, Progress, Request, Stop, Unit, classic, simd};
 
 use crate::game::REGISTRY;
 use crate::tables::{self, Shelf};
@@ -59,7 +59,8 @@ pub struct EngineOptions {
     pub kind: EngineKind,
     /// The classic engine's evaluation. Kalah has `squares` (the default), `margin` and `deny`.
     pub eval: Option<String>,
-    /// Whether opening books are used. They are by default, at full strength.
+    /// Whether opening books are used. They are by default, at full strength. Pente's answers only a
+    /// request for one best move under a time limit, with a move drawn by lot.
     pub book: bool,
     /// The threads that search. The default is one for each core.
     pub threads: usize,
@@ -209,6 +210,15 @@ impl Engine {
         self.answer(position, request, None, None)
     }
 
+    /// As [`Engine::run`], but with no book of estimates, whose moves are drawn by lot.
+    pub(crate) fn judge(&mut self, position: &Position, request: &Request) -> Analysis<String> {
+        let book = self.book;
+        self.book &= position.game().unit() != Unit::Engine;
+        let analysis = self.run(position, request);
+        self.book = book;
+        analysis
+    }
+
     /// As [`Engine::run`], and calls `progress` whenever more is known.
     pub fn run_with_progress(
         &mut self,
@@ -264,6 +274,9 @@ impl Engine {
         let mut limited = level.limit(request);
         self.load_table(position, &mut limited);
         self.core.uses_book = self.book && level == Level::MAX;
+        if self.core.uses_book {
+            self.core.lot = self.rng.usize(..);
+        }
         let mut analysis = if level.is_naive() {
             let job = classic::Job { eval: None, rng: &mut self.rng, trace: None };
             position.replay.run_classic(&limited, job)

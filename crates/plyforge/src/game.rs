@@ -32,7 +32,6 @@ pub(crate) struct Family {
     unit: Unit,
     pub classic_evals: &'static [&'static str],
     pub bench: &'static [BenchCase],
-    pub simd_path: fn() -> &'static str,
     start: fn(&str) -> Result<Start, RulesError>,
 }
 
@@ -45,7 +44,6 @@ impl Family {
             unit: G::UNIT,
             classic_evals: G::Classic::EVALS,
             bench: G::BENCH,
-            simd_path: G::simd_path,
             start: |keys| {
                 let (position, keys) = Options::apply::<G>(keys)?;
                 Ok((Box::new(Replay { origin: None, history: Vec::new(), position }), keys))

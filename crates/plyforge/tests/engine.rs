@@ -77,3 +77,15 @@ fn what_the_machine_cannot_give_is_refused() {
         assert!(matches!(refusal, Some(EngineError::Hash { .. })));
     }
 }
+
+#[test]
+fn the_pente_book_varies_and_answers_only_against_the_clock() {
+    let position = "pente".parse::<Game>().unwrap().position("K10").unwrap();
+    let (mut engine, mut request) = (engine(|_| {}).unwrap(), Request::new(Goal::BestMove));
+    request.limits.time = Some(std::time::Duration::from_secs(60));
+    let drawn: Vec<_> = (0..8).map(|_| engine.run(&position, &request)).collect();
+    assert!(drawn.iter().all(|it| it.nodes == 0));
+    assert!(drawn.iter().any(|it| it.best() != drawn[0].best()));
+    request.limits.nodes = Some(50);
+    assert_eq!(engine.run(&position, &request).nodes, 50);
+}

@@ -13,7 +13,6 @@ mod solver;
 pub mod training;
 mod view;
 
-use plyforge_core::simd::Path;
 use plyforge_core::{BenchCase, Playable};
 
 pub use rules::Reversi;
@@ -32,10 +31,6 @@ impl Playable for Reversi {
         case("--XXXXX---OOOX--XOXOOO---XOXOO-O--XOXO-OXXXOXOXO--XOXX---XXXXXX- X", None),
         case("OO--X---XOOXXX--OOOOXOX-OOXXXXXX-OOXXO--OOOOXO----XXOX----XXXXX- X", None),
     ];
-
-    fn simd_path() -> &'static str {
-        Path::current().name()
-    }
 }
 
 const fn case(position: &'static str, depth: Option<u32>) -> BenchCase {

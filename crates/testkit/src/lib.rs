@@ -17,7 +17,9 @@ pub use engine::{
 pub use minimax::{Minimax, forced_win};
 pub use rules::check_rules;
 pub use symmetry::{Mirror, check_grid_symmetry};
-pub use threats::{check_forced_moves, check_strategy, sharp_game};
+pub use threats::{
+    check_estimates, check_forced_moves, check_shortest_win, check_strategy, sharp_game,
+};
 
 use fastrand::Rng;
 use plyforge_core::Game;

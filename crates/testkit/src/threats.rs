@@ -175,3 +175,40 @@ impl<G: Playable> Replay<G> {
         self.tree.undo(mv, undo.1);
     }
 }
+
+/// If a solve proves a win, checks against every move of both sides that it has missed none in five
+/// plies or fewer that is shorter. Gives the plies claimed. The board must be nearly full.
+pub fn check_shortest_win<G: Playable>(position: &G) -> Option<u32> {
+    let analysis =
+        solve(&mut Engine::new(1 << 20, 1).expect("the table is small"), position, 5_000);
+    let plies =
+        analysis.verdict.plies().filter(|_| analysis.verdict.outcome() == Some(Outcome::Win))?;
+    let sooner = plies.saturating_sub(2).min(5);
+    assert!(!forced_win(&mut position.clone(), position.mover(), sooner), "{}", position.setup());
+    Some(plies)
+}
+
+/// Checks that a tree which has followed a game there and back, judging now and then, judges each
+/// position as a new tree does.
+pub fn check_estimates<G: Playable>(start: &G, plies: usize, seed: u64) {
+    let (mut tree, mut rng) = (G::Tree::new(start), Rng::with_seed(seed));
+    let (mut position, mut path) = (start.clone(), Vec::new());
+    for _ in 0..plies {
+        let mut candidates = Vec::new();
+        if position.result().is_none() {
+            let mut fresh = G::Tree::new(&position);
+            fresh.candidates(&mut candidates);
+            if rng.bool() {
+                assert_eq!(tree.evaluate(), fresh.evaluate(), "{}", position.setup());
+            }
+        }
+        match rng.choice(candidates).filter(|_| path.is_empty() || rng.usize(..3) > 0) {
+            Some(next) => path.push((next.mv, position.make(next.mv), tree.make(next.mv))),
+            None => {
+                let (mv, undo, tree_undo) = path.pop().expect("the start is not over");
+                position.undo(mv, undo);
+                tree.undo(mv, tree_undo);
+            }
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod connect4;
 mod kalah;
 mod learning;
+mod lines;
 mod reversi;
 
 use std::process::ExitCode;
@@ -17,7 +18,13 @@ enum Command {
     #[command(subcommand)]
     Connect4(connect4::Command),
     /// Learn Kalah's evaluation by self-play
-    Kalah(kalah::Args),
+    Kalah(learning::Run),
+    /// Learn Gomoku's network by self-play
+    Gomoku(learning::Run),
+    /// Learn Pente's network by self-play
+    Pente(learning::Run),
+    /// Build Pente's opening book
+    PenteBook(lines::book::Args),
     /// Learn Reversi's evaluation by self-play, and calibrate its search
     Reversi(reversi::Args),
 }
@@ -26,6 +33,9 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Connect4(command) => connect4::run(&command),
         Command::Kalah(args) => kalah::run(&args),
+        Command::Gomoku(run) => lines::run::<lines::Gomoku>(&run),
+        Command::Pente(run) => lines::run::<lines::Pente>(&run),
+        Command::PenteBook(args) => lines::book::run(&args),
         Command::Reversi(args) => reversi::run(&args),
     };
     match result {

@@ -1,6 +1,6 @@
 //! What the search keeps in the hash table.
 
-use super::node::Found;
+use super::{Found, Window};
 use crate::Score;
 use crate::table::Stored;
 
@@ -12,18 +12,30 @@ const CERTAIN_DEPTH: u8 = u8::MAX;
 
 /// The result of searching a position. With both flags the score is the value itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub struct Entry {
+    /// The result.
     pub found: Found,
+    /// Whether the value is at least its score.
     pub is_lower: bool,
+    /// Whether the value is at most its score.
     pub is_upper: bool,
+    /// How deep the search was, in the searcher's own unit.
     pub depth: i32,
+    /// The code of the best move.
     pub best: Option<u16>,
 }
 
 impl Entry {
+    /// The entry for what a search in `window` has found.
+    #[inline]
+    pub fn new(found: Found, window: Window, depth: i32, best: Option<u16>) -> Self {
+        let (is_lower, is_upper) = (found.score > window.alpha, found.score < window.beta);
+        Self { found, is_lower, is_upper, depth, best }
+    }
+
     /// The table counts plies from the position, the search from the root, `ply` plies above it.
     #[inline]
-    pub fn pack(self, ply: usize) -> Stored {
+    pub(super) fn pack(self, ply: usize) -> Stored {
         let payload = u64::from(self.found.score.delayed(-(ply as i32)).to_bits())
             | self.best.map_or(0, |code| u64::from(code) << 16 | HAS_MOVE)
             | if self.is_lower { IS_LOWER } else { 0 }
@@ -33,7 +45,7 @@ impl Entry {
     }
 
     #[inline]
-    pub fn unpack(Stored { payload, weight }: Stored, ply: usize) -> Self {
+    pub(super) fn unpack(Stored { payload, weight }: Stored, ply: usize) -> Self {
         let score = Score::from_bits(payload as u16).delayed(ply as i32);
         Self {
             found: Found { score, certain: weight == CERTAIN_DEPTH },

@@ -6,16 +6,20 @@ mod ordering;
 mod playout;
 mod proofs;
 mod root;
+mod shorten;
+mod window;
 
 use std::sync::atomic::AtomicBool;
 
 use crate::budget::Budget;
 use crate::table::Access;
 use crate::threads::with_helpers;
-use crate::{Analysis, Game, Meter, Player, Score, Valued};
+use crate::{Analysis, Game, Meter, Player, Score, Stopped, Valued};
+pub use entry::Entry;
 use node::Searcher;
 pub use proofs::{Attempt, Proof};
 use root::Root;
+pub use window::{Found, Window};
 
 /// A move of the game that a tree walks.
 pub type MoveOf<T> = <<T as Tree>::Game as Game>::Move;
@@ -65,6 +69,29 @@ pub trait Tree: Sized {
 
     /// A number for the move in the hash and history tables. A clash costs only speed.
     fn move_code(&self, mv: MoveOf<Self>) -> u16;
+
+    /// Values a root move by the tree's own search, if it has one, with `depth` plies left after
+    /// the move. In an open window it also sets `line` to what follows, last move first.
+    fn search_move(
+        &mut self,
+        _mv: MoveOf<Self>,
+        _depth: i32,
+        _window: Window,
+        _attempt: &mut Attempt<'_, '_>,
+        _line: &mut Vec<MoveOf<Self>>,
+    ) -> Option<Result<Found, Stopped>> {
+        None
+    }
+
+    /// Looks for `winner`'s shortest win in a few `plies` at most, until the meter runs out.
+    fn prove_within(
+        &mut self,
+        _winner: Player,
+        _plies: u32,
+        _meter: &mut Meter<'_>,
+    ) -> Option<Proof<MoveOf<Self>>> {
+        None
+    }
 
     /// Looks for a sound proof that `winner` wins from here, until the attempt's meter runs out.
     fn prove(

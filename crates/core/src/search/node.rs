@@ -5,55 +5,15 @@
 
 use super::entry::Entry;
 use super::ordering::Experience;
-use super::{Candidate, Coverage, MoveOf, Tree};
+use super::{Attempt, Candidate, Coverage, Found, MoveOf, Tree, Window};
 use crate::table::{Access, Key};
-use crate::{Meter, Score, Stopped};
+use crate::{Meter, Stopped};
 
 pub(super) const MAX_DEPTH: u32 = 240;
 const MAX_PLY: usize = 400;
 const MIN_REDUCED_DEPTH: i32 = 3;
 /// How many moves of a position are searched to full depth whatever they are.
 const UNREDUCED_MOVES: usize = 2;
-
-/// A fail-soft result: a bound if it lies outside the window, else the value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Found {
-    pub score: Score,
-    /// Whether the bound or value is true of the game itself, and not only of the estimates.
-    pub certain: bool,
-}
-
-impl Found {
-    /// A win or loss that may not be the shortest.
-    pub fn proven(score: Score) -> Self {
-        Self { score, certain: false }
-    }
-
-    /// Whether the outcome is beyond doubt, if this is a value and not a bound.
-    pub fn is_proven(self) -> bool {
-        self.certain || self.score.proof().is_some()
-    }
-}
-
-/// The scores strictly between `alpha` and `beta`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub alpha: Score,
-    pub beta: Score,
-}
-
-impl Window {
-    pub const FULL: Self = Self { alpha: Score::INFINITE.negated(), beta: Score::INFINITE };
-
-    /// The window that asks only whether a score is above `alpha`.
-    pub fn just_above(alpha: Score) -> Self {
-        Self { alpha, beta: alpha.plus(1) }
-    }
-
-    fn is_open(self) -> bool {
-        self.alpha.plus(1) < self.beta
-    }
-}
 
 /// One thread's search.
 pub(super) struct Searcher<'a, T: Tree> {
@@ -78,8 +38,20 @@ impl<'a, T: Tree> Searcher<'a, T> {
         std::iter::once(mv).chain(self.lines[1].iter().rev().copied()).collect()
     }
 
+    /// The worth of a root move, with `depth` plies left after it.
+    pub fn try_root_move(
+        &mut self,
+        mv: MoveOf<T>,
+        depth: i32,
+        window: Window,
+    ) -> Result<Found, Stopped> {
+        let attempt = &mut Attempt { meter: &mut self.meter, table: self.table };
+        let own = self.tree.search_move(mv, depth, window, attempt, &mut self.lines[1]);
+        own.unwrap_or_else(|| self.try_move(mv, depth, 0, window))
+    }
+
     /// The worth of `mv` to the mover at `ply`, with `depth` plies left after it.
-    pub fn try_move(
+    fn try_move(
         &mut self,
         mv: MoveOf<T>,
         depth: i32,
@@ -91,8 +63,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
         let found = if self.tree.mover() == mover {
             self.search(depth, ply + 1, window)
         } else {
-            self.search(depth, ply + 1, Window { alpha: -window.beta, beta: -window.alpha })
-                .map(|found| Found { score: -found.score, ..found })
+            self.search(depth, ply + 1, -window).map(|found| -found)
         };
         self.tree.undo(mv, undo);
         found
@@ -104,12 +75,8 @@ impl<'a, T: Tree> Searcher<'a, T> {
         if let Some(score) = self.tree.decided() {
             return Ok(Found { score: score.delayed(ply as i32), certain: true });
         }
-        // The game is not over, so it ends with the next ply at the soonest.
-        let soonest = Score::win_in(ply as u32 + 1);
-        if soonest <= window.alpha {
-            return Ok(Found { score: soonest, certain: true });
-        } else if -soonest >= window.beta {
-            return Ok(Found { score: -soonest, certain: true });
+        if let Some(found) = window.out_of_reach(ply) {
+            return Ok(found);
         }
         if ply == MAX_PLY || depth <= 0 && self.tree.is_quiet() {
             let score = self.tree.evaluate().delayed(ply as i32);
@@ -131,13 +98,10 @@ impl<'a, T: Tree> Searcher<'a, T> {
         let searched = self.search_moves(first, depth, ply, window);
         self.stack.truncate(first);
         let (mut found, best) = searched?;
-        if coverage == Coverage::Partial && found.score < window.beta {
-            let score = if found.score.is_loss() { found.score.unproven() } else { found.score };
-            found = Found { score, certain: false };
+        if coverage == Coverage::Partial {
+            found = found.partial(window);
         }
-        let (is_lower, is_upper) = (found.score > window.alpha, found.score < window.beta);
-        let entry = Entry { found, is_lower, is_upper, depth, best: best.or(hint) };
-        self.table.put(key, entry.pack(ply));
+        self.table.put(key, Entry::new(found, window, depth, best.or(hint)).pack(ply));
         Ok(found)
     }
 
@@ -167,7 +131,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
         let count = self.stack.len() - first;
         // A forced move adds no breadth, so it costs no depth.
         let below = if count == 1 { depth } else { depth - 1 };
-        let mut result = Found { score: -Score::INFINITE, certain: true };
+        let mut result = Found::NOTHING;
         let mut best = None;
         for index in 0..count {
             let candidate = self.pick(first + index);
@@ -177,8 +141,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
                 let reduction = reduction(candidate, depth, index, window);
                 self.try_late_move(candidate.mv, below, reduction, ply, window)?
             };
-            result.score = result.score.max(found.score);
-            result.certain &= found.certain || found.score.is_loss() && found.score <= window.alpha;
+            result.include(found, window);
             if found.score <= window.alpha {
                 continue;
             }
@@ -188,8 +151,7 @@ impl<'a, T: Tree> Searcher<'a, T> {
                 let tried = self.stack[first..first + index].iter();
                 let failed = tried.map(|failed| self.tree.move_code(failed.mv));
                 self.experience.learn(self.tree.mover(), ply, depth.max(0), code, failed);
-                let certain = found.certain || found.score.is_win();
-                return Ok((Found { certain, ..found }, best));
+                break;
             }
             window.alpha = found.score;
             self.lines.swap(ply, ply + 1);

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::node::{Searcher, Window};
-use super::{Job, MoveOf, Tree};
+use super::node::Searcher;
+use super::{Job, MoveOf, Tree, Window};
 use crate::budget::{Budget, Spent};
 use crate::{Game, Limits, Line, Meter, Stop, Stopped};
 
@@ -68,7 +68,7 @@ fn extend<T: Tree>(
         let mut best = (Window::FULL.alpha, Vec::new());
         for candidate in candidates {
             let window = Window { alpha: best.0, ..Window::FULL };
-            let score = searcher.try_move(candidate.mv, 0, 0, window)?.score;
+            let score = searcher.try_root_move(candidate.mv, 0, window)?.score;
             if score > best.0 {
                 best = (score, searcher.line_after(candidate.mv));
             }

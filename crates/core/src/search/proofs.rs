@@ -1,21 +1,21 @@
 //! Sharing the root's work with a tree's own prover, in games too wide for an exact solver.
 
-use super::node::{Found, Searcher};
+use super::node::Searcher;
 use super::root::{LEAST_PROOF_DEPTH, Ranked, Root};
-use super::{Coverage, MoveOf, Tree};
+use super::{Coverage, Entry, Found, MoveOf, Tree};
 use crate::table::{Access, Key, Stored};
 use crate::{Analysis, Game, Meter, Player, Score, Stopped};
 
 /// The prover's nodes for every 16 of the search's, when a proof is asked for.
 const SOLVING_SHARE: u64 = 128;
 /// The same when a move is asked for.
-const PLAYING_SHARE: u64 = 4;
+const PLAYING_SHARE: u64 = 1;
+/// The same when the search has seen a win or a loss that it cannot prove.
+const FINISHING_SHARE: u64 = 16;
 /// The side that the search thinks worse off gets one part in this many of the prover's nodes.
 const UNDERDOG_PARTS: u64 = 8;
 /// The fewest nodes worth a turn of the prover or of the search.
 const LEAST_TURN_NODES: u64 = 256;
-/// The nodes that may go to a shorter proof, or a quarter of the first one's if that is more.
-const SHORTENING_NODES: u64 = 30_000;
 
 /// A win that holds against every defence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,14 +26,32 @@ pub struct Proof<M> {
     pub line: Vec<M>,
 }
 
-/// What [`Tree::prove`] works with.
+/// What a tree's own search and prover work with.
 pub struct Attempt<'a, 'b> {
     /// Counts nodes, and says when to give up.
     pub meter: &'b mut Meter<'a>,
-    table: Access<'a>,
+    pub(crate) table: Access<'a>,
 }
 
 impl Attempt<'_, '_> {
+    /// Starts loading what is kept under a [`Tree::key`].
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        self.table.prefetch(Key::of_hash(key));
+    }
+
+    /// What the search knows of the position with this key, `ply` plies below the root.
+    #[inline]
+    pub fn entry(&self, key: u64, ply: usize) -> Option<Entry> {
+        self.table.get(Key::of_hash(key)).map(|stored| Entry::unpack(stored, ply))
+    }
+
+    /// Keeps what the search has found there.
+    #[inline]
+    pub fn keep(&self, key: u64, ply: usize, entry: Entry) {
+        self.table.put(Key::of_hash(key), entry.pack(ply));
+    }
+
     /// The note kept under a well-mixed hash, which must not be a [`Tree::key`].
     #[inline]
     pub fn get(&self, hash: u64) -> Option<u32> {
@@ -67,15 +85,19 @@ impl<T: Tree> Root<'_, T> {
         is_solving: bool,
         report: &mut dyn FnMut(Analysis<MoveOf<T>>),
     ) -> Result<(), Stopped> {
-        let share = if is_solving { SOLVING_SHARE } else { PLAYING_SHARE };
         let mut proving = 0;
         while self.depth < last_depth && !self.is_settled() {
             let nodes = self.searcher.meter.nodes();
             if self.depth < LEAST_PROOF_DEPTH {
                 self.deepen(self.depth + 1)?;
             } else if self.is_proven() {
-                return self.shorten(last_depth);
+                break;
             } else {
+                let share = match self.ranking[0].found.score.counts_plies() {
+                    _ if is_solving => SOLVING_SHARE,
+                    true => FINISHING_SHARE,
+                    false => PLAYING_SHARE,
+                };
                 let owed = ((nodes - proving) * share / 16).saturating_sub(proving);
                 if owed >= LEAST_TURN_NODES {
                     self.prove(owed)?;
@@ -93,27 +115,11 @@ impl<T: Tree> Root<'_, T> {
             }
             report(self.analysis());
         }
-        Ok(())
-    }
-
-    /// Searches a little further for a shorter proof than the one in hand.
-    fn shorten(&mut self, last_depth: u32) -> Result<(), Stopped> {
-        let meter = &mut self.searcher.meter;
-        meter.set_quota(Some(SHORTENING_NODES.max(meter.nodes() / 4)));
-        while self.depth < last_depth && !self.is_settled() {
-            let (kept, score) = (self.ranking.clone(), self.value().score);
-            let deepened = self.deepen(self.depth + 1);
-            // Moves that a leaf found may not be among the candidates that take its place.
-            if !self.is_proven() || self.value().score.get().abs() < score.get().abs() {
-                (self.ranking, self.rest_certain) = (kept, false);
-            }
-            deepened?;
-        }
-        Ok(())
+        if self.is_proven() { self.shorten(last_depth) } else { Ok(()) }
     }
 
     /// Whether the position and every ranked move have a proven outcome.
-    fn is_proven(&self) -> bool {
+    pub(super) fn is_proven(&self) -> bool {
         self.value().score.proof().is_some() && self.ranking.iter().all(|it| it.found.is_proven())
     }
 
@@ -122,17 +128,9 @@ impl<T: Tree> Root<'_, T> {
         let share = |is_favourite| if is_favourite { nodes } else { nodes / UNDERDOG_PARTS };
         let best = self.ranking[0].found.score;
         if !best.is_win()
-            && let Some(Proof { plies, line }) =
-                self.searcher.attempt(mover, share(best > Score::ZERO))
+            && let Some(proof) = self.searcher.attempt(mover, share(best > Score::ZERO))
         {
-            let won = Ranked { found: Found::proven(Score::win_in(plies)), pv: line };
-            self.moves.retain(|&mv| mv != won.pv[0]);
-            self.moves.insert(0, won.pv[0]);
-            self.ranking.retain(|ranked| ranked.pv[0] != won.pv[0]);
-            self.ranking.insert(0, won.clone());
-            self.ranking.truncate(self.wanted);
-            self.rest_certain = false;
-            self.proofs.push(won);
+            self.promote(proof);
         }
         let (mut index, mut open) = (0, 0);
         while open < self.wanted && index < self.moves.len() {
@@ -179,17 +177,24 @@ impl<T: Tree> Root<'_, T> {
         let undo = self.searcher.tree.make(mv);
         let proof = self.searcher.attempt(winner, nodes / self.wanted as u64);
         self.searcher.tree.undo(mv, undo);
-        Ok(proof.map(|Proof { plies, mut line }| {
-            let win = Score::win_in(plies + 1);
-            let score = if winner == self.position.mover() { win } else { -win };
-            line.insert(0, mv);
-            self.proofs.push(Ranked { found: Found::proven(score), pv: line });
-            score
-        }))
+        Ok(proof.map(|proof| self.note_proof(mv, winner, proof).found.score))
     }
 
-    /// What the prover has shown of a root move.
+    /// Keeps the proof that `winner` wins after a root move.
+    pub(super) fn note_proof(
+        &mut self,
+        mv: MoveOf<T>,
+        winner: Player,
+        Proof { plies, mut line }: Proof<MoveOf<T>>,
+    ) -> &Ranked<MoveOf<T>> {
+        let win = Score::win_in(plies + 1);
+        let score = if winner == self.position.mover() { win } else { -win };
+        line.insert(0, mv);
+        self.proofs.push_mut(Ranked { found: Found::inexact(score), pv: line })
+    }
+
+    /// The latest that has been proven of a root move.
     pub(super) fn proof_of(&self, mv: MoveOf<T>) -> Option<&Ranked<MoveOf<T>>> {
-        self.proofs.iter().find(|proof| proof.pv[0] == mv)
+        self.proofs.iter().rfind(|proof| proof.pv[0] == mv)
     }
 }

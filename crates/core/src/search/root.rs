@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Found, Searcher, Window};
-use super::{Coverage, MoveOf, Tree};
+use super::node::Searcher;
+use super::{Coverage, Found, MoveOf, Tree, Window};
 use crate::analysis::verdict_of_score;
 use crate::{Analysis, Game, Line, Score, Stopped};
 
@@ -124,13 +124,14 @@ impl<'a, T: Tree> Root<'a, T> {
 
     /// Fills `ranking`, and says whether every result on the way was certain.
     fn rank(&mut self, depth: u32, ranking: &mut Vec<Ranked<MoveOf<T>>>) -> Result<bool, Stopped> {
-        let mut certain = true;
+        let (mut certain, mut lengths_certain) = (true, true);
         let mut index = 0;
         while let Some(&mv) = self.moves.get(index) {
             let bar = ranking.get(self.wanted - 1).map(|last| last.found.score);
             let ranked = self.rate(mv, depth, bar)?;
             let found = ranked.found;
-            certain &= found.certain;
+            certain &= found.certain || found.score.is_loss();
+            lengths_certain &= found.certain;
             if bar.is_none_or(|bar| found.score > bar) {
                 let place = ranking.partition_point(|ranked| ranked.found.score >= found.score);
                 ranking.insert(place, ranked);
@@ -143,7 +144,7 @@ impl<'a, T: Tree> Root<'a, T> {
                 self.add_other_moves();
             }
         }
-        Ok(certain)
+        Ok(if ranking[0].found.score.is_loss() { lengths_certain } else { certain })
     }
 
     /// The value and line of a move if it is above `bar`, else a bound.
@@ -157,10 +158,10 @@ impl<'a, T: Tree> Root<'a, T> {
         let is_lost = proof.as_ref().is_some_and(|proof| proof.found.score.is_loss());
         let below = if is_lost { depth.min(LEAST_PROOF_DEPTH) } else { depth } as i32 - 1;
         let window = Window { alpha: bar.unwrap_or(Window::FULL.alpha), ..Window::FULL };
-        let probe = bar.map(|bar| self.searcher.try_move(mv, below, 0, Window::just_above(bar)));
+        let probe = bar.map(|bar| self.searcher.try_root_move(mv, below, Window::just_above(bar)));
         let found = match probe.transpose()? {
             Some(found) if found.score <= window.alpha => found,
-            _ => self.searcher.try_move(mv, below, 0, window)?,
+            _ => self.searcher.try_root_move(mv, below, window)?,
         };
         // The search overrules a proof only with one at least as short.
         let stands = |proof: &Ranked<_>| match is_lost {

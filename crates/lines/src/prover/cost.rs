@@ -3,7 +3,7 @@
 /// The estimate from which the winner's position is as easy as any.
 const EASY_ESTIMATE: i32 = 1200;
 /// The fall in the estimate that doubles the cost.
-const DOUBLING: u32 = 300;
+const DOUBLING: i32 = 300;
 const MAX_DOUBLINGS: u32 = 18;
 
 /// What is known of a position. The order is the winner's preference.
@@ -45,8 +45,13 @@ pub fn scaled(cost: u32, sixteenths: u32) -> u32 {
     if cost == HOPELESS { HOPELESS } else { product as u32 }
 }
 
+/// Sixteen, doubled for every sixteen `steps`.
+pub fn doubled(steps: i32) -> u32 {
+    let steps = steps.max(0) as u32;
+    (16 + steps % 16) << (steps / 16).min(MAX_DOUBLINGS)
+}
+
 /// The cost of a new position that the winner, who is to move, estimates so.
 pub fn first_cost(estimate: i32) -> u32 {
-    let shortfall = (EASY_ESTIMATE - estimate).max(0) as u32;
-    (16 + shortfall % DOUBLING * 16 / DOUBLING) << (shortfall / DOUBLING).min(MAX_DOUBLINGS)
+    doubled((EASY_ESTIMATE - estimate) * 16 / DOUBLING)
 }

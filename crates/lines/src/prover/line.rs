@@ -6,7 +6,7 @@ use plyforge_core::view::Cell;
 
 use super::Prover;
 use super::cost::Status;
-use crate::field::Point;
+use crate::point::Point;
 use crate::tactics::Tactics;
 
 /// How many checks may be tried to find a win by fours again.

@@ -13,12 +13,12 @@ use plyforge_core::search::{Attempt, Coverage, Proof};
 use plyforge_core::view::Cell;
 use plyforge_core::{Outcome, Player};
 
-use crate::field::Point;
-use crate::grade::Threat;
 use crate::grid::{Content, stone_key};
+use crate::judge::BIT;
+use crate::point::Point;
 use crate::tactics::{Tactics, dedup_from};
 use crate::tree::ThreatTree;
-use cost::{HOPELESS, Status, first_cost, scaled};
+use cost::{HOPELESS, Status, doubled, first_cost, scaled};
 
 /// The plies from the root at which a line is given up.
 const MAX_PLY: usize = 160;
@@ -30,10 +30,8 @@ const ATTACK_WIDTH: usize = 16;
 const DEFENCE_WIDTH: usize = 5;
 /// The factor on the cost of those few, for the rest that will follow, in sixteenths.
 const UNFORCED_FACTOR: u32 = 64;
-/// The factor on the cost of an untried move that makes no three or four, in sixteenths.
-const QUIET_FACTOR: u32 = 48;
-/// The sixteenths that each place down the order adds to the cost of an untried move.
-const RANK_STEP: u32 = 6;
+/// The sixteenths of a doubling that each bit of surprise adds to the cost of an untried move.
+const SURPRISE_COST: i32 = 12;
 /// The factor on the cost of an untried move that has won in a like position, in sixteenths.
 const HINT_FACTOR: u32 = 2;
 /// How far past the second cheapest move the cheapest is followed, in sixteenths of its cost.
@@ -164,7 +162,7 @@ impl<T: Tactics> Prover<'_, '_, '_, T> {
         let is_empty = |&point: &Point| board.field().content(point) == Content::Empty;
         let hint = path.slots().into_iter().find_map(|it| self.notebook.wins[it].filter(is_empty));
         // The estimate means little until a check is answered.
-        let guess = if is_in_check { 1 } else { first_cost(board.estimate()) };
+        let guess = if is_in_check { 1 } else { first_cost(self.tree.estimate()) };
         if is_new && !is_in_check && hint.is_none() && guess >= limit {
             return Status::Open(guess);
         }
@@ -191,7 +189,7 @@ impl<T: Tactics> Prover<'_, '_, '_, T> {
         }
     }
 
-    /// Pushes the winner's moves. An untried one costs more the later it ranks.
+    /// Pushes the winner's moves. An untried one costs more the less likely it is.
     fn list_attacks(&mut self, guess: u32, hint: Option<Point>) {
         let tree = &mut *self.tree;
         if !tree.list_forced() {
@@ -203,13 +201,10 @@ impl<T: Tactics> Prover<'_, '_, '_, T> {
         tree.sort_moves();
         for rank in 0..self.tree.moves.len() {
             let point = self.tree.moves[rank];
-            let kind = match self.tree.board.field().grade(point, self.winner).threat {
-                Threat::None | Threat::Quiet => QUIET_FACTOR,
-                _ => 16,
-            };
+            let surprise = self.tree.rated[0].logit - self.tree.rated[rank].logit;
             let untried = match hint == Some(point) {
                 true => scaled(guess, HINT_FACTOR),
-                false => scaled(guess, kind * (16 + RANK_STEP * rank as u32) / 16),
+                false => scaled(guess, doubled(surprise * SURPRISE_COST / BIT)),
             };
             let status = self.known_after(point).unwrap_or(Status::Open(untried));
             self.notebook.edges.push(Edge { point, status });

@@ -101,7 +101,7 @@ impl Judge<'_> {
             ..self.limits
         };
         (request.lines, request.stop) = (lines, self.stop.clone());
-        self.engine.run(position, &request)
+        self.engine.judge(position, &request)
     }
 
     /// The best line, with the verdict on the position. A proof may also correct `played`.

@@ -10,6 +10,7 @@ use plyforge_kalah::Kalah;
 use plyforge_kalah::training::{Evaluator, Inputs, Networks};
 
 use super::model::Sample;
+use crate::learning::draw;
 
 /// Each variant, and how often it is drawn.
 const VARIANTS: [(&str, u32); 4] =
@@ -29,16 +30,6 @@ const LAMBDA: f32 = 0.7;
 pub struct Player {
     pub networks: Networks,
     evaluators: [[OnceLock<Evaluator>; VARIANTS.len()]; WIDTHS.len()],
-}
-
-fn draw(odds: &[u32], rng: &mut Rng) -> usize {
-    let mut left = rng.u32(..odds.iter().sum::<u32>());
-    let mut drawn = 0;
-    while left >= odds[drawn] {
-        left -= odds[drawn];
-        drawn += 1;
-    }
-    drawn
 }
 
 impl Player {

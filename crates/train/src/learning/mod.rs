@@ -9,10 +9,11 @@ pub mod regression;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::thread::sleep;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bytemuck::Pod;
 use fastrand::Rng;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -24,8 +25,6 @@ use folder::Folder;
 pub use folder::write_whole;
 pub use plan::Plan;
 
-/// A generation is fitted to its own games and to those of the generations just before.
-const WINDOW: u32 = 3;
 /// The batch of each generation that is never fitted to.
 const HELD_OUT: u32 = 0;
 /// How often a shard looks for what the others have written.
@@ -35,6 +34,10 @@ const POLL: Duration = Duration::from_millis(200);
 pub trait Learner: Sized {
     /// Marks the stored model. Raise the version when it or a sample changes.
     const FORMAT: Format;
+    /// A generation is fitted to the games of this many: its own and those just before.
+    const WINDOW: u32 = 3;
+    /// The games that are lost when a thread is killed.
+    const BATCH_GAMES: u32 = 500;
     /// A position with its label.
     type Sample: Pod + Send;
     /// The model in the form that plays.
@@ -69,7 +72,7 @@ pub fn learn<L: Learner>(plan: &Plan) -> Result<Option<L::Player>> {
             fit(plan, &folder, &mut model, generation)?;
             generation += 1;
             folder.save(&mut model, generation)?;
-            folder.drop_games_before((generation + 1).saturating_sub(WINDOW))?;
+            folder.drop_games_before((generation + 1).saturating_sub(L::WINDOW))?;
         } else {
             while folder.load(&mut model)? == generation {
                 sleep(POLL);
@@ -80,10 +83,46 @@ pub fn learn<L: Learner>(plan: &Plan) -> Result<Option<L::Player>> {
     Ok(plan.shard.is_first().then(|| model.player()))
 }
 
+/// A run whose result is one file.
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    plan: Plan,
+    /// Where the weights go [default: the work folder]
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+}
+
+impl Run {
+    /// Learns, and stores the final player under this name.
+    pub fn write<L: Learner>(&self, name: &str, bytes: fn(&L::Player) -> Vec<u8>) -> Result<()> {
+        let folder = self.out.as_ref().unwrap_or(&self.plan.work);
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        if let Some(player) = learn::<L>(&self.plan)? {
+            let path = folder.join(name);
+            write_whole(&path, &bytes(&player))?;
+            eprintln!("wrote {}", path.display());
+        }
+        Ok(())
+    }
+}
+
 /// A bar on standard error, if that is a terminal.
 pub fn progress(steps: u64, task: String) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
     ProgressBar::new(steps).with_style(style.expect("the template is valid")).with_message(task)
+}
+
+/// The place of one of the `odds`, each drawn in proportion.
+pub fn draw(odds: &[u32], rng: &mut Rng) -> usize {
+    let mut left = rng.u32(..odds.iter().sum::<u32>());
+    let mut drawn = 0;
+    while left >= odds[drawn] {
+        left -= odds[drawn];
+        drawn += 1;
+    }
+    drawn
 }
 
 /// Plays this shard's missing batches, and on the first shard waits for all the others.
@@ -93,7 +132,7 @@ fn play<L: Learner>(
     player: &L::Player,
     generation: u32,
 ) -> Result<()> {
-    let batches = HELD_OUT..=plan.batches();
+    let batches = HELD_OUT..=plan.batches::<L>();
     let is_missing = |&batch: &u32| !folder.has_games(generation, batch);
     let mine: Vec<u32> =
         batches.clone().filter(is_missing).filter(|&it| plan.shard.has(it)).collect();
@@ -101,7 +140,7 @@ fn play<L: Learner>(
     mine.into_par_iter().try_for_each(|batch| {
         let mut rng =
             Rng::with_seed(mix_pair(mix_pair(plan.seed, generation.into()), batch.into()));
-        let samples = L::play(player, plan.games_in(batch), plan.done(generation), &mut rng);
+        let samples = L::play(player, plan.games_in::<L>(batch), plan.done(generation), &mut rng);
         bar.inc(1);
         folder.write_games(generation, batch, &samples)
     })?;
@@ -118,8 +157,8 @@ fn play<L: Learner>(
 
 fn fit<L: Learner>(plan: &Plan, folder: &Folder, model: &mut L, generation: u32) -> Result<()> {
     let mut samples = Vec::new();
-    for source in (generation + 1).saturating_sub(WINDOW)..=generation {
-        for batch in HELD_OUT + 1..=plan.batches() {
+    for source in (generation + 1).saturating_sub(L::WINDOW)..=generation {
+        for batch in HELD_OUT + 1..=plan.batches::<L>() {
             samples.extend(folder.read_games::<L::Sample>(source, batch)?);
         }
     }

@@ -3,10 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::HELD_OUT;
-
-/// The games that are lost when a thread is killed.
-const BATCH_GAMES: u32 = 500;
+use super::{HELD_OUT, Learner};
 
 /// How much to play, and where to keep it.
 #[derive(clap::Args, Clone)]
@@ -30,13 +27,13 @@ pub struct Plan {
 
 impl Plan {
     /// The batches that are fitted to, which count from 1.
-    pub(super) fn batches(&self) -> u32 {
-        self.games.div_ceil(BATCH_GAMES)
+    pub(super) fn batches<L: Learner>(&self) -> u32 {
+        self.games.div_ceil(L::BATCH_GAMES)
     }
 
-    pub(super) fn games_in(&self, batch: u32) -> u32 {
-        let before = if batch == HELD_OUT { 0 } else { (batch - 1) * BATCH_GAMES };
-        (self.games - before).min(BATCH_GAMES)
+    pub(super) fn games_in<L: Learner>(&self, batch: u32) -> u32 {
+        let before = if batch == HELD_OUT { 0 } else { (batch - 1) * L::BATCH_GAMES };
+        (self.games - before).min(L::BATCH_GAMES)
     }
 
     pub(super) fn done(&self, generation: u32) -> f32 {
