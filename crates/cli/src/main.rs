@@ -3,6 +3,7 @@
 mod args;
 mod batch;
 mod commands;
+mod defences;
 mod failure;
 mod games;
 mod interrupt;

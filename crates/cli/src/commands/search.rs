@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use plyforge::{Analysis, Checkpoint, Engine, EngineKind, Goal, Level, Line, Position, Request};
+use plyforge::{
+    Analysis, Checkpoint, Engine, EngineKind, Goal, Level, Line, Position, Request, Unit,
+};
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
 use crate::settings::{Choice, Settings};
-use crate::{draw, interrupt, json, output, progress, turns, wording};
+use crate::{defences, draw, interrupt, json, output, progress, turns, wording};
 
 /// How much of each line is shown when there are several.
 const SHORT_LINE_PLIES: usize = 12;
@@ -79,7 +81,11 @@ pub fn analyze(args: &AnalyzeArgs) -> Result<(), Failure> {
     }
     let mut request = Request::new(Goal::BestMove);
     request.limits = args.settings.limits_or_default(&args.choice, Level::MAX);
-    let mut engine = args.settings.engine(&args.input.subject.game, &args.choice, Level::MAX)?;
+    let game = &args.input.subject.game;
+    let mut options = args.settings.options(game, &args.choice, Level::MAX)?;
+    // A book of estimates is for varied play, and would stand in for the search that was asked for.
+    options.book &= game.unit() != Unit::Engine;
+    let mut engine = Engine::new(options).map_err(Failure::usage)?;
     let stop = request.stop.clone();
     args.input.answer_each(&stop, |position, form| {
         // In a trace, valuing every move would hide the root's part in the cut-offs.
@@ -108,6 +114,10 @@ pub fn solve(args: &SolveArgs) -> Result<(), Failure> {
             false => progress::solve(&mut engine, position, &request, checkpoint.as_mut()),
         });
         print(position, &analysis, form)?;
+        if form == Form::Page && !args.all {
+            let list = || defences::table(&mut engine, position, &analysis, &request);
+            interrupt::stopping(&request.stop, list).map_or(Ok(()), |it| output::line(&it))?;
+        }
         checkpoint.map_or(Ok(()), Checkpoint::close).map_err(Failure::running)
     })
 }

@@ -91,3 +91,16 @@ fn ctrl_c_prints_what_is_known() {
     assert_eq!(answer["proof"], "none");
     assert!(answer["best"].is_string());
 }
+
+#[test]
+fn a_win_by_threats_comes_with_the_answer_to_each_defence() {
+    let out = run("solve gomoku h8 a1 i8 a15 j9 o15 j10 o1 --hash 1 --threads 1").out;
+    let (_, defences) = out.split_once("Defences to j8:\n").expect(&out);
+    assert!(defences.lines().all(|row| row.ends_with("wins in 3 plies")), "{out}");
+    assert!(defences.contains("k8  ") && defences.contains("any other"), "{out}");
+}
+
+#[test]
+fn an_analysis_of_a_pente_opening_is_searched() {
+    assert_ne!(run("analyze pente K10 --time 200ms --hash 1 --json").object()["nodes"], 0);
+}

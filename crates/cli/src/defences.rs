@@ -1,0 +1,66 @@
+//! The answer to each defence against a proven win, in the games that are won by threats.
+
+use plyforge::{Analysis, Engine, Line, Outcome, Position, Request, Unit};
+
+use crate::wording;
+
+/// With more defences than this, those that the commonest answer meets share a row.
+const MOST_ROWS: usize = 8;
+/// The nodes that the answers may take, and how many more for each node of the proof.
+const NODES: [u64; 2] = [2_000_000, 8];
+
+/// The table, if `analysis` proves a win or a loss and what is left of the limits allows it.
+pub fn table(
+    engine: &mut Engine,
+    position: &Position,
+    analysis: &Analysis<String>,
+    request: &Request,
+) -> Option<String> {
+    analysis
+        .verdict
+        .plies()
+        .filter(|&plies| plies > 2 && position.game().unit() == Unit::Engine)?;
+    let (mut defending, mut heading) = (position.clone(), "Defences:".to_owned());
+    if analysis.verdict.outcome() == Some(Outcome::Win) {
+        defending.play(analysis.best()?).ok()?;
+        heading = format!("Defences to {}:", analysis.best()?);
+    }
+    let mut request = request.clone();
+    request.lines = usize::MAX;
+    let limits = &mut request.limits;
+    limits.time = limits.time.map(|time| time.saturating_sub(analysis.elapsed));
+    limits.nodes = Some(match limits.nodes {
+        Some(nodes) => nodes.saturating_sub(analysis.nodes),
+        None => NODES[0] + NODES[1] * analysis.nodes,
+    });
+    let lines = engine.run(&defending, &request).lines;
+    let (mut answered, open): (Vec<_>, Vec<_>) = (lines.iter())
+        .partition(|line| line.verdict.outcome() == Some(Outcome::Loss) && line.pv.len() > 1);
+    let answers =
+        |line: &&Line<String>| answered.iter().filter(|it| it.pv[1] == line.pv[1]).count();
+    let common = answered.iter().copied().max_by_key(answers)?;
+    let is_usual = |line: &mut &Line<String>| {
+        line.pv[1] == common.pv[1] && answered_in(line) <= answered_in(common)
+    };
+    let is_long = answered.len() > MOST_ROWS;
+    let usual = answered.extract_if(.., |line| is_long && is_usual(line)).count();
+
+    let row = |defence: &str, line: &Line<String>| {
+        let length = wording::count(answered_in(line).into(), "ply");
+        let hedge = if answered_in(line) > 3 { "at most " } else { "" };
+        format!("\n  {defence:>9}  {} wins in {hedge}{length}", line.pv[1])
+    };
+    let mut table = heading + &answered.iter().map(|it| row(&it.pv[0], it)).collect::<String>();
+    if !open.is_empty() {
+        let moves = wording::count(open.len() as u64, "move");
+        table += &format!(
+            "\n  {moves} not answered within the limits; solve --all on that position goes on"
+        );
+    }
+    Some(table + &if usual > 0 { row("any other", common) } else { String::new() })
+}
+
+/// The plies of the win that follows a lost move.
+fn answered_in(line: &Line<String>) -> u32 {
+    line.verdict.plies().map_or(0, |plies| plies - 1)
+}
