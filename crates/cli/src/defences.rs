@@ -13,7 +13,7 @@ const NODES: [u64; 2] = [2_000_000, 8];
 pub fn table(
     engine: &mut Engine,
     position: &Position,
-    analysis: &Analysis<String>,
+    analysis: &Analysis,
     request: &Request,
 ) -> Option<String> {
     analysis
@@ -36,16 +36,14 @@ pub fn table(
     let lines = engine.run(&defending, &request).lines;
     let (mut answered, open): (Vec<_>, Vec<_>) = (lines.iter())
         .partition(|line| line.verdict.outcome() == Some(Outcome::Loss) && line.pv.len() > 1);
-    let answers =
-        |line: &&Line<String>| answered.iter().filter(|it| it.pv[1] == line.pv[1]).count();
+    let answers = |line: &&Line| answered.iter().filter(|it| it.pv[1] == line.pv[1]).count();
     let common = answered.iter().copied().max_by_key(answers)?;
-    let is_usual = |line: &mut &Line<String>| {
-        line.pv[1] == common.pv[1] && answered_in(line) <= answered_in(common)
-    };
+    let is_usual =
+        |line: &mut &Line| line.pv[1] == common.pv[1] && answered_in(line) <= answered_in(common);
     let is_long = answered.len() > MOST_ROWS;
     let usual = answered.extract_if(.., |line| is_long && is_usual(line)).count();
 
-    let row = |defence: &str, line: &Line<String>| {
+    let row = |defence: &str, line: &Line| {
         let length = wording::count(answered_in(line).into(), "ply");
         let hedge = if answered_in(line) > 3 { "at most " } else { "" };
         format!("\n  {defence:>9}  {} wins in {hedge}{length}", line.pv[1])
@@ -61,6 +59,6 @@ pub fn table(
 }
 
 /// The plies of the win that follows a lost move.
-fn answered_in(line: &Line<String>) -> u32 {
+fn answered_in(line: &Line) -> u32 {
     line.verdict.plies().map_or(0, |plies| plies - 1)
 }

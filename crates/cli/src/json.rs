@@ -80,7 +80,7 @@ pub struct Worth {
 }
 
 impl<'a> Analysed<'a> {
-    pub fn new(analysis: &'a Analysis<String>) -> Self {
+    pub fn new(analysis: &'a Analysis) -> Self {
         let lines = analysis.lines.iter().map(|line| Line {
             mv: &line.pv[0],
             worth: Worth::new(line.verdict),

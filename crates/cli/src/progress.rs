@@ -13,7 +13,7 @@ const TICK: Duration = Duration::from_millis(100);
 const LONG_SOLVE: Duration = Duration::from_secs(2);
 
 /// Runs a request, showing on a terminal what is known so far.
-pub fn run(engine: &mut Engine, position: &Position, request: &Request) -> Analysis<String> {
+pub fn run(engine: &mut Engine, position: &Position, request: &Request) -> Analysis {
     if !std::io::stderr().is_terminal() {
         return engine.run(position, request);
     }
@@ -27,9 +27,9 @@ pub fn solve(
     position: &Position,
     request: &Request,
     checkpoint: Option<&mut Checkpoint>,
-) -> Analysis<String> {
+) -> Analysis {
     let (spinner, mut told) = (Spinner::start(), None);
-    let watch = |so_far: Analysis<String>| {
+    let watch = |so_far: Analysis| {
         spinner.show(position, &so_far);
         if let Some(bounds) = so_far.bounds.filter(|_| so_far.elapsed >= LONG_SOLVE)
             && bounds.lower < bounds.upper
@@ -61,7 +61,7 @@ impl Spinner {
         Self(spinner)
     }
 
-    fn show(&self, position: &Position, so_far: &Analysis<String>) {
+    fn show(&self, position: &Position, so_far: &Analysis) {
         let nodes = wording::count(so_far.nodes, "node");
         self.0.set_message(match so_far.bounds {
             Some(bounds) if so_far.depth == 0 || so_far.verdict.outcome().is_some() => {

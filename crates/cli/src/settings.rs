@@ -49,7 +49,7 @@ pub struct Choice {
 
 impl Settings {
     pub fn limits(&self) -> Limits {
-        Limits { time: self.time, depth: self.depth, nodes: self.nodes }
+        Limits::default().with_time(self.time).with_depth(self.depth).with_nodes(self.nodes)
     }
 
     /// The limits given, or one second if none was and the engine has no limit of its own.
@@ -57,9 +57,7 @@ impl Settings {
         // A clock would make a level or a classic engine differ between machines.
         let is_unlimited = choice.engine == EngineKind::Main && level == Level::MAX;
         match self.limits() {
-            none if none == Limits::default() && is_unlimited => {
-                Limits { time: Some(DEFAULT_TIME), ..none }
-            }
+            none if none == Limits::default() && is_unlimited => none.with_time(DEFAULT_TIME),
             limits => limits,
         }
     }

@@ -12,7 +12,7 @@ fn solve(position: &Connect4, uses_book: bool, request: &Request) -> Analysis<u8
 
 #[test]
 fn the_first_moves_have_their_published_values() {
-    let request = Request { lines: 7, ..Request::new(Goal::Value) };
+    let request = Request::new(Goal::Value).with_lines(7);
     let mut lines = solve(&position("", "start"), true, &request).lines;
     lines.sort_by_key(|line| line.pv[0]);
     let values: Vec<_> = lines.iter().map(|line| line.verdict.value() as i32).collect();
@@ -21,8 +21,8 @@ fn the_first_moves_have_their_published_values() {
 
 #[test]
 fn the_book_can_be_switched_off() {
-    let limits = Limits { nodes: Some(1_000), ..Limits::default() };
-    let request = Request { limits, ..Request::new(Goal::Value) };
+    let limits = Limits::default().with_nodes(1_000);
+    let request = Request::new(Goal::Value).with_limits(limits);
     let outcome = |uses_book| solve(&position("", "start"), uses_book, &request).verdict.outcome();
     assert!(outcome(true).is_some() && outcome(false).is_none());
 }
@@ -43,8 +43,8 @@ fn the_book_changes_no_value_along_the_best_line() {
 
 #[test]
 fn the_first_player_keeps_the_win_when_its_length_is_out_of_reach() {
-    let limits = Limits { nodes: Some(400_000), ..Limits::default() };
-    let request = Request { limits, ..Request::new(Goal::BestMove) };
+    let limits = Limits::default().with_nodes(400_000);
+    let request = Request::new(Goal::BestMove).with_limits(limits);
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..3 {
         let mut game: Connect4 = position("", "start");

@@ -237,7 +237,7 @@ pub(crate) fn verdict_of_bounds<G: Valued>(position: &G, bounds: Bounds) -> Opti
 /// A move, what it is worth, and the play expected to follow.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Line<M> {
+pub struct Line<M = String> {
     /// The worth of the move to the side that plays it.
     pub verdict: Verdict,
     /// The principal variation, the move itself first. Never empty.
@@ -255,7 +255,7 @@ impl<M> Line<M> {
 /// The answer to a request to analyse or solve.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Analysis<M> {
+pub struct Analysis<M = String> {
     /// The worth of the position.
     pub verdict: Verdict,
     /// The lines asked for, best first. Empty in a finished game.

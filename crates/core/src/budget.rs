@@ -4,8 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use crate::Analysis;
+
 /// When a search must end. The first limit reached ends it; the default is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// Wall time.
     pub time: Option<Duration>,
@@ -16,11 +19,28 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Whether the answer must not depend on what was asked before.
-    #[doc(hidden)]
-    pub fn is_repeatable(self) -> bool {
-        self.nodes.is_some() || self.depth.is_some()
+    /// These limits with another [`time`](Self::time), or with none.
+    #[must_use]
+    pub fn with_time(self, time: impl Into<Option<Duration>>) -> Self {
+        Self { time: time.into(), ..self }
     }
+
+    /// These limits with another [`depth`](Self::depth), or with none.
+    #[must_use]
+    pub fn with_depth(self, depth: impl Into<Option<u32>>) -> Self {
+        Self { depth: depth.into(), ..self }
+    }
+
+    /// These limits with another count of [`nodes`](Self::nodes), or with none.
+    #[must_use]
+    pub fn with_nodes(self, nodes: impl Into<Option<u64>>) -> Self {
+        Self { nodes: nodes.into(), ..self }
+    }
+}
+
+/// Whether an answer under these limits must not depend on what was asked before.
+pub fn is_repeatable(limits: Limits) -> bool {
+    limits.nodes.is_some() || limits.depth.is_some()
 }
 
 /// Ends a search from another thread. Clones share one flag, which stays raised.
@@ -65,6 +85,11 @@ impl Spent {
 
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    /// The analysis, with what it has cost so far.
+    pub fn stamp<M>(&self, analysis: Analysis<M>) -> Analysis<M> {
+        Analysis { nodes: self.nodes(), elapsed: self.elapsed(), ..analysis }
     }
 }
 

@@ -13,7 +13,8 @@ use crate::solve::{
 use crate::table::Table;
 use crate::text::Notation;
 use crate::view::Visible;
-use crate::{Analysis, Limits, Line, Meter, OutOfMemory, Outcome, Score, Stop, Valued, Verdict};
+use crate::{Analysis, Goal, Limits, Line, Meter, OutOfMemory, Outcome, Request, Score, Stop};
+use crate::{Game, Valued, Verdict};
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
 const LAST_RESORT_NODES: u64 = 2_000;
@@ -49,37 +50,6 @@ pub struct BenchCase {
     pub position: &'static str,
     /// The depth to search to, or `None` to solve.
     pub depth: Option<u32>,
-}
-
-/// What a request is after.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// The best move that the limits allow, proven where that is in reach.
-    BestMove,
-    /// Proof of who wins.
-    Outcome,
-    /// Proof of the exact value.
-    Value,
-}
-
-/// A question for the engine.
-#[derive(Clone, Debug)]
-pub struct Request {
-    /// What is wanted.
-    pub goal: Goal,
-    /// How many of the best moves to value.
-    pub lines: usize,
-    /// When to give up.
-    pub limits: Limits,
-    /// Ends the work from another thread.
-    pub stop: Stop,
-}
-
-impl Request {
-    /// Asks for one line, with no limit.
-    pub fn new(goal: Goal) -> Self {
-        Self { goal, lines: 1, limits: Limits::default(), stop: Stop::new() }
-    }
 }
 
 /// Who to tell of each step forward, if anyone.
@@ -161,22 +131,15 @@ impl Engine {
         if let Some(analysis) = self.book_move(position, request) {
             return analysis;
         }
-        self.warm_up(&request.stop);
-        if request.limits.is_repeatable() {
-            self.table.forget();
-        } else {
-            self.table.age();
-        }
+        self.prepare(request);
         // Before the clock starts, as the first solver of a process may have weights to unpack.
         let solver = G::Solver::new(position);
         let spent = Spent::start();
         let budget = Budget::new(&spent, &request.stop, request.limits);
-        let stamp =
-            |analysis| Analysis { nodes: spent.nodes(), elapsed: spent.elapsed(), ..analysis };
         let is_watched = progress.is_some();
         let mut report = |analysis| {
             if let Some(tell) = &mut progress {
-                tell(stamp(analysis));
+                tell(spent.stamp(analysis));
             }
         };
 
@@ -209,13 +172,39 @@ impl Engine {
             }
             None => search::run::<G::Tree>(position, self.search_job(request, budget), &mut report),
         };
-        stamp(analysis)
+        spent.stamp(analysis)
+    }
+
+    /// Answers a request by the heuristic search alone, for a game that has nothing else.
+    pub fn search<T: Tree>(
+        &mut self,
+        position: &T::Game,
+        request: &Request,
+        mut progress: impl FnMut(Analysis<search::MoveOf<T>>),
+    ) -> Analysis<search::MoveOf<T>> {
+        if let Some(result) = position.result() {
+            return Analysis::new(verdict_of_result(position, result), Vec::new(), 0);
+        }
+        self.prepare(request);
+        let spent = Spent::start();
+        let job = self.search_job(request, Budget::new(&spent, &request.stop, request.limits));
+        spent.stamp(search::run::<T>(position, job, &mut |it| progress(spent.stamp(it))))
+    }
+
+    /// Readies the hash table, before a request's clock starts.
+    fn prepare(&mut self, request: &Request) {
+        self.warm_up(&request.stop);
+        if crate::is_repeatable(request.limits) {
+            self.table.forget();
+        } else {
+            self.table.age();
+        }
     }
 
     /// A move from a book of estimates, which serves play against the clock and nothing else.
     fn book_move<G: Playable>(&self, position: &G, request: &Request) -> Option<Analysis<G::Move>> {
         let Request { goal, lines, limits, .. } = *request;
-        let is_timed = limits.time.is_some() && !limits.is_repeatable();
+        let is_timed = limits.time.is_some() && !crate::is_repeatable(limits);
         if !self.uses_book || goal != Goal::BestMove || lines > 1 || !is_timed {
             return None;
         }

@@ -1,6 +1,6 @@
 //! The board as an interface draws it.
 
-use plyforge_core::view::{Board, Cell, Change, Grid, Visible};
+use plyforge_core::view::{Board, Cell, Change, Visible, make};
 use plyforge_core::{Game, GameResult};
 use plyforge_lines::grid::Lettering;
 
@@ -15,11 +15,11 @@ impl Visible for Gomoku {
             self.result() == Some(GameResult::Win(player)) && self.wins(cell, player)
         });
         let winning = winning.map(|&(cell, _)| cell).collect();
-        Board::Grid(Grid { axes: self.lettering().map(Lettering::axes), stones, winning })
+        make::grid(self.lettering().map(Lettering::axes), stones, winning)
     }
 
     fn change(&self, cell: Cell) -> Change {
-        Change::Place { cell, flipped: Vec::new(), captured: Vec::new() }
+        make::place(cell, Vec::new(), Vec::new())
     }
 
     fn forbidden(&self) -> Vec<Cell> {

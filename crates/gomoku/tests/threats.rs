@@ -15,7 +15,7 @@ fn start(size: &str, rule: &str) -> Gomoku {
 }
 
 fn solve(game: &Gomoku, lines: usize, nodes: u64) -> Analysis<String> {
-    let mut request = Request { lines, ..Request::new(Goal::Outcome) };
+    let mut request = Request::new(Goal::Outcome).with_lines(lines);
     request.limits.nodes = Some(nodes);
     Engine::new(1 << 20, 1).unwrap().run(game, &request, None).map_moves(|&mv| game.write_move(mv))
 }

@@ -2,7 +2,7 @@
 
 use plyforge_core::Player;
 use plyforge_core::hash::mix;
-use plyforge_core::view::{Axes, Cell};
+use plyforge_core::view::{Axes, Cell, make};
 
 /// One step along a line, in `x` and `y`.
 pub type Direction = (i32, i32);
@@ -132,9 +132,9 @@ impl Lettering {
 
     /// The names along the edges.
     pub fn axes(self) -> Axes {
-        Axes {
-            columns: self.columns.chars().map(String::from).collect(),
-            rows: (1..=self.rows).map(|row| row.to_string()).collect(),
-        }
+        make::axes(
+            self.columns.chars().map(String::from).collect(),
+            (1..=self.rows).map(|row| row.to_string()).collect(),
+        )
     }
 }

@@ -1,7 +1,8 @@
 //! A file from which a solve goes on after its process has ended.
 //!
-//! Inside the sealed frame is a line that names the program's version, the game and the position,
-//! and then a snapshot of the hash table.
+//! Inside the sealed frame is a line that names the game and the position, and then a snapshot
+//! of the hash table. So a solver's keys and entries are part of the format, which the stored files
+//! in `tests/stored` pin.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -87,8 +88,7 @@ impl Checkpoint {
     }
 
     fn label(&self) -> String {
-        let (game, setup) = (self.position.game(), self.position.setup());
-        format!("{game} {setup} by plyforge {}\n", env!("CARGO_PKG_VERSION"))
+        format!("{} {}\n", self.position.game(), self.position.setup())
     }
 
     fn read(&self) -> Result<Vec<u8>, CheckpointError> {

@@ -206,12 +206,12 @@ impl Engine {
     }
 
     /// Answers a request, or says what is known when a limit is reached or the stop is raised.
-    pub fn run(&mut self, position: &Position, request: &Request) -> Analysis<String> {
+    pub fn run(&mut self, position: &Position, request: &Request) -> Analysis {
         self.answer(position, request, None, None)
     }
 
     /// As [`Engine::run`], but with no book of estimates, whose moves are drawn by lot.
-    pub(crate) fn judge(&mut self, position: &Position, request: &Request) -> Analysis<String> {
+    pub(crate) fn judge(&mut self, position: &Position, request: &Request) -> Analysis {
         let book = self.book;
         self.book &= position.game().unit() != Unit::Engine;
         let analysis = self.run(position, request);
@@ -224,8 +224,8 @@ impl Engine {
         &mut self,
         position: &Position,
         request: &Request,
-        mut progress: impl FnMut(Analysis<String>),
-    ) -> Analysis<String> {
+        mut progress: impl FnMut(Analysis),
+    ) -> Analysis {
         self.answer(position, request, Some(&mut progress), None)
     }
 
@@ -236,8 +236,8 @@ impl Engine {
         &mut self,
         checkpoint: &mut Checkpoint,
         request: &Request,
-        mut progress: impl FnMut(Analysis<String>),
-    ) -> Analysis<String> {
+        mut progress: impl FnMut(Analysis),
+    ) -> Analysis {
         let position = checkpoint.position.clone();
         let journal = &mut checkpoint.journal(&request.stop);
         self.answer(&position, request, Some(&mut progress), Some(journal))
@@ -250,9 +250,16 @@ impl Engine {
         position: &Position,
         request: &Request,
         mut trace: impl FnMut(&str),
-    ) -> Analysis<String> {
+    ) -> Analysis {
         let (eval, rng) = (self.eval.as_deref(), &mut self.rng);
         position.replay.run_classic(request, classic::Job { eval, rng, trace: Some(&mut trace) })
+    }
+
+    /// The core engine, with a table that holds nothing of any other game.
+    pub(crate) fn emptied(&mut self) -> &mut plyforge_core::Engine {
+        self.game = None;
+        self.core.forget();
+        &mut self.core
     }
 
     fn answer(
@@ -261,7 +268,7 @@ impl Engine {
         request: &Request,
         progress: Progress<'_, String>,
         journal: Option<&mut dyn Journal>,
-    ) -> Analysis<String> {
+    ) -> Analysis {
         if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {
             let job = classic::Job { eval: self.eval.as_deref(), rng: &mut self.rng, trace: None };
             return position.replay.run_classic(request, job);
@@ -291,7 +298,9 @@ impl Engine {
     /// Gives the solver the layers on disk that it has a use for, out of the request's time.
     fn load_table(&mut self, position: &Position, request: &mut Request) {
         // What is on this disk must not change an answer that is to be the same everywhere.
-        let Some(shelf) = self.shelf.as_mut().filter(|_| !request.limits.is_repeatable()) else {
+        let Some(shelf) =
+            self.shelf.as_mut().filter(|_| !plyforge_core::is_repeatable(request.limits))
+        else {
             return;
         };
         let last = position.replay.endgames().map_or(0, |plan| plan.last_useful_layer());
@@ -302,5 +311,12 @@ impl Engine {
         }
         self.core.supply(shelf.layers());
         request.limits.time = time.map(|time| time.saturating_sub(started.elapsed()));
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Engine");
+        fields.field("kind", &self.kind).field("level", &self.level).finish_non_exhaustive()
     }
 }

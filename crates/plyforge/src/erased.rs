@@ -30,6 +30,7 @@ pub(crate) trait AnyReplay: Send + Sync {
     fn board(&self) -> Board;
     fn last_change(&self) -> Option<Change>;
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
+    fn pass(&mut self) -> Result<(), MoveError>;
     fn undo(&mut self) -> Option<String>;
     fn perft(&self, depth: u32) -> Option<u64>;
     fn classic_depth(&self) -> u32;
@@ -41,8 +42,8 @@ pub(crate) trait AnyReplay: Send + Sync {
         request: &Request,
         progress: Progress<'_, String>,
         journal: Option<&mut dyn Journal>,
-    ) -> Analysis<String>;
-    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis<String>;
+    ) -> Analysis;
+    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis;
 }
 
 fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>) -> Vec<String> {
@@ -123,6 +124,12 @@ impl<G: Playable> AnyReplay for Replay<G> {
         Ok(self.position.write_move(mv))
     }
 
+    fn pass(&mut self) -> Result<(), MoveError> {
+        let pass = text::read_pass(&self.position, self.history.len() + 1)?;
+        self.history.push((pass, self.position.make(pass)));
+        Ok(())
+    }
+
     fn undo(&mut self) -> Option<String> {
         let (mv, undo) = self.history.pop()?;
         self.position.undo(mv, undo);
@@ -151,7 +158,7 @@ impl<G: Playable> AnyReplay for Replay<G> {
         request: &Request,
         progress: Progress<'_, String>,
         journal: Option<&mut dyn Journal>,
-    ) -> Analysis<String> {
+    ) -> Analysis {
         let position = &self.position;
         let written = |it: Analysis<G::Move>| it.map_moves(|&mv| position.write_move(mv));
         written(match progress {
@@ -162,7 +169,7 @@ impl<G: Playable> AnyReplay for Replay<G> {
         })
     }
 
-    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis<String> {
+    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis {
         let last_move = self.history.last().map(|&(mv, _)| mv);
         classic::run::<G::Classic>(&self.position, last_move, request, job)
             .map_moves(|&mv| self.position.write_move(mv))

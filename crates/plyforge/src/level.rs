@@ -63,7 +63,7 @@ impl Level {
     }
 
     /// Puts the move that this level plays first.
-    pub(crate) fn choose(self, analysis: &mut Analysis<String>, rng: &mut Rng) {
+    pub(crate) fn choose(self, analysis: &mut Analysis, rng: &mut Rng) {
         // A proven result is played out properly: dawdling over a win looks like a fault.
         let Some((_, temperature)) =
             self.handicap().filter(|_| analysis.verdict.outcome().is_none())

@@ -1,24 +1,87 @@
 //! Plays, analyses and solves Connect Four, Kalah, Reversi, Gomoku and Pente.
 //!
-//! A [`Game`] is a rule set, read from its name. A [`Position`] is a game in progress, and its
-//! moves are strings. An [`Engine`] answers a [`Request`] about a position with an [`Analysis`].
+//! # Rules
+//!
+//! A [`Game`] is a rule set, read from its name. A [`Position`] is a game in progress. Its moves
+//! are strings, as the `plyforge` command reads and writes them.
 //!
 //! ```
-//! use plyforge::{Engine, EngineOptions, Game, Goal, Outcome, Request};
+//! use plyforge::{Game, Player, view::Change};
 //!
-//! let game: Game = "connect4".parse()?;
-//! let mut position = game.position("445")?;
-//! position.play("5")?;
+//! let mut position = "reversi".parse::<Game>()?.start();
+//! assert_eq!(position.legal_moves().unwrap(), ["d3", "c4", "f5", "e6"]);
+//! position.play("f5")?;
+//! assert_eq!((position.ply(), position.to_move()), (1, Some(Player::Second)));
+//! assert_eq!(position.score().unwrap().counts, [4, 1]);
 //!
-//! let mut engine = Engine::new(EngineOptions::default())?;
-//! let analysis = engine.run(&position, &Request::new(Goal::Value));
-//! assert_eq!(analysis.verdict.outcome(), Some(Outcome::Win));
-//! assert_eq!(analysis.verdict.plies(), Some(3));
+//! let grid = position.grid().unwrap();
+//! assert_eq!(grid.at(grid.cell("e5").unwrap()), Some(Player::First));
+//! let Some(Change::Place { flipped, .. }) = position.last_change() else { panic!() };
+//! assert_eq!((flipped[0].direction, flipped[0].cells.len()), ((-1, 0), 1));
+//!
+//! assert!(position.pass().is_err());
+//! assert_eq!(position.undo().as_deref(), Some("f5"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Playing and solving
+//!
+//! An [`Engine`] answers a [`Request`] about a position with an [`Analysis`], seen from the side to
+//! move. Its [`Verdict`] says whether the value is proven.
+//!
+//! ```
+//! use plyforge::{Engine, EngineOptions, Game, Goal, Limits, Outcome, Request};
+//! use std::time::Duration;
+//!
+//! let mut engine = Engine::new(EngineOptions::default())?;
+//!
+//! let mut position = "gomoku:size=infinite".parse::<Game>()?.position("0:0 1:1")?;
+//! let limits = Limits::default().with_time(Duration::from_millis(50));
+//! let analysis = engine.run(&position, &Request::new(Goal::BestMove).with_limits(limits));
+//! position.play(analysis.best().unwrap())?;
+//!
+//! let position = "connect4".parse::<Game>()?.position("4455")?;
+//! let verdict = engine.run(&position, &Request::new(Goal::Value)).verdict;
+//! assert_eq!((verdict.outcome(), verdict.plies()), (Some(Outcome::Win), Some(3)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Progress and cancellation
+//!
+//! Any thread may raise a request's [`Stop`], and the engine then returns what it knows.
+//!
+//! ```
+//! use plyforge::{Engine, EngineOptions, Game, Goal, Request, Stop};
+//!
+//! let position = "pente".parse::<Game>()?.position("K10 L11")?;
+//! let stop = Stop::new();
+//! let request = Request::new(Goal::BestMove).with_stop(&stop);
+//! let mut engine = Engine::new(EngineOptions::default())?;
+//! let analysis = engine.run_with_progress(&position, &request, |so_far| {
+//!     println!("depth {}: {:?}", so_far.depth, so_far.pv());
+//!     if so_far.depth >= 4 {
+//!         stop.raise();
+//!     }
+//! });
+//! assert!(analysis.depth >= 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # More
+//!
+//! [`record`] reads and writes files of games, and [`review`] finds where one was lost. [`custom`]
+//! gives search and perft to a game of your own.
+//!
+//! # Stability
+//!
+//! What is documented here keeps working in later versions. The `plyforge-*` crates behind it are
+//! internal. The wording of errors, the engine's estimates and its choice among moves may change.
+
+#![warn(missing_debug_implementations)]
 
 mod bench;
 mod checkpoint;
+pub mod custom;
 mod engine;
 mod erased;
 mod game;
@@ -29,6 +92,11 @@ pub mod record;
 pub mod review;
 pub mod tables;
 
+/// What an interface needs to draw a position and its last move, without knowing the rules.
+pub mod view {
+    pub use plyforge_core::view::{Axes, Board, Cell, Change, Grid, Pits, Run, Tally};
+}
+
 pub use bench::{BenchResult, bench};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use engine::{Engine, EngineError, EngineKind, EngineOptions};
@@ -36,7 +104,6 @@ pub use game::{Game, GameError};
 pub use level::Level;
 pub use plyforge_core::text::{GameKey, MoveError, PositionError};
 pub use plyforge_core::{
-    Analysis, Bounds, GameResult, Goal, Limits, Line, Outcome, Player, Request, Stop, Unit,
-    Verdict, view,
+    Analysis, Bounds, GameResult, Goal, Limits, Line, Outcome, Player, Request, Stop, Unit, Verdict,
 };
 pub use position::Position;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use plyforge_core::text::MoveError;
-use plyforge_core::view::{Board, Change, Tally};
+use plyforge_core::view::{Board, Change, Grid, Pits, Tally};
 use plyforge_core::{GameResult, Player};
 
 use crate::Game;
@@ -98,6 +98,16 @@ impl Position {
         self.replay.board()
     }
 
+    /// The board of a game that is played on a grid.
+    pub fn grid(&self) -> Option<Grid> {
+        if let Board::Grid(grid) = self.board() { Some(grid) } else { None }
+    }
+
+    /// The board of a game that is played on pits.
+    pub fn pits(&self) -> Option<Pits> {
+        if let Board::Pits(pits) = self.board() { Some(pits) } else { None }
+    }
+
     /// What the last move did.
     pub fn last_change(&self) -> Option<Change> {
         self.replay.last_change()
@@ -106,6 +116,11 @@ impl Position {
     /// Plays one move, and returns it in the standard spelling. A refusal changes nothing.
     pub fn play(&mut self, mv: &str) -> Result<String, MoveError> {
         self.replay.play(mv)
+    }
+
+    /// Passes, which is legal only in Reversi, for a player who has no other move.
+    pub fn pass(&mut self) -> Result<(), MoveError> {
+        self.replay.pass()
     }
 
     /// Takes back the last move, and returns it.
@@ -118,8 +133,7 @@ impl Position {
         self.replay.perft(depth)
     }
 
-    /// How far the classic engine looks from here unless told.
-    #[doc(hidden)]
+    /// The plies that the classic engine searches from here if a request sets no limit.
     pub fn classic_depth(&self) -> u32 {
         self.replay.classic_depth()
     }
@@ -130,6 +144,15 @@ impl Clone for Position {
         Self::new(self.game.clone(), self.replay.duplicate())
     }
 }
+
+/// Equal positions have the same rules, origin and moves. To ignore the way, compare their setups.
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.game == other.game && self.origin() == other.origin() && self.moves() == other.moves()
+    }
+}
+
+impl Eq for Position {}
 
 impl fmt::Display for Position {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

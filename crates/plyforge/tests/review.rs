@@ -13,7 +13,7 @@ fn engine() -> Engine {
 }
 
 fn review(record: &Record, stop: &Stop) -> Review {
-    let limits = Limits { nodes: Some(5 * NODES), ..Limits::default() };
+    let limits = Limits::default().with_nodes(5 * NODES);
     engine().review(record, limits, stop, |_| {})
 }
 
@@ -69,7 +69,7 @@ fn a_foul_is_a_proven_loss() {
 #[test]
 fn a_stopped_review_keeps_the_moves_that_it_has_judged() {
     let (record, stop) = (Record::new(&position("reversi", "f5d6c3d3")), Stop::new());
-    let limits = Limits { depth: Some(2), ..Limits::default() };
+    let limits = Limits::default().with_depth(2);
     let review = engine().review(&record, limits, &stop, |judged| {
         if judged.number == 3 {
             stop.raise();

@@ -1,7 +1,7 @@
 //! The corners of the rules, and the wording of refusals.
 
 use plyforge_core::text::{Notation, read_position};
-use plyforge_core::view::{Cell, Change, Run, Visible};
+use plyforge_core::view::{Cell, Change, Visible, make};
 use plyforge_core::{Game, GameResult, Player, Valued, perft};
 use plyforge_reversi::Reversi;
 use plyforge_testkit::position;
@@ -69,9 +69,9 @@ fn a_run_does_not_wrap_round_the_board() {
 fn a_move_names_its_flips_by_direction() {
     let game = at(&setup("-OOX----OO------X-O", 'X'));
     let cell = Cell { x: 0, y: 7 };
-    let flipped = vec![Run::beyond(cell, (1, 0), 2), Run::beyond(cell, (0, -1), 1)];
+    let flipped = vec![make::run(cell, (1, 0), 2), make::run(cell, (0, -1), 1)];
     let change = game.change(game.read_move("a1").unwrap());
-    assert_eq!(change, Change::Place { cell, flipped, captured: Vec::new() });
+    assert_eq!(change, make::place(cell, flipped, Vec::new()));
 }
 
 #[test]

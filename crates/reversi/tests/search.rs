@@ -17,7 +17,9 @@ fn engine() -> Engine {
 }
 
 fn within(lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {
-    Request { lines, limits: Limits { time: None, depth, nodes }, ..Request::new(Goal::BestMove) }
+    Request::new(Goal::BestMove)
+        .with_lines(lines)
+        .with_limits(Limits::default().with_depth(depth).with_nodes(nodes))
 }
 
 /// Every report, the answer last.

@@ -100,8 +100,8 @@ fn limits_are_kept_in_every_phase() {
 fn the_scalar_twin_visits_the_same_nodes() {
     let mut engine = Engine::new(1 << 20, 1).unwrap();
     let mut nodes = |empties, depth| {
-        let limits = Limits { depth: Some(depth), ..Limits::default() };
-        let request = Request { limits, ..Request::new(Goal::BestMove) };
+        let limits = Limits::default().with_depth(depth);
+        let request = Request::new(Goal::BestMove).with_limits(limits);
         engine.run(&with_empties(empties, 1)[0], &request, None).nodes
     };
     let counts = format!("nodes {:?}", [nodes(16, 16), nodes(13, 13), nodes(36, 6)]);
@@ -121,8 +121,8 @@ fn the_scalar_twin_visits_the_same_nodes() {
 #[test]
 fn the_evaluation_at_one_ply_beats_taking_the_most_discs() {
     let mut engine = Engine::new(1 << 16, 1).unwrap();
-    let limits = Limits { depth: Some(1), ..Limits::default() };
-    let request = Request { limits, ..Request::new(Goal::BestMove) };
+    let limits = Limits::default().with_depth(1);
+    let request = Request::new(Goal::BestMove).with_limits(limits);
     let mut wins = 0;
     for (mut game, side) in
         with_empties(54, 40).into_iter().zip([Player::First, Player::Second].into_iter().cycle())

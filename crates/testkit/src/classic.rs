@@ -14,7 +14,7 @@ fn run<G: Playable>(
     lines: usize,
     eval: Option<&str>,
 ) -> Analysis<G::Move> {
-    let mut request = Request { lines, ..Request::new(Goal::BestMove) };
+    let mut request = Request::new(Goal::BestMove).with_lines(lines);
     request.limits.depth = depth;
     let job = Job { eval, rng: &mut Rng::with_seed(1), trace: None };
     classic::run::<G::Classic>(position, last_move, &request, job)

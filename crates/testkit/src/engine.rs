@@ -14,7 +14,9 @@ fn engine(threads: usize) -> Engine {
 }
 
 fn request(goal: Goal, lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {
-    Request { lines, limits: Limits { time: None, depth, nodes }, ..Request::new(goal) }
+    Request::new(goal)
+        .with_lines(lines)
+        .with_limits(Limits::default().with_depth(depth).with_nodes(nodes))
 }
 
 /// Checks along random games that a tree kept by make and undo agrees with a fresh one, and that

@@ -72,7 +72,7 @@ fn check_move<G: Notation + Visible>(position: &G, mv: G::Move) {
         return;
     };
     let mut expected: HashMap<_, _> = before.stones.into_iter().collect();
-    if let Change::Place { cell, flipped, captured } = position.change(mv) {
+    if let Change::Place { cell, flipped, captured, .. } = position.change(mv) {
         let mover = position.mover();
         assert_eq!(expected.insert(cell, mover), None, "{at}: {mv:?} lands on a stone");
         for cell in flipped.into_iter().flat_map(|run| run.cells) {

@@ -32,7 +32,7 @@ pub struct Analyst {
 /// The most that any round has found out about one position.
 struct Knowledge<F> {
     position: Position,
-    best: Mutex<Option<Analysis<String>>>,
+    best: Mutex<Option<Analysis>>,
     tell: F,
 }
 
@@ -106,7 +106,7 @@ impl Analyst {
 
 impl<F: Fn(Findings)> Knowledge<F> {
     /// Each round starts shallow again, and that must not replace what is known.
-    fn learn(&self, analysis: Analysis<String>) {
+    fn learn(&self, analysis: Analysis) {
         let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
         let is_blank = analysis.lines.is_empty() && self.position.result().is_none();
         if !is_blank && best.as_ref().is_none_or(|best| merit(&analysis) >= merit(best)) {
@@ -121,11 +121,11 @@ fn few_moves(position: &Position) -> Option<usize> {
     position.legal_moves().map(|it| it.len()).filter(|&it| it <= MOST_LINES)
 }
 
-fn is_proven(analysis: &Analysis<String>) -> bool {
+fn is_proven(analysis: &Analysis) -> bool {
     analysis.lines.iter().all(|line| line.verdict.outcome().is_some())
 }
 
-fn merit(analysis: &Analysis<String>) -> impl PartialOrd + use<> {
+fn merit(analysis: &Analysis) -> impl PartialOrd + use<> {
     let certainty = |verdict: Verdict| {
         usize::from(verdict.outcome().is_some())
             + usize::from(matches!(verdict, Verdict::Exact { .. }))
@@ -137,15 +137,15 @@ fn merit(analysis: &Analysis<String>) -> impl PartialOrd + use<> {
 
 /// Asks for the best move within a time.
 pub fn request(time: Duration, stop: &Stop) -> Request {
-    let mut request = Request { stop: stop.clone(), ..Request::new(Goal::BestMove) };
+    let mut request = Request::new(Goal::BestMove).with_stop(&stop);
     request.limits.time = Some(time);
     request
 }
 
 impl Findings {
-    pub fn new(position: &Position, analysis: &Analysis<String>) -> Self {
+    pub fn new(position: &Position, analysis: &Analysis) -> Self {
         let worth = |verdict| Worth::new(verdict, position.viewpoint(), position.game().unit());
-        let line = |line: &plyforge::Line<String>| {
+        let line = |line: &plyforge::Line| {
             let mut position = position.clone();
             let moves = line.pv.iter().take(MOST_PLIES).map_while(|mv| {
                 let player = position.viewpoint().index();
@@ -155,7 +155,7 @@ impl Findings {
         };
         // Where a threat must be met, hundreds of moves lose alike, and any few of them are noise.
         let shows_all = few_moves(position).is_some();
-        let tells = |&(rank, line): &(usize, &plyforge::Line<String>)| {
+        let tells = |&(rank, line): &(usize, &plyforge::Line)| {
             shows_all || rank == 0 || line.verdict.outcome() != Some(Outcome::Loss)
         };
         Self {

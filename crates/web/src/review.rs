@@ -34,7 +34,7 @@ pub fn review(
         }
     };
     let share = BUDGET / (record.moves().len() as u32 + 1);
-    let limits = Limits { time: Some(share.min(MOVE_TIME)), ..Limits::default() };
+    let limits = Limits::default().with_time(share.min(MOVE_TIME));
     let review = engine.review(record, limits, stop, |it| tell(judged(it)));
     Report {
         moves: review.moves.iter().map(judged).collect(),

@@ -15,7 +15,7 @@ pub fn holes(pits: &Pits) -> Vec<u32> {
 
 /// The last move of `after`, if it is a sowing.
 pub fn trace(before: &Position, after: &Position) -> Option<Sowing> {
-    let (Board::Pits(start), Board::Pits(end), Change::Sow { pit, captured, again }) =
+    let (Board::Pits(start), Board::Pits(end), Change::Sow { pit, captured, again, .. }) =
         (before.board(), after.board(), after.last_change()?)
     else {
         return None;

@@ -72,6 +72,7 @@ pub fn board(position: &Position) -> Board {
     let grid = match position.board() {
         view::Board::Pits(pits) => return Board::Pits { holes: sowing::holes(&pits) },
         view::Board::Grid(grid) => grid,
+        _ => unreachable!("every game is played on a grid or on pits"),
     };
     let look = match (&grid.axes, position.score()) {
         (Some(axes), _) if axes.rows.iter().all(String::is_empty) => Look::Rack,
@@ -86,7 +87,7 @@ pub fn board(position: &Position) -> Board {
     };
     Board::Grid(Grid {
         look,
-        axes: grid.axes.map(|Axes { columns, rows }| [columns, rows]),
+        axes: grid.axes.map(|Axes { columns, rows, .. }| [columns, rows]),
         stones: grid.stones.iter().map(stone).collect(),
         winning: grid.winning.into_iter().map(spot).collect(),
         fouls: Vec::new(),

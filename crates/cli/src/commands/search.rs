@@ -122,11 +122,7 @@ pub fn solve(args: &SolveArgs) -> Result<(), Failure> {
     })
 }
 
-fn trace(
-    engine: &mut Engine,
-    position: &Position,
-    request: &Request,
-) -> Result<Analysis<String>, Failure> {
+fn trace(engine: &mut Engine, position: &Position, request: &Request) -> Result<Analysis, Failure> {
     let mut written = Ok(());
     let analysis = engine.trace_classic(position, request, |line| {
         if written.is_ok() {
@@ -136,7 +132,7 @@ fn trace(
     written.and_then(|()| output::line("")).map(|()| analysis)
 }
 
-fn print(position: &Position, analysis: &Analysis<String>, form: Form) -> Result<(), Failure> {
+fn print(position: &Position, analysis: &Analysis, form: Form) -> Result<(), Failure> {
     match form {
         Form::Json => output::json(&json::Analysed::new(analysis)),
         Form::Row => output::line(&row(position, analysis)),
@@ -144,7 +140,7 @@ fn print(position: &Position, analysis: &Analysis<String>, form: Form) -> Result
     }
 }
 
-fn row(position: &Position, analysis: &Analysis<String>) -> String {
+fn row(position: &Position, analysis: &Analysis) -> String {
     let unit = wording::unit(position, analysis);
     let mut row = wording::assessment(position, analysis);
     row.extend(turns::first(position, analysis.pv()).map(|best| format!("; best {best}")));
@@ -154,7 +150,7 @@ fn row(position: &Position, analysis: &Analysis<String>) -> String {
     row
 }
 
-fn page(position: &Position, analysis: &Analysis<String>) -> String {
+fn page(position: &Position, analysis: &Analysis) -> String {
     let board = draw::page(position);
     let Some(best) = turns::first(position, analysis.pv()) else { return board };
     let mut page = format!("{board}\n\n{}\n", wording::assessment(position, analysis));
@@ -173,9 +169,9 @@ fn page(position: &Position, analysis: &Analysis<String>) -> String {
     )
 }
 
-fn table(position: &Position, analysis: &Analysis<String>) -> String {
+fn table(position: &Position, analysis: &Analysis) -> String {
     let unit = wording::unit(position, analysis);
-    let describe = |line: &Line<String>| {
+    let describe = |line: &Line| {
         let seen = line.nodes.map(|nodes| format!("; {}", wording::count(nodes, "position")));
         wording::verdict(line.verdict, unit) + &seen.unwrap_or_default()
     };

@@ -36,7 +36,7 @@ impl Stock {
     /// The table as a request with these limits may use and extend it.
     pub fn lend<'a>(&'a mut self, plan: Option<&'a dyn Plan>, limits: Limits) -> Growth<'a> {
         // A request that must repeat itself earns each layer anew, even one that is at hand.
-        let in_use = if limits.is_repeatable() { 0 } else { self.layers.len() };
+        let in_use = if crate::is_repeatable(limits) { 0 } else { self.layers.len() };
         // Under a clock, a layer that earlier solves paid for might never have time to be built.
         let credit = if limits == Limits::default() { self.credit } else { 0 };
         let mut growth = Growth { stock: self, plan, in_use, credit, due: u64::MAX };

@@ -1,5 +1,6 @@
 //! Reading a file of games, whatever its format.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -107,5 +108,11 @@ impl Iterator for Reader<'_> {
             Ok((record, warnings)) => Ok(Entry { number, record, warnings }),
             Err(reason) => Err(ReadError::Game { number, reason }),
         })
+    }
+}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Reader").field("games_read", &self.count).finish_non_exhaustive()
     }
 }

@@ -93,13 +93,12 @@ impl Engine {
 }
 
 impl Judge<'_> {
-    fn search(&mut self, position: &Position, parts: u32, lines: usize) -> Analysis<String> {
+    fn search(&mut self, position: &Position, parts: u32, lines: usize) -> Analysis {
         let mut request = Request::new(Goal::BestMove);
-        request.limits = Limits {
-            time: self.limits.time.map(|time| time / PARTS * parts),
-            nodes: self.limits.nodes.map(|nodes| nodes / u64::from(PARTS) * u64::from(parts)),
-            ..self.limits
-        };
+        request.limits = self
+            .limits
+            .with_time(self.limits.time.map(|time| time / PARTS * parts))
+            .with_nodes(self.limits.nodes.map(|nodes| nodes / u64::from(PARTS) * u64::from(parts)));
         (request.lines, request.stop) = (lines, self.stop.clone());
         self.engine.judge(position, &request)
     }

@@ -15,7 +15,7 @@ pub struct Gtp {
 }
 
 pub fn check(allowance: &Allowance) -> Result<(), String> {
-    let Limits { time, depth, nodes } = allowance.limits;
+    let Limits { time, depth, nodes, .. } = allowance.limits;
     let mut times = time.into_iter().chain(allowance.clock.map(|clock| clock.remaining));
     if depth.is_some() || nodes.is_some() {
         Err("gtp has no depth or node limit; use the engine's own arguments".to_owned())

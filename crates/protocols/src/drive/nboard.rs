@@ -20,7 +20,7 @@ pub fn check(allowance: &Allowance) -> Result<(), String> {
         (_, Some(clock)) if clock.remaining.as_secs() == 0 => {
             Err("nboard counts whole seconds, so it needs a clock of 1s or more".to_owned())
         }
-        (Limits { time: None, nodes: None, depth }, clock)
+        (Limits { time: None, nodes: None, depth, .. }, clock)
             if depth.is_some() || clock.is_some() =>
         {
             Ok(())

@@ -62,7 +62,7 @@ fn go_command(mover: Player, allowance: &Allowance) -> String {
         let [inc1, inc2] = clocks.map(|clock| clock.increment.as_millis());
         words.push(format!("p1time {time1} p2time {time2} p1inc {inc1} p2inc {inc2}"));
     }
-    let Limits { time, depth, nodes } = allowance.limits;
+    let Limits { time, depth, nodes, .. } = allowance.limits;
     words.extend(time.map(|time| format!("movetime {}", time.as_millis().max(1))));
     words.extend(depth.map(|depth| format!("depth {depth}")));
     words.extend(nodes.map(|nodes| format!("nodes {nodes}")));
@@ -82,7 +82,7 @@ mod tests {
             remaining: Duration::from_secs(seconds),
             increment: Duration::from_millis(seconds),
         };
-        let limits = Limits { depth: Some(3), ..Limits::default() };
+        let limits = Limits::default().with_depth(3);
         let allowance = Allowance { limits, clock: Some(clock(2)), rival_clock: Some(clock(1)) };
         assert_eq!(
             go_command(Player::Second, &allowance),

@@ -32,7 +32,7 @@ impl Heard {
 
 /// News from a search.
 pub enum Report {
-    Progress(Analysis<String>),
+    Progress(Analysis),
     Finished,
 }
 
@@ -46,7 +46,7 @@ enum Event {
 pub struct Reporter(Sender<Event>);
 
 impl Reporter {
-    pub fn progress(&self, analysis: Analysis<String>) {
+    pub fn progress(&self, analysis: Analysis) {
         let _ = self.0.send(Event::Search(Report::Progress(analysis)));
     }
 }

@@ -114,7 +114,7 @@ fn play_passing(position: &mut Position, mv: &str) -> Result<String, MoveError> 
 }
 
 /// Nodes a second.
-fn speed(analysis: &Analysis<String>) -> u128 {
+fn speed(analysis: &Analysis) -> u128 {
     u128::from(analysis.nodes) * 1_000_000 / analysis.elapsed.as_micros().max(1)
 }
 

@@ -67,7 +67,7 @@ impl Job<'_> {
 }
 
 pub struct Found {
-    pub analysis: Analysis<String>,
+    pub analysis: Analysis,
     /// Whether a line of the client's asked for an end.
     pub was_interrupted: bool,
 }
@@ -80,7 +80,7 @@ struct Watch<'a> {
     /// Whether to wait for a stop even if the work ends by itself.
     is_held: bool,
     hear: &'a mut dyn FnMut(&str, &mut Output) -> Heed,
-    tell: &'a mut dyn FnMut(&Analysis<String>, &mut Output),
+    tell: &'a mut dyn FnMut(&Analysis, &mut Output),
 }
 
 impl Watch<'_> {
@@ -170,15 +170,14 @@ impl Session {
         fn least<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
             one.into_iter().chain(other).min()
         }
-        let limits = Limits {
-            time: least(asked.time, self.caps.time),
-            depth: least(asked.depth, self.caps.depth),
-            nodes: least(asked.nodes, self.caps.nodes),
-        };
+        let limits = Limits::default()
+            .with_time(least(asked.time, self.caps.time))
+            .with_depth(least(asked.depth, self.caps.depth))
+            .with_nodes(least(asked.nodes, self.caps.nodes));
         // A clock would make a level or a classic engine differ between machines.
         let has_own_limit = self.seat.is_classic() || self.seat.options().level < Level::MAX;
         if limits == Limits::default() && !has_own_limit {
-            Limits { time: Some(DEFAULT_TIME), ..limits }
+            limits.with_time(DEFAULT_TIME)
         } else {
             limits
         }
@@ -200,7 +199,7 @@ impl Session {
         &mut self,
         job: Job<'_>,
         mut hear: impl FnMut(&str, &mut Output) -> Heed,
-        mut tell: impl FnMut(&Analysis<String>, &mut Output),
+        mut tell: impl FnMut(&Analysis, &mut Output),
     ) -> Found {
         let after = |time| job.since.checked_add(time);
         self.may_warm = true;
@@ -208,8 +207,8 @@ impl Session {
             self.warm(after(time / WARMING_PARTS), &mut hear);
         }
         let time = job.limits.time.map(|time| time.saturating_sub(job.since.elapsed()));
-        let limits = Limits { time, ..job.limits };
-        let request = Request { lines: job.lines, limits, ..Request::new(Goal::BestMove) };
+        let limits = job.limits.with_time(time);
+        let request = Request::new(Goal::BestMove).with_lines(job.lines).with_limits(limits);
         let watch = Watch {
             // The engine keeps time itself, but only from when its thread first runs.
             deadline: job.limits.time.and_then(after),

@@ -222,7 +222,7 @@ fn query(position: &Position, what: &str) -> Result<String, String> {
     Ok(format!("response {answer}"))
 }
 
-fn inform(analysis: &Analysis<String>, unit: Unit, out: &mut Output) {
+fn inform(analysis: &Analysis, unit: Unit, out: &mut Output) {
     let Analysis { depth, nodes, elapsed, .. } = *analysis;
     let (speed, time) = (super::speed(analysis), elapsed.as_millis());
     for (rank, line) in (1..).zip(&analysis.lines) {

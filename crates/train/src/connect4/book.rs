@@ -72,7 +72,7 @@ fn settle(position: &Position, ledger: &Ledger, engine: &Engine, time: Duration)
     let (code, plain) = (position.code()?, position.bounds());
     let known = ledger.recall(code).map_or(plain, |recalled| recalled.within(plain));
     let expert = Expert::new(Some(ledger));
-    let (value, nodes) = engine.lend(Limits { time: Some(time), ..Limits::default() }, |worker| {
+    let (value, nodes) = engine.lend(Limits::default().with_time(time), |worker| {
         (expert.solve(position, known, worker), worker.meter.nodes())
     });
     let value = value.ok()?;

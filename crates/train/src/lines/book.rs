@@ -47,7 +47,7 @@ fn search(engine: &mut Engine, start: &Pente, played: &[Cell], nodes: u64) -> Ve
     let position = played.iter().fold(start.clone(), |it, &mv| it.after(mv));
     let is_same = |&symmetry: &u8| played.iter().all(|&mv| image(mv, symmetry) == mv);
     let images = (0..SYMMETRIES).filter(is_same).count();
-    let mut request = Request { lines: BREADTH * images, ..Request::new(Goal::BestMove) };
+    let mut request = Request::new(Goal::BestMove).with_lines(BREADTH * images);
     request.limits.nodes = Some(nodes * images as u64);
     let (analysis, mut seen) = (engine.run(&position, &request, None), HashSet::new());
     let moves = analysis.lines.iter().map(|line| (line.pv[0], line.verdict.value()));

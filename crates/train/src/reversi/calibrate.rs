@@ -114,13 +114,13 @@ impl Study<'_> {
             self.knowledge,
             engine,
             discs,
-            &Request { limits, ..Request::new(Goal::BestMove) },
+            &Request::new(Goal::BestMove).with_limits(limits),
         )
     }
 
     /// The values at each depth from 0 on.
     fn values(&self, engine: &mut Engine, discs: Discs, depth: i32) -> Vec<i32> {
-        let limits = Limits { depth: Some(depth as u32), ..Limits::default() };
+        let limits = Limits::default().with_depth(depth as u32);
         let searched = self.forecasts(engine, discs, limits);
         let searched = searched.iter().take(depth as usize).map(value);
         std::iter::once(game::glance(self.knowledge.network(), discs)).chain(searched).collect()
@@ -158,7 +158,7 @@ impl Study<'_> {
         while has_move(discs) {
             let is_last = empties(discs) <= last;
             let nodes = Some(NODES_PER_MOVE).filter(|_| !is_last);
-            let stages = self.forecasts(engine, discs, Limits { nodes, ..Limits::default() });
+            let stages = self.forecasts(engine, discs, Limits::default().with_nodes(nodes));
             // The boldest search to the end is taken, as the others are at least as sure.
             let boldest = stages.iter().find(|stage| stage.confidence.is_some());
             let forecast = boldest.unwrap_or(&stages[stages.len() - 1]);

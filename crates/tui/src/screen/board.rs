@@ -45,6 +45,7 @@ pub fn view(sitting: &Sitting) -> Box<dyn BoardView> {
     let mut view: Box<dyn BoardView> = match sitting.position().board() {
         Board::Grid(grid) => Box::new(GridView::new(grid)),
         Board::Pits(pits) => Box::new(PitsView::new(pits)),
+        _ => unreachable!("every game is played on a grid or on pits"),
     };
     view.follow(sitting);
     view

@@ -36,8 +36,8 @@ struct Stable {
 
 /// What a search has to say.
 pub enum Finding {
-    SoFar(Analysis<String>),
-    Final(Analysis<String>),
+    SoFar(Analysis),
+    Final(Analysis),
 }
 
 /// A search under way. Dropping it calls the search off, so an old answer is never seen.
@@ -57,7 +57,7 @@ impl Engines {
 
     /// Has the engine of `seat` value its best `lines` moves.
     pub fn search(&self, seat: Seat, position: &Position, lines: usize) -> Result<Search, String> {
-        let mut request = Request { lines, limits: self.limits, ..Request::new(Goal::BestMove) };
+        let mut request = Request::new(Goal::BestMove).with_lines(lines).with_limits(self.limits);
         // A clock would make a level or a classic engine differ between machines.
         if seat == FULL_STRENGTH && self.limits == Limits::default() {
             request.limits.time = Some(DEFAULT_TIME);
@@ -116,8 +116,8 @@ fn deepen(
     position: &Position,
     mut request: Request,
     last_depth: u32,
-    tell: impl Fn(Analysis<String>),
-) -> Analysis<String> {
+    tell: impl Fn(Analysis),
+) -> Analysis {
     let (started, time) = (Instant::now(), request.limits.time);
     let mut run = |depth| {
         request.limits.depth = Some(depth);

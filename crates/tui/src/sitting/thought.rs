@@ -23,7 +23,7 @@ pub struct Thought {
     /// The position.
     pub position: Position,
     /// What was found.
-    pub analysis: Analysis<String>,
+    pub analysis: Analysis,
 }
 
 impl Thought {
@@ -63,7 +63,7 @@ impl Thought {
     pub fn table(&self) -> Vec<String> {
         let lines = &self.analysis.lines;
         let width = lines.iter().map(|line| line.pv[0].len()).max().unwrap_or(0);
-        let row = |line: &plyforge::Line<String>| {
+        let row = |line: &plyforge::Line| {
             let mv = &line.pv[0];
             let Some(nodes) = line.nodes else {
                 return format!("{mv:<width$}  {}", wording::brief(line.verdict, self.unit()));

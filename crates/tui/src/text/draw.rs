@@ -27,6 +27,7 @@ pub fn page(position: &Position) -> String {
             format!("{}{}\n", draw_grid(&grid, last), key.join("   "))
         }
         Board::Pits(pits) => draw_pits(&pits, game),
+        _ => unreachable!("every game is played on a grid or on pits"),
     };
     format!("{board}{}", wording::status(position))
 }

@@ -38,7 +38,7 @@ pub fn announcement(position: &Position) -> Option<String> {
             listed("flipping", "disc", &flipped, grid.axes.as_ref()),
             listed("capturing", "stone", &captured, grid.axes.as_ref()),
         ],
-        (Change::Sow { pit, captured, again }, Board::Pits(pits)) => vec![
+        (Change::Sow { pit, captured, again, .. }, Board::Pits(pits)) => vec![
             Some(format!(", sowing {}", count(pits.rows[mover.index()][pit].into(), "stone"))),
             (captured > 0).then(|| format!(", capturing {}", count(captured.into(), "stone"))),
             again.then(|| ", earning another move".to_owned()),

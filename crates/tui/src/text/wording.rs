@@ -40,7 +40,7 @@ pub fn effort(nodes: u64, elapsed: Duration) -> String {
 }
 
 /// What an analysis's values measure. A classic engine's are in its own units.
-pub fn unit(position: &Position, analysis: &Analysis<String>) -> Unit {
+pub fn unit(position: &Position, analysis: &Analysis) -> Unit {
     let is_classic = analysis.lines.iter().any(|line| line.nodes.is_some());
     if is_classic { Unit::Engine } else { position.game().unit() }
 }
@@ -123,7 +123,7 @@ fn chances(estimate: Verdict) -> String {
 }
 
 /// The verdict on a position as a sentence, with any bounds that say more.
-pub fn assessment(position: &Position, analysis: &Analysis<String>) -> String {
+pub fn assessment(position: &Position, analysis: &Analysis) -> String {
     if position.result().is_some() {
         return status(position);
     }

@@ -178,11 +178,10 @@ impl Spec {
     fn entrant(mut self, name: String, shared: &[(&str, String)]) -> Result<Entrant, String> {
         self.inherit(shared)?;
         let control = Control {
-            limits: Limits {
-                time: self.get("time", read_span)?,
-                depth: self.get("depth", read_count)?,
-                nodes: self.get("nodes", read_count)?,
-            },
+            limits: Limits::default()
+                .with_time(self.get("time", read_span)?)
+                .with_depth(self.get("depth", read_count)?)
+                .with_nodes(self.get("nodes", read_count)?),
             clock: self.get("clock", read_clock)?,
             margin: self.get("margin", read_duration)?.unwrap_or(DEFAULT_MARGIN),
             timeout: self.get("timeout", read_span)?.unwrap_or(DEFAULT_TIMEOUT),

@@ -96,9 +96,9 @@ impl Args {
         let share = |budget: Duration| budget / (record.moves().len() as u32 + 1);
         let given = self.settings.limits();
         match self.budget {
-            Some(budget) => Limits { time: Some(share(budget)), ..given },
+            Some(budget) => given.with_time(share(budget)),
             None if given != Limits::default() => given,
-            None => Limits { time: Some(share(DEFAULT_BUDGET).min(DEFAULT_MOVE_TIME)), ..given },
+            None => given.with_time(share(DEFAULT_BUDGET).min(DEFAULT_MOVE_TIME)),
         }
     }
 }

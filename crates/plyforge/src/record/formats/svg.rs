@@ -208,6 +208,7 @@ pub(in crate::record) fn write(record: &Record) -> Written {
             draw_pits(&mut canvas, &pits);
             notes.extend((1..).zip(&moves).map(|(number, mv)| format!("({number})\u{a0}{mv}")));
         }
+        _ => unreachable!("every game is played on a grid or on pits"),
     }
     notes.extend(moves.get(end.ply()).map(|foul| format!("{foul} is a foul.")));
     let named = Player::BOTH.into_iter().zip(&record.players);

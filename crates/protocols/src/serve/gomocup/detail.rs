@@ -12,7 +12,7 @@ const MARKS: i64 = 1;
 const BLOCKS: i64 = 2;
 
 /// Reports as much as `show_detail` has asked for.
-pub fn show(wanted: i64, analysis: &Analysis<String>, board: &Board, out: &mut Output) {
+pub fn show(wanted: i64, analysis: &Analysis, board: &Board, out: &mut Output) {
     if let Some(best) = board.points(analysis.pv()).first().filter(|_| wanted & MARKS != 0) {
         out.line(format_args!("MESSAGE REALTIME BEST {best}"));
     }
@@ -35,7 +35,7 @@ pub fn show(wanted: i64, analysis: &Analysis<String>, board: &Board, out: &mut O
 }
 
 /// Lists the best moves in the GUI's log.
-pub fn rank(analysis: &Analysis<String>, board: &Board, out: &mut Output) {
+pub fn rank(analysis: &Analysis, board: &Board, out: &mut Output) {
     for (rank, line) in (1..).zip(&analysis.lines) {
         let (value, depth, play) = (value(line.verdict), analysis.depth, play(line, board));
         out.line(format_args!("MESSAGE ({rank}) eval {value} depth {depth} pv {play}"));
@@ -50,6 +50,6 @@ fn value(verdict: Verdict) -> String {
     }
 }
 
-fn play(line: &Line<String>, board: &Board) -> String {
+fn play(line: &Line, board: &Board) -> String {
     board.points(&line.pv).iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
 }

@@ -120,7 +120,8 @@ impl Info {
             out.line(format_args!("MESSAGE a setting was ignored: {reason}"));
         }
         let time = self.time(board.empty_points().div_ceil(2));
-        let limits = Limits { time, depth: self.depth, nodes: self.nodes };
+        let limits =
+            Limits::default().with_time(time).with_depth(self.depth).with_nodes(self.nodes);
         self.rule_fault.clone().map_or(Ok(limits), Err)
     }
 

@@ -233,7 +233,7 @@ impl Brain<'_> {
     }
 }
 
-fn play_best(board: &mut Board, analysis: &Analysis<String>) -> Result<Point, String> {
+fn play_best(board: &mut Board, analysis: &Analysis) -> Result<Point, String> {
     let point = *board.points(analysis.pv()).first().ok_or("there is no move")?;
     board.play(point)?;
     Ok(point)

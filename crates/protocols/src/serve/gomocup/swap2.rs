@@ -39,7 +39,8 @@ impl Brain<'_> {
             let (mut tried, mut was_interrupted) = (Vec::new(), false);
             for (opening, left) in openings.drain(..).zip((1..=count as u32).rev()) {
                 let time = end.map(|end| end.saturating_sub(started.elapsed()) / left);
-                let found = self.analyse(&opening.0, Limits { time, nodes, ..limits }, 1)?;
+                let found =
+                    self.analyse(&opening.0, limits.with_time(time).with_nodes(nodes), 1)?;
                 tried.push(((found.analysis.verdict.win_chance() - 0.5).abs(), opening));
                 was_interrupted = found.was_interrupted;
                 if was_interrupted || time.is_some_and(|time| time.is_zero()) {

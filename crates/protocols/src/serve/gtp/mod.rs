@@ -151,7 +151,7 @@ impl Gtp<'_> {
 
     fn choose(&mut self, player: Player) -> Reply {
         let position = turn_of(&self.position, player)?;
-        let limits = Limits { time: self.timing.allot(player), ..Limits::default() };
+        let limits = Limits::default().with_time(self.timing.allot(player));
         let job = self.session.job(&position, limits).hurried_if_forced();
         let analysis = self.session.search(job, hear, |_, _| {}).analysis;
         Ok(analysis.best().map_or("pass", String::as_str).to_owned())

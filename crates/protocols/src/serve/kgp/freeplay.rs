@@ -80,7 +80,7 @@ impl Freeplay {
             position => position,
         };
         let position = position.inspect_err(|_| session.out.line(citing(id, "yield")))?;
-        let limits = Limits { time: self.time(), ..Limits::default() };
+        let limits = Limits::default().with_time(self.time());
         let Job { limits, since, .. } = session.job(&position, limits).hurried_if_forced();
         self.open.push(Open { id, position, limits, since, answer: (pit, 0) });
         Ok(())
@@ -98,9 +98,9 @@ impl Freeplay {
             return false;
         };
         let time = limits.time.map(|time| time.saturating_sub(since.elapsed()) / sharers);
-        let limits = Limits { time, ..*limits };
+        let limits = limits.with_time(time);
         let job = Job { position, limits, is_infinite: false, lines: 1, since: Instant::now() };
-        let improve = |analysis: &Analysis<String>, out: &mut Output| {
+        let improve = |analysis: &Analysis, out: &mut Output| {
             // A search that is taken up again starts shallow.
             let is_better = analysis.depth >= answer.1 || analysis.verdict.outcome().is_some();
             if let Some(best) = analysis.best().filter(|_| is_better) {

@@ -89,12 +89,12 @@ impl Nboard<'_> {
         let empties = SQUARES - discs;
         let is_ending = !self.session.seat.is_classic() && empties <= MOST_EMPTIES_SOLVED;
         let reach = |depth| if is_ending && empties.div_ceil(2) <= depth { SQUARES } else { depth };
-        Limits { depth: self.depth.map(reach), ..Limits::default() }
+        Limits::default().with_depth(self.depth.map(reach))
     }
 
     fn go(&mut self) {
         let position = &self.game.position;
-        let limits = Limits { time: self.game.clock().map(Clock::allot), ..self.untimed(position) };
+        let limits = self.untimed(position).with_time(self.game.clock().map(Clock::allot));
         let job = self.session.job(position, limits).hurried_if_forced();
         let analysis = self.session.search(job, hear, |_, _| {}).analysis;
         let mv = analysis.best().map_or_else(|| PASS.to_owned(), |mv| write_move(mv));
@@ -140,7 +140,7 @@ fn value(verdict: Verdict) -> String {
     format!("{:.2}", verdict.value())
 }
 
-fn suggest(analysis: &Analysis<String>, out: &mut Output) {
+fn suggest(analysis: &Analysis, out: &mut Output) {
     for line in &analysis.lines {
         let pv: String = line.pv.iter().map(|mv| write_move(mv)).collect();
         let depth = match line.verdict {
@@ -153,6 +153,6 @@ fn suggest(analysis: &Analysis<String>, out: &mut Output) {
     }
 }
 
-fn count_nodes(analysis: &Analysis<String>, out: &mut Output) {
+fn count_nodes(analysis: &Analysis, out: &mut Output) {
     out.line(format_args!("nodestats {} {:.3}", analysis.nodes, analysis.elapsed.as_secs_f64()));
 }

@@ -185,7 +185,9 @@ impl BoardView for GridView {
             position.undo();
         }
         (self.last, self.touched) = match position.last_change() {
-            Some(Change::Place { cell, flipped, captured }) => (Some(cell), [flipped, captured]),
+            Some(Change::Place { cell, flipped, captured, .. }) => {
+                (Some(cell), [flipped, captured])
+            }
             _ => Default::default(),
         };
         if self.window.is_none() {

@@ -1,5 +1,7 @@
 //! What an interface needs to draw a position without knowing its rules.
 
+pub mod make;
+
 use crate::{Game, Player};
 
 /// A game that can be shown.
@@ -26,6 +28,7 @@ pub trait Visible: Game {
 
 /// Something that is counted for both players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tally {
     /// What is counted: `discs`, `stores`, `captured`.
     pub name: &'static str,
@@ -45,6 +48,7 @@ pub struct Cell {
 
 /// A board as it is drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Board {
     /// Stones or discs on a grid.
     Grid(Grid),
@@ -54,6 +58,7 @@ pub enum Board {
 
 /// Stones or discs on a grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Grid {
     /// The names of the columns and rows; `None` on a board with no edge, where they are numbered.
     pub axes: Option<Axes>,
@@ -63,8 +68,36 @@ pub struct Grid {
     pub winning: Vec<Cell>,
 }
 
+impl Grid {
+    /// Whose stone is on a cell.
+    pub fn at(&self, cell: Cell) -> Option<Player> {
+        self.stones.iter().find(|stone| stone.0 == cell).map(|stone| stone.1)
+    }
+
+    /// The move that fills a cell, legal or not; `None` off the board.
+    pub fn name(&self, Cell { x, y }: Cell) -> Option<String> {
+        let Some(axes) = &self.axes else { return Some(format!("{x}:{y}")) };
+        let column = axes.columns.get(usize::try_from(x).ok()?)?;
+        Some(format!("{column}{}", axes.rows.get(usize::try_from(y).ok()?)?))
+    }
+
+    /// The cell that a move names, legal or not. Where moves name no row, it is in the lowest.
+    pub fn cell(&self, name: &str) -> Option<Cell> {
+        let Some(axes) = &self.axes else {
+            let (x, y) = name.split_once(':')?;
+            return Some(Cell { x: x.parse().ok()?, y: y.parse().ok()? });
+        };
+        (0..).zip(&axes.columns).find_map(|(x, column)| {
+            let (head, rest) = name.split_at_checked(column.len())?;
+            let (y, _) = (0..).zip(&axes.rows).find(|&(_, row)| row == rest)?;
+            head.eq_ignore_ascii_case(column).then_some(Cell { x, y })
+        })
+    }
+}
+
 /// The extent of a grid, and the names along its edges.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Axes {
     /// The name of each column, from the left.
     pub columns: Vec<String>,
@@ -74,6 +107,7 @@ pub struct Axes {
 
 /// Two rows of pits, each with a store. Player 1's come first.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pits {
     /// The stones in each pit, in its owner's sowing order.
     pub rows: [Vec<u32>; 2],
@@ -88,6 +122,7 @@ pub enum Change {
     /// Nothing but the turn changes.
     Pass,
     /// A stone or disc is put on a grid.
+    #[non_exhaustive]
     Place {
         /// Where it comes to rest.
         cell: Cell,
@@ -97,6 +132,7 @@ pub enum Change {
         captured: Vec<Run>,
     },
     /// A pit is sown.
+    #[non_exhaustive]
     Sow {
         /// The mover's pit, from 0.
         pit: usize,
@@ -109,18 +145,10 @@ pub enum Change {
 
 /// Cells in a line that leads away from the stone just placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Run {
     /// One step along the line, in `x` and `y`: each −1, 0 or 1.
     pub direction: (i32, i32),
     /// The cells, nearest first.
     pub cells: Vec<Cell>,
-}
-
-impl Run {
-    /// The `length` cells that follow `origin` in `direction`.
-    pub fn beyond(origin: Cell, direction: (i32, i32), length: i32) -> Self {
-        let cell =
-            |step| Cell { x: origin.x + step * direction.0, y: origin.y + step * direction.1 };
-        Self { direction, cells: (1..=length).map(cell).collect() }
-    }
 }

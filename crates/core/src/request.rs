@@ -1,0 +1,54 @@
+//! A question for the engine.
+
+use crate::{Limits, Stop};
+
+/// What a request is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The best move that the limits allow, proven where that is in reach.
+    BestMove,
+    /// Proof of who wins.
+    Outcome,
+    /// Proof of the exact value.
+    Value,
+}
+
+/// A question for the engine.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// What is wanted.
+    pub goal: Goal,
+    /// How many of the best moves to value. `usize::MAX` asks for all.
+    pub lines: usize,
+    /// When to give up.
+    pub limits: Limits,
+    /// Ends the work from another thread.
+    pub stop: Stop,
+}
+
+impl Request {
+    /// Asks for one line. Until it is given limits, only a proof or its stop ends the work.
+    pub fn new(goal: Goal) -> Self {
+        Self { goal, lines: 1, limits: Limits::default(), stop: Stop::new() }
+    }
+
+    /// This request with other [`limits`](Self::limits).
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// This request with another number of [`lines`](Self::lines).
+    #[must_use]
+    pub fn with_lines(self, lines: usize) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// This request, ended by raising `stop` or any clone of it.
+    #[must_use]
+    pub fn with_stop(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
+    }
+}
