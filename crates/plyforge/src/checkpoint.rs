@@ -1,8 +1,8 @@
 //! A file from which a solve goes on after its process has ended.
 //!
 //! Inside the sealed frame is a line that names the game and the position, and then a snapshot
-//! of the hash table. So a solver's keys and entries are part of the format, which the stored files
-//! in `tests/stored` pin.
+//! of the hash table. So a solver's keys and entries are part of the format, which the files in
+//! `crates/cli/tests/stored` pin.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -29,6 +29,7 @@ pub enum CheckpointError {
     NoSolver(String),
     /// The file is something else, is damaged, or is of another solve. It is left as it is.
     #[error("{} cannot be used as the checkpoint: {reason}; name another file", path.display())]
+    #[non_exhaustive]
     Unusable {
         /// The file.
         path: PathBuf,
@@ -37,6 +38,7 @@ pub enum CheckpointError {
     },
     /// The system refused to read or write. The last checkpoint written is still whole.
     #[error("cannot keep the checkpoint in {}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,

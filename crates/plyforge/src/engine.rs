@@ -126,6 +126,7 @@ pub enum EngineError {
     Choice(String),
     /// None, or far more than there are cores.
     #[error("{asked} threads cannot be had; this machine takes 1 to {most}")]
+    #[non_exhaustive]
     Threads {
         /// The count asked for.
         asked: usize,
@@ -134,6 +135,7 @@ pub enum EngineError {
     },
     /// None, or more than is free.
     #[error("a hash table of {asked} MB cannot be had; this machine can give 1 to {most} MB")]
+    #[non_exhaustive]
     Hash {
         /// The size asked for, in MB.
         asked: usize,

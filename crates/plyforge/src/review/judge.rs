@@ -94,12 +94,10 @@ impl Engine {
 
 impl Judge<'_> {
     fn search(&mut self, position: &Position, parts: u32, lines: usize) -> Analysis {
-        let mut request = Request::new(Goal::BestMove);
-        request.limits = self
-            .limits
-            .with_time(self.limits.time.map(|time| time / PARTS * parts))
-            .with_nodes(self.limits.nodes.map(|nodes| nodes / u64::from(PARTS) * u64::from(parts)));
-        (request.lines, request.stop) = (lines, self.stop.clone());
+        let time = self.limits.time.map(|time| time / PARTS * parts);
+        let nodes = self.limits.nodes.map(|nodes| nodes / u64::from(PARTS) * u64::from(parts));
+        let request = Request::new(Goal::BestMove).with_lines(lines).with_stop(self.stop);
+        let request = request.with_limits(self.limits.with_time(time).with_nodes(nodes));
         self.engine.judge(position, &request)
     }
 

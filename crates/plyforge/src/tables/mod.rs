@@ -45,6 +45,7 @@ pub enum TableError {
     Game(&'static str),
     /// The table would be too large to address.
     #[error("a table of {asked} stones is out of reach; with these rules the most is {most}")]
+    #[non_exhaustive]
     Stones {
         /// The stones asked for.
         asked: usize,
@@ -58,6 +59,7 @@ pub enum TableError {
     Memory(u64),
     /// A layer is damaged, missing, or not of this table.
     #[error("{} cannot be used: {reason}", path.display())]
+    #[non_exhaustive]
     Layer {
         /// The layer's file.
         path: PathBuf,
@@ -66,6 +68,7 @@ pub enum TableError {
     },
     /// The system refused to read or write.
     #[error("cannot {action} {}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// What was being done: `read`, `write`.
         action: &'static str,

@@ -10,7 +10,6 @@ use super::{Fault, Parser, ggf, key, one_line};
 use crate::record::draft::{Draft, Rules, SETUP};
 use crate::record::source::Source;
 use crate::record::{MAX_NESTING, Node, Record, Written};
-use crate::view::Board;
 use crate::{GameResult, Player};
 
 const TAGS: [(&str, &str); 9] = [
@@ -241,7 +240,7 @@ fn root(record: &Record, dialect: Dialect) -> String {
         GameResult::Win(winner) => format!("RE[{}+{}]", letter(winner), margin.unwrap_or_default()),
         GameResult::Draw => "RE[0]".to_owned(),
     }));
-    let Board::Grid(mut grid) = start.board() else { return text };
+    let Some(mut grid) = start.grid() else { return text };
     grid.stones.sort_unstable();
     for player in Player::BOTH {
         let cells = grid.stones.iter().filter(|stone| stone.1 == player);
