@@ -8,25 +8,39 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plyforge::Game;
 
 use crate::commands::{
-    bench, convert, engine, matches, perft, play, review, search, serve, show, tables,
+    analyze, bench, completions, convert, engine, man, matches, perft, play, review, serve, show,
+    solve, tables,
 };
 
-const EXAMPLES: &str = "\
-Examples:
-  plyforge                                   open the board in the browser
+pub const GAME_HELP: &str =
+    "connect4, kalah, reversi, gomoku or pente, with any keys: connect4:width=8,height=7";
+pub const POSITION_HELP: &str =
+    "`start`, a list of moves, a setup, or `SETUP moves LIST` [default: start]";
+
+pub const EXAMPLES: &str =
+    "  plyforge                                   open the board in the browser
   plyforge play connect4                     play against the engine
   plyforge show reversi f5d6c3               draw a position
   plyforge analyze gomoku h8 i9 --lines 3    the three best moves
   plyforge solve connect4 4455 --all         the exact value of every move
   plyforge solve kalah --batch FILE --json   one answer for each line of FILE
-  plyforge review game.sgf                   where the game was lost
+  plyforge review game.sgf                   where the game was lost";
 
-A position is `start`, a list of moves, a setup, or `SETUP moves LIST`.
-A game is NAME or NAME:key=value,key=value. The games and their keys:";
+const POSITIONS: &str = "\
+A position is `start`, a list of moves, a setup, or `SETUP moves LIST`. Moves and setups:
+  connect4   4455           rows from the top, of . x o, with / between them
+  kalah      1 4            0,8,0,0,0,0:19/0,0,0,0,3,1:17 2
+  reversi    f5d6c3         64 of X O -, then the side to move
+  gomoku     h8 i9          p1=h8,i9 p2=h9 turn=2
+  pente      K10 L11        p1=K10,L11 p2=K11 turn=2 captured=2,0";
+
+pub const ENVIRONMENT: &str = "  PLYFORGE_HOME   the folder for saved games and endgame tables
+  PLYFORGE_SIMD   `scalar` turns off the SIMD code
+  NO_COLOR        turns off colour";
 
 /// Plays, analyses and solves Connect Four, Kalah, Reversi, Gomoku and Pente.
 #[derive(Parser)]
-#[command(name = "plyforge", version)]
+#[command(name = "plyforge", bin_name = "plyforge", version, override_usage = "plyforge [COMMAND]")]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -40,11 +54,11 @@ pub enum Command {
     Play(play::Args),
     /// Draw a position, with its legal moves and result
     Show(show::Args),
-    /// Find the best moves within a limit (one second unless told)
+    /// Find the best moves, in one second or within the limits given
     #[command(alias = "analyse")]
-    Analyze(search::AnalyzeArgs),
-    /// Prove the exact value of a position
-    Solve(search::SolveArgs),
+    Analyze(analyze::Args),
+    /// Prove the value of a position
+    Solve(solve::Args),
     /// Count the move sequences of a given length
     Perft(perft::Args),
     /// Judge every move of a game, and show where it was lost
@@ -59,6 +73,10 @@ pub enum Command {
     Tables(tables::Args),
     /// Measure each game's speed on fixed positions
     Bench(bench::Args),
+    /// Print a script that completes commands, flags and games in a shell
+    Completions(completions::Args),
+    /// Print the manual page
+    Man(man::Args),
 }
 
 /// Reads the arguments, or exits with help or an error.
@@ -74,7 +92,10 @@ pub fn parse() -> Cli {
     let mut command = Cli::command();
     // Listing the keys builds every game, which a command that names its game should not pay for.
     if arguments.get(1).and_then(|it| command.find_subcommand(it)).is_none() {
-        command = command.after_help(games_help());
+        command = command.after_help(format!(
+            "Examples:\n{EXAMPLES}\n\n{}\n\nEnvironment:\n{ENVIRONMENT}",
+            games_help()
+        ));
     }
     Cli::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
 }
@@ -85,8 +106,10 @@ fn is_brain(program: &OsStr) -> bool {
     name.to_string_lossy().to_ascii_lowercase().starts_with("pbrain-")
 }
 
-fn games_help() -> String {
-    let mut help = EXAMPLES.to_owned();
+/// How games and positions are written.
+pub fn games_help() -> String {
+    let mut help =
+        "A game is NAME or NAME:key=value,key=value. The games and their keys:".to_owned();
     for game in Game::names().filter_map(|name| name.parse::<Game>().ok()) {
         let _ = write!(help, "\n  {}", game.name());
         for key in game.keys() {
@@ -94,7 +117,7 @@ fn games_help() -> String {
                 write!(help, "\n      {:<9} {} [default: {}]", key.name, key.accepts, key.default);
         }
     }
-    help
+    format!("{help}\n\n{POSITIONS}")
 }
 
 /// Puts a space before a position that starts with `-`, so that it is not taken for a flag.

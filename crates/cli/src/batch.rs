@@ -8,32 +8,20 @@ use std::str::FromStr;
 use plyforge::{Game, Position, Stop};
 use plyforge_input::Lines;
 
+use crate::args::{GAME_HELP, POSITION_HELP};
 use crate::failure::Failure;
 use crate::{json, output};
 
-/// The game and position that a command starts from.
-#[derive(clap::Args)]
-pub struct Subject {
-    /// connect4, kalah, reversi, gomoku or pente, with any keys: connect4:width=8,height=7
-    pub game: Game,
-    /// `start`, a list of moves, a setup, or `SETUP moves LIST` [default: start]
-    position: Vec<String>,
-}
-
-impl Subject {
-    pub fn position(&self) -> Result<Position, Failure> {
-        self.game.position(&self.position.join(" ")).map_err(Failure::usage)
-    }
-}
-
 #[derive(clap::Args)]
 pub struct Input {
-    #[command(flatten)]
-    pub subject: Subject,
-    /// Answer each line of FILE on a line of its own; `-` is standard input
+    #[arg(help = GAME_HELP)]
+    pub game: Game,
+    #[arg(help = POSITION_HELP)]
+    position: Vec<String>,
+    /// Read a position from each line of FILE and print an answer a line; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
     batch: Option<PathBuf>,
-    /// Take every Nth position of the batch, from the Ith
+    /// Take every Nth position of the batch, from the Ith: 1/4 to 4/4 cover it
     #[arg(long, value_name = "I/N", requires = "batch")]
     shard: Option<Shard>,
     /// Print one JSON object for each position
@@ -102,7 +90,7 @@ impl Input {
                 continue;
             }
             let text = line.text.map_err(|error| error.to_string());
-            match text.and_then(|it| self.subject.game.position(&it).map_err(|e| e.to_string())) {
+            match text.and_then(|it| self.game.position(&it).map_err(|e| e.to_string())) {
                 Ok(position) => answer(&position, form)?,
                 Err(error) => {
                     refused += 1;
@@ -113,27 +101,24 @@ impl Input {
                 return Err(Failure::Running(format!("interrupted at line {}", line.number)));
             }
         }
-        match refused {
-            0 => Ok(()),
-            1 => Err(Failure::running("1 line was refused")),
-            _ => Err(Failure::Running(format!("{refused} lines were refused"))),
-        }
+        Failure::unless_none_refused(refused, "line")
     }
 
     /// A program that asked for JSON gets its refusal as JSON too.
     fn single_position(&self) -> Result<Position, Failure> {
-        let position = self.subject.position();
-        if let (Err(Failure::Usage(error)), true) = (&position, self.json) {
-            refuse(error, 1, true)?;
-        }
-        position
+        self.game.position(&self.position.join(" ")).or_else(|error| {
+            if self.json {
+                refuse(&error.to_string(), 1, true)?;
+            }
+            Err(Failure::usage(error))
+        })
     }
 }
 
 /// Prints the answer to a bad line.
 pub fn refuse(error: &str, line: u64, as_json: bool) -> Result<(), Failure> {
     if as_json {
-        output::json(&json::Refusal { error, line })
+        output::json(&json::Refusal { error, line: Some(line), number: None })
     } else {
         output::line(&format!("error: line {line}: {error}"))
     }

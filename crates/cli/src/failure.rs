@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
+use crate::wording;
+
 pub enum Failure {
     /// Bad arguments or a bad position.
     Usage(String),
@@ -19,6 +21,16 @@ impl Failure {
 
     pub fn running(error: impl Display) -> Self {
         Self::Running(error.to_string())
+    }
+
+    /// The end of a file of which `count` lines or games were bad.
+    pub fn unless_none_refused(count: u64, noun: &str) -> Result<(), Self> {
+        let verb = match count {
+            0 => return Ok(()),
+            1 => "was",
+            _ => "were",
+        };
+        Err(Self::Running(format!("{} {verb} refused", wording::count(count, noun))))
     }
 
     pub fn exit_code(&self) -> ExitCode {

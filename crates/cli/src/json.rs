@@ -7,7 +7,10 @@ use serde_json::Number;
 #[derive(Serialize)]
 pub struct Refusal<'a> {
     pub error: &'a str,
-    pub line: u64,
+    pub line: Option<u64>,
+    /// A game's place in its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<u64>,
 }
 
 #[derive(Serialize)]

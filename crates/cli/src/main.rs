@@ -1,15 +1,16 @@
 //! The `plyforge` command: arguments in, text out.
 
+mod answer;
 mod args;
 mod batch;
+mod columns;
 mod commands;
-mod defences;
 mod failure;
-mod games;
 mod interrupt;
 mod json;
 mod output;
 mod progress;
+mod records;
 mod settings;
 
 use std::process::ExitCode;
@@ -24,8 +25,8 @@ fn main() -> ExitCode {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Show(args) => commands::show::run(&args),
-        Command::Analyze(args) => commands::search::analyze(&args),
-        Command::Solve(args) => commands::search::solve(&args),
+        Command::Analyze(args) => commands::analyze::run(&args),
+        Command::Solve(args) => commands::solve::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Review(args) => commands::review::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
@@ -33,6 +34,8 @@ fn main() -> ExitCode {
         Command::Match(args) => commands::matches::run(&args),
         Command::Tables(args) => commands::tables::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
+        Command::Completions(args) => commands::completions::run(&args),
+        Command::Man(_) => commands::man::run(),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     if let Failure::Usage(message) | Failure::Running(message) = &failure {

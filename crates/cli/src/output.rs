@@ -30,6 +30,15 @@ pub fn aside(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+pub fn warn(text: &str) {
+    aside(&format!("warning: {text}"));
+}
+
+/// Text from a file, without the control characters that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
 /// Sends the library's warnings to standard error.
 pub fn show_warnings() {
     struct Warnings;
@@ -43,7 +52,7 @@ pub fn show_warnings() {
             if self.enabled(record.metadata()) {
                 let warning = record.args().to_string();
                 if !plyforge_tui::screen::hold_warning(&warning) {
-                    aside(&format!("warning: {warning}"));
+                    warn(&warning);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use plyforge::{Analysis, Checkpoint, Engine, Position, Request};
 
 use crate::{output, turns, wording};
@@ -11,6 +11,16 @@ use crate::{output, turns, wording};
 const TICK: Duration = Duration::from_millis(100);
 /// A solve that has lasted this long prints each new bound on a line of its own.
 const LONG_SOLVE: Duration = Duration::from_secs(2);
+
+/// A bar that hides itself where standard error is no terminal. `length` is `None` if unknown.
+pub fn bar(length: Option<u64>, template: &str) -> ProgressBar {
+    ProgressBar::with_draw_target(length, ProgressDrawTarget::stderr())
+        .with_style(style(template).progress_chars("=> "))
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
+}
 
 /// Runs a request, showing on a terminal what is known so far.
 pub fn run(engine: &mut Engine, position: &Position, request: &Request) -> Analysis {
@@ -51,10 +61,8 @@ struct Spinner(ProgressBar);
 
 impl Spinner {
     fn start() -> Self {
-        let spinner = ProgressBar::new_spinner();
-        if let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}") {
-            spinner.set_style(style.tick_chars("|/-\\ "));
-        }
+        let style = style("{spinner} {elapsed} {wide_msg}").tick_chars("|/-\\ ");
+        let spinner = ProgressBar::new_spinner().with_style(style);
         if !spinner.is_hidden() {
             spinner.enable_steady_tick(TICK);
         }

@@ -6,25 +6,22 @@ use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Limits};
 
 use crate::failure::Failure;
 
-/// How long an engine thinks when no limit is given.
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct Settings {
     /// Stop after this long: 100ms, 5s, 2m, 1h
     #[arg(long, value_parser = read_duration)]
     time: Option<Duration>,
-    /// Search this many plies
+    /// Stop at this depth, in plies
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
-    /// Stop after this many positions
+    /// Stop after visiting this many positions
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Search on this many threads [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// The size of the hash table [default: 256]
+    /// The size of the hash table [default: 256, or half the free memory if that is less]
     #[arg(long, value_name = "MB")]
     hash: Option<usize>,
     /// Use no opening book
@@ -39,27 +36,17 @@ pub struct Settings {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Engine")]
 pub struct Choice {
-    /// `classic` is textbook alpha-beta to a fixed depth
-    #[arg(long, value_name = "main|classic", default_value = "main")]
+    /// main, or classic: textbook alpha-beta to a fixed depth
+    #[arg(long, value_name = "NAME", default_value = "main")]
     pub engine: EngineKind,
-    /// The classic Kalah engine's evaluation [default: squares]
-    #[arg(long, value_name = "squares|margin|deny")]
+    /// The classic Kalah engine's evaluation: squares, margin or deny [default: squares]
+    #[arg(long, value_name = "NAME")]
     eval: Option<String>,
 }
 
 impl Settings {
     pub fn limits(&self) -> Limits {
         Limits::default().with_time(self.time).with_depth(self.depth).with_nodes(self.nodes)
-    }
-
-    /// The limits given, or one second if none was and the engine has no limit of its own.
-    pub fn limits_or_default(&self, choice: &Choice, level: Level) -> Limits {
-        // A clock would make a level or a classic engine differ between machines.
-        let is_unlimited = choice.engine == EngineKind::Main && level == Level::MAX;
-        match self.limits() {
-            none if none == Limits::default() && is_unlimited => none.with_time(DEFAULT_TIME),
-            limits => limits,
-        }
     }
 
     /// The options as they were given, for a command that does not know its game yet.

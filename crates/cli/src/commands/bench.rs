@@ -17,7 +17,7 @@ Examples:
   plyforge bench
   PLYFORGE_SIMD=scalar plyforge bench reversi")]
 pub struct Args {
-    /// The games to measure [default: all]
+    /// The games to measure, without keys [default: all]
     #[arg(value_name = "GAME", value_parser = read_plain_game)]
     games: Vec<Game>,
     /// Print one JSON object for each game, and one for the total

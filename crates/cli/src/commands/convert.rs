@@ -3,7 +3,7 @@
 use plyforge::record::Format;
 
 use crate::failure::Failure;
-use crate::games::{Games, Printer};
+use crate::records::{Printer, Records};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -17,13 +17,13 @@ Examples:
   plyforge convert 'h8 i9 g7' --game gomoku:rule=renju --to sgf")]
 pub struct Args {
     #[command(flatten)]
-    games: Games,
-    /// jsonl, moves, sgf, ggf, pgn, obf, psq, sav or svg
+    records: Records,
+    /// The format to write: jsonl, moves, sgf, ggf, pgn, obf, psq, sav or svg
     #[arg(long, value_name = "FORMAT")]
     to: Format,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut printer = Printer::new(args.to);
-    args.games.each(args.to == Format::Jsonl, |entry| printer.print(&entry))
+    args.records.each(args.to == Format::Jsonl, |entry| printer.print(&entry))
 }

@@ -1,11 +1,12 @@
 //! `plyforge engine`: the engine of a GUI, a match manager or a game server.
 
-use std::io::{self, Write};
+use std::io;
 
 use plyforge::{Game, Level};
 use plyforge_protocols::Protocol;
 use plyforge_protocols::serve::{self, Config, KgpMode};
 
+use crate::args::GAME_HELP;
 use crate::failure::Failure;
 use crate::output;
 use crate::settings::{Choice, Settings, read_level};
@@ -20,32 +21,30 @@ Examples:
   plyforge engine reversi --protocol nboard --threads 2
   plyforge engine kalah --connect localhost:2671 --time 4s")]
 pub struct Args {
-    /// The game: NAME or NAME:key=value,key=value
+    #[arg(help = GAME_HELP)]
     game: Game,
     /// ugi (any game), gomocup (gomoku), nboard or gtp (reversi), kgp (kalah)
     /// [default: ugi, or kgp with --connect]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
-    /// The KGP server to connect to
+    /// Play Kalah on this KGP server
     #[arg(long, value_name = "HOST:PORT")]
     connect: Option<String>,
-    /// What to ask of the KGP server [default: freeplay]
-    #[arg(long, value_enum, requires = "connect")]
+    /// freeplay plays games; verify has the KGP server test the rules [default: freeplay]
+    #[arg(long, value_enum, hide_possible_values = true, requires = "connect")]
     mode: Option<Mode>,
     /// The engine's strength
     #[arg(long, value_name = "1..10", default_value = "10", value_parser = read_level)]
     level: Level,
     #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Mode {
-    /// Play games
     Freeplay,
-    /// Have the server test our rules
     Verify,
 }
 
@@ -69,9 +68,7 @@ fn connect(address: &str, mode: Option<Mode>, config: Config) -> Result<(), Fail
         None | Some(Mode::Freeplay) => (KgpMode::Freeplay, "positions"),
         Some(Mode::Verify) => (KgpMode::Verify, "problems"),
     };
-    // A game goes on whether or not anyone reads the warnings.
-    let mut warn = |text: &str| drop(writeln!(io::stderr(), "warning: {text}"));
-    let answered = serve::connect(address, mode, config, &mut warn).map_err(failure)?;
+    let answered = serve::connect(address, mode, config, &mut output::warn).map_err(failure)?;
     output::line(&format!("{requests} answered: {answered}"))
 }
 

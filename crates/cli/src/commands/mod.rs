@@ -1,13 +1,16 @@
 //! One module for each command, with its own arguments.
 
+pub mod analyze;
 pub mod bench;
+pub mod completions;
 pub mod convert;
 pub mod engine;
+pub mod man;
 pub mod matches;
 pub mod perft;
 pub mod play;
 pub mod review;
-pub mod search;
 pub mod serve;
 pub mod show;
+pub mod solve;
 pub mod tables;

@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let countless = || Failure::usage("the infinite board has countless moves; give it a size");
-    args.input.subject.game.start().perft(0).ok_or_else(countless)?;
+    args.input.game.start().perft(0).ok_or_else(countless)?;
     args.input.answer_each(&Stop::new(), |position, form| {
         let started = Instant::now();
         let nodes = position.perft(args.depth).ok_or_else(countless)?;

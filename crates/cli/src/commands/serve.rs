@@ -34,8 +34,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let server = bind(args.host, args.port.map_or(PORTS, |port| port..=port))?;
     let mut address = server.address();
     if !address.ip().is_loopback() {
-        output::aside(&format!(
-            "warning: whoever can reach {address} can use the board, and read and delete the saved games"
+        output::warn(&format!(
+            "whoever can reach {address} can use the board, and read and delete the saved games"
         ));
     }
     match address.ip() {

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use indicatif::DecimalBytes;
 use plyforge::tables::{self, Progress, Table, TableError};
 use plyforge::{EngineOptions, Game, Stop};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::{interrupt, output, wording};
+use crate::{interrupt, output, progress, wording};
 
 /// The largest table that is built without being asked for.
 const DEFAULT_BYTES: u64 = 200_000_000;
@@ -28,7 +28,7 @@ Examples:
 pub struct Args {
     #[command(subcommand)]
     action: Action,
-    /// Print a JSON object for each table
+    /// Print one JSON object for each table
     #[arg(long, global = true)]
     json: bool,
 }
@@ -37,10 +37,10 @@ pub struct Args {
 enum Action {
     /// Build a table, or extend or repair it
     Build {
-        /// The rules: kalah, kalah:pits=4,capture=empty
+        /// The table's rules, such as kalah:pits=4,capture=empty
         #[arg(default_value = "kalah")]
         game: Game,
-        /// The most stones in play [default: as many as fit in 200 MB]
+        /// Cover the positions with up to N stones in the pits [default: as many as fit in 200 MB]
         #[arg(long, value_name = "N")]
         stones: Option<usize>,
         /// Build on this many threads [default: all cores]
@@ -158,10 +158,7 @@ fn build(table: &Table, stones: Option<usize>, threads: usize, json: bool) -> Re
     let (name, path) = (table.name(), table.path().display());
     output::aside(&format!("Building {name}: {}, in {path}", extent(stones, bytes)));
 
-    let bar = ProgressBar::new(bytes);
-    if let Ok(style) = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left") {
-        bar.set_style(style);
-    }
+    let bar = progress::bar(Some(bytes), "{msg} [{wide_bar}] {percent}%, {eta} left");
     let report = |progress: Progress<'_>| match progress {
         Progress::Waiting => output::aside("Waiting for another process that is building tables."),
         Progress::Replacing(fault) => {

@@ -1,6 +1,8 @@
 //! The built binary, driven as a user or a script drives it.
 
 mod batch;
+mod fields;
+mod help;
 mod play;
 mod records;
 mod refusals;
@@ -11,6 +13,7 @@ use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
+use tempfile::{TempDir, tempdir};
 
 /// What a run printed, and how it ended.
 struct Run {
@@ -32,19 +35,41 @@ impl Run {
     }
 }
 
-/// Starts the binary with all three streams piped. No argument may hold a space.
-fn spawn(arguments: &str) -> Child {
-    spawn_from(&mut Command::new(env!("CARGO_BIN_EXE_plyforge")), arguments)
+/// A folder for saved games, tables and other files, which the binary also runs in.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Self {
+        Self(tempdir().unwrap())
+    }
+
+    fn spawn(&self, arguments: &str) -> Child {
+        let mut command = command(arguments);
+        command.env("PLYFORGE_HOME", self.0.path()).current_dir(&self.0).spawn().unwrap()
+    }
+
+    fn run_with(&self, arguments: &str, input: &str) -> Run {
+        feed(self.spawn(arguments), input)
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        self.run_with(arguments, "")
+    }
 }
 
-fn spawn_from(command: &mut Command, arguments: &str) -> Child {
+/// The binary with all three streams piped, away from the user's own tables, width and colours.
+/// No argument may hold a space.
+fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plyforge"));
+    command.args(arguments.split_whitespace());
+    command.env("PLYFORGE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.env_remove("COLUMNS").env_remove("CLICOLOR_FORCE");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
-        .args(arguments.split_whitespace())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .expect("the binary starts")
+}
+
+fn spawn(arguments: &str) -> Child {
+    command(arguments).spawn().expect("the binary starts")
 }
 
 fn finish(child: Child) -> Run {

@@ -1,32 +1,17 @@
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::{TempDir, tempdir};
 
-use crate::{Run, feed, spawn_from};
+use crate::{Home, Run};
 
 const QUICK: &str = "--nodes 300 --threads 1 --hash 1";
 /// Black has no move after the last of these.
 const BEFORE_A_PASS: &str = "d3 c3 b3 b2 f5 a3 a1";
 
-/// A folder that the saved games and the logs go in.
-struct Home(TempDir);
-
 impl Home {
-    fn new() -> Self {
-        Self(tempdir().unwrap())
-    }
-
-    fn run(&self, arguments: &str, input: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plyforge"));
-        command.env("PLYFORGE_HOME", self.0.path()).current_dir(&self.0);
-        feed(spawn_from(&mut command, arguments), input)
-    }
-
     fn play(&self, arguments: &str, input: &str) -> Run {
-        self.run(&format!("play {arguments} {QUICK}"), input)
+        self.run_with(&format!("play {arguments} {QUICK}"), input)
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -130,7 +115,7 @@ fn the_engine_values_every_move_and_plays_one_when_asked() {
 fn now_ends_thinking_that_would_take_hours() {
     for engine in ["--time 9h", "--engine classic --depth 60"] {
         let arguments = format!("play reversi --json --threads 1 --hash 1 {engine}");
-        assert_eq!(moves(&Home::new().run(&arguments, "f5\nnow\n")).split(' ').count(), 2);
+        assert_eq!(moves(&Home::new().run_with(&arguments, "f5\nnow\n")).split(' ').count(), 2);
     }
 }
 
@@ -193,7 +178,7 @@ fn finished_games_are_appended_to_a_log_that_reads_back() {
         home.play(&arguments, "");
         played.push(home.play(&arguments, "auto\n").objects().last().unwrap()["moves"].clone());
     }
-    let logged = home.run("convert games.sav --to jsonl", "").objects();
+    let logged = home.run("convert games.sav --to jsonl").objects();
     assert_eq!(Vec::from_iter(logged.iter().map(|it| it["moves"].clone())), played);
     assert_eq!(logged[1]["players"], json!(["Computer", "Human"]));
 }

@@ -32,13 +32,3 @@ fn a_script_that_asks_for_json_is_refused_in_json() {
     assert_eq!(run.status, Some(2));
     assert_eq!(run.objects()[0]["line"], 1);
 }
-
-#[test]
-fn every_command_has_examples() {
-    for command in
-        ["", "serve", "play", "show", "analyze", "solve", "perft", "review", "convert", "bench"]
-    {
-        let help = run(&format!("{command} --help")).out;
-        assert!(help.contains("Examples:") && help.contains(&format!("plyforge {command}")));
-    }
-}

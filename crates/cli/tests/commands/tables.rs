@@ -2,37 +2,18 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 
-use tempfile::{TempDir, tempdir};
-
-use crate::{Run, finish};
+use crate::{Home, finish};
 
 /// Worth +2, and too large for the tables below to hold.
 const GAME: &str = "kalah:pits=4,stones=4";
 const BUILD: &str = "tables build kalah:pits=4 --stones 16";
 
-struct Home(TempDir);
-
 impl Home {
-    fn new() -> Self {
-        Self(tempdir().unwrap())
-    }
-
     fn with_table() -> Self {
         let home = Self::new();
         assert_eq!(home.run(BUILD).status, Some(0));
         home
-    }
-
-    fn spawn(&self, arguments: &str) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plyforge"));
-        command.args(arguments.split_whitespace()).env("PLYFORGE_HOME", self.0.path());
-        command.current_dir(&self.0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, arguments: &str) -> Run {
-        finish(self.spawn(arguments))
     }
 
     fn layer(&self, capture: &str, stones: u32) -> PathBuf {

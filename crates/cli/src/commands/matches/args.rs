@@ -7,14 +7,19 @@ use plyforge::Game;
 use plyforge_arena::stats::{Model, Sprt};
 
 use super::spec::Spec;
+use crate::args::GAME_HELP;
 use crate::batch::Shard;
 
 const MAX_CONCURRENCY: u64 = 1024;
 /// Keeps every record well within the longest line that is read back.
 const MAX_PLIES: u64 = 10_000;
 
+const USAGE: &str = "\
+plyforge match [OPTIONS] <GAME> --player <SPEC> --player <SPEC>...
+       plyforge match [OPTIONS] --merge <FILE>...";
+
 const PLAYERS: &str = "\
-A player is KIND or KIND:key=value,key=value.
+A SPEC is KIND or KIND:key=value,key=value.
   main, classic               built in; keys: threads, hash, book=on|off, level, eval
   ugi, gomocup, nboard, gtp   another program; keys: cmd, dir, timeout, option.NAME
   any player                  keys: name, time, clock, depth, nodes, margin
@@ -26,10 +31,9 @@ Examples:
   plyforge match --merge shard-*.jsonl";
 
 #[derive(clap::Args)]
-#[command(after_help = PLAYERS)]
+#[command(after_help = PLAYERS, override_usage = USAGE)]
 pub struct Args {
-    /// connect4, kalah, reversi, gomoku or pente, with any keys
-    #[arg(required_unless_present = "merge")]
+    #[arg(help = GAME_HELP, required_unless_present = "merge")]
     pub game: Option<Game>,
     /// A player; give two for a match, or more for a round robin
     #[arg(long = "player", value_name = "SPEC", required_unless_present = "merge")]
@@ -37,7 +41,7 @@ pub struct Args {
     /// Print the report as one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Append each game to this JSON Lines file as it ends
+    /// Write each game to this JSON Lines file as it ends
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Play nothing, and report on the games in these match files
@@ -61,16 +65,16 @@ pub struct Schedule {
     /// Start from the positions or Gomocup offsets in FILE [default: random and balanced]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// The length of random openings; 0 plays from the start [default: 4 to 8, by game]
+    /// The length of the random openings; 0 plays from the start [default: 4 to 8, by game]
     #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = within(0, 100))]
     pub opening_plies: Option<usize>,
-    /// Decides the random openings, and the lots that built-in players draw
+    /// Make the random openings and the built-in players' choices from this seed
     #[arg(long, value_name = "N", default_value = "0")]
     pub seed: u64,
-    /// Draw a game at this length [default: 400 on the infinite board, else none]
+    /// Call a game drawn at this length [default: 400 on the infinite board, else no limit]
     #[arg(long, value_name = "N", value_parser = within(1, MAX_PLIES))]
     pub max_plies: Option<usize>,
-    /// Play this many games at once [default: as many as the cores hold]
+    /// Play this many games at once [default: the cores, divided by a player's threads]
     #[arg(long, value_name = "N", value_parser = within(1, MAX_CONCURRENCY))]
     pub concurrency: Option<usize>,
     /// Keep the games that --out already holds, and play the rest
@@ -92,15 +96,15 @@ pub struct Shared {
     #[arg(long)]
     time: Option<String>,
     /// The time for a game, with any increment: 1m, 10s+100ms
-    #[arg(long)]
+    #[arg(long, value_name = "TIME")]
     clock: Option<String>,
-    /// Search this many plies
+    /// The depth for each move, in plies
     #[arg(long, value_name = "N")]
     depth: Option<String>,
-    /// Search this many positions
+    /// The positions to visit for each move
     #[arg(long, value_name = "N")]
     nodes: Option<String>,
-    /// How far a time or a clock may be overrun [default: 250ms]
+    /// How far a time or a clock may be overrun without losing the game [default: 250ms]
     #[arg(long, value_name = "TIME")]
     margin: Option<String>,
     /// The threads of a built-in player [default: 1]
@@ -137,8 +141,8 @@ pub struct Test {
     /// Stop once the first player's lead is shown to be nearer ELO0 or ELO1
     #[arg(long, value_name = "ELO0,ELO1", value_parser = read_bounds)]
     sprt: Option<[f64; 2]>,
-    /// What the bounds measure [default: normalized]
-    #[arg(long, value_name = "normalized|logistic", requires = "sprt", value_parser = read_model)]
+    /// The Elo of the bounds: normalized or logistic [default: normalized]
+    #[arg(long, value_name = "NAME", requires = "sprt", value_parser = read_model)]
     sprt_model: Option<Model>,
     /// The chance of accepting ELO1 when ELO0 is true
     #[arg(long, value_name = "P", default_value = "0.05", requires = "sprt")]

@@ -2,20 +2,21 @@
 
 mod args;
 mod json;
+mod quotes;
 mod report;
 mod spec;
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::ProgressBar;
 use plyforge::{EngineOptions, Game, Stop};
 use plyforge_arena::stats::Sprt;
 use plyforge_arena::{Brain, Error, Journal, Openings, Plan, Session, Standings, read_journal};
 
 use crate::failure::Failure;
-use crate::{interrupt, output, wording};
+use crate::{interrupt, output, progress, wording};
 pub use args::Args;
 
 const DEFAULT_GAMES: u64 = 100;
@@ -91,7 +92,7 @@ fn play(args: &Args, plan: &Plan, sprt: Option<Sprt>) -> Result<(), Failure> {
             }
             standings.add(record).map_err(Error::Running)?;
             if let Some(forfeit) = record.forfeit() {
-                bar.suspend(|| note(&forfeit));
+                bar.suspend(|| output::aside(&forfeit));
             }
             bar.inc(1);
             bar.set_message(report::headline(&standings, sprt));
@@ -133,10 +134,7 @@ fn progress_bar(session: &Session, finished: u64) -> ProgressBar {
         Some(_) => "[{bar:20}] {pos}/{len} games, {eta} left  {wide_msg}",
         None => "{pos} games in {elapsed}  {wide_msg}",
     };
-    let bar = ProgressBar::with_draw_target(total, ProgressDrawTarget::stderr());
-    if let Ok(style) = ProgressStyle::with_template(template) {
-        bar.set_style(style.progress_chars("=> "));
-    }
+    let bar = progress::bar(total, template);
     bar.set_position(finished);
     bar.reset_eta();
     bar.enable_steady_tick(Duration::from_millis(500));
@@ -149,11 +147,11 @@ fn merge(args: &Args, sprt: Option<Sprt>) -> Result<(), Failure> {
     for path in &args.merge {
         let reading = read_journal(path)?;
         for fault in reading.faults.iter().take(FAULTS_SHOWN) {
-            note(&format!("error: {path:?}: {fault}"));
+            output::aside(&format!("error: {path:?}: {fault}"));
         }
         refused += reading.faults.len() as u64;
         if reading.is_torn {
-            note(&format!("note: {path:?} ends in an unfinished line, which is left out"));
+            output::aside(&format!("note: {path:?} ends in an unfinished line, which is left out"));
         }
         for (line, record) in reading.records {
             match standings.add(&record) {
@@ -167,11 +165,14 @@ fn merge(args: &Args, sprt: Option<Sprt>) -> Result<(), Failure> {
         return Err(Failure::usage(TWO_PLAYERS_ONLY));
     }
     if doubles > 0 {
-        note(&format!("note: {} given again and counted once", wording::count(doubles, "game")));
+        output::aside(&format!(
+            "note: {} given again and counted once",
+            wording::count(doubles, "game")
+        ));
     }
     if standings.missing() > 0 {
         let missing = wording::count(standings.missing(), "game");
-        note(&format!("note: {missing} missing; is a shard left out or unfinished?"));
+        output::aside(&format!("note: {missing} missing; is a shard left out or unfinished?"));
     }
     if let Some(path) = &args.out {
         let mut journal = Journal::create(path)?;
@@ -179,12 +180,7 @@ fn merge(args: &Args, sprt: Option<Sprt>) -> Result<(), Failure> {
         kept.iter().try_for_each(|record| journal.append(record))?;
     }
     print(args, &standings, sprt)?;
-    match refused {
-        0 => Ok(()),
-        _ => {
-            Err(Failure::Running(format!("{} could not be read", wording::count(refused, "line"))))
-        }
-    }
+    Failure::unless_none_refused(refused, "line")
 }
 
 fn print(args: &Args, standings: &Standings, sprt: Option<Sprt>) -> Result<(), Failure> {
@@ -193,9 +189,4 @@ fn print(args: &Args, standings: &Standings, sprt: Option<Sprt>) -> Result<(), F
     } else {
         output::line(&report::page(standings, sprt))
     }
-}
-
-fn note(text: &str) {
-    // A closed standard error is no reason to stop a match.
-    let _ = writeln!(std::io::stderr(), "{text}");
 }

@@ -1,10 +1,11 @@
 //! The report of a match, for people.
 
-use console::{Alignment, measure_text_width, pad_str};
 use plyforge_arena::stats::{Decision, Estimate, Rating, Sprt};
 use plyforge_arena::{Encounter, Row, Score, Standings};
 
 use super::args::model_name;
+use crate::columns;
+use crate::output::printable;
 use crate::wording::{count, signed};
 
 /// What the progress bar says.
@@ -62,21 +63,7 @@ fn table(ranking: &[&Row]) -> String {
         }
         rows.push(cells);
     }
-    align(&rows)
-}
-
-fn align(rows: &[Vec<String>]) -> String {
-    const NAME_COLUMN: usize = 1;
-    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
-    let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            let side = if column == NAME_COLUMN { Alignment::Left } else { Alignment::Right };
-            pad_str(cell, widths[column], side, None)
-        });
-        cells.collect::<Vec<_>>().join("  ")
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    columns::align(&rows, |column| heads.get(column) != Some(&"Player"))
 }
 
 fn duel(encounter: &Encounter) -> Vec<String> {
@@ -134,9 +121,4 @@ fn time(seconds: f64) -> String {
 
 fn name(row: &Row) -> String {
     printable(&row.name)
-}
-
-/// Text from a merged file could otherwise steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }

@@ -10,6 +10,7 @@ use plyforge_arena::{Brain, Control, Entrant};
 use plyforge_protocols::drive::Program;
 use plyforge_protocols::{Clock, Protocol};
 
+use super::quotes::{split_unquoted, unquote};
 use crate::settings::{read_duration, read_level};
 
 const LIMIT_KEYS: [&str; 4] = ["time", "clock", "depth", "nodes"];
@@ -175,17 +176,22 @@ impl Spec {
         }
     }
 
-    fn entrant(mut self, name: String, shared: &[(&str, String)]) -> Result<Entrant, String> {
-        self.inherit(shared)?;
-        let control = Control {
-            limits: Limits::default()
-                .with_time(self.get("time", read_span)?)
-                .with_depth(self.get("depth", read_count)?)
-                .with_nodes(self.get("nodes", read_count)?),
+    fn control(&self) -> Result<Control, String> {
+        let limits = Limits::default()
+            .with_time(self.get("time", read_span)?)
+            .with_depth(self.get("depth", read_count)?)
+            .with_nodes(self.get("nodes", read_count)?);
+        Ok(Control {
+            limits,
             clock: self.get("clock", read_clock)?,
             margin: self.get("margin", read_duration)?.unwrap_or(DEFAULT_MARGIN),
             timeout: self.get("timeout", read_span)?.unwrap_or(DEFAULT_TIMEOUT),
-        };
+        })
+    }
+
+    fn entrant(mut self, name: String, shared: &[(&str, String)]) -> Result<Entrant, String> {
+        self.inherit(shared)?;
+        let control = self.control()?;
         let keys = self.keys.iter().filter(|(key, _)| *key != "name");
         let pairs: Vec<String> = (keys.map(|(key, value)| format!("{key}={value}")))
             .chain(self.options.iter().map(|(name, it)| format!("{OPTION_PREFIX}{name}={it}")))
@@ -221,38 +227,6 @@ pub fn entrants(specs: &[Spec], shared: &[(&str, String)]) -> Result<Vec<Entrant
         entrants.push(entrant.map_err(|fault| format!("player {name}: {fault}"))?);
     }
     Ok(entrants)
-}
-
-/// Gives each character with whether quotes protect it. The quotes themselves are `None`.
-fn scan(text: &str) -> impl Iterator<Item = (usize, Option<char>, bool)> {
-    text.char_indices().scan(None, |open: &mut Option<char>, (at, character)| {
-        let is_quote = open.map_or(matches!(character, '\'' | '"'), |it| it == character);
-        if is_quote {
-            *open = open.xor(Some(character));
-        }
-        Some((at, (!is_quote).then_some(character), open.is_some()))
-    })
-}
-
-/// Backslashes mean nothing here, so that Windows paths can be written as they are.
-fn split_unquoted(text: &str, is_separator: fn(char) -> bool) -> Result<Vec<&str>, String> {
-    if scan(text).last().is_some_and(|(_, _, is_quoted)| is_quoted) {
-        return Err("a quote is not closed; put one kind of quote inside the other".to_owned());
-    }
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, character, is_quoted) in scan(text) {
-        if let Some(separator) = character.filter(|&it| !is_quoted && is_separator(it)) {
-            parts.push(text[start..at].trim());
-            start = at + separator.len_utf8();
-        }
-    }
-    parts.push(text[start..].trim());
-    parts.retain(|part| !part.is_empty());
-    Ok(parts)
-}
-
-fn unquote(text: &str) -> String {
-    scan(text).filter_map(|(_, character, _)| character).collect()
 }
 
 fn read_count<T: FromStr + Default + PartialEq>(text: &str) -> Result<T, String> {

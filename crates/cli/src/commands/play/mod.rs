@@ -10,6 +10,7 @@ use plyforge_saved::{GameId, Shelf, ShelfError};
 use plyforge_tui::screen;
 use plyforge_tui::sitting::{Plan, Seating, Sitting, Start};
 
+use crate::args::{GAME_HELP, POSITION_HELP};
 use crate::failure::Failure;
 use crate::settings::{Choice, Settings, read_level};
 use crate::{draw, output};
@@ -26,18 +27,17 @@ Examples:
   plyforge play kalah --engine classic --report --log games.sav
   printf '4\\n4\\n' | plyforge play connect4 --depth 8 --threads 1")]
 pub struct Args {
-    /// connect4, kalah, reversi, gomoku or pente, with any keys [default: a menu]
+    #[arg(help = format!("{GAME_HELP} [default: a menu]"))]
     game: Option<Game>,
-    /// `start`, a list of moves, a setup, or `SETUP moves LIST` [default: start]
-    #[arg(conflicts_with = "resume")]
+    #[arg(help = POSITION_HELP, conflicts_with = "resume")]
     position: Vec<String>,
-    /// The engine's strength; at 10 it thinks for a second a move unless told [default: 10]
+    /// The engine's strength; at 10 a move takes a second, unless a limit is given [default: 10]
     #[arg(long, value_name = "1..10", value_parser = read_level)]
     level: Option<Level>,
-    /// Who makes the next move [default: human]
-    #[arg(long, value_enum)]
+    /// Who makes the next move: human or computer [default: human]
+    #[arg(long, value_enum, value_name = "WHO", hide_possible_values = true)]
     first: Option<First>,
-    /// Your side: black, white, red, yellow, south, north, 1 or 2
+    /// Your side: 1 or 2, or as the game names it: black, white, red, yellow, south, north
     #[arg(long, alias = "color", value_name = "SIDE")]
     colour: Option<String>,
     /// Two people play each other
@@ -46,13 +46,13 @@ pub struct Args {
     /// The engine plays itself
     #[arg(long, conflicts_with_all = ["first", "colour"])]
     auto: bool,
-    /// Show the classic engine's value for each move, the positions seen and the ties
+    /// With --engine classic, show its value for each move, the positions seen and the ties
     #[arg(long)]
     report: bool,
     /// Take up the last unfinished game (of GAME, if given), or the saved game with this name
     #[arg(long, value_name = "NAME", require_equals = true)]
     resume: Option<Option<GameId>>,
-    /// Append each finished game to FILE, in the format that its name suggests
+    /// Append each finished game to FILE, in the format of its extension, such as .sgf
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// Go line by line, even on a terminal
@@ -137,8 +137,7 @@ impl Args {
                 Err(error) => Err(Failure::running(error)),
             },
             (None, game) => {
-                let warn = |fault: &str| output::aside(&format!("warning: {fault}"));
-                Start::latest(shelf, game.as_ref(), warn).map_err(Failure::Running)
+                Start::latest(shelf, game.as_ref(), output::warn).map_err(Failure::Running)
             }
         };
         start.map(Some)

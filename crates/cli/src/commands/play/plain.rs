@@ -210,7 +210,7 @@ impl Console {
                 }
                 Event::Thought(purpose, thought) => self.explain(sitting, purpose, &thought)?,
                 Event::Note(note) => self.say(&note)?,
-                Event::Warning(warning) => output::aside(&format!("warning: {warning}")),
+                Event::Warning(warning) => output::warn(&warning),
             }
         }
         Ok(())

@@ -6,15 +6,14 @@ mod table;
 
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use plyforge::record::{Entry, Format, Record};
 use plyforge::review::Review;
 use plyforge::{Engine, Game, Level, Limits, Stop};
 
 use crate::failure::Failure;
-use crate::games::{Games, Printer};
+use crate::records::{Printer, Records};
 use crate::settings::{Choice, Settings, read_duration};
-use crate::{interrupt, output};
+use crate::{interrupt, output, progress};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
 /// What one move of a short game takes of the default budget, at most.
@@ -31,8 +30,8 @@ Examples:
   plyforge review game.psq --to sgf > annotated.sgf")]
 pub struct Args {
     #[command(flatten)]
-    games: Games,
-    /// The time for each game [default: 20s, or 1s a move if that is less]
+    records: Records,
+    /// The time to spend on each game [default: 20s, or 1s a move if that is less]
     #[arg(long, value_name = "TIME", value_parser = read_duration, conflicts_with = "time")]
     budget: Option<Duration>,
     /// Print one JSON object for each game
@@ -41,7 +40,7 @@ pub struct Args {
     /// Print one web page, with a graph and diagrams
     #[arg(long, group = "form")]
     html: bool,
-    /// Print the record with comments and better lines, which jsonl and sgf hold
+    /// Print the record as jsonl or sgf, with comments and the better lines
     #[arg(long, value_name = "FORMAT", group = "form")]
     to: Option<Format>,
     #[command(flatten)]
@@ -56,7 +55,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut engine: Option<(Game, Engine)> = None;
     let mut is_page_open = false;
     let finished =
-        args.games.each(args.json || args.to == Some(Format::Jsonl), |mut entry: Entry| {
+        args.records.each(args.json || args.to == Some(Format::Jsonl), |mut entry: Entry| {
             let game = entry.record.game();
             if let Some(Err(error)) = args.to.map(|format| entry.record.write(format)) {
                 return Ok(Err(error.to_string()));
@@ -104,11 +103,7 @@ impl Args {
 }
 
 fn review(engine: &mut Engine, record: &Record, limits: Limits, stop: &Stop) -> Review {
-    // The bar hides itself where standard error is no terminal.
-    let bar = ProgressBar::new(record.moves().len() as u64);
-    if let Ok(style) = ProgressStyle::with_template("{wide_bar} {pos}/{len} moves") {
-        bar.set_style(style);
-    }
+    let bar = progress::bar(Some(record.moves().len() as u64), "[{wide_bar}] {pos}/{len} moves");
     let review = interrupt::stopping(stop, || engine.review(record, limits, stop, |_| bar.inc(1)));
     bar.finish_and_clear();
     review

@@ -4,7 +4,7 @@ use plyforge::record::{Entry, Record};
 use plyforge::review::{Judgement, Review};
 use plyforge::{Game, GameResult, Player, Unit, Verdict};
 
-use crate::wording;
+use crate::{columns, output, wording};
 
 /// The width of the bar that shows player 1's chances.
 const BAR_CELLS: usize = 20;
@@ -14,8 +14,7 @@ pub const LEGEND: &str = "A figure with ~ is an estimate; the others are proven.
 fn seat(record: &Record, player: Player) -> String {
     let side = record.game().side(player);
     match &record.players[player.index()] {
-        // A terminal would obey control characters.
-        Some(name) => format!("{side} ({})", name.replace(char::is_control, " ")),
+        Some(name) => format!("{side} ({})", output::printable(name)),
         None => side.to_owned(),
     }
 }
@@ -109,16 +108,7 @@ pub fn text(entry: &Entry, review: &Review) -> String {
         cells[7] = format!("{:.<BAR_CELLS$} {:>5}", "#".repeat(filled), cells[7]);
         cells
     }));
-    let widths: [usize; 8] =
-        std::array::from_fn(|it| rows.iter().map(|row| row[it].len()).max().unwrap_or(0));
-    let mut text = format!("Game {}. {}\n\n", entry.number, title(record));
-    for row in &rows {
-        let cells =
-            row.iter().zip(widths).enumerate().map(|(column, (cell, width))| match column {
-                0 | 4 | 5 => format!("{cell:>width$}"),
-                _ => format!("{cell:<width$}"),
-            });
-        text.extend([cells.collect::<Vec<_>>().join("  ").trim_end(), "\n"]);
-    }
-    format!("{text}{LEGEND}\n\n{}\n\n", summary(record, review).join("\n"))
+    let table = columns::align(&rows, |column| matches!(column, 0 | 4 | 5));
+    let (title, summary) = (title(record), summary(record, review).join("\n"));
+    format!("Game {}. {title}\n\n{table}\n{LEGEND}\n\n{summary}\n\n", entry.number)
 }

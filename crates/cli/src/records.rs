@@ -5,19 +5,19 @@ use std::path::PathBuf;
 
 use plyforge::Game;
 use plyforge::record::{Entry, Format, ReadError, Reader};
-use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::json::Refusal;
 use crate::output;
 
 #[derive(clap::Args)]
-pub struct Games {
-    /// A file of games in any format, `-` for standard input, or a list of moves with --game
+pub struct Records {
+    /// A file of games in any format, - for standard input, or a list of moves with --game
     file: PathBuf,
     /// The rest of a list of moves
     #[arg(requires = "game", hide = true)]
     more: Vec<String>,
-    /// The game, where the record names none; its keys overrule the record's
+    /// The game, for a record that names none; its keys overrule the record's
     #[arg(long)]
     game: Option<Game>,
     /// Take only the Nth game of the file
@@ -25,14 +25,7 @@ pub struct Games {
     number: Option<u64>,
 }
 
-#[derive(Serialize)]
-struct Refusal<'a> {
-    error: &'a str,
-    line: Option<u64>,
-    number: u64,
-}
-
-impl Games {
+impl Records {
     /// The moves given in place of a file, if they are.
     fn pasted(&self) -> Option<String> {
         let first = self.file.to_str().filter(|&it| it != "-" && self.game.is_some())?;
@@ -81,7 +74,7 @@ impl Games {
         while let Some(entry) = reader.next() {
             count += 1;
             let refuse = |error: &str| match as_json {
-                true => output::json(&Refusal { error, line: reader.line(), number: count }),
+                true => output::json(&Refusal { error, line: reader.line(), number: Some(count) }),
                 false => Ok(()),
             };
             let is_wanted = self.number.is_none_or(|number| number == count);
@@ -89,7 +82,7 @@ impl Games {
                 Ok(_) | Err(ReadError::Game { .. }) if !is_wanted => continue,
                 Ok(entry) => {
                     for warning in &entry.warnings {
-                        output::aside(&format!("warning: game {count}: {warning}"));
+                        output::warn(&format!("game {count}: {warning}"));
                     }
                     take(entry)?
                 }
@@ -113,13 +106,11 @@ impl Games {
                 break;
             }
         }
-        match (refused, self.number) {
-            (0, Some(number)) if number > count => {
+        match self.number {
+            Some(number) if number > count => {
                 Err(Failure::Usage(format!("there is no game {number}; the file has {count}")))
             }
-            (0, _) => Ok(()),
-            (1, _) => Err(Failure::running("1 game was refused")),
-            _ => Err(Failure::Running(format!("{refused} games were refused"))),
+            _ => Failure::unless_none_refused(refused, "game"),
         }
     }
 }
@@ -152,9 +143,7 @@ impl Printer {
             written.left_out.into_iter().filter(|it| !self.told.contains(it)).collect();
         if !fresh.is_empty() {
             let (format, what) = (self.format, fresh.join(", "));
-            output::aside(&format!(
-                "warning: {format} has no place for these, so they are left out: {what}"
-            ));
+            output::warn(&format!("{format} has no place for these, so they are left out: {what}"));
             self.told.extend(fresh);
         }
         output::write(&written.text).map(Ok)

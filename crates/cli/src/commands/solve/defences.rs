@@ -7,7 +7,8 @@ use crate::wording;
 /// With more defences than this, those that the commonest answer meets share a row.
 const MOST_ROWS: usize = 8;
 /// The nodes that the answers may take, and how many more for each node of the proof.
-const NODES: [u64; 2] = [2_000_000, 8];
+const BASE_NODES: u64 = 2_000_000;
+const NODES_PER_PROOF_NODE: u64 = 8;
 
 /// The table, if `analysis` proves a win or a loss and what is left of the limits allows it.
 pub fn table(
@@ -31,7 +32,7 @@ pub fn table(
     limits.time = limits.time.map(|time| time.saturating_sub(analysis.elapsed));
     limits.nodes = Some(match limits.nodes {
         Some(nodes) => nodes.saturating_sub(analysis.nodes),
-        None => NODES[0] + NODES[1] * analysis.nodes,
+        None => BASE_NODES + NODES_PER_PROOF_NODE * analysis.nodes,
     });
     let lines = engine.run(&defending, &request).lines;
     let (mut answered, open): (Vec<_>, Vec<_>) = (lines.iter())

@@ -1,0 +1,64 @@
+//! What `analyze` and `solve` print.
+
+use plyforge::{Analysis, Line, Position};
+
+use crate::batch::Form;
+use crate::failure::Failure;
+use crate::{draw, json, output, turns, wording};
+
+/// How much of each line is shown when there are several.
+const SHORT_LINE_PLIES: usize = 12;
+
+pub fn print(position: &Position, analysis: &Analysis, form: Form) -> Result<(), Failure> {
+    match form {
+        Form::Json => output::json(&json::Analysed::new(analysis)),
+        Form::Row => output::line(&row(position, analysis)),
+        Form::Page => output::line(&page(position, analysis)),
+    }
+}
+
+fn row(position: &Position, analysis: &Analysis) -> String {
+    let unit = wording::unit(position, analysis);
+    let mut row = wording::assessment(position, analysis);
+    row.extend(turns::first(position, analysis.pv()).map(|best| format!("; best {best}")));
+    for line in analysis.lines.iter().skip(1) {
+        row += &format!("; {} {}", line.pv[0], wording::verdict(line.verdict, unit));
+    }
+    row
+}
+
+fn page(position: &Position, analysis: &Analysis) -> String {
+    let board = draw::page(position);
+    let Some(best) = turns::first(position, analysis.pv()) else { return board };
+    let mut page = format!("{board}\n\n{}\n", wording::assessment(position, analysis));
+    page += &format!("Best move: {best}\n");
+    if !analysis.tied.is_empty() {
+        page += &format!("Chosen at random from: {}\n", analysis.tied.join(" "));
+    }
+    match &analysis.lines[..] {
+        [only] => page += &format!("Line: {}\n", turns::line(position, &only.pv)),
+        _ => page += &table(position, analysis),
+    }
+    page + &format!(
+        "Depth {}, {}",
+        analysis.depth,
+        wording::effort(analysis.nodes, analysis.elapsed)
+    )
+}
+
+fn table(position: &Position, analysis: &Analysis) -> String {
+    let unit = wording::unit(position, analysis);
+    let describe = |line: &Line| {
+        let seen = line.nodes.map(|nodes| format!("; {}", wording::count(nodes, "position")));
+        wording::verdict(line.verdict, unit) + &seen.unwrap_or_default()
+    };
+    let verdicts: Vec<String> = analysis.lines.iter().map(describe).collect();
+    let move_width = analysis.lines.iter().map(|line| line.pv[0].len()).max().unwrap_or(0);
+    let verdict_width = verdicts.iter().map(String::len).max().unwrap_or(0);
+    let rows = analysis.lines.iter().zip(&verdicts).map(|(line, verdict)| {
+        let shown = turns::line(position, &line.pv[..line.pv.len().min(SHORT_LINE_PLIES)]);
+        let more = if line.pv.len() > SHORT_LINE_PLIES { " ..." } else { "" };
+        format!("  {:>move_width$}  {verdict:<verdict_width$}  {shown}{more}\n", line.pv[0])
+    });
+    rows.collect()
+}

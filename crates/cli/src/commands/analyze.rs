@@ -1,0 +1,91 @@
+//! `plyforge analyze`.
+
+use std::time::Duration;
+
+use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Limits, Position, Request, Unit};
+
+use crate::batch::{Form, Input};
+use crate::failure::Failure;
+use crate::settings::{Choice, Settings};
+use crate::{answer, interrupt, output, progress};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// A classic engine's report lists every move, unless there are more than this.
+const MOST_REPORTED: usize = 12;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Values are seen from the side to move. With no limit the main engine takes one second. Ctrl-C
+prints what is known so far.
+
+Examples:
+  plyforge analyze reversi f5d6c3 --lines all
+  plyforge analyze gomoku:size=infinite 0:0 1:1 -1:1 --time 5s
+  plyforge analyze pente --batch positions.txt --depth 6 --threads 1 --json
+  plyforge analyze kalah:pits=3,stones=2 --engine classic --depth 2 --trace")]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// Give the value and the line of this many of the best moves [default: 1]
+    #[arg(long, value_name = "N|all", value_parser = read_lines)]
+    lines: Option<usize>,
+    /// With --engine classic, print the search tree with each window, value and cut-off
+    #[arg(long, conflicts_with_all = ["json", "batch"])]
+    trace: bool,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Args {
+    fn limits(&self) -> Limits {
+        let given = self.settings.limits();
+        // A classic engine has a depth of its own, and a clock would make it differ between machines.
+        let is_unlimited = given == Limits::default() && self.choice.engine == EngineKind::Main;
+        if is_unlimited { given.with_time(DEFAULT_TIME) } else { given }
+    }
+}
+
+fn read_lines(text: &str) -> Result<usize, &'static str> {
+    match text.parse() {
+        Ok(lines @ 1..) => Ok(lines),
+        _ if text.eq_ignore_ascii_case("all") => Ok(usize::MAX),
+        _ => Err("give a number from 1, or `all`"),
+    }
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let is_classic = args.choice.engine == EngineKind::Classic;
+    if args.trace && !is_classic {
+        return Err(Failure::usage("--trace needs --engine classic"));
+    }
+    let mut request = Request::new(Goal::BestMove).with_limits(args.limits());
+    let game = &args.input.game;
+    let mut options = args.settings.options(game, &args.choice, Level::MAX)?;
+    // A book of estimates is for varied play, and would stand in for the search that was asked for.
+    options.book &= game.unit() != Unit::Engine;
+    let mut engine = Engine::new(options).map_err(Failure::usage)?;
+    let stop = request.stop.clone();
+    args.input.answer_each(&stop, |position, form| {
+        // In a trace, valuing every move would hide the root's part in the cut-offs.
+        let reports_all = is_classic && form == Form::Page && !args.trace;
+        let moves = position.legal_moves().filter(|it| reports_all && it.len() <= MOST_REPORTED);
+        request.lines = args.lines.or(moves.map(|moves| moves.len())).unwrap_or(1);
+        let analysis = interrupt::stopping(&stop, || match args.trace {
+            true => trace(&mut engine, position, &request),
+            false => Ok(progress::run(&mut engine, position, &request)),
+        })?;
+        answer::print(position, &analysis, form)
+    })
+}
+
+fn trace(engine: &mut Engine, position: &Position, request: &Request) -> Result<Analysis, Failure> {
+    let mut written = Ok(());
+    let analysis = engine.trace_classic(position, request, |line| {
+        if written.is_ok() {
+            written = output::line(line).inspect_err(|_| request.stop.raise());
+        }
+    });
+    written.and_then(|()| output::line("")).map(|()| analysis)
+}
