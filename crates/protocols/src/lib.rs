@@ -1,11 +1,14 @@
 //! Internal to Plyforge: engine protocols, from both ends.
+//!
+//! [`serve`] makes Plyforge the engine of another program. [`drive`] runs another program as an
+//! engine in a match.
 
 mod clock;
 pub mod drive;
-mod points;
+mod gomocup;
 mod protocol;
 pub mod serve;
 
 pub use clock::Clock;
-pub use points::Extent;
+pub use gomocup::{Extent, Point};
 pub use protocol::Protocol;

@@ -1,15 +1,12 @@
 //! Driving a Gomocup brain.
 
-use plyforge::view::Board;
+use std::time::Duration;
+
+use plyforge::view::Cell;
 use plyforge::{Game, Limits, Player, Position};
 
 use super::{Allowance, Dialogue, Fault, Process, after, quoted};
-use crate::Extent;
-
-/// The `time_left` that means no limit, and the most that a brain's integers hold.
-const UNLIMITED_MS: u128 = i32::MAX as u128;
-const RULE_CODES: [(&str, u8); 5] =
-    [("freestyle", 0), ("standard", 1), ("renju", 4), ("caro", 8), ("caro-exact", 9)];
+use crate::gomocup::{Extent, Point, RULES, UNLIMITED_MS};
 
 #[derive(Default)]
 pub struct Gomocup {
@@ -20,18 +17,20 @@ pub struct Gomocup {
 
 /// A brain tells its colour from the counts of stones, so they must be those of a real game.
 pub fn check_opening(opening: &Position) -> Result<(), String> {
-    let [black, white] = [Player::First, Player::Second].map(|it| stones(opening, it).len());
+    let [black, white] = Player::BOTH.map(|it| stones(opening, it).len());
     if black == white + opening.viewpoint().index() {
         return Ok(());
     }
     Err("gomocup cannot set up a position whose stones do not fit the turn".to_owned())
 }
 
-/// A player's stones, as columns and rows from the bottom.
-fn stones(position: &Position, player: Player) -> Vec<(i32, i32)> {
-    let Board::Grid(grid) = position.board() else { return Vec::new() };
-    let owned = grid.stones.iter().filter(|(_, owner)| *owner == player);
-    owned.map(|(cell, _)| (cell.x, cell.y)).collect()
+fn stones(position: &Position, player: Player) -> Vec<Cell> {
+    let stones = position.grid().into_iter().flat_map(|grid| grid.stones);
+    stones.filter(|&(_, owner)| owner == player).map(|(cell, _)| cell).collect()
+}
+
+fn milliseconds(time: Duration) -> u128 {
+    time.as_millis().min(UNLIMITED_MS.into())
 }
 
 fn extent(game: &Game) -> Result<Extent, Fault> {
@@ -39,19 +38,19 @@ fn extent(game: &Game) -> Result<Extent, Fault> {
 }
 
 /// The lines of a `BOARD` command, in playing order as Renju brains need them.
-fn board_lines(position: &Position, extent: Extent) -> Vec<String> {
+fn board_lines(position: &Position, extent: &Extent) -> Vec<String> {
     let mut origin = position.clone();
     while origin.undo().is_some() {}
-    let [black, white] = [Player::First, Player::Second].map(|it| stones(&origin, it));
+    let [black, white] = Player::BOTH.map(|it| stones(&origin, it));
     let set_up = (0..black.len()).flat_map(|index| [black.get(index), white.get(index)]).flatten();
-    let set_up = set_up.map(|&(x, y)| format!("{x},{}", i32::from(extent.height) - 1 - y));
+    let set_up = set_up.map(|&cell| extent.point_at(cell));
     let moves = position.moves();
-    let played = moves.iter().filter_map(|mv| extent.point_of(mv)).map(|(x, y)| format!("{x},{y}"));
+    let played = moves.iter().filter_map(|mv| extent.point_of(mv));
     let field = |ply: usize| if ply % 2 == position.viewpoint().index() { 1 } else { 2 };
     set_up.chain(played).enumerate().map(|(ply, point)| format!("{point},{}", field(ply))).collect()
 }
 
-fn read_point(engine: &mut Process, extent: Extent) -> Result<String, Fault> {
+fn read_point(engine: &mut Process, extent: &Extent) -> Result<String, Fault> {
     let is_reply = |line: &str| {
         line.starts_with(|it: char| it.is_ascii_digit() || it == '-') && line.contains(',')
             || after("ERROR", line).or(after("SUGGEST", line)).is_some()
@@ -61,11 +60,10 @@ fn read_point(engine: &mut Process, extent: Extent) -> Result<String, Fault> {
         engine.send(&format!("PLAY {point}"));
         reply = engine.expect(|line| is_reply(line).then(|| line.to_owned()))?;
     }
-    let numbers = reply.split_once(',').map(|(x, y)| (x.trim().parse(), y.trim().parse()));
-    let Some((Ok(x), Ok(y))) = numbers else { return Err(engine.refusal(&reply)) };
+    let point: Point = reply.parse().map_err(|_| engine.refusal(&reply))?;
     let off_board =
         || Fault::Protocol(format!("played {}, which is off the board", quoted(&reply)));
-    extent.move_at(x, y).ok_or_else(off_board)
+    extent.move_at(point).ok_or_else(off_board)
 }
 
 impl Dialogue for Gomocup {
@@ -87,8 +85,8 @@ impl Dialogue for Gomocup {
         self.has_board = false;
         // Unlike `RESTART`, these are known to every brain that can play on the board.
         engine.send(&match extent(game)? {
-            Extent { width, height } if width == height => format!("START {width}"),
-            Extent { width, height } => format!("RECTSTART {width},{height}"),
+            Extent { width, height, .. } if width == height => format!("START {width}"),
+            Extent { width, height, .. } => format!("RECTSTART {width},{height}"),
         });
         let is_reply =
             |line: &str| ["OK", "ERROR", "UNKNOWN"].iter().any(|it| after(it, line).is_some());
@@ -98,10 +96,9 @@ impl Dialogue for Gomocup {
         }
         let is_chosen =
             |name: &str| game.keys().iter().any(|it| it.name == "rule" && it.value == name);
-        let rule =
-            RULE_CODES.iter().find(|(name, _)| is_chosen(name)).map(|&(_, code)| code.into());
+        let rule = RULES.iter().find(|(_, name)| is_chosen(name)).map(|&(number, _)| number.into());
         let Limits { depth, nodes, .. } = allowance.limits;
-        let whole_game = allowance.clock.map_or(0, |it| it.remaining.as_millis().min(UNLIMITED_MS));
+        let whole_game = allowance.clock.map_or(0, |clock| milliseconds(clock.remaining));
         for (key, value) in [
             ("rule", rule),
             ("game_type", Some(1)),
@@ -126,17 +123,18 @@ impl Dialogue for Gomocup {
         position: &Position,
         allowance: &Allowance,
     ) -> Result<String, Fault> {
-        let extent = extent(position.game())?;
+        let extent = &extent(position.game())?;
         let left = allowance.clock.map(|clock| clock.remaining);
         // With no time limit, a brain that knows no other limit must still answer before it is
         // given up for hung.
         let turn = allowance.limits.time.or(left).unwrap_or(engine.patience() / 2);
-        engine.send(&format!("INFO timeout_turn {}", turn.as_millis().clamp(1, UNLIMITED_MS)));
-        let left = left.map_or(UNLIMITED_MS, |it| it.as_millis().min(UNLIMITED_MS));
+        engine.send(&format!("INFO timeout_turn {}", milliseconds(turn).max(1)));
+        let left = left.map_or(UNLIMITED_MS.into(), milliseconds);
         engine.send(&format!("INFO time_left {left}"));
         let last = position.moves().last().and_then(|mv| extent.point_of(mv));
-        if let (true, Some((x, y))) = (std::mem::replace(&mut self.has_board, true), last) {
-            engine.send(&format!("TURN {x},{y}"));
+        let had_board = std::mem::replace(&mut self.has_board, true);
+        if had_board && let Some(point) = last {
+            engine.send(&format!("TURN {point}"));
             return read_point(engine, extent);
         }
         let lines = board_lines(position, extent);
@@ -159,7 +157,7 @@ mod tests {
     fn a_board_lists_the_setup_and_then_the_moves_as_mine_and_theirs() {
         let game: Game = "gomoku".parse().unwrap();
         let position = game.position("p1=a1 p2= turn=2 moves b15 h8").unwrap();
-        let lines = board_lines(&position, extent(&game).unwrap());
+        let lines = board_lines(&position, &extent(&game).unwrap());
         assert_eq!(lines, ["0,14,2", "1,0,1", "7,7,2"]);
         assert_eq!(check_opening(&position), Ok(()));
         assert!(check_opening(&game.position("p1=a1 p2= turn=1").unwrap()).is_err());

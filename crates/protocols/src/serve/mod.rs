@@ -9,6 +9,7 @@ mod inbox;
 mod kgp;
 mod nboard;
 mod output;
+mod passes;
 mod seat;
 mod session;
 mod ugi;
@@ -16,9 +17,7 @@ mod ugi;
 use std::io::{self, Read, Write};
 use std::str::FromStr;
 
-use plyforge::{
-    Analysis, EngineError, EngineOptions, Game, GameError, Limits, MoveError, Player, Position,
-};
+use plyforge::{Analysis, EngineError, EngineOptions, Game, GameError, Limits};
 use plyforge_core::text::excerpt;
 
 use crate::Protocol;
@@ -88,7 +87,7 @@ fn split_command(line: &str) -> (String, &str) {
     (word.to_ascii_lowercase(), rest.trim())
 }
 
-/// Reads the value of `what`, which is to be a whole number in the range of `T`.
+/// Reads the value of `what`, which is to be a number in the range of `T`.
 fn read_number<T: FromStr>(what: &str, text: &str) -> Result<T, String> {
     text.trim().parse().map_err(|_| match text.trim() {
         "" => format!("{what} needs a number"),
@@ -105,41 +104,7 @@ fn with_keys(game: &Game, changes: &[(&str, String)]) -> Result<Game, GameError>
     format!("{}:{}", game.name(), keys.collect::<Vec<_>>().join(",")).parse()
 }
 
-/// Plays a move, after the forced pass if the client left that out. A refusal changes nothing.
-fn play_passing(position: &mut Position, mv: &str) -> Result<String, MoveError> {
-    position.play(mv).or_else(|refusal| {
-        position.play(&position.forced_pass().ok_or(refusal)?)?;
-        position.play(mv).inspect_err(|_| drop(position.undo()))
-    })
-}
-
 /// Nodes a second.
 fn speed(analysis: &Analysis) -> u128 {
     u128::from(analysis.nodes) * 1_000_000 / analysis.elapsed.as_micros().max(1)
-}
-
-/// Whether `mv` is a pass, as Reversi programs write one.
-fn is_pass(mv: &str) -> bool {
-    ["pass", "pa", "ps", "--"].iter().any(|word| word.eq_ignore_ascii_case(mv))
-}
-
-/// The position in which `player` moves, which a forced pass that was left out may lead to.
-fn turn_of(position: &Position, player: Player) -> Result<Position, String> {
-    let mut position = position.clone();
-    if position.to_move() == Some(player.other()) {
-        let side = position.game().side(player.other());
-        let pass = position.forced_pass().ok_or_else(|| format!("{side} is to move"))?;
-        position.play(&pass).map_err(|error| error.to_string())?;
-    }
-    Ok(position)
-}
-
-/// Plays `player`'s move. Clients that end a game with two passes may do so.
-fn play_as(position: &mut Position, player: Player, mv: &str) -> Result<(), String> {
-    let mut after = turn_of(position, player)?;
-    if after.result().is_none() || !is_pass(mv) {
-        after.play(mv).map_err(|error| error.to_string())?;
-    }
-    *position = after;
-    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge::{Engine, EngineError, EngineKind, EngineOptions, Game, Goal, Request, Stop};
+use plyforge::{Engine, EngineError, EngineKind, EngineOptions, Game, Goal, Limits, Request, Stop};
 
 /// The table unless told otherwise, which leaves the process within Gomocup's 350 MB.
 pub const USUAL_HASH_MB: usize = 256;
@@ -101,8 +101,6 @@ fn stand_in(options: &EngineOptions) -> Result<Engine, EngineError> {
 }
 
 fn rehearse(engine: &mut Engine, game: &Game, goal: Goal, stop: &Stop) {
-    let mut request = Request::new(goal);
-    request.limits.time = Some(REHEARSAL_TIME);
-    request.stop = stop.clone();
-    engine.run(&game.start(), &request);
+    let limits = Limits::default().with_time(REHEARSAL_TIME);
+    engine.run(&game.start(), &Request::new(goal).with_limits(limits).with_stop(stop));
 }

@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use plyforge::{
-    Analysis, EngineKind, Game, GameResult, Level, Limits, Outcome, Player, Position, Unit, Verdict,
+    Analysis, EngineKind, Game, GameResult, Level, Limits, Line, Outcome, Player, Position, Unit,
+    Verdict,
 };
 use plyforge_core::text::excerpt;
 
 use super::output::Output;
+use super::passes::play_passing;
 use super::seat::USUAL_HASH_MB;
 use super::session::{Heed, Job, Session};
-use super::{AUTHOR, NAME, VERSION, play_passing, read_number, split_command};
+use super::{AUTHOR, NAME, VERSION, read_number, speed, split_command};
 use crate::Clock;
+use crate::clock::milliseconds;
 
 const MAX_HASH_MB: usize = 1 << 20;
 const MAX_THREADS: usize = 1024;
@@ -143,9 +146,7 @@ impl Ugi<'_> {
             }
             Heed::Answered
         };
-        let unit =
-            if self.session.seat.is_classic() { Unit::Engine } else { position.game().unit() };
-        let tell = |analysis: &_, out: &mut _| inform(analysis, unit, out);
+        let tell = |analysis: &_, out: &mut _| inform(analysis, position.game(), out);
         let analysis = self.session.search(Job { lines: self.lines, ..job }, hear, tell).analysis;
         let out = &mut self.session.out;
         if analysis.best().is_none() {
@@ -189,7 +190,7 @@ fn read_limits(text: &str, mover: Player) -> Result<Option<Limits>, String> {
         }
         let value = words.next().unwrap_or("");
         // A client may let a clock run below zero.
-        let time = || read_number::<i64>(key, value).map(crate::clock::milliseconds);
+        let time = || read_number::<i64>(key, value).map(milliseconds);
         match key {
             "p1time" => times[0] = Some(time()?),
             "p2time" => times[1] = Some(time()?),
@@ -222,20 +223,23 @@ fn query(position: &Position, what: &str) -> Result<String, String> {
     Ok(format!("response {answer}"))
 }
 
-fn inform(analysis: &Analysis, unit: Unit, out: &mut Output) {
+fn inform(analysis: &Analysis, game: &Game, out: &mut Output) {
     let Analysis { depth, nodes, elapsed, .. } = *analysis;
-    let (speed, time) = (super::speed(analysis), elapsed.as_millis());
+    let (speed, time) = (speed(analysis), elapsed.as_millis());
     for (rank, line) in (1..).zip(&analysis.lines) {
         out.line(format_args!(
             "info depth {depth} multipv {rank} score {} nodes {nodes} nps {speed} time {time} pv {}",
-            score(line.verdict, unit),
+            score(line, game),
             line.pv.join(" ")
         ));
     }
 }
 
-fn score(verdict: Verdict, unit: Unit) -> String {
-    let hundredths = verdict.value() * if unit == Unit::Engine { 1.0 } else { 100.0 };
+fn score(line: &Line, game: &Game) -> String {
+    // Only the classic engine counts a line's nodes. The lowest levels judge as it does.
+    let is_in_own_units = line.nodes.is_some() || game.unit() == Unit::Engine;
+    let verdict = line.verdict;
+    let hundredths = verdict.value() * if is_in_own_units { 1.0 } else { 100.0 };
     let hundredths = hundredths.round() as i64;
     let is_exact = matches!(verdict, Verdict::Exact { .. });
     match (verdict.outcome(), verdict.plies()) {
@@ -249,6 +253,8 @@ fn score(verdict: Verdict, unit: Unit) -> String {
 
 #[cfg(test)]
 mod tests {
+    use plyforge::{Engine, EngineOptions, Goal, Request};
+
     use super::*;
 
     fn time(text: &str, mover: Player) -> Duration {
@@ -262,5 +268,20 @@ mod tests {
         assert!(time(text, Player::Second) > Duration::from_secs(2));
         assert_eq!(time("p1time -20 movetime 500", Player::First), Duration::ZERO);
         assert!(time("p1time 10000 movestogo 2", Player::First) > Duration::from_secs(3));
+    }
+
+    #[test]
+    fn a_level_that_judges_as_the_classic_engine_scores_in_its_units() {
+        let position = "reversi".parse::<Game>().unwrap().position("f5 d6 c3").unwrap();
+        for (level, scale) in [(2, 1.0), (3, 100.0)] {
+            let mut options = EngineOptions::default();
+            (options.level, options.hash_mb) = (Level::new(level).unwrap(), Some(1));
+            options.seed = Some(1);
+            let request = Request::new(Goal::BestMove).with_lines(usize::MAX);
+            let lines = Engine::new(options).unwrap().run(&position, &request).lines;
+            let line = lines.iter().find(|line| line.verdict.value() != 0.0).unwrap();
+            let expected = (line.verdict.value() * scale).round() as i64;
+            assert_eq!(score(line, position.game()), format!("cp {expected}"));
+        }
     }
 }

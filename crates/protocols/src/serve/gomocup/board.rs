@@ -3,41 +3,13 @@
 //! The library's position is built afresh for each search, since the rule may change at any time
 //! and any stone may be taken back.
 
-use std::fmt;
-use std::str::FromStr;
-
 use plyforge::{Game, Player, Position};
 use plyforge_core::text::excerpt;
 
-use crate::Extent;
+use crate::{Extent, Point};
 
 /// The points of the largest board.
 const MAX_STONES: usize = 26 * 26;
-
-/// A column and a row, from zero at the top left. It need not be on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Point {
-    pub x: i64,
-    pub y: i64,
-}
-
-impl FromStr for Point {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let read = |(x, y): (&str, &str)| {
-            Some(Self { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? })
-        };
-        let point = text.split_once(',').and_then(read);
-        point.ok_or_else(|| format!("`{}` is not a point; write x,y", excerpt(text)))
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{},{}", self.x, self.y)
-    }
-}
 
 #[derive(Clone)]
 pub struct Board {
@@ -52,7 +24,7 @@ impl Board {
     }
 
     pub fn cleared(&self) -> Self {
-        Self { extent: self.extent, stones: Vec::new(), mover: Player::First }
+        Self { extent: self.extent.clone(), stones: Vec::new(), mover: Player::First }
     }
 
     pub fn stone_count(&self) -> usize {
@@ -65,8 +37,8 @@ impl Board {
 
     /// Places a stone of the side to move.
     pub fn play(&mut self, point: Point) -> Result<(), String> {
-        let Extent { width, height } = self.extent;
-        if self.extent.move_at(point.x, point.y).is_none() {
+        let Extent { width, height, .. } = self.extent;
+        if self.extent.move_at(point).is_none() {
             return Err(format!("{point} is off the {width}x{height} board"));
         }
         if self.stones.iter().any(|&(taken, _)| taken == point) {
@@ -101,7 +73,7 @@ impl Board {
     pub fn position(&self, game: &Game) -> Result<Position, String> {
         let [black, white] = Player::BOTH.map(|player| {
             let own = self.stones.iter().filter(|stone| stone.1 == player);
-            let names = own.filter_map(|(point, _)| self.extent.move_at(point.x, point.y));
+            let names = own.filter_map(|&(point, _)| self.extent.move_at(point));
             names.collect::<Vec<_>>().join(",")
         });
         let setup = format!("p1={black} p2={white} turn={}", self.mover.number());
@@ -110,8 +82,7 @@ impl Board {
 
     /// The points of moves in the library's spelling.
     pub fn points(&self, moves: &[String]) -> Vec<Point> {
-        let points = moves.iter().filter_map(|mv| self.extent.point_of(mv));
-        points.map(|(x, y)| Point { x: x.into(), y: y.into() }).collect()
+        moves.iter().filter_map(|mv| self.extent.point_of(mv)).collect()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use plyforge::{Analysis, Line, Outcome, Verdict};
 
-use super::board::{Board, Point};
+use super::board::Board;
+use crate::Point;
 use crate::serve::output::Output;
 use crate::serve::speed;
 

@@ -7,6 +7,7 @@ use plyforge::Limits;
 use super::board::Board;
 use crate::Clock;
 use crate::clock::milliseconds;
+use crate::gomocup::{RULES, UNLIMITED_MS};
 use crate::serve::output::Output;
 use crate::serve::seat::{Seat, USUAL_HASH_MB};
 use crate::serve::session::Session;
@@ -20,8 +21,6 @@ const THREAD_MB: usize = 2;
 const INSTANT: Duration = Duration::from_millis(10);
 /// Kept back from the clock for each move that may yet be played: a game can fill the board.
 const LAG: Duration = Duration::from_millis(5);
-/// The `time_left` of a game with no clock.
-const UNLIMITED_MS: i64 = i32::MAX as i64;
 
 #[derive(Default)]
 pub struct Info {
@@ -70,7 +69,8 @@ impl Info {
             "timeout_match" => self.match_time = Some(time()?),
             "time_increment" => self.increment = time()?,
             "time_left" => {
-                self.time_left = Some(number()?).filter(|&it| it < UNLIMITED_MS).map(milliseconds);
+                let left = number()?;
+                self.time_left = (left < UNLIMITED_MS.into()).then(|| milliseconds(left));
                 self.spent = Duration::ZERO;
             }
             "max_depth" => self.depth = limit()?.and_then(|depth| depth.try_into().ok()),
@@ -119,10 +119,11 @@ impl Info {
         if let Some(reason) = self.complaint.take() {
             out.line(format_args!("MESSAGE a setting was ignored: {reason}"));
         }
+        if let Some(fault) = &self.rule_fault {
+            return Err(fault.clone());
+        }
         let time = self.time(board.empty_points().div_ceil(2));
-        let limits =
-            Limits::default().with_time(time).with_depth(self.depth).with_nodes(self.nodes);
-        self.rule_fault.clone().map_or(Ok(limits), Err)
+        Ok(Limits::default().with_time(time).with_depth(self.depth).with_nodes(self.nodes))
     }
 
     fn time(&self, most_moves: u32) -> Option<Duration> {
@@ -138,14 +139,8 @@ impl Info {
 }
 
 fn set_rule(number: i64, seat: &mut Seat) -> Result<(), String> {
-    let rule = match number {
-        0 => "freestyle",
-        1 => "standard",
-        // 2 is Yixin-Board's number for renju. 5 adds "exactly five", which renju implies.
-        2 | 4 | 5 => "renju",
-        8 => "caro",
-        9 => "caro-exact",
-        _ => return Err(format!("rule {number} is not supported; the rules: 0, 1, 2, 4, 5, 8, 9")),
+    let Some((_, rule)) = RULES.into_iter().find(|&(known, _)| number == i64::from(known)) else {
+        return Err(format!("rule {number} is not supported; the rules: 0, 1, 2, 4, 5, 8, 9"));
     };
     let game = with_keys(seat.game(), &[("rule", rule.into())]).map_err(|it| it.to_string())?;
     seat.expect(&game);

@@ -11,7 +11,8 @@ use plyforge_core::text::excerpt;
 use super::output::Output;
 use super::session::{Found, Heed, Job, Session};
 use super::{AUTHOR, NAME, VERSION, read_number, split_command, with_keys};
-use board::{Board, Listing, Point, Purpose};
+use crate::Point;
+use board::{Board, Listing, Purpose};
 use info::Info;
 
 /// The base-2 logarithm of the most kilobytes that Yixin-Board is to offer for the table.

@@ -3,10 +3,12 @@
 use fastrand::Rng;
 use plyforge::Limits;
 
-use super::board::{Board, Point};
+use super::board::Board;
 use super::{Brain, Done, play_best};
+use crate::Point;
 
-/// The openings in each round. Each round has an equal share of the limits, and keeps the most even.
+/// How many openings each round tries, which are the most even of the round before. The rounds
+/// have equal shares of the limits.
 const ROUNDS: [usize; 3] = [64, 12, 3];
 /// How far the stones of an opening lie from its middle, along each axis.
 const SPREAD: i64 = 2;
@@ -39,8 +41,8 @@ impl Brain<'_> {
             let (mut tried, mut was_interrupted) = (Vec::new(), false);
             for (opening, left) in openings.drain(..).zip((1..=count as u32).rev()) {
                 let time = end.map(|end| end.saturating_sub(started.elapsed()) / left);
-                let found =
-                    self.analyse(&opening.0, limits.with_time(time).with_nodes(nodes), 1)?;
+                let share = limits.with_time(time).with_nodes(nodes);
+                let found = self.analyse(&opening.0, share, 1)?;
                 tried.push(((found.analysis.verdict.win_chance() - 0.5).abs(), opening));
                 was_interrupted = found.was_interrupted;
                 if was_interrupted || time.is_some_and(|time| time.is_zero()) {

@@ -8,8 +8,9 @@ use plyforge::{Limits, Player, Position};
 use plyforge_core::text::excerpt;
 
 use super::output::Output;
+use super::passes::{play_as, turn_of};
 use super::session::{Heed, Session};
-use super::{NAME, VERSION, play_as, read_number, turn_of};
+use super::{NAME, VERSION, read_number};
 use timing::Timing;
 
 const GAME_ID: &str = "Othello";

@@ -9,12 +9,12 @@ use crate::serve::read_number;
 
 /// Time for a number of stones or, if that is zero, for the rest of the main time.
 #[derive(Clone, Copy)]
-struct Allowance {
+struct Quota {
     time: Duration,
     stones: u32,
 }
 
-impl Allowance {
+impl Quota {
     fn read(seconds: &str, stones: &str) -> Result<Self, String> {
         let time = read_number::<f64>("the time", seconds)?;
         // A controller may let a clock run below zero.
@@ -31,16 +31,15 @@ impl Allowance {
 /// Both clocks. They run here too, for a controller that never sends `time_left`.
 #[derive(Default)]
 pub struct Timing {
-    main: Option<Allowance>,
-    period: Option<Allowance>,
-    left: [Option<Allowance>; 2],
+    main: Option<Quota>,
+    period: Option<Quota>,
+    left: [Option<Quota>; 2],
 }
 
 impl Timing {
     /// Reads `MAIN PERIOD STONES`.
     pub fn set(&mut self, words: &[&str]) -> Result<(), String> {
-        let (main, period) =
-            (Allowance::read(words[0], "0")?, Allowance::read(words[1], words[2])?);
+        let (main, period) = (Quota::read(words[0], "0")?, Quota::read(words[1], words[2])?);
         let has_period = !period.time.is_zero();
         // A period with no stones is GTP's way to say that there is no limit.
         let is_timed = if has_period { period.stones > 0 } else { !main.time.is_zero() };
@@ -55,7 +54,7 @@ impl Timing {
     }
 
     pub fn set_left(&mut self, player: Player, seconds: &str, stones: &str) -> Result<(), String> {
-        self.left[player.index()] = Some(Allowance::read(seconds, stones)?);
+        self.left[player.index()] = Some(Quota::read(seconds, stones)?);
         Ok(())
     }
 
@@ -64,7 +63,7 @@ impl Timing {
         let left = self.left[player.index()]?;
         let share = Clock { remaining: left.time, increment: Duration::ZERO }.allot();
         // A move that outlasts the main time is the first of a period.
-        left.for_each_stone().or(self.period.and_then(Allowance::for_each_stone).max(Some(share)))
+        left.for_each_stone().or(self.period.and_then(Quota::for_each_stone).max(Some(share)))
     }
 
     pub fn spend(&mut self, player: Player, mut time: Duration) {
@@ -75,7 +74,7 @@ impl Timing {
         }
         *left = match self.period {
             Some(period) if left.stones == 1 => period,
-            _ => Allowance {
+            _ => Quota {
                 time: left.time.saturating_sub(time),
                 stones: left.stones.saturating_sub(1),
             },

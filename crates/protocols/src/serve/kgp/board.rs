@@ -3,13 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use plyforge::view::{self, Change};
+use plyforge::view::Change;
 use plyforge::{Game, Position};
 use plyforge_core::text::excerpt;
 
 use crate::serve::with_keys;
 
-/// The most stones a pit that the library's rules can start with.
+/// The most that Kalah's key `stones` accepts.
 const MAX_START_STONES: u64 = 12;
 
 /// South's first, and each row in its owner's sowing order.
@@ -81,9 +81,7 @@ impl Board {
         reduced.rows[0][pit] = stones;
         let mut position = reduced.position(game)?;
         position.play(&(pit + 1).to_string()).map_err(|error| error.to_string())?;
-        let view::Board::Pits(played) = position.board() else {
-            return Err("the game has no pits".into());
-        };
+        let played = position.pits().ok_or("the game has no pits")?;
 
         let mut after = self.clone();
         for side in 0..2 {

@@ -165,10 +165,13 @@ impl Client<'_> {
         });
         self.send(None, &format!("set info:name {}", quoted(&format!("{NAME} {VERSION}"))));
         self.send(None, &format!("set info:authors {}", quoted(AUTHOR)));
-        if self.mode == KgpMode::Freeplay {
-            self.session.may_warm = true;
+        match self.mode {
+            KgpMode::Freeplay => {
+                self.session.may_warm = true;
+                self.send(None, "mode freeplay");
+            }
+            KgpMode::Verify => self.send(None, "mode verify"),
         }
-        self.send(None, ["mode freeplay", "mode verify"][self.mode as usize]);
         Ok(())
     }
 

@@ -1,4 +1,6 @@
 //! The GUI's game, with the clocks that follow from its time control and its moves' times.
+//!
+//! The library's reader of GGF keeps neither the moves' times nor a clock for each side.
 
 use std::time::Duration;
 
@@ -6,7 +8,7 @@ use plyforge::{Game, Player, Position};
 use plyforge_core::text::excerpt;
 
 use crate::Clock;
-use crate::serve::{is_pass, play_as};
+use crate::serve::passes::{is_pass, play_as};
 
 pub struct TimedGame {
     pub position: Position,

@@ -114,7 +114,7 @@ impl Nboard<'_> {
 
     /// Values every position of the game, from the end back to the start.
     fn review(&mut self) {
-        let mut position: Position = self.game.position.clone();
+        let mut position = self.game.position.clone();
         self.session.out.line("status Analysing the game");
         loop {
             let job = self.session.job(&position, self.untimed(&position));
