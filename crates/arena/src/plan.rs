@@ -83,6 +83,7 @@ impl Plan {
         if number % 2 == 1 { [a, b] } else { [b, a] }
     }
 
+    /// The seed of the lots that built-in players draw in a game.
     pub(crate) fn game_seed(&self, number: u64) -> u64 {
         fnv(&[self.seed, number].map(u64::to_le_bytes).concat())
     }

@@ -82,7 +82,7 @@ impl Referee<'_> {
     ) -> Result<Option<Played>, Error> {
         let mut watches = [Watch::default(); 2];
         let mut forfeit = None;
-        for player in [Player::First, Player::Second] {
+        for player in Player::BOTH {
             let seed = self.seed.wrapping_add(player.number().into());
             if let Err(fault) = seats[player.index()].new_game(position.game(), seed)? {
                 forfeit = Some((player, offence(&fault)));

@@ -14,6 +14,9 @@ use crate::referee::Referee;
 use crate::seat::Seat;
 use crate::{Error, Plan, Record};
 
+/// As much as the main thread has, since built-in engines search on the table's thread.
+const STACK_BYTES: usize = 8 << 20;
+
 /// The part of a match that one run plays, and how.
 pub struct Session<'a> {
     /// The match.
@@ -135,9 +138,6 @@ pub fn run(
         flow.map(drop)
     })
 }
-
-/// As much as the main thread has, since built-in engines search on the table's thread.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A player that cannot even start is a mistake in the command, not the loser of every game.
 fn try_out_players(session: &Session) -> Result<(), Error> {

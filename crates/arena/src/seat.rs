@@ -33,7 +33,7 @@ impl<'a> Seat<'a> {
             Brain::BuiltIn(options) => {
                 // Lots drawn afresh for each game do not depend on which thread plays it.
                 let draws_lots = options.kind == EngineKind::Classic || options.level < Level::MAX;
-                if let (Some(Running::BuiltIn(engine)), false) = (&mut self.running, draws_lots) {
+                if !draws_lots && let Some(Running::BuiltIn(engine)) = &mut self.running {
                     engine.forget();
                     return Ok(Ok(()));
                 }
@@ -76,11 +76,10 @@ impl<'a> Seat<'a> {
         match &mut self.running {
             Some(Running::Outside(driver)) => driver.best_move(position, allowance, patience),
             Some(Running::BuiltIn(engine)) => {
-                let mut request = Request::new(Goal::BestMove);
-                request.stop = self.stop.clone();
-                request.limits = allowance.limits;
                 let share = allowance.clock.map(Clock::allot);
-                request.limits.time = request.limits.time.into_iter().chain(share).min();
+                let time = allowance.limits.time.into_iter().chain(share).min();
+                let limits = allowance.limits.with_time(time);
+                let request = Request::new(Goal::BestMove).with_limits(limits).with_stop(self.stop);
                 // The engine is thrown away after a panic, so nobody sees its broken state.
                 let analysis = catch_unwind(AssertUnwindSafe(|| engine.run(position, &request)))
                     .map_err(|_| Fault::Crash("panicked".to_owned()))?;

@@ -9,6 +9,10 @@ use crate::record::{Winner, twin};
 use crate::stats::Pairs;
 use crate::{Reason, Record};
 
+/// What is said of a line whose fingerprint differs.
+pub const OTHER_MATCH: &str =
+    "is from another match: the game, players, limits, openings or seed differ";
+
 /// Results as one player sees them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {
@@ -101,7 +105,7 @@ impl Standings {
         if *id != context.id {
             return Err(OTHER_MATCH.to_owned());
         }
-        if self.has(context.number) {
+        if self.games.contains_key(&context.number) {
             return Ok(false);
         }
         let points = match record.result {
@@ -138,10 +142,6 @@ impl Standings {
             &record.moves,
         )));
         Ok(true)
-    }
-
-    fn has(&self, number: u64) -> bool {
-        self.games.contains_key(&number)
     }
 
     /// The game played, once there is a record of it.
@@ -184,6 +184,3 @@ impl Standings {
         self.rows.values().next().map(|row| row.score).unwrap_or_default()
     }
 }
-
-pub const OTHER_MATCH: &str =
-    "is from another match: the game, players, limits, openings or seed differ";

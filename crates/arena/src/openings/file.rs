@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use plyforge::view::{Board, Grid};
+use plyforge::view::Cell;
 use plyforge::{Game, Position};
 use plyforge_input::Lines;
 
@@ -45,16 +45,15 @@ fn offsets_as_moves(numbers: &[i32], game: &Game) -> Result<String, String> {
     let (offsets, []) = numbers.as_chunks() else {
         return Err("offsets come in pairs, `dx,dy, dx,dy`, and one number is left over".to_owned());
     };
-    let board = game.start().board();
+    let grid = game.start().grid().ok_or("offsets need a grid")?;
+    // Of two middle columns or rows, the centre is on the right one and the lower one.
+    let (x, y) = grid
+        .axes
+        .as_ref()
+        .map_or((0, 0), |axes| (axes.columns.len() as i32 / 2, (axes.rows.len() as i32 - 1) / 2));
     let name = |&[dx, dy]: &[i32; 2]| {
-        let Board::Grid(Grid { axes: Some(axes), .. }) = &board else {
-            return Ok(format!("{dx}:{}", -i64::from(dy)));
-        };
-        let place =
-            |names: &[String], offset: i32| (names.len() / 2).checked_add_signed(offset as isize);
-        let column = place(&axes.columns, dx).and_then(|x| axes.columns.get(x));
-        let row = place(&axes.rows, dy).and_then(|y| axes.rows.iter().nth_back(y));
-        let name = column.zip(row).map(|(column, row)| format!("{column}{row}"));
+        let cell = x.checked_add(dx).zip(y.checked_sub(dy)).map(|(x, y)| Cell { x, y });
+        let name = cell.and_then(|cell| grid.name(cell));
         name.ok_or_else(|| format!("the offset {dx},{dy} is off the board of {game}"))
     };
     Ok(offsets.iter().map(name).collect::<Result<Vec<_>, _>>()?.join(" "))
@@ -88,6 +87,7 @@ mod tests {
     fn a_bad_line_is_named() {
         for (game, file, fault) in [
             ("gomoku", "0,0\n8,0", "line 2: the offset 8,0 is off the board"),
+            ("gomoku", "2147483647,-2147483648", "line 1: the offset 2147483647,-2147483648 is"),
             ("gomoku", "0,0, 1", "line 1: offsets come in pairs"),
             ("reversi", "\nf5f5", "line 2: move 2 (f5)"),
             ("connect4", "1212121", "line 1: the game is already over"),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use plyforge::view::Change;
-use plyforge::{Engine, EngineOptions, Game, Goal, Position, Request, Stop};
+use plyforge::{Engine, EngineOptions, Game, Goal, Limits, Position, Request, Stop};
 
 use crate::Error;
 
@@ -50,8 +50,8 @@ impl Generator {
 
     /// A balanced opening unlike the earlier ones, if one can be found.
     pub fn next(&mut self, stop: &Stop) -> Option<Position> {
-        let mut request = Request::new(Goal::BestMove);
-        request.limits.nodes = Some(JUDGE_NODES);
+        let limits = Limits::default().with_nodes(JUDGE_NODES);
+        let request = Request::new(Goal::BestMove).with_limits(limits);
         (0..ATTEMPTS).take_while(|_| !stop.is_raised()).find_map(|_| {
             let opening = self.walk().filter(|it| self.seen.insert(it.setup()))?;
             let chance = self.judge.run(&opening, &request).verdict.win_chance();
@@ -75,16 +75,16 @@ fn central_moves(position: &mut Position) -> Vec<String> {
         return moves;
     }
     // In half points, since the centre of an even board lies between two.
-    let centre = plyforge_protocols::Extent::of(position.game())
-        .map_or([0, 0], |it| [it.width, it.height].map(|side| i64::from(side) - 1));
+    let axes = position.grid().and_then(|grid| grid.axes);
+    let centre =
+        axes.map_or([0, 0], |it| [it.columns, it.rows].map(|names| names.len() as i64 - 1));
     moves.sort_by_cached_key(|mv| {
         position.play(mv).ok()?;
         let change = position.last_change();
         position.undo();
         let Some(Change::Place { cell, .. }) = change else { return None };
-        Some(
-            (2 * i64::from(cell.x) - centre[0]).pow(2) + (2 * i64::from(cell.y) - centre[1]).pow(2),
-        )
+        let [dx, dy] = [2 * i64::from(cell.x) - centre[0], 2 * i64::from(cell.y) - centre[1]];
+        Some(dx * dx + dy * dy)
     });
     moves.truncate(CENTRAL_MOVES);
     moves

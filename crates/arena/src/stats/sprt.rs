@@ -6,7 +6,9 @@ use super::{NORMALIZED_SCALE, Pairs, SCORES, moments, shares};
 
 /// Stands in for a count of zero, so that every kind of pair stays possible.
 const EMPTY_COUNT: f64 = 0.001;
+/// More halvings than an `f64` has bits.
 const BISECTIONS: usize = 100;
+/// The fit in normalized Elo is repeated this often, or until no share moves by the tolerance.
 const FIT_ROUNDS: usize = 10;
 const FIT_TOLERANCE: f64 = 1e-4;
 
