@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use plyforge::record::Record;
-use plyforge::{GameResult, Level, Player, Position};
+use plyforge::{EngineKind, EngineOptions, GameResult, Level, Player, Position};
 
 const SEATS: [&str; 2] = ["seat1", "seat2"];
 /// `INITIAL+INCREMENT` in seconds, as PGN has it.
@@ -13,6 +13,11 @@ const TIME_LEFT: [&str; 2] = ["time_left1", "time_left2"];
 const TERMINATION: &str = "termination";
 /// Longer than anyone plays, and short enough that sums of times cannot overflow.
 const MAX_SECONDS: f64 = 1e9;
+
+/// Whether a tag only serves to resume a game, and so is nothing to show.
+pub fn is_bookkeeping(tag: &str) -> bool {
+    SEATS.contains(&tag) || TIME_LEFT.contains(&tag) || tag == TERMINATION
+}
 
 /// Who plays one side. It is displayed as the player's name in a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +34,19 @@ pub enum Seat {
 }
 
 impl Seat {
+    /// The engine at its best, which also gives all hints and values.
+    pub const FULL_STRENGTH: Self = Self::Level(Level::MAX);
+
+    /// `options`, changed to those of this seat's engine. A depth goes with each request instead.
+    pub fn engine_options(self, mut options: EngineOptions) -> EngineOptions {
+        (options.kind, options.level, options.eval) = match self {
+            Self::Human => (EngineKind::Main, Level::MAX, None),
+            Self::Level(level) => (EngineKind::Main, level, None),
+            Self::Classic { .. } => (EngineKind::Classic, Level::MAX, options.eval),
+        };
+        options
+    }
+
     fn tag(self) -> String {
         match self {
             Self::Human => "human".to_owned(),
@@ -86,6 +104,12 @@ pub enum Concession {
 }
 
 impl Concession {
+    /// How a record says that its game was given up, if it does.
+    pub fn of(record: &Record) -> Option<Self> {
+        let tag = record.tags.get(TERMINATION)?;
+        [Self::Resignation, Self::Time].into_iter().find(|it| it.tag() == tag)
+    }
+
     fn tag(self) -> &'static str {
         match self {
             Self::Resignation => "resignation",
@@ -128,10 +152,7 @@ impl SavedGame {
     /// Who gave up or ran out of time, if anyone did.
     pub fn concession(&self) -> Option<(Player, Concession)> {
         let GameResult::Win(winner) = self.record.stated_result? else { return None };
-        let tag = self.record.tags.get(TERMINATION)?;
-        let how =
-            [Concession::Resignation, Concession::Time].into_iter().find(|it| it.tag() == tag);
-        Some((winner.other(), how?))
+        Some((winner.other(), Concession::of(&self.record)?))
     }
 
     /// The record as it is stored: with the seats and the clock as tags, and the players named

@@ -17,7 +17,7 @@ pub struct IdError;
 
 impl GameId {
     /// Today's date and a random part, which keeps boards that run at once apart.
-    pub(crate) fn random() -> Self {
+    pub fn random() -> Self {
         Self(format!("{}-{:08x}", today(), fastrand::u32(..)))
     }
 }

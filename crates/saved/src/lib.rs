@@ -8,6 +8,6 @@ mod game;
 mod id;
 mod shelf;
 
-pub use game::{Clock, Concession, SavedGame, Seat};
+pub use game::{Clock, Concession, SavedGame, Seat, is_bookkeeping};
 pub use id::{GameId, IdError};
 pub use shelf::{Listed, Shelf, ShelfError};

@@ -1,9 +1,9 @@
 //! Live analysis: rounds of growing length, which all tabs take in turn on one engine.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use plyforge::{Analysis, Goal, Outcome, Position, Request, Stop, Verdict};
+use plyforge::{Analysis, Goal, Limits, Outcome, Position, Request, Stop, Verdict};
 
 use crate::Refusable;
 use crate::lanes::Lane;
@@ -13,11 +13,13 @@ use crate::messages::{Findings, Line, Worth};
 const GLANCE: Duration = Duration::from_millis(250);
 /// The later rounds, in seconds. One long search would spend its first half on the solver alone.
 const ROUNDS: &[u64] = &[2, 6, 20];
+/// Those of a deep analysis.
 const DEEP_ROUNDS: &[u64] = &[60, 240];
 /// Up to this many legal moves are all valued. Reversi has no more.
 const MOST_LINES: usize = 34;
 /// How many are valued where there are more.
 const BEST_FEW: usize = 5;
+/// How much of a line is shown.
 const MOST_PLIES: usize = 24;
 
 #[derive(Default)]
@@ -54,13 +56,13 @@ impl Analyst {
         tell: impl Fn(Findings) + Send + Sync + 'static,
     ) -> Refusable<Findings> {
         let knowledge = Arc::new(Knowledge { position, best: Mutex::new(None), tell });
-        self.replace_long_stop().raise();
+        self.long_stop().raise();
         let mut round = self.round(&knowledge, GLANCE, Stop::new()).await?;
         for &seconds in if deep { DEEP_ROUNDS } else { ROUNDS } {
             while round != Round::Settled {
                 let _turn = self.long_turn.lock().await;
-                self.replace_long_stop();
-                let stop = self.long_stop.lock().unwrap_or_else(PoisonError::into_inner).clone();
+                let stop = Stop::new();
+                *self.long_stop() = stop.clone();
                 round = self.round(&knowledge, Duration::from_secs(seconds), stop).await?;
                 if round == Round::Spent {
                     break;
@@ -72,8 +74,8 @@ impl Analyst {
         Ok(Findings::new(&knowledge.position, best))
     }
 
-    fn replace_long_stop(&self) -> Stop {
-        std::mem::take(&mut self.long_stop.lock().unwrap_or_else(PoisonError::into_inner))
+    fn long_stop(&self) -> MutexGuard<'_, Stop> {
+        self.long_stop.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn round<F: Fn(Findings) + Send + Sync + 'static>(
@@ -88,8 +90,7 @@ impl Analyst {
                 return Ok(Round::Interrupted);
             }
             let position = &knowledge.position;
-            let mut request = request(time, stop);
-            request.lines = few_moves(position).unwrap_or(BEST_FEW);
+            let request = request(time, stop).with_lines(few_moves(position).unwrap_or(BEST_FEW));
             let analysis =
                 loan.engine()?.run_with_progress(position, &request, |it| knowledge.learn(it));
             let round = match analysis.elapsed {
@@ -137,9 +138,7 @@ fn merit(analysis: &Analysis) -> impl PartialOrd + use<> {
 
 /// Asks for the best move within a time.
 pub fn request(time: Duration, stop: &Stop) -> Request {
-    let mut request = Request::new(Goal::BestMove).with_stop(&stop);
-    request.limits.time = Some(time);
-    request
+    Request::new(Goal::BestMove).with_limits(Limits::default().with_time(time)).with_stop(stop)
 }
 
 impl Findings {
@@ -195,7 +194,7 @@ mod tests {
             while analyst.long_turn.try_lock().is_ok() {
                 tokio::time::sleep(GLANCE / 10).await;
             }
-            let running = analyst.long_stop.lock().unwrap().clone();
+            let running = analyst.long_stop().clone();
             let findings = analyst.analyse(position("connect4", "1212121"), false, drop).await;
             assert!(running.is_raised());
             findings.unwrap()

@@ -96,7 +96,7 @@ mod tests {
         let (lane, stop) = (Lane::default(), Stop::new());
         let (started, has_started) = tokio::sync::oneshot::channel();
         let endless = lane.run(stop.clone(), |mut loan, stop| {
-            let request = Request::new(Goal::Value).with_stop(&stop);
+            let request = Request::new(Goal::Value).with_stop(stop);
             started.send(()).unwrap();
             Ok(loan.engine()?.run(&position("reversi", "start"), &request))
         });

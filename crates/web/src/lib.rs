@@ -5,6 +5,7 @@
 
 mod analysis;
 mod connection;
+mod desk;
 mod guard;
 mod keys;
 mod lanes;

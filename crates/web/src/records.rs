@@ -2,6 +2,7 @@
 
 use plyforge::record::{Entry, Format, Node, ReadError, Reader, Record};
 use plyforge::{Game, Player, Stop};
+use plyforge_saved::is_bookkeeping;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -10,8 +11,7 @@ use crate::{Refusable, reason, view};
 
 /// The tag of a game in which each player has the other's usual colour.
 const COLOURS: (&str, &str) = ("colours", "swapped");
-/// The tags that only serve to resume a game.
-const UNSHOWN_TAGS: [&str; 4] = ["seat", "time_left", "termination", COLOURS.0];
+/// In the order in which the page offers them.
 const FORMATS: [Format; 9] = {
     use Format::*;
     [Jsonl, Sgf, Pgn, Ggf, Psq, Sav, Moves, Obf, Svg]
@@ -43,11 +43,10 @@ pub fn set_swapped(record: &mut Record, swapped: bool) {
 
 impl Ending {
     pub fn of(record: &Record) -> Option<Self> {
-        let by = match record.tags.get("termination").map(String::as_str) {
-            Some("resignation") => Some(Concession::Resignation),
-            Some("time") => Some(Concession::Time),
-            _ => None,
-        };
+        let by = plyforge_saved::Concession::of(record).map(|how| match how {
+            plyforge_saved::Concession::Resignation => Concession::Resignation,
+            plyforge_saved::Concession::Time => Concession::Time,
+        });
         record.result().map(|result| Self { winner: view::winner(result), by })
     }
 }
@@ -59,7 +58,7 @@ impl Sheet {
         head.retain(|name, _| !["moves", "comments", "variations"].contains(&name.as_str()));
         let date = record.date.iter().map(|date| ["date".to_owned(), date.clone()]);
         let tags =
-            record.tags.iter().filter(|it| !UNSHOWN_TAGS.iter().any(|tag| it.0.starts_with(tag)));
+            record.tags.iter().filter(|&(name, _)| !is_bookkeeping(name) && name != COLOURS.0);
         Ok(Box::new(Self {
             game: record.game().to_string(),
             position: record.position(Node::START).to_string(),
@@ -156,7 +155,10 @@ fn listed(entry: &Entry) -> Listed {
     let name = |it: Player| record.players[it.index()].as_deref().unwrap_or(game.side(it));
     let result =
         record.result().map(|it| view::winner(it).map_or("½–½", |it| ["1–0", "0–1"][it]));
-    let length = format!("{} moves", record.moves().len());
+    let length = match record.moves().len() {
+        1 => "1 move".to_owned(),
+        count => format!("{count} moves"),
+    };
     let event = record.tags.get("event").map(String::as_str);
     let parts = [Some(game.title()), result, Some(&length), event, record.date.as_deref()];
     Listed {
@@ -183,6 +185,22 @@ mod tests {
             sheet.steps.iter().map(|it| (it.parent, &*it.r#move, it.player)).collect();
         assert_eq!(steps, [(0, "h8", 0), (1, "i9", 1), (2, "i7", 0), (1, "h9", 1)]);
         assert_eq!(sheet.steps[1].comment, "Usual.");
+    }
+
+    #[test]
+    fn a_tag_is_hidden_only_if_it_serves_to_resume_the_game() {
+        let mut record = read_one(b"f5 d6").unwrap();
+        let names = ["colours", "seat1", "seating", "termination", "time_left2"];
+        record.tags.extend(names.map(|name| (name.to_owned(), "x".to_owned())));
+        assert_eq!(Sheet::new(&record, Vec::new()).unwrap().facts, [["seating", "x"]]);
+    }
+
+    #[test]
+    fn a_game_of_one_move_is_listed_in_the_singular() {
+        let text = "(;GM[4]SZ[15];B[hh])(;GM[4]SZ[15];B[hh];W[ig])";
+        let Ok(Contents::Many { games, .. }) = open(text, Selection::default()) else { panic!() };
+        let details: Vec<_> = games.iter().map(|it| &it.detail).collect();
+        assert_eq!(details, ["Gomoku · 1 move", "Gomoku · 2 moves"]);
     }
 
     #[test]

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use plyforge::view::Cell;
 use plyforge::{Game, Position};
 
-use crate::messages::{Board, Draft, Grid, Look, Spot};
+use crate::messages::{Board, Draft, Grid, Look};
 use crate::{Refusable, reason, view};
 
 impl Draft {
@@ -18,13 +19,10 @@ impl Draft {
             Board::Grid(grid) => match grid.look {
                 Look::Rack => self.rows(&grid, ['x', 'o', '.']).join("/"),
                 Look::Squares => {
-                    format!(
-                        "{} {}",
-                        self.rows(&grid, ['X', 'O', '-']).concat(),
-                        ['X', 'O'][self.mover]
-                    )
+                    let squares = self.rows(&grid, ['X', 'O', '-']).concat();
+                    format!("{squares} {}", ['X', 'O'][self.mover])
                 }
-                Look::Points => self.points(&grid, start.score().is_some())?,
+                Look::Points => self.points(&start)?,
             },
         };
         start.game().position(&text).map_err(reason)
@@ -49,15 +47,16 @@ impl Draft {
         (0..height).rev().map(row).collect()
     }
 
-    fn points(&self, grid: &Grid, has_captures: bool) -> Refusable<String> {
+    fn points(&self, start: &Position) -> Refusable<String> {
+        let grid = start.grid().ok_or("the game has no points")?;
         let mut lists = [Vec::new(), Vec::new()];
         for stone in &self.stones {
-            let name = view::name(&grid.axes, Spot { x: stone.x, y: stone.y });
+            let name = grid.name(Cell { x: stone.x, y: stone.y });
             lists[stone.player].push(name.ok_or("a stone is off the board")?);
         }
         let [first, second] = lists.map(|it| it.join(","));
         let mut text = format!("p1={first} p2={second} turn={}", self.mover + 1);
-        if has_captures {
+        if start.score().is_some() {
             text += &format!(" captured={},{}", self.captured[0], self.captured[1]);
         }
         Ok(text)

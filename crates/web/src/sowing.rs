@@ -3,7 +3,7 @@
 //! It decides nothing: the page ends on the library's position whatever is traced here.
 
 use plyforge::Position;
-use plyforge::view::{Board, Change, Pits};
+use plyforge::view::{Change, Pits};
 
 use crate::messages::{Handful, Sowing};
 
@@ -15,11 +15,8 @@ pub fn holes(pits: &Pits) -> Vec<u32> {
 
 /// The last move of `after`, if it is a sowing.
 pub fn trace(before: &Position, after: &Position) -> Option<Sowing> {
-    let (Board::Pits(start), Board::Pits(end), Change::Sow { pit, captured, again, .. }) =
-        (before.board(), after.board(), after.last_change()?)
-    else {
-        return None;
-    };
+    let (start, end) = (before.pits()?, after.pits()?);
+    let Change::Sow { pit, captured, again, .. } = after.last_change()? else { return None };
     let relays = before.game().keys().iter().any(|key| key.value == "avalanche");
     let (mover, pits) = (before.viewpoint().index(), start.rows[0].len());
     let store = |player: usize| player * (pits + 1) + pits;
@@ -70,8 +67,7 @@ mod tests {
                     for [pit, store] in sowing.gathered {
                         now[store] += std::mem::take(&mut now[pit]);
                     }
-                    let Board::Pits(pits) = position.board() else { panic!() };
-                    assert_eq!(now, holes(&pits), "{position:?}");
+                    assert_eq!(now, holes(&position.pits().unwrap()), "{position:?}");
                 }
             }
         }

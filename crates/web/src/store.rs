@@ -9,7 +9,9 @@ use crate::play::names;
 use crate::records::is_swapped;
 use crate::{Refusable, reason};
 
+/// How many games are listed at once.
 const PAGE: usize = 24;
+/// Beyond this many games in memory, the one played longest ago is lost.
 const MOST_UNSAVED: usize = 256;
 
 struct Unsaved {
@@ -31,7 +33,7 @@ impl Store {
     }
 
     pub fn fresh_id(&self) -> GameId {
-        self.shelf.clone().unwrap_or_else(|| Shelf::new("")).fresh_id()
+        self.shelf.as_ref().map_or_else(GameId::random, Shelf::fresh_id)
     }
 
     pub fn load(&self, id: &GameId) -> Refusable<SavedGame> {

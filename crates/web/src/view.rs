@@ -27,12 +27,12 @@ impl View {
         let mut view = Self::still(position, swapped);
         view.targets = targets(position);
         view.last = last(position);
-        if let Board::Grid(grid) = &mut view.board {
+        if let (Board::Grid(grid), Some(cells)) = (&mut view.board, position.grid()) {
             let numbers = numbers(position);
             for stone in &mut grid.stones {
                 stone.number = numbers.get(&Spot { x: stone.x, y: stone.y }).copied();
             }
-            let foul = |mv: String| Some(Target { spot: find(&grid.axes, &mv)?, r#move: mv });
+            let foul = |mv: String| Some(Target { spot: spot(cells.cell(&mv)?), r#move: mv });
             grid.fouls = position.forbidden().into_iter().filter_map(foul).collect();
             if grid.look == Look::Points && view.mover.is_some() {
                 grid.barred = barred(grid, &view.targets);
@@ -107,28 +107,9 @@ fn spot_of(change: &Change, player: Player) -> Option<Spot> {
     }
 }
 
-/// The name of a point, if it is on the board.
-pub fn name(axes: &Option<[Vec<String>; 2]>, Spot { x, y }: Spot) -> Option<String> {
-    let Some([columns, rows]) = axes else { return Some(format!("{x}:{y}")) };
-    Some(columns.get(usize::try_from(x).ok()?)?.clone() + rows.get(usize::try_from(y).ok()?)?)
-}
-
-fn find(axes: &Option<[Vec<String>; 2]>, point: &str) -> Option<Spot> {
-    if axes.is_some() {
-        return spots(axes).find(|&it| name(axes, it).is_some_and(|it| it == point));
-    }
-    let (x, y) = point.split_once(':')?;
-    Some(Spot { x: x.parse().ok()?, y: y.parse().ok()? })
-}
-
 /// The width and the height, which are 0 on a board with no edge.
 pub fn size(axes: &Option<[Vec<String>; 2]>) -> [i32; 2] {
     axes.as_ref().map_or([0; 2], |it| it.each_ref().map(|names| names.len() as i32))
-}
-
-fn spots(axes: &Option<[Vec<String>; 2]>) -> impl Iterator<Item = Spot> + use<> {
-    let [width, height] = size(axes);
-    (0..width).flat_map(move |x| (0..height).map(move |y| Spot { x, y }))
 }
 
 fn targets(position: &Position) -> Vec<Target> {
@@ -146,7 +127,9 @@ fn barred(grid: &Grid, targets: &[Target]) -> Vec<Spot> {
     let stones = grid.stones.iter().map(|it| Spot { x: it.x, y: it.y });
     let known: HashSet<Spot> =
         targets.iter().chain(&grid.fouls).map(|it| it.spot).chain(stones).collect();
-    spots(&grid.axes).filter(|it| !known.contains(it)).collect()
+    let [width, height] = size(&grid.axes);
+    let all = (0..width).flat_map(|x| (0..height).map(move |y| Spot { x, y }));
+    all.filter(|it| !known.contains(it)).collect()
 }
 
 fn numbers(position: &Position) -> HashMap<Spot, usize> {

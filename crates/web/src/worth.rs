@@ -64,14 +64,15 @@ fn estimate(verdict: Verdict, unit: Unit) -> (String, String) {
 
 #[cfg(test)]
 mod tests {
-    use plyforge::{Engine, EngineOptions, Goal, Request};
+    use plyforge::{Engine, EngineOptions, Goal, Limits, Request};
 
     use super::*;
     use crate::view::tests::position;
 
     fn worth(game: &str, text: &str, depth: u32) -> Worth {
-        let (mut options, mut request) = (EngineOptions::default(), Request::new(Goal::BestMove));
-        (options.threads, options.hash_mb, request.limits.depth) = (1, Some(1), Some(depth));
+        let mut options = EngineOptions::default();
+        (options.threads, options.hash_mb) = (1, Some(1));
+        let request = Request::new(Goal::BestMove).with_limits(Limits::default().with_depth(depth));
         let position = position(game, text);
         let analysis = Engine::new(options).unwrap().run(&position, &request);
         Worth::new(analysis.verdict, position.viewpoint(), position.game().unit())

@@ -7,6 +7,9 @@ use ratatui::text::{Line, Span};
 
 use super::theme::{Role, Theme};
 
+/// The bytes that a prompt takes.
+pub const MOST_TYPED: usize = 200;
+
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,
     pub area: Rect,

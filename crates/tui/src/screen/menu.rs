@@ -7,11 +7,10 @@ use ratatui::layout::Position;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 
-use super::canvas::{Canvas, wrapped};
+use super::canvas::{Canvas, MOST_TYPED, wrapped};
 use super::theme::{Role, Theme};
 use crate::sitting::{Command, Plan, Seating, Sitting, Start};
 
-const MOST_TYPED: usize = 200;
 /// The rows below the list: the settings, two of detail, the prompt and the keys.
 const FOOT_HEIGHT: u16 = 6;
 const KEYS: [(&str, &str); 5] = [

@@ -56,9 +56,7 @@ pub fn draw(canvas: &mut Canvas<'_>, table: &mut Table) {
 
 /// The state of the game and the score, for a window with no room for the panel.
 pub fn headline(sitting: &Sitting) -> Line<'static> {
-    let score = sitting.position().score();
-    let score = score.map(|it| format!("; {} {}-{}", it.name, it.counts[0], it.counts[1]));
-    Line::from(vec![status(sitting).bold(), score.unwrap_or_default().into()])
+    Line::from(vec![status(sitting).bold(), wording::score_clause(sitting.position()).into()])
 }
 
 fn player(sitting: &Sitting, player: Player, theme: Theme, is_short: bool) -> Line<'static> {

@@ -1,13 +1,13 @@
 //! Two rows of pits between two stores. Stones go round anticlockwise.
 
 use plyforge::Player;
-use plyforge::view::{Board, Change, Pits};
+use plyforge::view::{Change, Pits};
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::Style;
 
 use super::board::BoardView;
 use super::canvas::Canvas;
-use super::theme::{Role, Theme};
+use super::theme::{Role, Rule, Theme};
 use crate::sitting::Sitting;
 use crate::text::wording;
 
@@ -72,17 +72,14 @@ impl PitsView {
     }
 
     fn frame(&self, canvas: &mut Canvas<'_>, theme: Theme, style: Style) {
-        let (lines, slots) = (theme.lines(), self.count() + 2);
-        let fill = |with: char| with.to_string().repeat(self.pitch as usize - 1);
-        let rule = |[left, crossing, right]: [char; 3], with: char, slots: usize| {
-            format!("{left}{}{right}", vec![fill(with); slots].join(&crossing.to_string()))
-        };
+        let rule = |kind, cells| theme.rule(kind, cells, self.pitch as usize - 1);
+        let with_stores = self.count() + 2;
         for y in TOP + 1..BOTTOM {
-            canvas.put(0, y, &rule([lines.upright; 3], ' ', slots), style);
+            canvas.put(0, y, &rule(Rule::Walls, with_stores), style);
         }
-        canvas.put(0, TOP, &rule(lines.top, lines.across, slots), style);
-        canvas.put(self.pitch, TOP + 3, &rule(lines.middle, lines.across, slots - 2), style);
-        canvas.put(0, BOTTOM, &rule(lines.bottom, lines.across, slots), style);
+        canvas.put(0, TOP, &rule(Rule::Top, with_stores), style);
+        canvas.put(self.pitch, TOP + 3, &rule(Rule::Middle, self.count()), style);
+        canvas.put(0, BOTTOM, &rule(Rule::Bottom, with_stores), style);
     }
 
     /// One player's pits and store, each with what the last move added or took.
@@ -148,13 +145,13 @@ impl BoardView for PitsView {
 
     fn follow(&mut self, sitting: &Sitting) {
         let mut position = sitting.position().clone();
-        if let Board::Pits(pits) = position.board() {
+        if let Some(pits) = position.pits() {
             self.pits = pits;
         }
         self.mover = position.viewpoint();
         self.near = sitting.humans().first().copied().unwrap_or(Player::First);
-        self.before = match (position.last_change(), position.undo(), position.board()) {
-            (Some(Change::Sow { pit, .. }), _, Board::Pits(pits)) => {
+        self.before = match (position.last_change(), position.undo(), position.pits()) {
+            (Some(Change::Sow { pit, .. }), _, Some(pits)) => {
                 Some((pits, position.viewpoint(), pit))
             }
             _ => None,

@@ -9,6 +9,7 @@ use ratatui::crossterm::event::{
 use ratatui::layout::Position;
 
 use super::board::{self, BoardView};
+use super::canvas::MOST_TYPED;
 use super::theme::Theme;
 use crate::sitting::{Command, Event, LISTINGS, Purpose, Sitting};
 
@@ -18,7 +19,6 @@ pub const PAUSE: Duration = Duration::from_millis(450);
 const LEAP: i32 = 5;
 /// The rows that PageUp and PageDown scroll.
 const PAGE: isize = 5;
-const MOST_TYPED: usize = 200;
 const MOST_NEWS: usize = 50;
 
 pub struct News {

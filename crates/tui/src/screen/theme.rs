@@ -22,13 +22,15 @@ pub enum Role {
     Key,
 }
 
-/// Pieces of a frame, each with a left end, a crossing and a right end.
-pub struct Lines {
-    pub top: [char; 3],
-    pub middle: [char; 3],
-    pub bottom: [char; 3],
-    pub across: char,
-    pub upright: char,
+/// A kind of row in a frame around cells.
+#[derive(Clone, Copy)]
+pub enum Rule {
+    Top,
+    /// Between two rows of cells.
+    Middle,
+    Bottom,
+    /// Through the cells, of which it draws the walls.
+    Walls,
 }
 
 impl Theme {
@@ -51,12 +53,17 @@ impl Theme {
         if self.has_unicode { unicode } else { ascii }
     }
 
-    pub fn lines(self) -> Lines {
-        let (top, middle, bottom, [across, upright]) = match self.has_unicode {
-            true => (['┌', '┬', '┐'], ['├', '┼', '┤'], ['└', '┴', '┘'], ['─', '│']),
-            false => (['+'; 3], ['+'; 3], ['+'; 3], ['-', '|']),
+    /// One row of a frame around so many `cells`, each `width` columns wide inside.
+    pub fn rule(self, rule: Rule, cells: usize, width: usize) -> String {
+        let [left, fill, crossing, right] = match (rule, self.has_unicode) {
+            (Rule::Top, true) => ["┌", "─", "┬", "┐"],
+            (Rule::Middle, true) => ["├", "─", "┼", "┤"],
+            (Rule::Bottom, true) => ["└", "─", "┴", "┘"],
+            (Rule::Walls, true) => ["│", " ", "│", "│"],
+            (Rule::Walls, false) => ["|", " ", "|", "|"],
+            (_, false) => ["+", "-", "+", "+"],
         };
-        Lines { top, middle, bottom, across, upright }
+        format!("{left}{}{right}", vec![fill.repeat(width); cells].join(crossing))
     }
 
     fn coloured(self, style: Style, otherwise: Modifier) -> Style {
@@ -88,10 +95,11 @@ impl Theme {
             _ => (false, 231),
         };
         // Without colour, a filled circle would be white on one terminal and black on another.
-        let glyphs = if self.has_unicode && self.has_colour { ["●", "◉"] } else { ["X", "O"] };
-        let index =
-            if self.has_unicode && self.has_colour { !is_dark as usize } else { player.index() };
-        (glyphs[index], self.coloured(Style::new().fg(Color::Indexed(colour)), Modifier::BOLD))
+        let glyph = match self.has_unicode && self.has_colour {
+            true => ["◉", "●"][usize::from(is_dark)],
+            false => ["X", "O"][player.index()],
+        };
+        (glyph, self.coloured(Style::new().fg(Color::Indexed(colour)), Modifier::BOLD))
     }
 
     pub fn style(self, role: Role) -> Style {

@@ -89,7 +89,7 @@ impl Command {
 
 impl Listing {
     /// The command that has this word.
-    pub fn named(text: &str) -> Option<&'static Self> {
+    pub(crate) fn named(text: &str) -> Option<&'static Self> {
         LISTINGS.iter().find(|it| it.words.iter().any(|word| word.eq_ignore_ascii_case(text)))
     }
 }

@@ -5,9 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use plyforge::{
-    Analysis, Engine, EngineKind, EngineOptions, Goal, Level, Limits, Position, Request, Stop,
-};
+use plyforge::{Analysis, Engine, EngineOptions, Goal, Limits, Position, Request, Stop};
 use plyforge_saved::Seat;
 
 /// How long the full engine thinks when no limit is given.
@@ -16,10 +14,6 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const SMALL_HASH_MB: usize = 16;
 /// What the main thread has, on which searches run in every other command.
 const STACK_BYTES: usize = 8 << 20;
-const FAILED: &str = "the engine has failed";
-
-/// The engine at its best, which gives all hints and values whoever the opponent is.
-pub const FULL_STRENGTH: Seat = Seat::Level(Level::MAX);
 
 pub struct Engines {
     /// A search that was called off holds this until it has unwound.
@@ -27,6 +21,7 @@ pub struct Engines {
     limits: Limits,
 }
 
+/// The engines that have been built.
 struct Stable {
     options: EngineOptions,
     full: Engine,
@@ -50,18 +45,17 @@ pub struct Search {
 impl Engines {
     /// `limits` are the main engine's. A classic engine's depth comes with its seat.
     pub fn new(options: EngineOptions, limits: Limits) -> Result<Self, String> {
-        let full = build(&options, FULL_STRENGTH)?;
+        let full = build(&options, Seat::FULL_STRENGTH)?;
         let stable = Stable { options, full, weaker: [None, None] };
         Ok(Self { stable: Arc::new(Mutex::new(stable)), limits })
     }
 
     /// Has the engine of `seat` value its best `lines` moves.
     pub fn search(&self, seat: Seat, position: &Position, lines: usize) -> Result<Search, String> {
-        let mut request = Request::new(Goal::BestMove).with_lines(lines).with_limits(self.limits);
         // A clock would make a level or a classic engine differ between machines.
-        if seat == FULL_STRENGTH && self.limits == Limits::default() {
-            request.limits.time = Some(DEFAULT_TIME);
-        }
+        let needs_time = seat == Seat::FULL_STRENGTH && self.limits == Limits::default();
+        let limits = if needs_time { self.limits.with_time(DEFAULT_TIME) } else { self.limits };
+        let request = Request::new(Goal::BestMove).with_lines(lines).with_limits(limits);
         let (sender, findings) = mpsc::channel();
         let (stable, position, stop) =
             (self.stable.clone(), position.clone(), request.stop.clone());
@@ -85,7 +79,7 @@ impl Engines {
 
 impl Stable {
     fn engine(&mut self, seat: Seat, position: &Position) -> Result<&mut Engine, String> {
-        if seat == FULL_STRENGTH {
+        if seat == Seat::FULL_STRENGTH {
             return Ok(&mut self.full);
         }
         let slot = &mut self.weaker[position.viewpoint().index()];
@@ -98,12 +92,8 @@ impl Stable {
 }
 
 fn build(options: &EngineOptions, seat: Seat) -> Result<Engine, String> {
-    let mut options = options.clone();
-    (options.kind, options.level, options.eval) = match seat {
-        Seat::Level(level) => (EngineKind::Main, level, None),
-        _ => (EngineKind::Classic, Level::MAX, options.eval),
-    };
-    if seat != FULL_STRENGTH {
+    let mut options = seat.engine_options(options.clone());
+    if seat != Seat::FULL_STRENGTH {
         options.hash_mb = Some(options.hash_mb.unwrap_or(usize::MAX).min(SMALL_HASH_MB));
     }
     Engine::new(options).map_err(|error| error.to_string())
@@ -142,7 +132,7 @@ impl Search {
         match self.findings.recv_timeout(wait) {
             Ok(finding) => finding.map(Some),
             Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => Err(FAILED.to_owned()),
+            Err(RecvTimeoutError::Disconnected) => Err("the engine has failed".to_owned()),
         }
     }
 

@@ -31,8 +31,8 @@ impl Keeper {
         id: Option<GameId>,
     ) -> Self {
         let is_closed = game.record.result().is_some();
-        let (stored, fault, log_fault) = Default::default();
-        let keeper = Self { shelf, log, game, id, stored, is_closed, fault, log_fault };
+        let keeper =
+            Self { shelf, log, game, id, stored: None, is_closed, fault: None, log_fault: None };
         Self { stored: keeper.read(), ..keeper }
     }
 
@@ -44,10 +44,8 @@ impl Keeper {
     fn give_way(&mut self) -> Option<String> {
         self.read().filter(|held| Some(held) != self.stored.as_ref())?;
         self.id = self.shelf.as_ref().map(Shelf::fresh_id);
-        Some(
-            "the game has gone on elsewhere; this board is now saved as a game of its own"
-                .to_owned(),
-        )
+        let note = "the game has gone on elsewhere; this board is now saved as a game of its own";
+        Some(note.to_owned())
     }
 
     /// Turns to another game, and leaves this one's file as it is.

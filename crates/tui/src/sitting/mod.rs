@@ -19,7 +19,7 @@ use plyforge::{EngineKind, GameResult, Level, Position};
 use plyforge_saved::{SavedGame, Seat};
 
 pub use command::{Command, LISTINGS, Listing};
-use engines::{Engines, FULL_STRENGTH, Finding, Search};
+use engines::{Engines, Finding, Search};
 use keeper::Keeper;
 use log::Log;
 pub use plan::{Plan, Seating, Start};
@@ -43,10 +43,13 @@ pub enum Event {
 /// How a move came to be made.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Choice {
+    /// A person's or the main engine's.
     Free,
     /// The classic engine's, and whether it drew lots.
     Classic(bool),
+    /// The main engine's, in a person's place.
     ForHuman,
+    /// There was no other.
     Forced,
 }
 
@@ -197,7 +200,7 @@ impl Sitting {
     fn think(&mut self, purpose: Purpose) -> Result<(), String> {
         let seat = match purpose {
             Purpose::OwnMove => self.seat(self.position.viewpoint()),
-            _ => FULL_STRENGTH,
+            _ => Seat::FULL_STRENGTH,
         };
         let is_reported = self.reports && matches!(seat, Seat::Classic { .. });
         let lines = if is_reported || purpose == Purpose::Values { usize::MAX } else { 1 };

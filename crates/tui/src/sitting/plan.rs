@@ -64,7 +64,7 @@ impl Plan {
             (_, _, Some(Seat::Classic { depth })) => {
                 Seat::Classic { depth: self.limits.depth.or(depth) }
             }
-            (_, _, before) => before.unwrap_or(Seat::Level(Level::MAX)),
+            (_, _, before) => before.unwrap_or(Seat::FULL_STRENGTH),
         }
     }
 

@@ -88,7 +88,7 @@ impl Sitting {
     }
 
     /// The classic engine's choices so far, and how many of them were made at random.
-    pub fn lots(&self) -> (usize, usize) {
+    pub(crate) fn lots(&self) -> (usize, usize) {
         let made = || self.lots.iter().filter(|&&(ply, _)| ply < self.position.ply());
         (made().count(), made().filter(|&&(_, is_random)| is_random).count())
     }

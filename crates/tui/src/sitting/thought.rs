@@ -69,6 +69,7 @@ impl Thought {
                 return format!("{mv:<width$}  {}", wording::brief(line.verdict, self.unit()));
             };
             let value = match line.verdict.outcome() {
+                // It proves nothing but a win on the spot.
                 Some(_) => "wins".to_owned(),
                 None => wording::signed(line.verdict.value(), 0),
             };

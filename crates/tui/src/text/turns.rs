@@ -1,7 +1,7 @@
 //! Lines of play as people write them.
 
 use plyforge::Position;
-use plyforge::view::{Board, Change};
+use plyforge::view::Change;
 
 /// Moves from `position`, a turn at a time. Where stones are sown, the moves of one turn are joined
 /// by `-` and a capture is marked with `x`. Elsewhere each move is a turn.
@@ -24,7 +24,7 @@ pub(crate) fn turns(position: &Position, moves: &[String]) -> Vec<String> {
 }
 
 pub(crate) fn is_sown(position: &Position) -> bool {
-    matches!(position.board(), Board::Pits(_))
+    position.pits().is_some()
 }
 
 /// `3-6, 2x, 5-1`, or `f5 d6 c3`.

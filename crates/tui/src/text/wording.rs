@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use plyforge::view::Tally;
 use plyforge::{Analysis, Bounds, GameResult, Outcome, Position, Unit, Verdict};
 
 /// `1 disc`, `3 discs`.
@@ -85,22 +86,25 @@ pub fn verdict(verdict: Verdict, unit: Unit) -> String {
 }
 
 fn estimate(verdict: Verdict, unit: Unit) -> String {
-    let value = verdict.value();
-    let size = match unit {
-        Unit::Margin(noun) => format!("{} {noun}s", signed(value, 1)),
-        Unit::Engine => signed(value, 0),
-        _ => signed(value, 2),
+    let noun = if let Unit::Margin(noun) = unit { format!(" {noun}s") } else { String::new() };
+    format!("stands at about {}{noun}, with {} chances", figure(verdict, unit), chances(verdict))
+}
+
+/// An estimate's value, with the decimals that its unit calls for.
+fn figure(estimate: Verdict, unit: Unit) -> String {
+    let decimals = match unit {
+        Unit::Engine => 0,
+        Unit::Margin(_) => 1,
+        _ => 2,
     };
-    format!("stands at about {size}, with {} chances", chances(verdict))
+    signed(estimate.value(), decimals)
 }
 
 /// A verdict for a narrow column: `wins by 4 discs`, `+3.8 (54%)`.
 pub(crate) fn brief(known: Verdict, unit: Unit) -> String {
-    match (known.outcome(), unit) {
-        (Some(_), _) => verdict(known, unit),
-        (None, Unit::Margin(_)) => format!("{} ({})", signed(known.value(), 1), chances(known)),
-        (None, Unit::Engine) => format!("{} ({})", signed(known.value(), 0), chances(known)),
-        (None, _) => format!("{} ({})", signed(known.value(), 2), chances(known)),
+    match known.outcome() {
+        Some(_) => verdict(known, unit),
+        None => format!("{} ({})", figure(known, unit), chances(known)),
     }
 }
 
@@ -118,6 +122,7 @@ pub(crate) fn badge(verdict: Verdict, unit: Unit) -> String {
     }
 }
 
+/// An estimate must never read as a certainty.
 fn chances(estimate: Verdict) -> String {
     format!("{:.0}%", (estimate.win_chance() * 100.0).clamp(1.0, 99.0))
 }
@@ -146,10 +151,13 @@ pub fn status(position: &Position) -> String {
         Some(GameResult::Win(winner)) => format!("{} has won", game.side(winner)),
         Some(GameResult::Draw) => "The game is drawn".to_owned(),
     };
-    match position.score() {
-        Some(tally) => format!("{state}; {} {}-{}", tally.name, tally.counts[0], tally.counts[1]),
-        None => state,
-    }
+    state + &score_clause(position)
+}
+
+/// `; discs 4-1`, or nothing in a game that counts nothing.
+pub(crate) fn score_clause(position: &Position) -> String {
+    let clause = |it: Tally| format!("; {} {}-{}", it.name, it.counts[0], it.counts[1]);
+    position.score().map(clause).unwrap_or_default()
 }
 
 #[cfg(test)]

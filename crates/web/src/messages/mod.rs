@@ -74,6 +74,10 @@ mod tests {
 
     use super::*;
 
+    const HEADING: &str = "\
+        // Generated from src/messages by `UPDATE_TYPES=1 cargo test -p plyforge-web`.\n\
+        // These messages are private: any version may change them.\n";
+
     #[derive(Default)]
     struct Declarations(BTreeMap<String, String>);
 
@@ -92,10 +96,7 @@ mod tests {
         found.visit::<Told>();
         found.visit::<Contents>();
         found.visit::<Exported>();
-        let mut text =
-            "// Generated from src/messages by `UPDATE_TYPES=1 cargo test -p plyforge-web`.\n\
-                        // These messages are private: any version may change them.\n"
-                .to_owned();
+        let mut text = HEADING.to_owned();
         for line in found.0.values().flat_map(|it| ["\nexport ", it, "\n"]) {
             text += &line.replace(" \n", "\n");
         }

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use plyforge::record::Node;
-use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Player, Position, Stop};
+use plyforge::{Engine, EngineOptions, Game, Level, Player, Position, Stop};
 use plyforge_saved::{Clock, Concession, GameId, SavedGame, Seat};
 
 use crate::lanes::Loan;
@@ -81,26 +81,22 @@ impl Sitting {
 
     pub fn think(&self, mut loan: Loan<'_>, stop: &Stop) -> Refusable<Choice> {
         let mover = self.position.viewpoint().index();
-        let (mut options, mut request) =
-            (EngineOptions::default(), analysis::request(MOST_TIME, stop));
-        (options.threads, options.hash_mb) = (1, Some(SMALL_HASH_MB));
-        match self.game.seats[mover] {
-            Seat::Classic { depth } => {
-                (options.kind, request.limits.depth) = (EngineKind::Classic, depth)
-            }
-            Seat::Level(level) if level < Level::MAX => options.level = level,
-            _ => request.limits.time = Some(MOVE_TIME),
-        }
-        let mut own;
-        let engine = if request.limits.time == Some(MOVE_TIME) {
-            loan.engine()?
+        let seat = self.game.seats[mover];
+        let mut small;
+        let (engine, time) = if seat == Seat::FULL_STRENGTH {
+            (loan.engine()?, MOVE_TIME)
         } else {
-            own = Engine::new(options).map_err(reason)?;
-            &mut own
+            let mut options = seat.engine_options(EngineOptions::default());
+            (options.threads, options.hash_mb) = (1, Some(SMALL_HASH_MB));
+            small = Engine::new(options).map_err(reason)?;
+            (&mut small, MOST_TIME)
         };
-        if let Some(Clock { left, increment, .. }) = self.game.clock {
-            let share = plyforge_protocols::Clock { remaining: left[mover], increment }.allot();
-            request.limits.time = request.limits.time.min(Some(share));
+        let share = self.game.clock.map(|Clock { left, increment, .. }| {
+            plyforge_protocols::Clock { remaining: left[mover], increment }.allot()
+        });
+        let mut request = analysis::request(share.map_or(time, |it| it.min(time)), stop);
+        if let Seat::Classic { depth } = seat {
+            request.limits.depth = depth;
         }
         engine.warm_up();
         let started = Instant::now();
@@ -126,8 +122,8 @@ impl Sitting {
                 self.game.concede(loser.ok_or("engines do not resign")?, Concession::Resignation);
             }
             (Action::Flag, _) => {
-                self.game.clock.as_mut().ok_or("there is no clock")?.left[mover?.index()] =
-                    Duration::ZERO;
+                let clock = self.game.clock.as_mut().ok_or("there is no clock")?;
+                clock.left[mover?.index()] = Duration::ZERO;
                 self.game.concede(mover?, Concession::Time);
             }
         }

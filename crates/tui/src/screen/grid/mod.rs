@@ -4,14 +4,13 @@ mod paint;
 
 use std::ops::RangeInclusive;
 
-use plyforge::view::{Axes, Board, Cell, Change, Grid, Run};
+use plyforge::view::{Axes, Cell, Change, Grid, Run};
 use ratatui::layout::{Position, Rect, Size};
 
 use super::board::BoardView;
 use super::canvas::Canvas;
 use super::theme::Theme;
 use crate::sitting::Sitting;
-use crate::text::moves;
 
 /// As far as a board with no edge can be named.
 const MAX_COORDINATE: i32 = 1_000_000_000;
@@ -115,7 +114,7 @@ impl GridView {
     }
 
     fn cell_of(&self, mv: &str) -> Option<Cell> {
-        moves::cell(self.axes(), mv).map(|cell| self.target(cell))
+        self.grid.cell(mv).map(|cell| self.target(cell))
     }
 
     /// The cells that a person may play, where those are few enough to be worth a mark.
@@ -177,7 +176,7 @@ impl BoardView for GridView {
 
     fn follow(&mut self, sitting: &Sitting) {
         let mut position = sitting.position().clone();
-        if let Board::Grid(grid) = position.board() {
+        if let Some(grid) = position.grid() {
             self.grid = grid;
         }
         // A pass leaves the mark on the move before it.
@@ -221,22 +220,19 @@ impl BoardView for GridView {
     }
 
     fn selected(&self) -> String {
-        moves::name(self.axes(), self.cursor)
+        self.grid.name(self.cursor).unwrap_or_default()
     }
 
     fn move_at(&self, place: Position) -> Option<String> {
         let window = self.window.filter(|it| it.area.contains(place))?;
         let x = i32::from(place.x - window.area.x) - window.margin - window.cell_width % 2;
         let y = i32::from(place.y - window.area.y);
-        let row = match () {
-            // A column's name is as good as the column.
-            () if self.is_dropped() && y <= window.extent().1 => 0,
-            () if window.is_framed() => y / 2,
-            () => y,
-        };
+        // A column's name is as good as the column.
+        let is_column = self.is_dropped() && y <= window.extent().1;
+        let row = if is_column { 0 } else { y / if window.is_framed() { 2 } else { 1 } };
         let x = window.origin.x + x.div_euclid(window.cell_width);
         let cell = Cell { x, y: window.origin.y + window.rows - 1 - row };
-        window.contains(cell).then(|| moves::name(self.axes(), cell))
+        self.grid.name(cell).filter(|_| window.contains(cell))
     }
 
     fn hidden_stones(&self) -> usize {

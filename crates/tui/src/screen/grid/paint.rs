@@ -3,9 +3,9 @@
 use plyforge::view::Cell;
 use ratatui::style::Style;
 
-use super::{GridView, Window};
+use super::{FRAMED_WIDTH, GridView, Window};
 use crate::screen::canvas::Canvas;
-use crate::screen::theme::{Role, Theme};
+use crate::screen::theme::{Role, Rule, Theme};
 use crate::sitting::Sitting;
 use crate::text::wording;
 
@@ -47,21 +47,18 @@ impl Painter<'_, '_> {
     }
 
     fn ground(&mut self) {
-        let (window, lines) = (self.window, self.theme.lines());
+        let window = self.window;
         let (height, columns) = (window.extent().1, window.columns as usize);
-        let rule = |[left, crossing, right]: [char; 3], fill: char| {
-            let cells = vec![fill.to_string().repeat(3); columns];
-            format!("{left}{}{right}", cells.join(&crossing.to_string()))
-        };
+        let rule = |kind| self.theme.rule(kind, columns, FRAMED_WIDTH as usize - 1);
         let point = format!("{:>1$}", self.theme.glyph("·", "."), window.cell_width as usize);
         let style = self.theme.ground(self.sitting.position().game());
         for y in 0..height {
             let row = match y {
                 _ if !window.is_framed() => point.repeat(columns) + " ",
-                0 => rule(lines.top, lines.across),
-                _ if y == height - 1 => rule(lines.bottom, lines.across),
-                _ if y % 2 == 0 => rule(lines.middle, lines.across),
-                _ => rule([lines.upright; 3], ' '),
+                0 => rule(Rule::Top),
+                _ if y == height - 1 => rule(Rule::Bottom),
+                _ if y % 2 == 0 => rule(Rule::Middle),
+                _ => rule(Rule::Walls),
             };
             self.canvas.put(window.margin, y, &row, style);
         }
