@@ -1,5 +1,6 @@
-// How each game is presented to somebody who does not know it.
+// The games on offer: how each is presented, and the variant of it that was chosen last.
 
+import { recall, remember } from './memory.js';
 import { family } from './words.js';
 
 /** `sample` is a game and a position for the picture. */
@@ -35,6 +36,16 @@ export const GAMES = [
     sample: ['pente:opening=free', 'K10 L10 J11 M10 L12 J9 H8 K12 L8'],
   },
 ];
+
+/** A game with the keys that it was last given. @param {string} name */
+export function lastVariant(name) {
+  return recall(`rules.${name}`, name);
+}
+
+/** @param {string} game With any keys. */
+export function rememberVariant(game) {
+  remember(`rules.${family(game)}`, game);
+}
 
 /** @param {string} game With any keys. */
 export function aimOf(game) {

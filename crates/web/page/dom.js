@@ -13,7 +13,10 @@ export function set(element, attributes) {
   }
 }
 
-/** Replaces an element's children. @param {Element} element @param {(Child | Child[])[]} children */
+/**
+ * Replaces an element's children.
+ * @param {Element} element @param {(Child | Child[])[]} children
+ */
 export function fill(element, ...children) {
   const fragment = new DocumentFragment();
   for (const child of children.flat()) {

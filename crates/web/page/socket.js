@@ -95,7 +95,10 @@ export function ask(kind, data, signal, onProgress) {
   });
 }
 
-/** The view of a position given as text. @param {string} game @param {string} position @param {AbortSignal} signal */
+/**
+ * The view of a position given as text.
+ * @param {string} game @param {string} position @param {AbortSignal} signal
+ */
 export function viewOf(game, position, signal) {
   return ask('view', { game, position, moves: [], swapped: false }, signal);
 }

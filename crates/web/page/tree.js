@@ -88,7 +88,10 @@ export function promote(ply) {
   }
 }
 
-/** The same ply of the variation before or after this one. @param {Ply} ply @param {number} by */
+/**
+ * The first move of the variation before or after the one that a ply is in.
+ * @param {Ply} ply @param {number} by
+ */
 export function sibling(ply, by) {
   const fork = path(ply).findLast((at) => (at.parent?.children.length ?? 0) > 1);
   const choices = fork?.parent?.children ?? [];

@@ -14,7 +14,8 @@ export function sentence(text) {
 
 /** @param {number} number @param {string} noun */
 export function count(number, noun) {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+  const plural = noun.endsWith('cy') ? `${noun.slice(0, -1)}ies` : `${noun}s`;
+  return `${number} ${number === 1 ? noun : plural}`;
 }
 
 /** `Red plays 4`, with what the move did. @param {View} view */

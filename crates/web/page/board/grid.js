@@ -93,6 +93,7 @@ export class GridPainter {
 
   /** @param {Point} point */
   spotAt(point) {
+    // Adding zero turns −0 into 0.
     const spot = { x: Math.round(point.x / CELL) + 0, y: Math.round(-point.y / CELL) + 0 };
     // The number under a column belongs to the column.
     if (this.#grid.look === 'rack') spot.y = Math.max(0, spot.y);
@@ -222,11 +223,13 @@ export class GridPainter {
     return svg('g', { class: 'winning' }, strokes, rings);
   }
 
-  /** A stone's number, and the mark of the last move. @param {Stone} stone @param {boolean} isLast */
+  /**
+   * A stone's number, and the mark of the last move.
+   * @param {Stone} stone @param {boolean} isLast
+   */
   #tag(stone, isLast) {
     const { sides } = this.#view;
     const { numbersAfter = Infinity, firstNumber = 0 } = this.#manner;
-
     const number = (stone.number ?? 0) > numbersAfter ? (stone.number ?? 0) - firstNumber : null;
     if (!isLast && number === null) return null;
     const text = svg('text', { 'font-size': (number ?? 0) > 99 ? 36 : 44 }, number);

@@ -29,7 +29,10 @@ export function markClass(name) {
   return `mark-${name.split(' ')[0]}`;
 }
 
-/** The class that tells proofs apart, as `mover` sees them. @param {Worth} worth @param {number | null} mover */
+/**
+ * The class that tells proofs apart, as `mover` sees them.
+ * @param {Worth} worth @param {number | null} mover
+ */
 export function tone({ proven, leader }, mover) {
   if (!proven) return 'guess';
   return `proof ${leader === null ? 'drawn' : leader === mover ? 'won' : 'lost'}`;
@@ -45,7 +48,10 @@ export function spotOf({ board, targets }, move) {
     ?.spot;
 }
 
-/** A proof is solid and square, and an estimate is round. @param {Worth} worth @param {View} view @param {boolean} isBest */
+/**
+ * A proof is solid and square, and an estimate is round.
+ * @param {Worth} worth @param {View} view @param {boolean} isBest
+ */
 function badge(worth, view, isBest) {
   const { board } = view;
   const [width, height] = BADGES[board.kind === 'pits' ? 'pits' : board.look];

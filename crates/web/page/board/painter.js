@@ -46,7 +46,10 @@ export function painterOf(view) {
   return board.kind === 'pits' ? new PitsPainter(view, board.holes) : new GridPainter(view, board);
 }
 
-/** The smallest square with all the stones, or null if there are none. @param {View} view @returns {Box | null} */
+/**
+ * The smallest square with all the stones, or null if there are none.
+ * @param {View} view @returns {Box | null}
+ */
 export function stonesBox({ board }) {
   if (board.kind !== 'grid' || board.stones.length === 0) return null;
   const [[left, right], [low, high]] = [

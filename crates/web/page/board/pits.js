@@ -18,7 +18,10 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const HOP_MS = 130;
 const MOST_SOWING_MS = 2600;
 
-/** A heap that keeps its pebbles in place as it grows. @param {number} stones @param {number} seed @param {boolean} [isStore] */
+/**
+ * A heap that keeps its pebbles in place as it grows.
+ * @param {number} stones @param {number} seed @param {boolean} [isStore]
+ */
 function heap(stones, seed, isStore = false) {
   const length = Math.min(stones, isStore ? MOST_PEBBLES.store : MOST_PEBBLES.pit);
   const [wide, high] = isStore ? [9.5, 21] : [13.5, 13.5];
@@ -195,7 +198,10 @@ export class PitsPainter {
     }
   }
 
-  /** An extra move or a capture, said beside the row that is not to move. @param {Sowing} sowing @param {number} player */
+  /**
+   * An extra move or a capture, said beside the row that is not to move.
+   * @param {Sowing} sowing @param {number} player
+   */
   #news({ again, captured }, player) {
     if (!again && captured === 0) return null;
     const side = this.#view.sides[player];

@@ -27,7 +27,10 @@ export function boundsOf({ axes, look }) {
   return { x: -left, y: -height - top, width: left + width + right, height: top + height + bottom };
 }
 
-/** Lines through these x and y, each from the first to the last of the others. @param {number[]} xs @param {number[]} ys */
+/**
+ * Lines through these x and y, each from the first to the last of the others.
+ * @param {number[]} xs @param {number[]} ys
+ */
 function lines(xs, ys) {
   const upright = xs.map((x) => `M${x * CELL} ${-ys[0] * CELL}V${-ys[ys.length - 1] * CELL}`);
   const level = ys.map((y) => `M${xs[0] * CELL} ${-y * CELL}H${xs[xs.length - 1] * CELL}`);

@@ -1,7 +1,7 @@
 // Opening a record: pasted, dropped or chosen, and picked from a file of many.
 
-import { here } from '../address.js';
 /** @import { Contents, Listed } from '../messages.js' */
+import { here } from '../address.js';
 import { GAMES } from '../catalog.js';
 import { fill, html, isTyping } from '../dom.js';
 import { reasonOf, toast } from '../notices.js';

@@ -10,7 +10,10 @@ const COUNTED = { stores: 'in store' };
 export class Players {
   element = html('div', { class: 'players' });
 
-  /** @param {View} view @param {(string | null)[]} names @param {number | null} mover @param {HTMLElement[]} [clocks] */
+  /**
+   * @param {View} view @param {(string | null)[]} names @param {number | null} mover
+   * @param {HTMLElement[]} [clocks]
+   */
   show({ sides, tally }, names, mover, clocks = []) {
     const cards = sides.map((side, player) => {
       const name = names[player] ?? side;

@@ -15,7 +15,7 @@ import { button, keepingFocus } from './widgets.js';
  * @property {() => unknown} onLeave
  */
 
-/** A move that gives up less of the expected score earns no mark in a review. */
+/** A move that gives up less of the expected score earns no mark in the library's review. */
 const INACCURACY = 0.07;
 
 export class Retry {

@@ -21,7 +21,10 @@ import { button, chip, keepingFocus } from './widgets.js';
  * @property {(ply: Ply, judged: Judged) => unknown} onAnswer
  */
 
-/** A player's expected score, as a percentage. @param {number} chances Player 1's. @param {number} player */
+/**
+ * A player's expected score, as a percentage.
+ * @param {number} chances Player 1's. @param {number} player
+ */
 export function percent(chances, player) {
   return `${Math.round(100 * (player === 0 ? chances : 1 - chances))}%`;
 }
@@ -43,7 +46,10 @@ export class ReviewPanel {
   #listener;
   #next;
 
-  /** @param {Study} study @param {string[]} sides @param {Listener} listener @param {AbortSignal} scope */
+  /**
+   * @param {Study} study @param {string[]} sides @param {Listener} listener
+   * @param {AbortSignal} scope
+   */
   constructor(study, sides, listener, scope) {
     this.#study = study;
     this.#sides = sides;
@@ -104,7 +110,9 @@ export class ReviewPanel {
     return isSame || !(this.#partial ?? this.#study.report);
   }
 
-  /** @param {Ply} current @param {HTMLElement} [card] Takes the place of the verdict on the move. */
+  /**
+   * @param {Ply} current @param {HTMLElement} [card] Takes the place of the verdict on the move.
+   */
   show(current, card) {
     this.#current = current;
     this.#running.hidden = !this.isRunning;
@@ -142,7 +150,7 @@ export class ReviewPanel {
     const side = this.#sides[player];
     const counts = Object.keys(GLYPHS).flatMap((mark) => {
       const marked = moves.filter((it) => it.player === player && it.mark === mark);
-      const label = `${side}: ${count(marked.length, mark).replace('cys', 'cies')}`;
+      const label = `${side}: ${count(marked.length, mark)}`;
       const attributes = {
         type: 'button',
         class: markClass(mark),

@@ -5,7 +5,9 @@
 import { html } from '../dom.js';
 import { variant } from '../words.js';
 
-/** @param {{top: Child[], stage: Child[], panel: Child[]}} parts On a phone `top` is above the board. */
+/**
+ * @param {{top: Child[], stage: Child[], panel: Child[]}} parts On a phone `top` is above the board.
+ */
 export function layout({ top, stage, panel }) {
   return html(
     'div',

@@ -69,12 +69,18 @@ export function iconButton(label, name, onclick) {
   return html('button', { ...attributes, onclick }, icon(name));
 }
 
-/** A link that looks like a button. @param {string} label @param {string} href @param {Icon} [name] */
+/**
+ * A link that looks like a button.
+ * @param {string} label @param {string} href @param {Icon} [name]
+ */
 export function linkButton(label, href, name) {
   return html('a', { class: 'button', href }, name && icon(name), html('span', {}, label));
 }
 
-/** A switch that the browser remembers. @param {string} label @param {Icon} name @param {() => void} onChange */
+/**
+ * A switch that the browser remembers.
+ * @param {string} label @param {Icon} name @param {() => void} onChange
+ */
 export function preference(label, name, onChange) {
   const state = {
     isOn: recall(name, false),
@@ -94,7 +100,10 @@ export function chip(side) {
   return html('span', { class: `chip ${side.toLowerCase()}`, 'aria-hidden': 'true' });
 }
 
-/** The sides as the options of a choice. @param {string[]} sides @returns {[string, Node, string][]} */
+/**
+ * The sides as the options of a choice.
+ * @param {string[]} sides @returns {[string, Node, string][]}
+ */
 export function colours(sides) {
   return sides.map((side, player) => [`${player}`, chip(side), side]);
 }
@@ -117,7 +126,10 @@ export function choice(label, options, chosen, onChange, look = 'segments') {
   return html('div', { class: look, role: 'radiogroup', 'aria-label': label }, radios);
 }
 
-/** @param {string} label @param {string[][]} options Values with their names. @param {string} chosen @param {(value: string) => unknown} onChange */
+/**
+ * @param {string} label @param {string[][]} options Values with their names. @param {string} chosen
+ * @param {(value: string) => unknown} onChange
+ */
 export function select(label, options, chosen, onChange) {
   const element = html(
     'select',
@@ -128,7 +140,9 @@ export function select(label, options, chosen, onChange) {
   return element;
 }
 
-/** @param {string} label @param {Attributes} attributes @param {(value: string) => unknown} onChange */
+/**
+ * @param {string} label @param {Attributes} attributes @param {(value: string) => unknown} onChange
+ */
 export function input(label, attributes, onChange) {
   const plain = { autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false' };
   const element = html('input', { name: label, 'aria-label': label, ...plain, ...attributes });
@@ -146,7 +160,10 @@ export function row(name, ...controls) {
   );
 }
 
-/** Rebuilds controls, and gives the focus to the one that took its place. @param {Element} holder @param {() => void} rebuild */
+/**
+ * Rebuilds controls, and gives the focus to the one that took its place.
+ * @param {Element} holder @param {() => void} rebuild
+ */
 export function keepingFocus(holder, rebuild) {
   const was = document.activeElement;
   const hadFocus = holder.contains(was);
@@ -163,7 +180,10 @@ export function keepingFocus(holder, rebuild) {
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
-/** Opens a dialog, which is gone once it is closed. @param {string} title @param {Child[]} content */
+/**
+ * Opens a dialog, which is gone once it is closed.
+ * @param {string} title @param {Child[]} content
+ */
 export function dialog(title, ...content) {
   const head = html('div', { class: 'head' }, html('h2', {}, title));
   const element = html('dialog', { 'aria-label': title }, head, content);

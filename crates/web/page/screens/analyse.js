@@ -6,7 +6,7 @@
 /** @import { Ply } from '../tree.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
-import { GAMES } from '../catalog.js';
+import { GAMES, lastVariant } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall } from '../memory.js';
 import { announce } from '../notices.js';
@@ -38,7 +38,10 @@ function sourceOf(query) {
   return { place: { game, position, moves: movesOf(query), swapped: query.has('swapped') } };
 }
 
-/** The ply that an address names on a line. @param {Ply} last @param {URLSearchParams} query @param {Ply} root */
+/**
+ * The ply that an address names on a line.
+ * @param {Ply} last @param {URLSearchParams} query @param {Ply} root
+ */
 function plyOf(last, query, root) {
   return [root, ...path(end(last))][Number(query.get('at') ?? NaN)] ?? last;
 }
@@ -128,7 +131,7 @@ class Analysis {
       'Game',
       [['', 'New board'], ...GAMES.map((it) => [it.name, it.title])],
       '',
-      (name) => go(link('analyse', { game: recall(`rules.${name}`, name) })),
+      (name) => go(link('analyse', { game: lastVariant(name) })),
     );
     this.#board.element.append(this.#pass);
     this.element = layout({
@@ -190,7 +193,10 @@ class Analysis {
     this.#visit(ply, isStep);
   }
 
-  /** Leaves the position on the board, and gives the signal for showing another. @param {Ply} ply @param {string} [why] */
+  /**
+   * Leaves the position on the board, and gives the signal for showing another.
+   * @param {Ply} ply @param {string} [why]
+   */
   #depart(ply, why = '') {
     this.#ply = ply;
     this.#retry = null;
@@ -258,7 +264,10 @@ class Analysis {
     return this.#retry ? this.#retry.attempt(move) : this.#extend(this.#ply, [move]);
   }
 
-  /** Adds moves, once the server has accepted them. @param {Ply} from @param {string[]} moves @param {number} [shown] How many are played. */
+  /**
+   * Adds moves, once the server has accepted them.
+   * @param {Ply} from @param {string[]} moves @param {number} [shown] How many are played.
+   */
   async #extend(from, moves, shown = moves.length) {
     if (from.foul) return;
     const { steps } = await ask(

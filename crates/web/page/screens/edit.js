@@ -4,9 +4,8 @@
 /** @import { Rules, Spot, View } from '../messages.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
-import { GAMES } from '../catalog.js';
+import { GAMES, lastVariant } from '../catalog.js';
 import { fill, html } from '../dom.js';
-import { recall } from '../memory.js';
 import { announce, reasonOf } from '../notices.js';
 import { RulesForm } from '../parts/rules.js';
 import { layout } from '../parts/table.js';
@@ -36,7 +35,10 @@ class Editor {
   ];
   /** A player, or −1 to take away. */
   #tool = 0;
-  /** The position on the board as text, once the server has accepted it. @type {Promise<string | null>} */
+  /**
+   * The position on the board as text, once the server has accepted it.
+   * @type {Promise<string | null>}
+   */
   #position = Promise.resolve(null);
   #draft;
   #start;
@@ -54,7 +56,7 @@ class Editor {
       'Game',
       GAMES.map((it) => [it.name, it.title]),
       family(view.game),
-      (name) => turnTo(recall(`rules.${name}`, name)),
+      (name) => turnTo(lastVariant(name)),
     );
     // Other rules on the same board keep the position.
     const keep = (/** @type {string} */ game) =>

@@ -4,7 +4,7 @@
 /** @import { Rules, View } from '../messages.js' */
 import { go, link } from '../address.js';
 import { picture } from '../board/painter.js';
-import { aimOf, GAMES } from '../catalog.js';
+import { aimOf, GAMES, lastVariant, rememberVariant } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall, remember } from '../memory.js';
 import { RulesForm } from '../parts/rules.js';
@@ -56,7 +56,10 @@ class Lobby {
   #form;
   #next;
 
-  /** @param {{rules: Rules, view: View, position: string, wish: typeof USUAL}} start @param {AbortSignal} scope */
+  /**
+   * @param {{rules: Rules, view: View, position: string, wish: typeof USUAL}} start
+   * @param {AbortSignal} scope
+   */
   constructor({ rules, view, position, wish }, scope) {
     this.#view = view;
     this.#position = position;
@@ -76,7 +79,7 @@ class Lobby {
         html('span', {}, title),
       ]),
       family(this.#view.game),
-      (name) => this.#form.choose(recall(`rules.${name}`, name)),
+      (name) => this.#form.choose(lastVariant(name)),
       'cards',
     );
     const actions = html(
@@ -102,7 +105,7 @@ class Lobby {
     if (game === this.#view.game) return;
     this.#view = await viewOf(game, 'start', this.#next());
     this.#position = 'start';
-    remember(`rules.${family(game)}`, game);
+    rememberVariant(game);
     this.#change({});
     this.#draw();
   }
@@ -115,7 +118,6 @@ class Lobby {
 
   #draw() {
     const view = this.#view;
-
     const text =
       this.#position === 'start' ? aimOf(view.game) : `From this position: ${state(view)}.`;
     fill(

@@ -28,6 +28,15 @@ function linkTo({ game, position, seats, clock, swapped }) {
   return link('play', { game, position, seats: seats.join(), clock: clock?.join('_'), swapped });
 }
 
+/**
+ * A player's name on its card: `You`, `Level 3`, or null where the side's name is enough.
+ * @param {string} name As in the record. @param {boolean} isAlone Whether only one person plays.
+ */
+function shortName(name, isAlone) {
+  if (name === 'Human') return isAlone ? 'You' : null;
+  return name.replace(/^Plyforge (l|c)/, (_, it) => it.toUpperCase());
+}
+
 /** @param {URLSearchParams} query @returns {Which} */
 function whichOf(query) {
   const saved = query.get('id');
@@ -166,7 +175,10 @@ class Play {
     this.#take(table, action.kind === 'takeBack');
   }
 
-  /** @param {Table} table @param {boolean} mustFollow Whether to leave a ply that the player has gone back to. */
+  /**
+   * @param {Table} table
+   * @param {boolean} mustFollow Whether to leave a ply that the player has gone back to.
+   */
   async #take(table, mustFollow) {
     const [signal, was, seen] = [this.#nextTurn(), this.#table, this.#ply];
     const follows = mustFollow || seen === end(this.#root);
@@ -215,13 +227,7 @@ class Play {
   #display(view, isNew) {
     const { names, left } = this.#table;
     const isAlone = this.#humans().length === 1;
-    const shown = names.map((name) =>
-      name === 'Human'
-        ? isAlone
-          ? 'You'
-          : null
-        : name.replace(/^Plyforge (l|c)/, (_, it) => it.toUpperCase()),
-    );
+    const shown = names.map((name) => shortName(name, isAlone));
     this.#players.show(
       view,
       shown,
