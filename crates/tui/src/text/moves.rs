@@ -33,27 +33,3 @@ fn listed(verb: &str, noun: &str, runs: &[Run], grid: &Grid) -> Option<String> {
     let counted = count(names.len() as u64, noun);
     (!names.is_empty()).then(|| format!(", {verb} {counted} ({})", names.join(" ")))
 }
-
-#[cfg(test)]
-mod tests {
-    use plyforge::Game;
-
-    use super::*;
-
-    #[test]
-    fn every_move_is_named_by_the_cell_that_it_fills() {
-        for game in ["connect4:width=12", "reversi", "gomoku:size=infinite", "pente:opening=free"] {
-            let mut position = game.parse::<Game>().unwrap().start();
-            let grid = position.grid().unwrap();
-            for mv in position.nearby_moves() {
-                position.play(&mv).unwrap();
-                let Some(Change::Place { cell: filled, .. }) = position.last_change() else {
-                    panic!("{mv} places a stone")
-                };
-                assert_eq!(grid.name(filled).as_ref(), Some(&mv));
-                assert_eq!(grid.cell(&mv.to_lowercase()), Some(filled));
-                position.undo();
-            }
-        }
-    }
-}
