@@ -205,8 +205,22 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
             let best = Some(self.tree.board.field().code(point));
             return Some(Entry { found, is_lower: true, is_upper: false, depth: 0, best });
         }
-        let is_far_behind = estimate
-            <= window.alpha.plus(-RAZOR_MARGIN[0] - RAZOR_MARGIN[1] * depth * depth / (PLY * PLY));
+        let is_far_behind = estimate <= window.alpha.plus(-razor_margin(depth));
         standing.filter(|_| depth <= 0 || may_prune && is_far_behind)
+    }
+}
+
+/// Saturates from 62 plies on, which a search of a nearly full board reaches at once.
+fn razor_margin(depth: i32) -> i32 {
+    RAZOR_MARGIN[0] + RAZOR_MARGIN[1].saturating_mul(depth * depth) / (PLY * PLY)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_razor_margin_never_shrinks_with_depth() {
+        assert!((0..=MAX_PLY as i32 * PLY).map(razor_margin).is_sorted());
     }
 }
