@@ -1,0 +1,195 @@
+//! Damaged requests and WebSocket messages to `plyforge serve`, on a loopback port of its own.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, SocketAddr, TcpStream};
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use tungstenite::{ClientRequestBuilder, Message, WebSocket};
+
+use crate::commands::record_file;
+use crate::noise::{damage, fill, number, one_in, pick, sometimes, word};
+use crate::positions::{any_game, position};
+use crate::trial::{Arguments, PATIENCE, Process, Trial, trials};
+
+const REQUESTS: usize = 40;
+const ROUNDS: usize = 10;
+/// These think for seconds, so they are withdrawn instead of waited for.
+const SLOW_KINDS: [&str; 3] = ["hint", "analyse", "review"];
+
+fn serve(trial: &Trial<'_>) -> (Process, SocketAddr) {
+    let mut process = trial.start(&Arguments::new("serve --port=0 --no-open"), b"");
+    let address = process.wait_for(|process| {
+        process.printed("stdout").split_once("http://")?.1.split_once('/')?.0.parse().ok()
+    });
+    (process, address)
+}
+
+fn connect(address: SocketAddr) -> TcpStream {
+    let stream = TcpStream::connect(address).expect("the server is still there");
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_nodelay(true).unwrap();
+    stream
+}
+
+/// The status of the response, if there is one. A request that is not whole is ended by a hang-up.
+fn exchange(address: SocketAddr, request: &[u8], is_whole: bool) -> Option<u16> {
+    let (mut stream, mut response) = (connect(address), Vec::new());
+    // The server may refuse a request before it has read all of it.
+    let _ = stream.write_all(request);
+    if !is_whole {
+        let _ = stream.shutdown(Shutdown::Write);
+    }
+    let _ = stream.read_to_end(&mut response);
+    String::from_utf8_lossy(&response).split(' ').nth(1)?.parse().ok()
+}
+
+#[test]
+fn the_routes_take_any_request() {
+    trials(1, |trial| {
+        let (process, address) = serve(trial);
+        let head = |route: &str, length| {
+            let own = format!("Host: {address}\r\nOrigin: http://{address}\r\nConnection: close");
+            format!("{route} HTTP/1.1\r\n{own}\r\nContent-Length: {length}\r\n\r\n")
+        };
+        for _ in 0..REQUESTS {
+            let rng = &mut trial.rng;
+            let game = any_game(rng);
+            let import = format!("POST /import?game={game}|POST /import?number=$&after=$&find=%$");
+            let routes = format!("{import}|POST /import|POST /export|GET /|GET /$.js|GET /socket");
+            let route = pick(rng, &Vec::from_iter(routes.split('|')));
+            let body = if route.starts_with("POST") { record_file(rng, &game) } else { Vec::new() };
+            let body = sometimes(rng, 2, body);
+            let sound = head(&fill(rng, route), body.len());
+            let sent = sometimes(rng, 3, &sound);
+            let is_whole = sent == sound.as_bytes();
+            let status = exchange(address, &[sent, body].concat(), is_whole);
+            process.expect_no_panic();
+            assert!(status.is_none_or(|status| status < 500), "{status:?} for {sound}");
+            trial.count(format!("status {}", status.unwrap_or(0)), 1);
+        }
+        assert_eq!(exchange(address, head("GET /", 0).as_bytes(), true), Some(200));
+    });
+}
+
+/// Changes one number or text somewhere in `value`.
+fn damage_value(rng: &mut Rng, value: &mut Value) {
+    let mut parts: Vec<&mut Value> = match value {
+        Value::Array(items) => items.iter_mut().collect(),
+        Value::Object(fields) => fields.values_mut().collect(),
+        Value::String(text) => {
+            // A longer message would end the connection.
+            let damaged = damage(rng, &text);
+            return *text = format!("{:.20000}", String::from_utf8_lossy(&damaged));
+        }
+        _ => return *value = serde_json::from_str(number(rng)).unwrap_or_default(),
+    };
+    if !parts.is_empty() {
+        let index = rng.usize(..parts.len());
+        damage_value(rng, parts[index]);
+    }
+}
+
+struct Tab {
+    socket: WebSocket<TcpStream>,
+    asked: u32,
+}
+
+impl Tab {
+    fn send(&mut self, message: &Value) {
+        self.socket.send(Message::text(message.to_string())).expect("the socket is open");
+    }
+
+    /// Asks, with damage one time in three, and returns the answer's data or null.
+    fn ask(&mut self, trial: &mut Trial<'_>, kind: &str, mut data: Value) -> Value {
+        if one_in(&mut trial.rng, 3) {
+            damage_value(&mut trial.rng, &mut data);
+        }
+        self.asked += 1;
+        let question = json!({"id": self.asked, "ask": {"kind": kind, "data": data}});
+        trial.write("question", question.to_string());
+        self.send(&question);
+        if SLOW_KINDS.contains(&kind) {
+            trial.count("withdrawn", 1);
+            return Value::Null;
+        }
+        loop {
+            let message = self.socket.read().expect("an answer comes").into_text().unwrap();
+            let mut told: Value = serde_json::from_str(&message).expect(&message);
+            if told["id"] == self.asked && told["state"] != "progress" {
+                trial.count(told["state"].as_str().unwrap(), 1);
+                return told["answer"]["data"].take();
+            }
+        }
+    }
+
+    /// A few turns of a game, and then a look at its file.
+    fn play(&mut self, trial: &mut Trial<'_>, terms: Value, moves: &[String]) {
+        let (mut which, mut stamp) = (json!({"fresh": terms}), json!(""));
+        for kind in
+            "look move advance move advance takeBack move".split(' ').chain(["resign", "flag"])
+        {
+            let action = json!({"kind": kind, "move": pick(&mut trial.rng, moves), "seconds": 0.5});
+            let table =
+                self.ask(trial, "play", json!({"which": which, "stamp": stamp, "action": action}));
+            if table["id"].is_string() {
+                which = json!({"saved": table["id"]});
+            }
+            stamp = table.get("stamp").cloned().unwrap_or(stamp);
+        }
+        self.ask(trial, "games", json!(0));
+        if let Some(id) = which.get("saved") {
+            self.ask(trial, "sheet", which.clone());
+            self.ask(trial, "delete", id.clone());
+        }
+    }
+
+    fn round(&mut self, trial: &mut Trial<'_>) {
+        let rng = &mut trial.rng;
+        let game = any_game(rng);
+        let (name, start) = (game.to_string(), position(rng, &game));
+        let (text, moves) = (start.to_string(), [start.nearby_moves(), vec!["1".into()]].concat());
+        let place =
+            json!({"game": name, "position": text, "moves": moves[..1], "swapped": rng.bool()});
+        let seats = ["human", word(rng, "human 1 3 classic-1")];
+        let clock = rng.bool().then_some([60.0, 1.0]);
+        let terms = json!({"game": name, "position": text, "seats": seats, "clock": clock, "swapped": false});
+        let stones = [0, 1].map(|player| json!({"x": rng.u8(..5), "y": 0, "player": player}));
+        let holes = vec![1; start.pits().map_or(0, |it| 2 * it.rows[0].len() + 2)];
+        let draft =
+            json!({"game": name, "stones": stones, "holes": holes, "captured": [0, 2], "mover": 0});
+        let slow_kind = pick(rng, &SLOW_KINDS);
+        let slow_data = match slow_kind {
+            "hint" => place.clone(),
+            "analyse" => json!({"place": place, "deep": rng.bool()}),
+            _ => json!(String::from_utf8_lossy(&record_file(rng, &game))),
+        };
+
+        self.ask(trial, slow_kind, slow_data);
+        let slow_id = self.asked;
+        self.ask(trial, "rules", json!(name));
+        self.ask(trial, "view", place.clone());
+        self.ask(trial, "compose", draft);
+        self.ask(trial, "sheet", json!({"place": place}));
+        self.send(&json!({"id": slow_id}));
+        let garbled = damage(&mut trial.rng, r#"{"id":0,"ask":{"kind":"games","data":0}}"#);
+        let garbled = format!("{:.20000}", String::from_utf8_lossy(&garbled));
+        self.socket.send(Message::text(garbled)).expect("the socket is open");
+        self.play(trial, terms, &moves);
+    }
+}
+
+#[test]
+fn the_socket_takes_any_message() {
+    trials(1, |trial| {
+        let (process, address) = serve(trial);
+        let request = ClientRequestBuilder::new(format!("ws://{address}/socket").parse().unwrap())
+            .with_header("Origin", format!("http://{address}"));
+        let (socket, _) = tungstenite::client(request, connect(address)).unwrap();
+        let mut tab = Tab { socket, asked: 0 };
+        for _ in 0..ROUNDS {
+            tab.round(trial);
+            process.expect_no_panic();
+        }
+    });
+}
