@@ -14,7 +14,7 @@ const ODDS_SCALE: f64 = 400.0;
 /// An owned quad's worth, by the stones that it lacks. Longer rows start at the last figure.
 const WORTH: [i32; 4] = [4096, 256, 16, 1];
 
-pub struct Quads {
+pub struct Connect4Classic {
     /// Each player's stones in each quad.
     stones: Vec<[usize; 2]>,
     /// The quads of each cell, by column and row. Those spoiled at the root are left out.
@@ -45,7 +45,7 @@ fn centre(position: &Connect4) -> u8 {
     (position.shape.width / 2) as u8
 }
 
-impl Classic for Quads {
+impl Classic for Connect4Classic {
     type Game = Connect4;
 
     fn new(root: &Connect4, last_move: Option<u8>, _: usize) -> Self {

@@ -19,7 +19,7 @@ impl Notation for Connect4 {
         let width = options.number("width", 7, 4..=MAX_SIDE as u32)? as usize;
         let height = options.number("height", 6, 4..=MAX_SIDE as u32)? as usize;
         let connect = options.number("connect", 4, 3..=8)? as usize;
-        Ok(Self::empty(Shape { width, height, connect }))
+        Ok(Self::new(Shape { width, height, connect }))
     }
 
     fn is_setup(text: &str) -> bool {
@@ -28,7 +28,7 @@ impl Notation for Connect4 {
 
     fn read_setup(&self, text: &str) -> Result<Self, String> {
         let rows = read_rows(self.shape, text)?;
-        let mut position = Self::empty(self.shape);
+        let mut position = Self::new(self.shape);
         let (mut counts, mut has_line) = ([0_usize; 2], [false; 2]);
         for (row, cells) in rows.iter().rev().enumerate() {
             for (column, &cell) in cells.iter().enumerate() {

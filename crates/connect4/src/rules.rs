@@ -1,8 +1,8 @@
-//! The position, its moves and its values.
+//! The rules, on boards from 4×4 to 64×64 with lines of 3 to 8.
 
 use plyforge_core::hash::mix;
 use plyforge_core::view::Cell;
-use plyforge_core::{Game, GameResult, Player, Unit, Valued};
+use plyforge_core::{Game, GameResult, Player};
 
 /// The most columns or rows that a board may have: one word holds any line across it.
 pub(crate) const MAX_SIDE: usize = 64;
@@ -10,8 +10,6 @@ pub(crate) const MAX_SIDE: usize = 64;
 pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// The columns, rows and diagonals of the largest board.
 pub(crate) const LANES: usize = 6 * MAX_SIDE;
-/// The estimate at which the odds of winning are e to 1.
-const ODDS_SCALE: f64 = 300.0;
 
 /// The rule set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,20 +73,20 @@ pub struct Connect4 {
     heights: [u8; MAX_SIDE],
     /// The columns that are not full.
     open: u64,
-    stones: usize,
+    pub(crate) stone_count: usize,
     key: u64,
     /// Whether the side that moved last has a line.
     pub(crate) is_won: bool,
 }
 
 impl Connect4 {
-    pub(crate) fn empty(shape: Shape) -> Self {
+    pub(crate) fn new(shape: Shape) -> Self {
         let (lanes, heights, open) = ([[0; LANES]; 2], [0; MAX_SIDE], shape.all_columns());
-        Self { shape, lanes, heights, open, stones: 0, key: 0, is_won: false }
+        Self { shape, lanes, heights, open, stone_count: 0, key: 0, is_won: false }
     }
 
     pub(crate) fn empty_cells(&self) -> usize {
-        self.shape.cells() - self.stones
+        self.shape.cells() - self.stone_count
     }
 
     /// The rows of a column that `player` holds.
@@ -131,7 +129,7 @@ impl Connect4 {
         self.toggle(player, column, row);
         self.heights[column] += 1;
         self.open ^= u64::from(row + 1 == self.shape.height) << column;
-        self.stones += 1;
+        self.stone_count += 1;
         self.has_line_through(player, column, row)
     }
 
@@ -155,7 +153,7 @@ impl Game for Connect4 {
 
     #[inline]
     fn mover(&self) -> Player {
-        Player::BOTH[self.stones % 2]
+        Player::BOTH[self.stone_count % 2]
     }
 
     #[inline]
@@ -187,7 +185,7 @@ impl Game for Connect4 {
         let column = usize::from(column);
         self.heights[column] -= 1;
         self.open |= 1 << column;
-        self.stones -= 1;
+        self.stone_count -= 1;
         self.is_won = false;
         self.toggle(self.mover(), column, self.height_of(column));
     }
@@ -195,33 +193,5 @@ impl Game for Connect4 {
     #[inline]
     fn key(&self) -> u64 {
         self.key
-    }
-}
-
-impl Valued for Connect4 {
-    const UNIT: Unit = Unit::Speed;
-
-    fn odds_scale(&self) -> f64 {
-        ODDS_SCALE
-    }
-
-    fn value_ceiling(&self) -> i32 {
-        self.shape.value_of_stone(self.stones + 1)
-    }
-
-    fn final_value(&self) -> i32 {
-        if self.is_won { -self.shape.value_of_stone(self.stones) } else { 0 }
-    }
-
-    fn value_of_length(&self, plies: u32) -> Option<i32> {
-        Some(self.shape.value_of_stone(self.stones + plies as usize))
-    }
-
-    fn length_of_value(&self, value: i32) -> Option<u32> {
-        // Two stones share each value, and only one of them is the winner's.
-        let latest = (self.shape.cells() + 2).checked_sub(2 * value.unsigned_abs() as usize)?;
-        let plies = latest.checked_sub(self.stones)?;
-        let plies = plies.checked_sub(usize::from((plies % 2 == 1) != (value > 0)))?;
-        (value != 0).then_some(plies as u32)
     }
 }

@@ -22,12 +22,18 @@ const RULES: [(&str, u64); 9] = [
 fn rules_notation_and_view_conform() {
     for (keys, games) in RULES {
         check_rules::<Connect4>(keys, games);
+    }
+}
+
+#[test]
+fn the_rules_are_symmetric() {
+    for (keys, games) in RULES {
         check_grid_symmetry::<Connect4>(keys, &[Mirror::Sideways], games);
     }
 }
 
 #[test]
-fn the_incremental_tree_agrees_with_a_fresh_one() {
+fn the_tree_follows_the_rules() {
     for (keys, games) in RULES {
         check_tree::<Connect4>(keys, games);
     }
@@ -41,6 +47,6 @@ fn searches_keep_their_limits() {
 }
 
 #[test]
-fn the_benchmark_is_readable() {
+fn the_benchmark_is_playable() {
     check_bench::<Connect4>();
 }

@@ -152,6 +152,12 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
+    /// The meter of a thread that works alone.
+    pub(crate) fn alone(budget: Budget<'a>) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self::new(budget, &NEVER)
+    }
+
     pub(crate) fn new(budget: Budget<'a>, dismissed: &'a AtomicBool) -> Self {
         let (last_poll, quota) = (Duration::ZERO, u64::MAX);
         Self {
@@ -236,8 +242,8 @@ mod tests {
     use super::*;
 
     fn ticks_allowed(limits: Limits, stop: &Stop) -> u64 {
-        let (spent, dismissed) = (Spent::start(), AtomicBool::new(false));
-        let mut meter = Meter::new(Budget::new(&spent, stop, limits), &dismissed);
+        let spent = Spent::start();
+        let mut meter = Meter::alone(Budget::new(&spent, stop, limits));
         while meter.tick().is_ok() {}
         drop(meter);
         spent.nodes()

@@ -67,16 +67,16 @@ pub(crate) fn zeroed_bytes(len: usize) -> Option<Vec<u8>> {
 
 /// Random probes of a large table miss the TLB nearly every time on small pages.
 #[cfg(target_os = "linux")]
-fn ask_for_huge_pages<T>(words: &[T]) {
+fn ask_for_huge_pages<T>(block: &[T]) {
     // SAFETY: the range is memory that we own, and this advice changes neither its contents nor
     // its validity. A refusal costs only speed, so the result is ignored.
     unsafe {
-        libc::madvise(words.as_ptr().cast_mut().cast(), size_of_val(words), libc::MADV_HUGEPAGE);
+        libc::madvise(block.as_ptr().cast_mut().cast(), size_of_val(block), libc::MADV_HUGEPAGE);
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_words: &[T]) {}
+fn ask_for_huge_pages<T>(_block: &[T]) {}
 
 /// Starts loading the cache line that holds `value`.
 #[inline(always)]

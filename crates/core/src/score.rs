@@ -93,13 +93,14 @@ impl Score {
     }
 
     /// `-self`, for constants.
+    #[inline]
     pub(crate) const fn negated(self) -> Self {
         Self(-self.0)
     }
 
     /// The same score with any claim of proof withdrawn.
     #[inline]
-    pub const fn unproven(self) -> Self {
+    pub(crate) const fn unproven(self) -> Self {
         if self.is_win() || self.is_loss() {
             Self(self.0 - self.0.signum() * (WIN - LIKELY_WIN))
         } else {
@@ -133,7 +134,7 @@ impl Neg for Score {
 
     #[inline]
     fn neg(self) -> Self {
-        Self(-self.0)
+        self.negated()
     }
 }
 

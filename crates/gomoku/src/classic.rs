@@ -6,22 +6,21 @@ use plyforge_core::Game;
 use plyforge_core::classic::Classic;
 use plyforge_core::view::Cell;
 use plyforge_lines::classic::{ODDS_SCALE, PLIES, touching, worth};
-use plyforge_lines::grid::Content;
 
 use crate::Gomoku;
 
-pub struct LongestLines {
+pub struct GomokuClassic {
     /// How many stones touch each point. It is kept up move by move, so the board needs no edge.
     touches: BTreeMap<Cell, u8>,
 }
 
-impl LongestLines {
+impl GomokuClassic {
     fn add(&mut self, stone: Cell) {
         touching(stone).for_each(|cell| *self.touches.entry(cell).or_default() += 1);
     }
 }
 
-impl Classic for LongestLines {
+impl Classic for GomokuClassic {
     type Game = Gomoku;
 
     fn new(root: &Gomoku, _: Option<Cell>, _: usize) -> Self {
@@ -43,10 +42,8 @@ impl Classic for LongestLines {
             let (width, height) = position.stones.size().unwrap_or_default();
             return vec![Cell { x: width / 2, y: height / 2 }];
         }
-        let is_legal = |&cell: &Cell| {
-            position.stones.at(cell) == Content::Empty && position.foul(cell).is_none()
-        };
-        let moves: Vec<Cell> = self.touches.keys().copied().filter(is_legal).collect();
+        let moves: Vec<Cell> =
+            self.touches.keys().copied().filter(|&it| position.is_legal(it)).collect();
         // Under Renju every point that touches a stone may be a foul.
         if moves.is_empty() { position.moves() } else { moves }
     }

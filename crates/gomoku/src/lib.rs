@@ -4,15 +4,15 @@ mod classic;
 mod notation;
 mod rules;
 mod search;
+pub mod training;
 mod view;
 
 use plyforge_core::solve::NoSolver;
 use plyforge_core::{BenchCase, Playable, Unit, Valued};
-use plyforge_lines::network::ODDS_SCALE;
+use plyforge_lines::eval::network::ODDS_SCALE;
 use plyforge_lines::tree::ThreatTree;
 
 pub use rules::Gomoku;
-pub use search::Board;
 
 impl Valued for Gomoku {
     const UNIT: Unit = Unit::Engine;
@@ -23,14 +23,14 @@ impl Valued for Gomoku {
 }
 
 impl Playable for Gomoku {
-    type Classic = classic::LongestLines;
-    type Tree = ThreatTree<Board>;
+    type Classic = classic::GomokuClassic;
+    type Tree = ThreatTree<search::Board>;
     type Solver = NoSolver<Self>;
 
     const BENCH: &'static [BenchCase] = &[
-        BenchCase { keys: "", position: "h8 i9 j8 i8 i7 g9", depth: Some(15) },
-        BenchCase { keys: "rule=renju", position: "h8 h9 j10 g9 i9 g7", depth: Some(14) },
-        BenchCase { keys: "size=infinite", position: "0:0 1:1 -1:2 2:0", depth: Some(15) },
-        BenchCase { keys: "rule=caro", position: "h8 i9 g10 j8", depth: Some(14) },
+        BenchCase::search("", "h8 i9 j8 i8 i7 g9", 15),
+        BenchCase::search("rule=renju", "h8 h9 j10 g9 i9 g7", 14),
+        BenchCase::search("size=infinite", "0:0 1:1 -1:2 2:0", 15),
+        BenchCase::search("rule=caro", "h8 i9 g10 j8", 14),
     ];
 }

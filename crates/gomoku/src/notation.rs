@@ -3,8 +3,8 @@
 use plyforge_core::Game;
 use plyforge_core::text::{Notation, Options, RulesError, split_coordinates};
 use plyforge_core::view::Cell;
-use plyforge_lines::grid::{Content, Lettering};
-use plyforge_lines::setup::{Setup, is_setup};
+use plyforge_lines::grid::Content;
+use plyforge_lines::notation::{Lettering, Setup, TAKEN, is_setup};
 
 use crate::rules::{Foul, Gomoku, MAX_COORDINATE, Rule};
 
@@ -79,7 +79,7 @@ impl Notation for Gomoku {
     fn read_move(&self, text: &str) -> Result<Cell, String> {
         let cell = self.read_point(text)?;
         if self.stones.at(cell) != Content::Empty {
-            return Err("is taken; a stone goes on an empty point".to_owned());
+            return Err(TAKEN.to_owned());
         }
         let foul = match self.foul(cell) {
             None => return Ok(cell),

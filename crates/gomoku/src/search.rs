@@ -4,13 +4,12 @@ use std::sync::{Arc, LazyLock};
 
 use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Outcome, Player};
+use plyforge_lines::eval::network::{Context, Network};
 use plyforge_lines::field::Field;
-use plyforge_lines::fours::drop_idle_fours;
 use plyforge_lines::grid::{stone_key, turn_key};
-use plyforge_lines::network::{Context, Network};
 use plyforge_lines::point::Point;
 use plyforge_lines::shape::Shape;
-use plyforge_lines::tactics::{Tactics, intersect_from, retain_from};
+use plyforge_lines::tactics::{Tactics, drop_idle_fours, intersect_from, retain_from, winner};
 use plyforge_lines::threat::Threat;
 
 use crate::Gomoku;
@@ -69,12 +68,8 @@ impl Tactics for Board {
             None => [-MAX_COORDINATE, MAX_COORDINATE].map(|it| Cell { x: it, y: it }),
         };
         let rules = Player::BOTH.map(|player| game.rule.line_rule(player));
-        let winner = match game.result() {
-            Some(GameResult::Win(player)) => Some(player),
-            _ => None,
-        };
         let field = Field::new(corners, rules, &game.stones.list());
-        Self { field, rule: game.rule, mover: game.mover(), winner }
+        Self { field, rule: game.rule, mover: game.mover(), winner: winner(game) }
     }
 
     fn field(&self) -> &Field {

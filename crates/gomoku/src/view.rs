@@ -1,8 +1,8 @@
-//! The board as an interface draws it.
+//! The board as interfaces draw it.
 
 use plyforge_core::view::{Board, Cell, Change, Visible, make};
 use plyforge_core::{Game, GameResult};
-use plyforge_lines::grid::Lettering;
+use plyforge_lines::notation::Lettering;
 
 use crate::Gomoku;
 

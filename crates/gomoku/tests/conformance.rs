@@ -8,7 +8,7 @@ use plyforge_testkit::{
 const RULES: [&str; 5] = ["freestyle", "standard", "renju", "caro", "caro-exact"];
 
 #[test]
-fn rules_hold_along_random_games() {
+fn rules_notation_and_view_conform() {
     for rule in RULES {
         for (size, games) in [("5", 6), ("6x9", 3), ("26x5", 1)] {
             check_rules::<Gomoku>(&format!("size={size},rule={rule}"), games);
@@ -19,7 +19,7 @@ fn rules_hold_along_random_games() {
 }
 
 #[test]
-fn rules_are_symmetric() {
+fn the_rules_are_symmetric() {
     let mirrors = [Mirror::Sideways, Mirror::UpsideDown, Mirror::Diagonal];
     for rule in RULES {
         check_grid_symmetry::<Gomoku>(&format!("size=8,rule={rule}"), &mirrors, 2);
@@ -28,7 +28,7 @@ fn rules_are_symmetric() {
 }
 
 #[test]
-fn trees_follow_the_rules() {
+fn the_tree_follows_the_rules() {
     for rule in RULES {
         for (size, games) in [("5", 10), ("9x7", 10), ("26", 1), ("infinite", 1)] {
             check_tree::<Gomoku>(&format!("size={size},rule={rule}"), games);
@@ -40,5 +40,9 @@ fn trees_follow_the_rules() {
 fn searches_keep_their_limits() {
     check_limits::<Gomoku>(&position("size=7,rule=renju", "d4 e5"));
     check_limits::<Gomoku>(&position("size=infinite", "0:0 1:1"));
+}
+
+#[test]
+fn the_benchmark_is_playable() {
     check_bench::<Gomoku>();
 }

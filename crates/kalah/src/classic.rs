@@ -11,12 +11,12 @@ const FORMULAS: [fn(i32, i32) -> i32; 3] =
     [|own, other| own * own - other * other, |own, other| own - other, |_, other| -other];
 const ODDS_SCALES: [f64; 3] = [150.0, 5.0, 50.0];
 
-pub struct Stores {
+pub struct KalahClassic {
     searcher: Player,
     eval: usize,
 }
 
-impl Classic for Stores {
+impl Classic for KalahClassic {
     type Game = Kalah;
     const EVALS: &'static [&'static str] = &["squares", "margin", "deny"];
     const WINS_OUTRIGHT: bool = false;

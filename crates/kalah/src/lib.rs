@@ -1,4 +1,4 @@
-//! Internal to Plyforge: Kalah, with up to 12 pits a side and 288 stones.
+//! Internal to Plyforge: Kalah. Programs should use the `plyforge` crate.
 
 mod classic;
 mod endgame;
@@ -7,18 +7,13 @@ mod notation;
 mod rules;
 mod search;
 mod solver;
+pub mod training;
 mod view;
 
 use plyforge_core::endgame::Plan;
 use plyforge_core::{BenchCase, Game, Playable, Unit, Valued};
 
 pub use rules::Kalah;
-
-/// What training needs.
-pub mod training {
-    pub use crate::eval::Evaluator;
-    pub use crate::eval::network::*;
-}
 
 impl Valued for Kalah {
     const UNIT: Unit = Unit::Margin("stone");
@@ -39,15 +34,15 @@ impl Valued for Kalah {
 }
 
 impl Playable for Kalah {
-    type Classic = classic::Stores;
+    type Classic = classic::KalahClassic;
     type Tree = search::KalahTree;
     type Solver = solver::KalahSolver;
 
     const BENCH: &'static [BenchCase] = &[
-        BenchCase { keys: "", position: "start", depth: Some(16) },
-        BenchCase { keys: "pits=12,stones=12", position: "start", depth: Some(10) },
-        BenchCase { keys: "stones=4,sowing=avalanche", position: "start", depth: Some(12) },
-        BenchCase { keys: "pits=5,stones=4", position: "start", depth: None },
+        BenchCase::search("", "start", 16),
+        BenchCase::search("pits=12,stones=12", "start", 10),
+        BenchCase::search("stones=4,sowing=avalanche", "start", 12),
+        BenchCase::solve("pits=5,stones=4", "start"),
     ];
 
     fn endgames(&self) -> Option<Box<dyn Plan>> {

@@ -25,7 +25,7 @@ impl Tree for KalahTree {
     type Undo = Kalah;
 
     fn new(root: &Kalah) -> Self {
-        Self { position: root.clone(), evaluator: Evaluator::of(root.rules) }
+        Self { position: root.clone(), evaluator: Evaluator::embedded(root.rules) }
     }
 
     #[inline]

@@ -17,23 +17,8 @@ fn rule_sets() -> impl Iterator<Item = String> {
 }
 
 #[test]
-fn rules_conform() {
+fn rules_notation_and_view_conform() {
     rule_sets().for_each(|keys| check_rules::<Kalah>(&keys, 4));
-}
-
-#[test]
-fn trees_conform() {
-    rule_sets().for_each(|keys| check_tree::<Kalah>(&keys, 4));
-}
-
-#[test]
-fn searches_keep_their_limits() {
-    rule_sets().for_each(|keys| check_limits(&position::<Kalah>(&keys, "start")));
-}
-
-#[test]
-fn the_benchmark_can_be_read() {
-    check_bench::<Kalah>();
 }
 
 fn with_sides_swapped(setup: &str) -> String {
@@ -43,7 +28,7 @@ fn with_sides_swapped(setup: &str) -> String {
 }
 
 #[test]
-fn swapping_the_sides_swaps_the_game() {
+fn the_rules_are_symmetric() {
     for (keys, seed) in rule_sets().zip(0..) {
         let mut game: Kalah = position(&keys, "start");
         let mut image: Kalah = position(&keys, &with_sides_swapped(&game.setup()));
@@ -55,6 +40,21 @@ fn swapping_the_sides_swaps_the_game() {
         }
         assert_eq!(game.final_value(), image.final_value(), "{keys}");
     }
+}
+
+#[test]
+fn the_tree_follows_the_rules() {
+    rule_sets().for_each(|keys| check_tree::<Kalah>(&keys, 4));
+}
+
+#[test]
+fn searches_keep_their_limits() {
+    rule_sets().for_each(|keys| check_limits(&position::<Kalah>(&keys, "start")));
+}
+
+#[test]
+fn the_benchmark_is_playable() {
+    check_bench::<Kalah>();
 }
 
 #[test]

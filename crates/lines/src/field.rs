@@ -316,14 +316,14 @@ impl Field {
         (0..self.spots.len() as u32).map(Point)
     }
 
-    /// The empty ones.
+    /// The empty points that have a number.
     pub fn vacancies(&self) -> impl Iterator<Item = Point> {
         self.numbered().filter(|&point| self.content(point) == Content::Empty)
     }
 
     /// Whether all the points have numbers.
     #[inline]
-    pub fn is_small(&self) -> bool {
+    pub(crate) fn is_small(&self) -> bool {
         self.area <= Self::SMALL
     }
 
@@ -334,7 +334,7 @@ impl Field {
     }
 
     /// The middle of the board.
-    pub fn centre(&self) -> Cell {
+    pub(crate) fn centre(&self) -> Cell {
         let [low, high] = self.corners;
         Cell { x: low.x.midpoint(high.x), y: low.y.midpoint(high.y) }
     }

@@ -1,8 +1,8 @@
-//! Points, the lines through them, and their names.
+//! Points, the lines through them, and their hash keys.
 
 use plyforge_core::Player;
 use plyforge_core::hash::mix;
-use plyforge_core::view::{Axes, Cell, make};
+use plyforge_core::view::Cell;
 
 /// One step along a line, in `x` and `y`.
 pub type Direction = (i32, i32);
@@ -24,6 +24,29 @@ pub enum Content {
     Edge,
 }
 
+impl Content {
+    /// Whose stone it is, if it is one.
+    #[inline]
+    pub fn owner(self) -> Option<Player> {
+        match self {
+            Self::Stone(player) => Some(player),
+            Self::Empty | Self::Edge => None,
+        }
+    }
+}
+
+/// Every point of a board with edges, column by column.
+#[inline]
+pub fn cells(width: i32, height: i32) -> impl Iterator<Item = Cell> {
+    (0..width).flat_map(move |x| (0..height).map(move |y| Cell { x, y }))
+}
+
+/// The steps between two points, a diagonal one counting as one.
+#[inline]
+pub fn distance(one: Cell, other: Cell) -> u32 {
+    one.x.abs_diff(other.x).max(one.y.abs_diff(other.y))
+}
+
 /// The point `steps` from `cell`; backwards if negative.
 #[inline]
 pub const fn step(cell: Cell, direction: Direction, steps: i32) -> Cell {
@@ -39,7 +62,7 @@ pub fn are_in_line(one: Cell, other: Cell) -> bool {
 
 /// The place among the [`DIRECTIONS`] of the line on which one five could hold two points.
 #[inline]
-pub fn line_between(one: Cell, other: Cell) -> Option<usize> {
+pub(crate) fn line_between(one: Cell, other: Cell) -> Option<usize> {
     let line = match (other.x - one.x, other.y - one.y) {
         (_, 0) => 0,
         (0, _) => 1,
@@ -85,56 +108,5 @@ impl Row {
     #[inline]
     pub fn length(self) -> i32 {
         self.last - self.first + 1
-    }
-}
-
-/// A board with edges whose columns are named by letters and whose rows count up from 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Lettering {
-    /// The letter of each column, in the case in which it is written.
-    pub columns: &'static str,
-    /// The number of rows.
-    pub rows: i32,
-}
-
-impl Lettering {
-    /// The point that `text` names. A refusal continues a sentence whose subject is the text.
-    pub fn read(self, text: &str) -> Result<Cell, String> {
-        let refuse = |fault: &str| {
-            let (first, last) = (&self.columns[..1], &self.columns[self.columns.len() - 1..]);
-            let skips_i = self.columns.len() > 8 && !self.columns.contains(['i', 'I']);
-            let gap = if skips_i { " without I" } else { "" };
-            format!(
-                "{fault}; a point is a column {first} to {last}{gap} and a row 1 to {}",
-                self.rows
-            )
-        };
-        let (letter, digits) = match text.as_bytes() {
-            [letter, digits @ ..] if letter.is_ascii_alphabetic() => (letter, digits),
-            _ => return Err(refuse("is not a point")),
-        };
-        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
-            return Err(refuse("is not a point"));
-        }
-        let column = self.columns.bytes().position(|it| it.eq_ignore_ascii_case(letter));
-        match (column, text[1..].parse()) {
-            (Some(x), Ok(row)) if (1..=self.rows).contains(&row) => {
-                Ok(Cell { x: x as i32, y: row - 1 })
-            }
-            _ => Err(refuse("is off the board")),
-        }
-    }
-
-    /// The name of a point on the board.
-    pub fn write(self, cell: Cell) -> String {
-        format!("{}{}", char::from(self.columns.as_bytes()[cell.x as usize]), cell.y + 1)
-    }
-
-    /// The names along the edges.
-    pub fn axes(self) -> Axes {
-        make::axes(
-            self.columns.chars().map(String::from).collect(),
-            (1..=self.rows).map(|row| row.to_string()).collect(),
-        )
     }
 }

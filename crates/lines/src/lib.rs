@@ -2,24 +2,20 @@
 //!
 //! A [`window::Window`] on a line is looked up to a [`shape::Shape`], and a point's four shapes to
 //! a [`threat::Threat`]. A [`field::Field`] keeps these up to date as stones come and go. A game adds
-//! its [`tactics::Tactics`] and a [`network::Network`]. [`tree::ThreatTree`] then searches it, with
-//! a search for wins by fours at its leaves and a prover of longer wins beside it.
+//! its [`tactics::Tactics`] and an [`eval::network::Network`]. [`tree::ThreatTree`] then searches it,
+//! with a search for wins by fours at its leaves and a prover of longer wins beside it.
 
-mod brief;
 pub mod classic;
+pub mod eval;
 pub mod field;
-pub mod fours;
 pub mod grid;
-mod judge;
-pub mod network;
-pub mod pattern;
+pub mod notation;
 pub mod point;
-pub mod practice;
 mod prover;
 mod search;
-pub mod setup;
 pub mod shape;
 pub mod tactics;
 pub mod threat;
+pub mod training;
 pub mod tree;
 pub mod window;

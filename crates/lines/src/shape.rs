@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use plyforge_core::Player;
+use plyforge_core::view::Cell;
 
-use crate::grid::{Content, FIVE, Row};
+use crate::grid::{Content, DIRECTIONS, FIVE, Row, step};
 use crate::window::{HALVES, REACH, Window};
 
 /// Which rows win for one player.
@@ -23,9 +24,15 @@ pub enum LineRule {
 }
 
 impl LineRule {
+    /// Whether `player`'s stone on `cell` is part of a winning row.
+    #[inline]
+    pub fn wins_on(self, player: Player, cell: Cell, board: impl Fn(Cell) -> Content) -> bool {
+        DIRECTIONS.into_iter().any(|way| self.wins(player, |at| board(step(cell, way, at))))
+    }
+
     /// Whether `player` wins with a stone at step 0 of `line`.
     #[inline]
-    pub fn wins(self, player: Player, line: impl Fn(i32) -> Content) -> bool {
+    fn wins(self, player: Player, line: impl Fn(i32) -> Content) -> bool {
         let row = Row::through(player, &line);
         let is_enemy = |at| line(at) == Content::Stone(player.other());
         match (row.length(), self) {
@@ -39,7 +46,7 @@ impl LineRule {
     }
 
     /// How many points each way bear on a shape.
-    pub fn reach(self) -> usize {
+    pub(crate) fn reach(self) -> usize {
         if self == Self::FiveOrMore { REACH - 1 } else { REACH }
     }
 }

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use plyforge_core::view::Cell;
-use plyforge_core::{Outcome, Player, Valued};
+use plyforge_core::{Game, GameResult, Outcome, Player, Valued};
 
+use crate::eval::network::{Context, Network};
 use crate::field::Field;
-use crate::network::{Context, Network};
+use crate::grid::line_between;
 use crate::point::Point;
+use crate::shape::Shape;
+use crate::threat::Threat;
 
 /// A position on a [`Field`], with the threat logic of one game.
 ///
@@ -74,6 +77,14 @@ pub trait Tactics {
     fn context(&self) -> Context;
 }
 
+/// Who has won the game, if anyone.
+pub fn winner(game: &impl Game) -> Option<Player> {
+    match game.result()? {
+        GameResult::Win(player) => Some(player),
+        GameResult::Draw => None,
+    }
+}
+
 /// Drops the moves from `first` on that are not `wanted`.
 pub fn retain_from(moves: &mut Vec<Point>, first: usize, mut wanted: impl FnMut(Point) -> bool) {
     moves.extract_if(first.., |&mut point| !wanted(point)).for_each(drop);
@@ -96,4 +107,32 @@ pub fn intersect_from(moves: &mut Vec<Point>, first: usize, second: usize) {
         }
     }
     moves.truncate(kept);
+}
+
+/// Drops, of the checks from `first` on, the plain fours that cannot lead to another. One whose
+/// other lines hold only twos can, if such a line has a second four on it.
+pub fn drop_idle_fours(
+    field: &Field,
+    mover: Player,
+    moves: &mut Vec<Point>,
+    first: usize,
+    is_plain: impl Fn(Point) -> bool,
+) {
+    let mut at = first;
+    while let Some(&point) = moves.get(at) {
+        let (shapes, cell) = (field.shapes(point, mover), field.cell(point));
+        let is_linked = |&other: &Point| {
+            line_between(cell, field.cell(other))
+                .is_some_and(|line| (Shape::Two..Shape::Three).contains(&shapes[line]))
+        };
+        let is_idle = field.threat(point, mover) == Threat::FourPlus
+            && !shapes.contains(&Shape::Three)
+            && is_plain(point)
+            && !moves[first..].iter().any(is_linked);
+        if is_idle {
+            moves.swap_remove(at);
+        } else {
+            at += 1;
+        }
+    }
 }

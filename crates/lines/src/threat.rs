@@ -29,7 +29,7 @@ pub enum Threat {
 
 impl Threat {
     /// How many there are.
-    pub const COUNT: usize = Self::Suspect as usize + 1;
+    pub(crate) const COUNT: usize = Self::Suspect as usize + 1;
     /// Those that leave the opponent one move to stop a five, the strongest first.
     pub const FOURS: [Self; 4] = [Self::DoubleFour, Self::FourThree, Self::FourPlus, Self::Four];
 

@@ -7,14 +7,13 @@ use plyforge_core::search::{Attempt, Candidate, Coverage, Found, Proof, Tree, Wi
 use plyforge_core::view::Cell;
 use plyforge_core::{Meter, Player, Score, Stopped};
 
-use crate::brief::Brief;
+use crate::eval::network::Network;
+use crate::eval::{Evaluator, Rated};
 use crate::field::cell_code;
-use crate::fours::Fours;
-use crate::judge::{Judge, Rated};
-use crate::network::Network;
+use crate::grid::distance;
 use crate::point::Point;
-use crate::prover::{Notebook, Prover};
-use crate::search::{Memory, Search};
+use crate::prover::{Brief, Notebook, Prover};
+use crate::search::{Fours, Memory, Search};
 use crate::tactics::{Tactics, dedup_from};
 
 /// How many moves are searched at the root when none is forced.
@@ -25,7 +24,7 @@ pub(crate) const LEAF_CHECKS: u32 = 24;
 /// The tree of any game that has [`Tactics`].
 pub struct ThreatTree<T> {
     pub(crate) board: T,
-    pub(crate) judge: Judge,
+    pub(crate) evaluator: Evaluator,
     /// The moves just listed. Whoever asked for them leaves it empty.
     pub(crate) moves: Vec<Point>,
     /// The moves last rated.
@@ -36,11 +35,11 @@ pub struct ThreatTree<T> {
 
 impl<T: Tactics> ThreatTree<T> {
     /// The tree that grows from `root`, judged by any network.
-    pub fn with_network(root: &T::Game, network: Arc<Network>) -> Self {
+    pub(crate) fn with_network(root: &T::Game, network: Arc<Network>) -> Self {
         let mut board = T::new(root);
         let (mover, context) = (board.mover(), board.context());
         Self {
-            judge: Judge::new(network, board.field_mut(), mover, context),
+            evaluator: Evaluator::new(network, board.field_mut(), mover, context),
             board,
             moves: Vec::new(),
             rated: Vec::new(),
@@ -52,7 +51,7 @@ impl<T: Tactics> ThreatTree<T> {
     /// The worth of the position to the mover, without looking ahead.
     pub(crate) fn estimate(&mut self) -> i32 {
         let (mover, context) = (self.board.mover(), self.board.context());
-        self.judge.estimate(self.board.field_mut(), mover, context)
+        self.evaluator.estimate(self.board.field_mut(), mover, context)
     }
 
     /// The first move and the length of a win by checks in `plies` at most.
@@ -69,7 +68,7 @@ impl<T: Tactics> ThreatTree<T> {
         }
         self.estimate();
         let field = self.board.field();
-        self.judge.rate(field, &self.moves, &mut self.rated);
+        self.evaluator.rate(field, &self.moves, &mut self.rated);
         self.rated.sort_unstable_by_key(|it| (Reverse(it.logit), field.cell(it.point)));
         self.moves.splice(.., self.rated.iter().map(|it| it.point));
     }
@@ -96,13 +95,14 @@ impl<T: Tactics> ThreatTree<T> {
         true
     }
 
+    /// Lists the `width` legal moves that the network rates highest.
     pub(crate) fn list_likeliest(&mut self, width: usize) -> Coverage {
         if self.board.field().room() <= width as u64 {
             return self.list_central(usize::MAX);
         }
         self.estimate();
         let (board, rated) = (&self.board, &mut self.rated);
-        self.judge.rate_near(rated);
+        self.evaluator.rate_near(rated);
         rated.retain(|it| board.is_legal(it.point));
         if rated.is_empty() {
             return self.list_central(width);
@@ -124,10 +124,7 @@ impl<T: Tactics> ThreatTree<T> {
             self.moves.retain(|&point| point == middle);
             return Coverage::Partial;
         }
-        self.moves.sort_by_key(|&point| {
-            let cell = field.cell(point);
-            cell.x.abs_diff(centre.x).max(cell.y.abs_diff(centre.y))
-        });
+        self.moves.sort_by_key(|&point| distance(field.cell(point), centre));
         self.moves.truncate(width);
         if field.room() <= width as u64 { Coverage::Complete } else { Coverage::Partial }
     }

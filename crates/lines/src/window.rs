@@ -61,13 +61,13 @@ impl Window {
 
     /// The window with only its edges.
     #[must_use]
-    pub fn without_stones(self) -> Self {
+    pub(crate) fn without_stones(self) -> Self {
         Self((self.0 & self.0 >> 1 & 0x0155_0155) * 3)
     }
 
     /// Not 0 if a stone lies among the `reach` nearest points either way.
     #[inline(always)]
-    pub fn stones(self, reach: usize) -> u32 {
+    pub(crate) fn stones(self, reach: usize) -> u32 {
         (self.0 ^ self.0 >> 1) & ((0x155 >> (2 * (REACH - reach))) * 0x1_0001)
     }
 

@@ -51,7 +51,7 @@ pub fn moves(position: &Pente) -> Vec<(Cell, Score)> {
     static BOOK: LazyLock<Book> = LazyLock::new(|| {
         let mut book = Book::new();
         for line in include_str!("../assets/book.txt").lines() {
-            add_line(&mut book, line).expect("the embedded book is valid");
+            add_line(&mut book, line).expect("the embedded file is valid");
         }
         book
     });

@@ -4,7 +4,7 @@ use plyforge_core::Game;
 use plyforge_core::classic::Classic;
 use plyforge_core::view::Cell;
 use plyforge_lines::classic::{ODDS_SCALE, PLIES, touching, worth};
-use plyforge_lines::grid::Content;
+use plyforge_lines::grid::distance;
 
 use crate::Pente;
 use crate::rules::CENTRE;
@@ -12,9 +12,9 @@ use crate::rules::CENTRE;
 /// A pair is then worth about as much as making a four.
 const PER_CAPTURED_STONE: i32 = 15;
 
-pub struct LinesAndPairs;
+pub struct PenteClassic;
 
-impl Classic for LinesAndPairs {
+impl Classic for PenteClassic {
     type Game = Pente;
 
     fn new(_: &Pente, _: Option<Cell>, _: usize) -> Self {
@@ -30,7 +30,7 @@ impl Classic for LinesAndPairs {
     }
 
     fn moves(&self, position: &Pente) -> Vec<Cell> {
-        let is_stone = |cell| matches!(position.at(cell), Content::Stone(_));
+        let is_stone = |cell| position.at(cell).owner().is_some();
         let mut moves = position.moves();
         let near: Vec<Cell> =
             moves.iter().copied().filter(|&it| touching(it).any(is_stone)).collect();
@@ -38,9 +38,8 @@ impl Classic for LinesAndPairs {
             return near;
         }
         // On the empty board, or where the opening rule keeps it from the stones: as central as may be.
-        let distance = |cell: &Cell| (cell.x - CENTRE.x).abs().max((cell.y - CENTRE.y).abs());
-        let least = moves.iter().map(distance).min();
-        moves.retain(|cell| Some(distance(cell)) == least);
+        let least = moves.iter().map(|&it| distance(it, CENTRE)).min();
+        moves.retain(|&it| Some(distance(it, CENTRE)) == least);
         moves
     }
 

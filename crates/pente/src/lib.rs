@@ -1,22 +1,19 @@
 //! Internal to Plyforge: Pente and Keryo-Pente. Programs should use the `plyforge` crate.
 
-mod board;
 mod book;
 mod classic;
 mod notation;
-mod pairs;
 mod rules;
 mod search;
+pub mod training;
 mod view;
 
 use plyforge_core::solve::NoSolver;
 use plyforge_core::view::Cell;
 use plyforge_core::{BenchCase, Playable, Score, Unit, Valued};
-use plyforge_lines::network::ODDS_SCALE;
+use plyforge_lines::eval::network::ODDS_SCALE;
 use plyforge_lines::tree::ThreatTree;
 
-pub use board::Board;
-pub use book::{SYMMETRIES, image};
 pub use rules::Pente;
 
 impl Valued for Pente {
@@ -28,14 +25,14 @@ impl Valued for Pente {
 }
 
 impl Playable for Pente {
-    type Classic = classic::LinesAndPairs;
-    type Tree = ThreatTree<Board>;
+    type Classic = classic::PenteClassic;
+    type Tree = ThreatTree<search::Board>;
     type Solver = NoSolver<Self>;
 
     const BENCH: &'static [BenchCase] = &[
-        BenchCase { keys: "", position: "K10 L9 N10 L11", depth: Some(13) },
-        BenchCase { keys: "", position: "K10 K9 K13 L10 M11 J8 H7 L12", depth: Some(12) },
-        BenchCase { keys: "variant=keryo", position: "K10 L11 G10 J9 H12 M10", depth: Some(12) },
+        BenchCase::search("", "K10 L9 N10 L11", 13),
+        BenchCase::search("", "K10 K9 K13 L10 M11 J8 H7 L12", 12),
+        BenchCase::search("variant=keryo", "K10 L11 G10 J9 H12 M10", 12),
     ];
 
     fn book_moves(&self) -> Vec<(Cell, Score)> {

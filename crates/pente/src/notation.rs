@@ -3,8 +3,8 @@
 use plyforge_core::Game;
 use plyforge_core::text::{Notation, Options, RulesError, split_coordinates};
 use plyforge_core::view::Cell;
-use plyforge_lines::grid::{Content, Lettering};
-use plyforge_lines::setup::{Setup, is_setup};
+use plyforge_lines::grid::Content;
+use plyforge_lines::notation::{Lettering, Setup, TAKEN, is_setup};
 
 use crate::rules::{Opening, Pente, RAYS, SIZE, Variant};
 
@@ -64,7 +64,7 @@ impl Notation for Pente {
     fn read_move(&self, text: &str) -> Result<Cell, String> {
         let cell = LETTERING.read(text)?;
         let fault = match self.opening {
-            _ if self.at(cell) != Content::Empty => "is taken; a stone goes on an empty point",
+            _ if self.at(cell) != Content::Empty => TAKEN,
             opening if opening.allows(self.plies, cell) => return Ok(cell),
             _ if self.plies == 0 => {
                 "is not the centre; the first stone goes on K10 unless opening=free"

@@ -3,13 +3,14 @@
 use plyforge_core::hash::mix_pair;
 use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Player};
-use plyforge_lines::grid::{Content, DIRECTIONS, Direction, FIVE, Row, step, stone_key, turn_key};
+use plyforge_lines::grid::{Content, Direction, cells, step, stone_key, turn_key};
+use plyforge_lines::shape::LineRule;
 
 /// The points along a side of the board.
 pub const SIZE: i32 = 19;
 /// K10.
 pub const CENTRE: Cell = Cell { x: 9, y: 9 };
-/// The ways in which a new stone captures: each of [`DIRECTIONS`], backwards and forwards.
+/// The ways in which a new stone captures: along each line of the grid, backwards and forwards.
 pub const RAYS: [Direction; 8] =
     [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, 1), (-1, 1), (1, -1)];
 
@@ -67,26 +68,6 @@ pub enum Opening {
     Free,
 }
 
-/// The stones that a move captures along each of [`RAYS`].
-pub type Captures = [u8; 8];
-
-/// A position of Pente or Keryo-Pente.
-#[derive(Clone, Debug)]
-pub struct Pente {
-    pub(crate) variant: Variant,
-    pub(crate) opening: Opening,
-    /// Column by column.
-    points: [Content; POINTS],
-    stone_count: usize,
-    /// The stones that each player has taken.
-    pub(crate) captured: [u32; 2],
-    /// The plies played. A setup counts as the whole opening.
-    pub(crate) plies: u32,
-    mover: Player,
-    result: Option<GameResult>,
-    stones_key: u64,
-}
-
 impl Opening {
     /// Whether a stone may go on `cell` after `plies` plies.
     #[inline]
@@ -111,9 +92,24 @@ impl Opening {
     }
 }
 
-/// Every point, column by column.
-pub fn cells() -> impl Iterator<Item = Cell> {
-    (0..SIZE).flat_map(|x| (0..SIZE).map(move |y| Cell { x, y }))
+/// The stones that a move captures along each of [`RAYS`].
+pub type Captures = [u8; 8];
+
+/// A position of Pente or Keryo-Pente.
+#[derive(Clone, Debug)]
+pub struct Pente {
+    pub(crate) variant: Variant,
+    pub(crate) opening: Opening,
+    /// Column by column.
+    points: [Content; POINTS],
+    stone_count: usize,
+    /// The stones that each player has taken.
+    pub(crate) captured: [u32; 2],
+    /// The plies played. A setup counts as the whole opening.
+    pub(crate) plies: u32,
+    mover: Player,
+    result: Option<GameResult>,
+    stones_key: u64,
 }
 
 /// The Zobrist key of all but the stones on the board.
@@ -176,11 +172,7 @@ impl Pente {
 
     /// All the stones, in order of column and row.
     pub(crate) fn stones(&self) -> Vec<(Cell, Player)> {
-        let stone = |cell| match self.at(cell) {
-            Content::Stone(player) => Some((cell, player)),
-            _ => None,
-        };
-        cells().filter_map(stone).collect()
+        cells(SIZE, SIZE).filter_map(|it| Some((it, self.at(it).owner()?))).collect()
     }
 
     /// What the mover would capture from `cell`.
@@ -191,8 +183,7 @@ impl Pente {
 
     /// Whether `player`'s stone on `cell` is one of five or more in a row.
     pub(crate) fn is_in_five(&self, cell: Cell, player: Player) -> bool {
-        let row = |direction| Row::through(player, |at| self.at(step(cell, direction, at)));
-        DIRECTIONS.into_iter().any(|direction| row(direction).length() >= FIVE)
+        LineRule::FiveOrMore.wins_on(player, cell, |it| self.at(it))
     }
 
     fn has_captured_enough(&self, player: Player) -> bool {
@@ -229,7 +220,7 @@ impl Game for Pente {
             let is_legal = |&cell: &Cell| {
                 self.at(cell) == Content::Empty && self.opening.allows(self.plies, cell)
             };
-            moves.extend(cells().filter(is_legal));
+            moves.extend(cells(SIZE, SIZE).filter(is_legal));
         }
     }
 

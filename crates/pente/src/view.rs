@@ -1,4 +1,4 @@
-//! The board as an interface draws it.
+//! The board as interfaces draw it.
 
 use plyforge_core::view::{Board, Cell, Change, Tally, Visible, make};
 

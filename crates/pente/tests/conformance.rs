@@ -12,24 +12,28 @@ fn rule_sets() -> impl Iterator<Item = String> {
 }
 
 #[test]
-fn rules_hold_along_random_games() {
+fn rules_notation_and_view_conform() {
     rule_sets().for_each(|keys| check_rules::<Pente>(&keys, 1));
 }
 
 #[test]
-fn rules_are_symmetric() {
+fn the_rules_are_symmetric() {
     let mirrors = [Mirror::Sideways, Mirror::Diagonal];
     check_grid_symmetry::<Pente>("", &mirrors, 1);
     check_grid_symmetry::<Pente>("variant=keryo,opening=g", &mirrors, 1);
 }
 
 #[test]
-fn trees_follow_the_rules() {
+fn the_tree_follows_the_rules() {
     rule_sets().for_each(|keys| check_tree::<Pente>(&keys, 2));
 }
 
 #[test]
 fn searches_keep_their_limits() {
     check_limits::<Pente>(&position("", "K10 L9"));
+}
+
+#[test]
+fn the_benchmark_is_playable() {
     check_bench::<Pente>();
 }

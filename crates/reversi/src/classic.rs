@@ -12,7 +12,7 @@ const ODDS_SCALE: f64 = 60.0;
 /// One quarter of the board, from its corner. The squares beside a corner give it away.
 const WEIGHTS: [[i32; 4]; 4] = [[50, -8, 6, 4], [-8, -20, -2, -1], [6, -2, 2, 1], [4, -1, 1, 1]];
 
-pub struct WeightedSquares {
+pub struct ReversiClassic {
     searcher: Player,
 }
 
@@ -21,7 +21,7 @@ fn weight(square: u32) -> i32 {
     WEIGHTS[row][column]
 }
 
-impl Classic for WeightedSquares {
+impl Classic for ReversiClassic {
     type Game = Reversi;
 
     fn new(root: &Reversi, _: Option<Move>, _: usize) -> Self {

@@ -1,4 +1,4 @@
-//! What the trainer needs of the game: the network's layout, short searches and exact endings.
+//! What training needs: the network's layout, short searches and exact endings.
 
 use plyforge_core::simd::Isa;
 use plyforge_core::solve::Forecast;
@@ -7,18 +7,20 @@ use plyforge_core::{Engine, Player, Request, dispatch};
 pub use crate::bitboard::Discs;
 use crate::bitboard::{Kernels, SQUARES, Squares};
 pub use crate::eval::Knowledge;
-use crate::lookahead::{INFINITE, Lookahead, NO_PRUNING, Node};
-pub use crate::network::{
+use crate::eval::Node;
+pub use crate::eval::network::{
     ACTIVE, FIRST_DISC_ROW, GLOBAL_INPUTS, HIDDEN, Head, Inputs, LOCAL_INPUTS, Network, PHASES,
     QUADRANTS, ROWS, Row, SHIFT, WIDTH, phase, twins,
 };
 use crate::rules::{Move, Reversi};
 pub use crate::search::Calibration;
 use crate::search::forecast;
-use crate::solver::{Cache, Endgame, Shallow};
+pub use crate::search::lookahead::glance;
+use crate::search::lookahead::{INFINITE, Lookahead};
+use crate::solver::{Cache, ReversiSolver, SHALLOW_EMPTIES, Shallow};
 
 /// The most empty squares that [`Endings`] solves.
-pub const ENDING_EMPTIES: i32 = 11;
+pub const ENDING_EMPTIES: i32 = SHALLOW_EMPTIES;
 
 /// The discs at the start of a game.
 pub fn opening() -> Discs {
@@ -38,13 +40,6 @@ pub fn play(discs: Discs, square: u32) -> Discs {
 /// What the network sees of a position.
 pub fn inputs(discs: Discs) -> Inputs {
     dispatch!(isa => isa.enter(#[inline(always)] || Node::new(isa, discs, isa.moves(discs)).inputs(isa)))
-}
-
-/// The network's value of a position, in hundredths of a disc.
-pub fn glance(network: &Network, discs: Discs) -> i32 {
-    dispatch!(isa => isa.enter(#[inline(always)] || {
-        Lookahead::new(isa, network, NO_PRUNING).glance(&Node::new(isa, discs, isa.moves(discs)))
-    }))
 }
 
 /// The value and the best square of a position with a move, `depth` plies deep. Moves that look
@@ -69,8 +64,9 @@ pub fn forecasts(
     discs: Discs,
     request: &Request,
 ) -> Vec<Forecast<u32>> {
-    let (solver, mut stages) = (Endgame::with(knowledge), Vec::new());
-    let last = engine.lend_crew(request, |crew| {
+    let (solver, mut stages) = (ReversiSolver::with(knowledge), Vec::new());
+    engine.forget();
+    let last = engine.lend(request, |crew| {
         forecast(&solver, &position(discs), crew, &mut |stage| stages.push(stage))
     });
     let with_squares = |Forecast { lines, odds_scale, depth, confidence, is_ripe }| {

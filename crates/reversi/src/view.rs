@@ -1,4 +1,4 @@
-//! The board as it is drawn, with row 1 at the top.
+//! The board as interfaces draw it, with row 1 at the top.
 
 use plyforge_core::Player;
 use plyforge_core::view::{Board, Cell, Change, Tally, Visible, make};

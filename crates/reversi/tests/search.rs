@@ -1,25 +1,22 @@
 //! The selective search: what it reports, and that it never passes for proof.
 
+mod common;
+
 use plyforge_core::text::Notation;
-use plyforge_core::{Analysis, Engine, Game, Goal, Limits, Request, Valued, Verdict};
+use plyforge_core::{Analysis, Engine, Game, Goal, Request, Valued, Verdict};
 use plyforge_reversi::Reversi;
-use plyforge_testkit::*;
+use plyforge_testkit::{position, request};
+
+use common::with_empties;
 
 type Answer = Analysis<<Reversi as Game>::Move>;
-
-fn with_empties(wanted: usize, count: usize) -> Vec<Reversi> {
-    let has_size = |game: &Reversi| game.setup().matches('-').count() == wanted;
-    random_positions(&position("", "start"), count, wanted as u64, has_size)
-}
 
 fn engine() -> Engine {
     Engine::new(1 << 22, 1).unwrap()
 }
 
 fn within(lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {
-    Request::new(Goal::BestMove)
-        .with_lines(lines)
-        .with_limits(Limits::default().with_depth(depth).with_nodes(nodes))
+    request(Goal::BestMove, lines, depth, nodes)
 }
 
 /// Every report, the answer last.

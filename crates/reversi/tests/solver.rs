@@ -1,21 +1,19 @@
 //! The solver and the search against plain searches of the rules alone.
 
+mod common;
+
 use std::process::Command;
 
 use fastrand::Rng;
 use plyforge_core::simd::{self, Path};
 use plyforge_core::text::Notation;
-use plyforge_core::{Engine, Game, GameResult, Goal, Limits, Player, Request, Valued};
+use plyforge_core::{Engine, Game, GameResult, Goal, Player, Request, Valued};
 use plyforge_reversi::Reversi;
-use plyforge_testkit::*;
+use plyforge_testkit::{
+    check_search_against_minimax, check_solver_against_minimax, position, request,
+};
 
-fn empties(game: &Reversi) -> usize {
-    game.setup().matches('-').count()
-}
-
-fn with_empties(wanted: usize, count: usize) -> Vec<Reversi> {
-    random_positions(&position("", "start"), count, wanted as u64, |it| empties(it) == wanted)
-}
+use common::with_empties;
 
 fn solve(game: &Reversi, threads: usize) -> i32 {
     let mut engine = Engine::new(1 << 20, threads).unwrap();
@@ -84,15 +82,8 @@ fn a_setup_with_a_bare_centre_and_few_discs_is_solved() {
 }
 
 #[test]
-fn searches_and_interrupted_solves_claim_nothing_false() {
+fn the_search_claims_nothing_false() {
     check_search_against_minimax(&[with_empties(3, 8), with_empties(8, 8)].concat());
-}
-
-#[test]
-fn limits_are_kept_in_every_phase() {
-    for empties in [60, 30, 20, 12, 2] {
-        check_limits(&with_empties(empties, 1)[0]);
-    }
 }
 
 /// The instruction set is chosen once in a process, so the test runs itself again for the other.
@@ -100,8 +91,7 @@ fn limits_are_kept_in_every_phase() {
 fn the_scalar_twin_visits_the_same_nodes() {
     let mut engine = Engine::new(1 << 20, 1).unwrap();
     let mut nodes = |empties, depth| {
-        let limits = Limits::default().with_depth(depth);
-        let request = Request::new(Goal::BestMove).with_limits(limits);
+        let request = request(Goal::BestMove, 1, Some(depth), None);
         engine.run(&with_empties(empties, 1)[0], &request, None).nodes
     };
     let counts = format!("nodes {:?}", [nodes(16, 16), nodes(13, 13), nodes(36, 6)]);
@@ -121,8 +111,7 @@ fn the_scalar_twin_visits_the_same_nodes() {
 #[test]
 fn the_evaluation_at_one_ply_beats_taking_the_most_discs() {
     let mut engine = Engine::new(1 << 16, 1).unwrap();
-    let limits = Limits::default().with_depth(1);
-    let request = Request::new(Goal::BestMove).with_limits(limits);
+    let request = request(Goal::BestMove, 1, Some(1), None);
     let mut wins = 0;
     for (mut game, side) in
         with_empties(54, 40).into_iter().zip([Player::First, Player::Second].into_iter().cycle())

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use plyforge_core::classic::{self, Classic, Job, WIN};
 use plyforge_core::text::{Options, read_position};
-use plyforge_core::{Analysis, GameResult, Goal, Playable, Player, Request, Verdict};
+use plyforge_core::{Analysis, GameResult, Goal, Playable, Player, Verdict};
 
-use crate::{position, random_game};
+use crate::{position, random_game, request};
 
 fn run<G: Playable>(
     position: &G,
@@ -14,8 +14,7 @@ fn run<G: Playable>(
     lines: usize,
     eval: Option<&str>,
 ) -> Analysis<G::Move> {
-    let mut request = Request::new(Goal::BestMove).with_lines(lines);
-    request.limits.depth = depth;
+    let request = request(Goal::BestMove, lines, depth, None);
     let job = Job { eval, rng: &mut Rng::with_seed(1), trace: None };
     classic::run::<G::Classic>(position, last_move, &request, job)
 }

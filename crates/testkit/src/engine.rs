@@ -2,21 +2,15 @@
 
 use fastrand::Rng;
 use plyforge_core::search::Tree;
-use plyforge_core::{Analysis, Engine, Goal, Limits, Outcome, Playable, Request, Unit, Verdict};
+use plyforge_core::{Analysis, Engine, Goal, Outcome, Playable, Unit, Verdict};
 
-use crate::{Minimax, position, random_game};
+use crate::{Minimax, position, random_game, request};
 
 /// Small enough that entries are replaced all the time.
 const HASH_BYTES: usize = 1 << 16;
 
 fn engine(threads: usize) -> Engine {
     Engine::new(HASH_BYTES, threads).expect("the table is tiny")
-}
-
-fn request(goal: Goal, lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {
-    Request::new(goal)
-        .with_lines(lines)
-        .with_limits(Limits::default().with_depth(depth).with_nodes(nodes))
 }
 
 /// Checks along random games that a tree kept by make and undo agrees with a fresh one, and that

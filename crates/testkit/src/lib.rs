@@ -14,7 +14,7 @@ pub use engine::{
     check_bench, check_limits, check_search_against_minimax, check_solver_against_minimax,
     check_tree,
 };
-pub use minimax::{Minimax, forced_win};
+pub use minimax::Minimax;
 pub use rules::check_rules;
 pub use symmetry::{Mirror, check_grid_symmetry};
 pub use threats::{
@@ -22,13 +22,36 @@ pub use threats::{
 };
 
 use fastrand::Rng;
-use plyforge_core::Game;
+use plyforge_core::endgame::{Client, Layer, Plan, build_layer};
 use plyforge_core::text::{Notation, Options, read_position};
+use plyforge_core::{Game, Goal, Limits, Request};
 
 /// The position that `text` gives under `keys` (`width=8,connect=5`).
 pub fn position<G: Notation>(keys: &str, text: &str) -> G {
     let (start, _) = Options::apply::<G>(keys).unwrap_or_else(|error| panic!("{keys}: {error}"));
     read_position(&start, text).unwrap_or_else(|error| panic!("{text}: {error}")).position
+}
+
+/// A request with no time limit.
+pub fn request(goal: Goal, lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {
+    Request::new(goal)
+        .with_lines(lines)
+        .with_limits(Limits::default().with_depth(depth).with_nodes(nodes))
+}
+
+/// The layers of an endgame table, from 0 to `last`.
+pub fn endgame_layers(plan: &dyn Plan, last: usize, threads: usize) -> Vec<Layer> {
+    struct Patient;
+    impl Client for Patient {
+        fn has_had_enough(&self) -> bool {
+            false
+        }
+    }
+    let mut layers = Vec::new();
+    for _ in 0..=last {
+        layers.push(build_layer(plan, &layers, threads, &Patient).expect("the table is small"));
+    }
+    layers
 }
 
 /// A game of random moves from `start`, to its end or to `max_plies`.

@@ -35,7 +35,7 @@ impl Minimax {
 }
 
 /// Whether `winner` can force a win within `plies`, trying every legal move of both sides.
-pub fn forced_win<G: Game>(position: &mut G, winner: Player, plies: u32) -> bool {
+pub(crate) fn forced_win<G: Game>(position: &mut G, winner: Player, plies: u32) -> bool {
     if let Some(result) = position.result() {
         return result == GameResult::Win(winner);
     }

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use plyforge_core::search::{Coverage, Tree};
-use plyforge_core::{
-    Analysis, Engine, GameResult, Goal, Outcome, Playable, Player, Request, Score,
-};
+use plyforge_core::{Analysis, Engine, GameResult, Goal, Outcome, Playable, Player, Score};
 
-use crate::forced_win;
+use crate::minimax::forced_win;
+use crate::request;
 
 /// The unfinished positions of a game in which both sides pick among their `width` likeliest moves.
 /// They are much richer in threats than those of a random game.
@@ -89,18 +88,16 @@ pub fn check_strategy<G: Playable>(position: &G, nodes: u64) -> Option<u32> {
 
     let start = if is_win { position.after(*analysis.best()?) } else { position.clone() };
     let (tree, held) = (G::Tree::new(&start), HashSet::new());
-    Replay { position: start, tree, winner, engine, held, last_win: None }.defend();
+    Strategy { position: start, tree, winner, engine, held, last_win: None }.defend();
     Some(plies)
 }
 
 fn solve<G: Playable>(engine: &mut Engine, position: &G, nodes: u64) -> Analysis<G::Move> {
-    let mut request = Request::new(Goal::Outcome);
-    request.limits.nodes = Some(nodes);
-    engine.run(position, &request, None)
+    engine.run(position, &request(Goal::Outcome, 1, None, Some(nodes)), None)
 }
 
 /// The engine only suggests the winner's moves. The rules alone list defences and end games.
-struct Replay<G: Playable> {
+struct Strategy<G: Playable> {
     position: G,
     tree: G::Tree,
     winner: Player,
@@ -111,7 +108,7 @@ struct Replay<G: Playable> {
     last_win: Option<G::Move>,
 }
 
-impl<G: Playable> Replay<G> {
+impl<G: Playable> Strategy<G> {
     fn is_over(&self) -> bool {
         let result = self.position.result();
         let is_right = result.is_none_or(|result| result == GameResult::Win(self.winner));

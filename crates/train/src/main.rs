@@ -32,7 +32,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Connect4(command) => connect4::run(&command),
-        Command::Kalah(args) => kalah::run(&args),
+        Command::Kalah(run) => kalah::run(&run),
         Command::Gomoku(run) => lines::run::<lines::Gomoku>(&run),
         Command::Pente(run) => lines::run::<lines::Pente>(&run),
         Command::PenteBook(args) => lines::book::run(&args),

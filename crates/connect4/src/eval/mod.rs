@@ -45,7 +45,7 @@ struct Column {
 
 /// A position with its evaluation kept up to date.
 pub struct Evaluator {
-    pub shape: Shape,
+    shape: Shape,
     windows: Windows,
     heights: [u8; MAX_SIDE],
     columns: [Column; MAX_SIDE],
@@ -130,7 +130,7 @@ impl Evaluator {
 
     /// The columns that share a window with this one.
     #[inline(always)]
-    pub fn reach(&self, column: usize) -> std::ops::Range<usize> {
+    fn reach(&self, column: usize) -> std::ops::Range<usize> {
         let Shape { width, connect, .. } = self.shape;
         column.saturating_sub(connect - 1)..width.min(column + connect)
     }

@@ -1,12 +1,12 @@
 //! The opening book of the standard board: proven bounds of the positions that cost most to search.
 //!
-//! The entries are in rising order, each a big-endian number of six bytes: the
-//! position's [`Code`], then the lower and the upper bound in six bits each.
+//! The entries are in rising order, each a big-endian number of six bytes: the position's
+//! [`Code`], then the lower and the upper bound in six bits each.
 
 use std::sync::LazyLock;
 
 use plyforge_core::Bounds;
-use plyforge_core::sealed::{Format, Unusable};
+use plyforge_core::sealed::{Format, HEADER_BYTES, Unusable};
 
 use super::bitboard::{Geometry, Standard};
 use super::node::Node;
@@ -47,7 +47,7 @@ impl Code {
     }
 
     /// The columns' stones from the bottom up, `true` for the mover's.
-    pub fn columns(self) -> Vec<Vec<bool>> {
+    pub(super) fn columns(self) -> Vec<Vec<bool>> {
         let (mut columns, mut column, mut rest) =
             (vec![Vec::new(); Standard::SHAPE.width], 0, self.0);
         while rest != 0 && column < columns.len() {
@@ -83,9 +83,9 @@ fn unpack(entry: &[u8; ENTRY_BYTES]) -> (Code, Bounds) {
 
 impl Book<'static> {
     /// The book that comes with the program.
-    pub fn built_in() -> &'static Self {
+    pub fn embedded() -> &'static Self {
         static BOOK: LazyLock<Book> = LazyLock::new(|| {
-            Book::read(include_bytes!("../../assets/book.bin")).expect("the built-in file is sound")
+            Book::read(include_bytes!("../../assets/book.bin")).expect("the embedded file is valid")
         });
         &BOOK
     }
@@ -100,7 +100,7 @@ impl<'a> Book<'a> {
 
     /// How many entries a book of this size holds.
     pub fn capacity(bytes: usize) -> usize {
-        bytes.saturating_sub(FORMAT.seal(&[]).len()) / ENTRY_BYTES
+        bytes.saturating_sub(HEADER_BYTES) / ENTRY_BYTES
     }
 
     /// The bytes of a book of these entries, whose codes must differ.
@@ -130,8 +130,8 @@ impl Archive for Book<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::training::Position;
     use super::*;
+    use crate::training::Position;
 
     fn after(columns: impl IntoIterator<Item = usize>) -> Position {
         columns.into_iter().fold(Position::start(), |position, column| position.after(column))

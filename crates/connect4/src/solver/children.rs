@@ -15,12 +15,12 @@ pub struct Children<B, const N: usize> {
     /// The lines that the enemy would get if the mover went on to answer in pairs.
     pub leader_lines: [B; N],
     /// The enemy's span, or a superset of it until [`Children::find_spans`].
-    pub enemy_spans: [B; N],
+    enemy_spans: [B; N],
 }
 
 /// Runs `work` for each safe move's column and, where whole vectors are cheaper, for the others.
 #[inline(always)]
-pub fn each_lane<G: Geometry, const N: usize>(
+fn each_lane<G: Geometry, const N: usize>(
     geometry: &G,
     safe: G::Bits,
     mut work: impl FnMut(usize),

@@ -1,17 +1,17 @@
 //! The exact solver, for every board with `width × (height + 1)` at most 128.
 
 mod bitboard;
-mod book;
+pub mod book;
 mod children;
 mod history;
 mod negamax;
 mod node;
 mod ordering;
 mod pairing;
-mod policy;
+pub mod policy;
 mod recent;
-mod standard;
-pub mod training;
+pub mod standard;
+pub mod stepwise;
 
 use plyforge_core::solve::{Answer, Solver, Test, Worker};
 use plyforge_core::{Bounds, Stopped, dispatch};
@@ -103,7 +103,7 @@ impl Solver for Connect4Solver {
     }
 
     fn with_book(self) -> Self {
-        Self { book: (self.shape == Standard::SHAPE).then(|| Book::built_in() as _), ..self }
+        Self { book: (self.shape == Standard::SHAPE).then(|| Book::embedded() as _), ..self }
     }
 
     fn is_in_reach(&self, position: &Connect4) -> bool {

@@ -119,7 +119,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
         }
     }
 
-    /// Searches a position that what is `known` does not decide, and stores the result.
+    /// Searches a position whose `known` bounds leave the test open, and stores the result.
     #[inline(always)]
     fn search_and_store(
         &mut self,

@@ -106,8 +106,8 @@ impl<B: Bits> Node<B> {
         !(geometry.mirror(self.own) & (self.own ^ self.filled)).any()
     }
 
-    /// The position's name in the tables. A stone outside its owner's span can only block, so its colour is
-    /// left out, and positions that differ only in such dead stones share an entry.
+    /// The position's name in the tables. A stone outside its owner's span can only block, so its
+    /// colour is left out, and positions that differ only in such dead stones share an entry.
     #[inline(always)]
     pub fn digest(&self, merges_mirrors: bool, geometry: &impl Geometry<Bits = B>) -> Digest {
         let own = self.own & self.own_span | (self.filled + geometry.bottom());

@@ -160,12 +160,12 @@ pub struct Policy(Box<[Row; ROWS]>);
 
 impl Policy {
     /// The weights that come with the program.
-    pub fn built_in() -> &'static Self {
+    pub fn embedded() -> &'static Self {
         static POLICY: LazyLock<Policy> = LazyLock::new(|| {
             let bytes = POLICY_FORMAT.open(include_bytes!("../../assets/policy.bin"));
-            let rows = bytes.expect("the built-in file is sound").as_chunks().0.iter();
+            let rows = bytes.expect("the embedded file is valid").as_chunks().0.iter();
             let rows: Vec<_> = rows.map(|row| Row(row.map(u8::cast_signed))).collect();
-            Policy(rows.try_into().ok().expect("the built-in file fits the network"))
+            Policy(rows.try_into().ok().expect("the embedded file fits the network"))
         });
         &POLICY
     }

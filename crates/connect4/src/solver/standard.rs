@@ -26,7 +26,7 @@ pub struct Expert<'a> {
 impl<'a> Expert<'a> {
     /// A guide that takes proven bounds from `archive`, and tells it of new ones.
     pub fn new(archive: Option<&'a dyn Archive>) -> Self {
-        Self { policy: Policy::built_in(), archive }
+        Self { policy: Policy::embedded(), archive }
     }
 }
 

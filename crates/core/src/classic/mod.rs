@@ -7,13 +7,13 @@ mod alphabeta;
 mod trace;
 
 use std::cmp::Reverse;
-use std::sync::atomic::AtomicBool;
 
 use fastrand::Rng;
 
 use crate::analysis::{logistic, verdict_of_result, verdict_of_score};
 use crate::budget::{Budget, Spent};
-use crate::{Analysis, Game, GameResult, Line, Meter, Request, Score, Valued, Verdict};
+use crate::text::Notation;
+use crate::{Analysis, Game, GameResult, Line, Meter, Request, Score, Unit, Valued, Verdict};
 use alphabeta::{AlphaBeta, Valuation};
 use trace::Trace;
 
@@ -83,7 +83,7 @@ pub struct Job<'a> {
 }
 
 /// Searches to the depth asked for, or the engine's own. Time and nodes can only cut that short.
-pub fn run<C: Classic<Game: crate::text::Notation>>(
+pub fn run<C: Classic<Game: Notation>>(
     root: &C::Game,
     last_move: Option<MoveOf<C>>,
     request: &Request,
@@ -101,8 +101,8 @@ pub fn run<C: Classic<Game: crate::text::Notation>>(
     let first_depth = if limits.time.is_some() || limits.nodes.is_some() { 1 } else { last_depth };
     let full_windows = C::VALUES_EVERY_MOVE || request.lines > 1;
 
-    let (spent, dismissed) = (Spent::start(), AtomicBool::new(false));
-    let meter = Meter::new(Budget::new(&spent, &request.stop, limits), &dismissed);
+    let spent = Spent::start();
+    let meter = Meter::alone(Budget::new(&spent, &request.stop, limits));
     let mut search = AlphaBeta::new(root.clone(), classic, meter, Trace::new(job.trace));
     let (mut valued, mut reached) = (Vec::new(), 0);
     for depth in first_depth..=last_depth {
@@ -121,8 +121,7 @@ pub fn run<C: Classic<Game: crate::text::Notation>>(
     let tied = choose(&mut valued, job.rng);
     valued.truncate(request.lines.max(1));
     let lines: Vec<_> = valued.into_iter().map(|it| line(root, it, odds_scale)).collect();
-    let analysis = Analysis::new(lines[0].verdict, lines, reached);
-    Analysis { tied, nodes: spent.nodes(), elapsed: spent.elapsed(), ..analysis }
+    spent.stamp(Analysis { tied, ..Analysis::new(lines[0].verdict, lines, reached) })
 }
 
 /// Sorts the moves with a random one of the best first, and lists those if there are several.
@@ -138,7 +137,7 @@ fn line<G: Valued>(root: &G, valued: Valuation<G::Move>, odds_scale: f64) -> Lin
     let value = f64::from(valued.value);
     // It leaves moves untried, so only a win on the spot is a proof.
     let is_won = root.after(valued.line[0]).result() == Some(GameResult::Win(root.mover()));
-    let verdict = if is_won && !matches!(G::UNIT, crate::Unit::Margin(_)) {
+    let verdict = if is_won && !matches!(G::UNIT, Unit::Margin(_)) {
         verdict_of_score(root, Score::win_in(1), true)
     } else {
         Verdict::Estimate { value, win_chance: logistic(value / odds_scale) }

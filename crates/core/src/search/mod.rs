@@ -1,5 +1,6 @@
 //! The heuristic search: iterative-deepening alpha-beta over a game's [`Tree`].
 
+mod attempt;
 mod entry;
 mod node;
 mod ordering;
@@ -15,9 +16,10 @@ use crate::budget::Budget;
 use crate::table::Access;
 use crate::threads::with_helpers;
 use crate::{Analysis, Game, Meter, Player, Score, Stopped, Valued};
+pub use attempt::{Attempt, Proof};
 pub use entry::Entry;
 use node::Searcher;
-pub use proofs::{Attempt, Proof};
+pub use ordering::adjust_history;
 use root::Root;
 pub use window::{Found, Window};
 

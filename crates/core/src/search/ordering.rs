@@ -8,6 +8,13 @@ const HISTORY_SLOTS: usize = 4096;
 const HISTORY_GRAIN: i32 = 32;
 const MAX_HISTORY: i32 = MAX_BONUS * HISTORY_GRAIN;
 
+/// Adds `amount` to a move's history, which decays in proportion and so stays within ±`MAX`.
+#[inline(always)]
+pub fn adjust_history<const MAX: i32>(history: &mut i16, amount: i32) {
+    *history += (amount - i32::from(*history) * amount.abs() / MAX) as i16;
+}
+
+/// One thread's history of cut-offs, and its killer moves.
 pub(super) struct Experience {
     history: Box<[[i16; HISTORY_SLOTS]; 2]>,
     /// For each ply, the move that last caused a cut-off there.
@@ -39,8 +46,7 @@ impl Experience {
         let amount = (depth * depth * 8).min(MAX_HISTORY / 4);
         let mut update = |code: u16, amount: i32| {
             let slot = &mut self.history[mover.index()][usize::from(code) % HISTORY_SLOTS];
-            // Decaying in proportion keeps the sum within ±MAX_HISTORY.
-            *slot += (amount - i32::from(*slot) * amount.abs() / MAX_HISTORY) as i16;
+            adjust_history::<MAX_HISTORY>(slot, amount);
         };
         failed.for_each(|code| update(code, -amount));
         update(best, amount);

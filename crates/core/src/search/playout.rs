@@ -1,6 +1,5 @@
 //! Playing a proven line on to the end of the game.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::node::Searcher;
@@ -14,12 +13,10 @@ const GRACE_TIME: Duration = Duration::from_millis(1);
 
 /// Extends each proven line that stops where the tree saw the result at a glance.
 pub(super) fn play_out<T: Tree>(root: &T::Game, lines: &mut [Line<MoveOf<T>>], job: Job<'_>) {
-    let never_dismissed = AtomicBool::new(false);
     let mut attempt = |budget: Budget<'_>| {
         lines.iter_mut().try_for_each(|line| match line.verdict.plies() {
             Some(plies) if line.pv.len() < plies as usize => {
-                let meter = Meter::new(budget, &never_dismissed);
-                let searcher = Searcher::new(T::new(root), job.table, meter);
+                let searcher = Searcher::new(T::new(root), job.table, Meter::alone(budget));
                 extend(searcher, root.clone(), &mut line.pv, plies as usize)
             }
             _ => Ok(()),
@@ -29,11 +26,8 @@ pub(super) fn play_out<T: Tree>(root: &T::Game, lines: &mut [Line<MoveOf<T>>], j
         // Under a node limit alone, a clock would make the answer differ from run to run.
         let time = job.budget.is_overdue().then_some(GRACE_TIME);
         let (spent, never) = (Spent::start(), Stop::new());
-        let _ = attempt(Budget::new(
-            &spent,
-            &never,
-            Limits { time, nodes: Some(GRACE_NODES), depth: None },
-        ));
+        let limits = Limits { time, nodes: Some(GRACE_NODES), depth: None };
+        let _ = attempt(Budget::new(&spent, &never, limits));
     }
 }
 

@@ -2,9 +2,8 @@
 
 use super::node::Searcher;
 use super::root::{LEAST_PROOF_DEPTH, Ranked, Root};
-use super::{Coverage, Entry, Found, MoveOf, Tree};
-use crate::table::{Access, Key, Stored};
-use crate::{Analysis, Game, Meter, Player, Score, Stopped};
+use super::{Attempt, Coverage, Found, MoveOf, Proof, Tree};
+use crate::{Analysis, Game, Player, Score, Stopped};
 
 /// The prover's nodes for every 16 of the search's, when a proof is asked for.
 const SOLVING_SHARE: u64 = 128;
@@ -16,55 +15,6 @@ const FINISHING_SHARE: u64 = 16;
 const UNDERDOG_PARTS: u64 = 8;
 /// The fewest nodes worth a turn of the prover or of the search.
 const LEAST_TURN_NODES: u64 = 256;
-
-/// A win that holds against every defence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proof<M> {
-    /// The most plies that it takes.
-    pub plies: u32,
-    /// How it starts against the longest defence. If the winner is to move, never empty.
-    pub line: Vec<M>,
-}
-
-/// What a tree's own search and prover work with.
-pub struct Attempt<'a, 'b> {
-    /// Counts nodes, and says when to give up.
-    pub meter: &'b mut Meter<'a>,
-    pub(crate) table: Access<'a>,
-}
-
-impl Attempt<'_, '_> {
-    /// Starts loading what is kept under a [`Tree::key`].
-    #[inline]
-    pub fn prefetch(&self, key: u64) {
-        self.table.prefetch(Key::of_hash(key));
-    }
-
-    /// What the search knows of the position with this key, `ply` plies below the root.
-    #[inline]
-    pub fn entry(&self, key: u64, ply: usize) -> Option<Entry> {
-        self.table.get(Key::of_hash(key)).map(|stored| Entry::unpack(stored, ply))
-    }
-
-    /// Keeps what the search has found there.
-    #[inline]
-    pub fn keep(&self, key: u64, ply: usize, entry: Entry) {
-        self.table.put(Key::of_hash(key), entry.pack(ply));
-    }
-
-    /// The note kept under a well-mixed hash, which must not be a [`Tree::key`].
-    #[inline]
-    pub fn get(&self, hash: u64) -> Option<u32> {
-        self.table.get(Key::of_hash(hash)).map(|stored| stored.payload as u32)
-    }
-
-    /// Keeps a note for later attempts too. Those that cost more `nodes` are kept longer.
-    #[inline]
-    pub fn put(&self, hash: u64, note: u32, nodes: u64) {
-        let weight = (nodes | 1).ilog2() as u8;
-        self.table.put(Key::of_hash(hash), Stored { payload: note.into(), weight });
-    }
-}
 
 impl<T: Tree> Searcher<'_, T> {
     /// Gives the prover this many nodes in the position that the tree is at.

@@ -122,7 +122,8 @@ impl<'a, T: Tree> Root<'a, T> {
         Ok(())
     }
 
-    /// Fills `ranking`, and says whether every result on the way was certain.
+    /// Fills `ranking`, and says whether every result on the way was certain. How long a lost move
+    /// lasts matters only if all are lost.
     fn rank(&mut self, depth: u32, ranking: &mut Vec<Ranked<MoveOf<T>>>) -> Result<bool, Stopped> {
         let (mut certain, mut lengths_certain) = (true, true);
         let mut index = 0;

@@ -24,7 +24,7 @@ impl Found {
     }
 
     /// Whether the outcome is beyond doubt, if this is a value and not a bound.
-    pub fn is_proven(self) -> bool {
+    pub(crate) fn is_proven(self) -> bool {
         self.certain || self.score.proof().is_some()
     }
 

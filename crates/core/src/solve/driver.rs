@@ -42,25 +42,25 @@ impl Job<'_> {
     ) -> Result<T, Stopped> {
         let Job { table, busy, threads, .. } = *self;
         let answered = AtomicBool::new(false);
-        let attempt = |budget, busy, number| {
-            task(&mut Worker::new(Meter::new(budget, &answered), table, layers, busy, number))
+        let attempt = |budget, busy| {
+            task(&mut Worker::new(Meter::new(budget, &answered), table, layers, busy))
         };
         if threads == 1 {
-            return attempt(budget, None, 0);
+            return attempt(budget, None);
         }
-        let solo = attempt(budget.at_most(SOLO_NODES), None, 0);
+        let solo = attempt(budget.at_most(SOLO_NODES), None);
         if solo.is_ok() || budget.is_spent() {
             return solo;
         }
         busy.clear();
         let answer = OnceLock::new();
-        let race = |number| {
-            if let Ok(found) = attempt(budget, Some(busy), number) {
+        let race = || {
+            if let Ok(found) = attempt(budget, Some(busy)) {
                 answer.get_or_init(|| found);
                 answered.store(true, Relaxed);
             }
         };
-        with_helpers(threads - 1, &answered, race, || race(0));
+        with_helpers(threads - 1, &answered, |_| race(), race);
         answer.into_inner().ok_or(Stopped)
     }
 }
@@ -72,14 +72,17 @@ pub(crate) struct Findings<M> {
     pub lines: Vec<(Bounds, Vec<M>)>,
     /// A move that is worth `bounds.lower` or more.
     pub best: Option<M>,
+    /// Whether all that was asked is answered.
+    pub is_complete: bool,
 }
 
 impl<M> Findings<M> {
     fn new(bounds: Bounds) -> Self {
-        Self { bounds, lines: Vec::new(), best: None }
+        Self { bounds, lines: Vec::new(), best: None, is_complete: false }
     }
 }
 
+/// One request's solve.
 pub(crate) struct Driver<'a, S> {
     pub solver: &'a S,
     pub job: Job<'a>,
@@ -88,17 +91,17 @@ pub(crate) struct Driver<'a, S> {
 }
 
 impl<S: Solver> Driver<'_, S> {
-    /// Solves an unfinished position, and says whether all that was asked is answered.
+    /// Solves an unfinished position, as far as the budget allows.
     pub fn run(
         mut self,
         root: &S::Game,
         report: &mut dyn FnMut(&Findings<MoveOf<S>>),
-    ) -> (Findings<MoveOf<S>>, bool) {
+    ) -> Findings<MoveOf<S>> {
         let mut findings = Findings::new(self.solver.bounds(root));
-        let finished = self.fill(root, &mut findings, report).is_ok();
+        findings.is_complete = self.fill(root, &mut findings, report).is_ok();
         self.recorder.record(self.job.table, self.job.budget.spent);
         self.endgames.settle(self.job.budget.spent.nodes());
-        (findings, finished)
+        findings
     }
 
     fn fill(

@@ -1,7 +1,5 @@
 //! A game's own search, which runs before its solver and leaves it a table full of good moves.
 
-use std::sync::atomic::AtomicBool;
-
 use super::{Job, Worker};
 use crate::analysis::logistic;
 use crate::{Analysis, Goal, Line, Meter, Score, Stopped, Verdict};
@@ -29,16 +27,10 @@ impl Crew<'_> {
         self.job.race(self.job.budget, &[], task)
     }
 
-    /// Runs `task` here, even if the budget is spent. It is for a few reads of the table.
-    pub fn consult<T>(&self, task: impl FnOnce(&mut Worker<'_>) -> T) -> T {
-        let dismissed = AtomicBool::new(false);
-        task(&mut Worker::new(
-            Meter::new(self.job.budget, &dismissed),
-            self.job.table,
-            &[],
-            None,
-            0,
-        ))
+    /// Runs `task` on this thread alone. It starts even if the budget is spent, so it can always
+    /// read the table.
+    pub fn alone<T>(&self, task: impl FnOnce(&mut Worker<'_>) -> T) -> T {
+        task(&mut Worker::new(Meter::alone(self.job.budget), self.job.table, &[], None))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::search::Attempt;
 use crate::table::{Access, Key, Stored};
 use crate::{Bounds, Meter};
 
@@ -29,10 +30,26 @@ impl BusySet {
 /// What the hash table knows of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Known {
-    /// Proven bounds, each within 16 bits.
+    /// Bounds on its value, each within 16 bits.
     pub bounds: Bounds,
     /// The solver's own note, usually its best move.
     pub hint: u8,
+}
+
+impl Known {
+    /// As an entry's payload. Checkpoints depend on this layout.
+    #[inline(always)]
+    pub fn pack(self) -> u64 {
+        let Bounds { lower, upper } = self.bounds;
+        u64::from(lower as u16) | u64::from(upper as u16) << 16 | u64::from(self.hint) << 32
+    }
+
+    /// Reads what [`Known::pack`] made.
+    #[inline(always)]
+    pub fn unpack(payload: u64) -> Self {
+        let (lower, upper) = ((payload as i16).into(), ((payload >> 16) as i16).into());
+        Self { bounds: Bounds { lower, upper }, hint: (payload >> 32) as u8 }
+    }
 }
 
 /// One thread's node counter and its access to what the threads share.
@@ -43,7 +60,6 @@ pub struct Worker<'a> {
     pub layers: &'a [&'a [u8]],
     table: Access<'a>,
     busy: Option<&'a BusySet>,
-    number: usize,
 }
 
 impl<'a> Worker<'a> {
@@ -52,15 +68,13 @@ impl<'a> Worker<'a> {
         table: Access<'a>,
         layers: &'a [&'a [u8]],
         busy: Option<&'a BusySet>,
-        number: usize,
     ) -> Self {
-        Self { meter, layers, table, busy, number }
+        Self { meter, layers, table, busy }
     }
 
-    /// This thread's number, from 0.
-    #[inline(always)]
-    pub fn number(&self) -> usize {
-        self.number
+    /// The same meter and table, for a tree's own search.
+    pub fn attempt(&mut self) -> Attempt<'a, '_> {
+        Attempt { meter: &mut self.meter, table: self.table }
     }
 
     /// Whether other threads are running the same test.
@@ -78,22 +92,13 @@ impl<'a> Worker<'a> {
     /// Looks a position up.
     #[inline(always)]
     pub fn get(&self, key: Key) -> Option<Known> {
-        self.table.get(key).map(|Stored { payload, .. }| Known {
-            bounds: Bounds {
-                lower: (payload as i16).into(),
-                upper: ((payload >> 16) as i16).into(),
-            },
-            hint: (payload >> 32) as u8,
-        })
+        self.table.get(key).map(|stored| Known::unpack(stored.payload))
     }
 
     /// Replaces what is known of a position. Entries that cost more `nodes` are kept longer.
     #[inline(always)]
     pub fn put(&self, key: Key, known: Known, nodes: u64) {
-        let payload = u64::from(known.bounds.lower as u16)
-            | u64::from(known.bounds.upper as u16) << 16
-            | u64::from(known.hint) << 32;
-        self.table.put(key, Stored { payload, weight: (nodes | 1).ilog2() as u8 });
+        self.table.put(key, Stored::costing(known.pack(), nodes));
     }
 
     /// Looks up an entry in the solver's own layout.

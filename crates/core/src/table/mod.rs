@@ -25,12 +25,6 @@ pub struct Key {
 }
 
 impl Key {
-    /// The key of a position that fits in one word. No two positions are ever confused.
-    #[inline(always)]
-    pub const fn of_word(position: u64) -> Self {
-        Self { place: mix(position), check: position }
-    }
-
     /// The key of a position that fits in two words. Two positions that share a bucket are
     /// confused with a chance of 2⁻⁶⁴.
     #[inline(always)]
@@ -66,6 +60,14 @@ pub struct Stored {
     pub payload: u64,
     /// How much the entry cost. The lightest in a bucket makes room first.
     pub weight: u8,
+}
+
+impl Stored {
+    /// An entry that took this many `nodes` to find. Its weight is their logarithm.
+    #[inline(always)]
+    pub const fn costing(payload: u64, nodes: u64) -> Self {
+        Self { payload, weight: (nodes | 1).ilog2() as u8 }
+    }
 }
 
 /// The table itself.
@@ -183,6 +185,10 @@ fn weight_of(data: u64) -> u8 {
 mod tests {
     use super::*;
 
+    pub fn key(n: u64) -> Key {
+        Key::of_parts(mix(n), n)
+    }
+
     fn entry(n: u64) -> Stored {
         Stored { payload: mix(n) >> 24, weight: n as u8 }
     }
@@ -192,24 +198,24 @@ mod tests {
         let table = Table::new(0).unwrap();
         let access = table.access();
         for n in [5, 2, 9, 7, 1] {
-            access.put(Key::of_word(n), entry(n));
+            access.put(key(n), entry(n));
         }
-        assert_eq!(access.get(Key::of_word(2)), None);
+        assert_eq!(access.get(key(2)), None);
         for n in [5, 9, 7, 1] {
-            assert_eq!(access.get(Key::of_word(n)), Some(entry(n)));
+            assert_eq!(access.get(key(n)), Some(entry(n)));
         }
     }
 
     #[test]
     fn ageing_keeps_entries_and_forgetting_drops_them_for_good() {
         let mut table = Table::new(0).unwrap();
-        assert_eq!(table.access().get(Key::of_word(0)), None);
-        table.access().put(Key::of_word(3), entry(3));
+        assert_eq!(table.access().get(key(0)), None);
+        table.access().put(key(3), entry(3));
         table.age();
-        assert_eq!(table.access().get(Key::of_word(3)), Some(entry(3)));
+        assert_eq!(table.access().get(key(3)), Some(entry(3)));
         table.forget();
         for _ in 0..70_000 {
-            assert_eq!(table.access().get(Key::of_word(3)), None);
+            assert_eq!(table.access().get(key(3)), None);
             table.age();
         }
     }
@@ -223,8 +229,8 @@ mod tests {
                 scope.spawn(move || {
                     for step in 0..200_000 {
                         let (written, read) = ((step * 3 + thread) % 11, step % 11);
-                        access.put(Key::of_word(written), entry(written));
-                        assert!(access.get(Key::of_word(read)).is_none_or(|e| e == entry(read)));
+                        access.put(key(written), entry(written));
+                        assert!(access.get(key(read)).is_none_or(|e| e == entry(read)));
                     }
                 });
             }

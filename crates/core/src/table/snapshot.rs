@@ -68,12 +68,13 @@ impl Access<'_> {
 mod tests {
     use super::*;
     use crate::table::Table;
+    use crate::table::tests::key;
 
     #[test]
     fn heavy_entries_come_back_in_a_table_of_any_size() {
         let entry = |n: u64| Stored { payload: n * n, weight: (n % 12) as u8 };
         let table = Table::new(1 << 20).unwrap();
-        (0..200).for_each(|n| table.access().put(Key::of_word(n), entry(n)));
+        (0..200).for_each(|n| table.access().put(key(n), entry(n)));
         let snapshot = table.access().snapshot();
         for bytes in [1 << 20, 300_000, 7 << 20] {
             let mut other = Table::new(bytes).unwrap();
@@ -81,7 +82,7 @@ mod tests {
             other.access().restore(&snapshot);
             for n in 0..200 {
                 let kept = Some(entry(n)).filter(|it| usize::from(it.weight) >= LEAST_WEIGHT);
-                assert_eq!(other.access().get(Key::of_word(n)), kept, "{n} in {bytes} bytes");
+                assert_eq!(other.access().get(key(n)), kept, "{n} in {bytes} bytes");
             }
         }
     }

@@ -19,13 +19,13 @@ pub enum Foul {
 /// The foul that a black stone on the empty point `cell` would be.
 pub fn foul(board: &impl Fn(Cell) -> Content, cell: Cell) -> Option<Foul> {
     match judge(board, &Imagined { cell, earlier: None }) {
-        Verdict::Foul(foul) => Some(foul),
-        Verdict::Five | Verdict::Plain => None,
+        Ruling::Foul(foul) => Some(foul),
+        Ruling::Five | Ruling::Plain => None,
     }
 }
 
 #[derive(PartialEq)]
-enum Verdict {
+enum Ruling {
     Five,
     Foul(Foul),
     Plain,
@@ -43,17 +43,17 @@ impl Imagined<'_> {
     }
 }
 
-fn judge(board: &impl Fn(Cell) -> Content, stone: &Imagined<'_>) -> Verdict {
+fn judge(board: &impl Fn(Cell) -> Content, stone: &Imagined<'_>) -> Ruling {
     let lines = DIRECTIONS.map(|direction| Line::read(board, stone, direction));
     let lengths = lines.map(|line| line.row().length());
     if lengths.contains(&FIVE) {
-        return Verdict::Five;
+        return Ruling::Five;
     }
     if lengths.iter().any(|&length| length > FIVE) {
-        return Verdict::Foul(Foul::Overline);
+        return Ruling::Foul(Foul::Overline);
     }
     if lines.iter().map(|line| line.fours()).sum::<usize>() >= 2 {
-        return Verdict::Foul(Foul::DoubleFour);
+        return Ruling::Foul(Foul::DoubleFour);
     }
     let mut seeming = lines.iter().filter(|line| line.straightening().next().is_some()).count();
     let mut real = 0;
@@ -65,13 +65,13 @@ fn judge(board: &impl Fn(Cell) -> Content, stone: &Imagined<'_>) -> Verdict {
         seeming -= usize::from(points.peek().is_some());
         real += usize::from(points.any(|at| {
             let next = Imagined { cell: step(stone.cell, direction, at), earlier: Some(stone) };
-            judge(board, &next) == Verdict::Plain
+            judge(board, &next) == Ruling::Plain
         }));
         if real == 2 {
-            return Verdict::Foul(Foul::DoubleThree);
+            return Ruling::Foul(Foul::DoubleThree);
         }
     }
-    Verdict::Plain
+    Ruling::Plain
 }
 
 /// A line with a black stone in its middle, at step 0.

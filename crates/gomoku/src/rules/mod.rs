@@ -5,7 +5,7 @@ mod stones;
 
 use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Player};
-use plyforge_lines::grid::{Content, DIRECTIONS, Direction, step, stone_key, turn_key};
+use plyforge_lines::grid::{Content, stone_key, turn_key};
 use plyforge_lines::shape::LineRule;
 
 pub use foul::{Foul, foul};
@@ -86,9 +86,7 @@ impl Gomoku {
 
     /// Whether `player`'s stone on `cell` is part of a winning line.
     pub(crate) fn wins(&self, cell: Cell, player: Player) -> bool {
-        let rule = self.rule.line_rule(player);
-        let along = |way: Direction| rule.wins(player, |at| self.stones.at(step(cell, way, at)));
-        DIRECTIONS.into_iter().any(along)
+        self.rule.line_rule(player).wins_on(player, cell, |it| self.stones.at(it))
     }
 
     /// The foul that the mover would commit on the empty point `cell`.
@@ -100,7 +98,7 @@ impl Gomoku {
         self.rule == Rule::Renju && self.mover == Player::First
     }
 
-    fn is_legal(&self, cell: Cell) -> bool {
+    pub(crate) fn is_legal(&self, cell: Cell) -> bool {
         self.stones.at(cell) == Content::Empty && self.foul(cell).is_none()
     }
 

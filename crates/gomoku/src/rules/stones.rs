@@ -2,7 +2,7 @@
 
 use plyforge_core::Player;
 use plyforge_core::view::Cell;
-use plyforge_lines::grid::{Content, DIRECTIONS, step};
+use plyforge_lines::grid::{Content, DIRECTIONS, cells, step};
 use rustc_hash::FxHashMap;
 
 /// The largest coordinate on the infinite board.
@@ -70,11 +70,7 @@ impl Stones {
     /// All the stones, in order of column and row.
     pub fn list(&self) -> Vec<(Cell, Player)> {
         let Self::Infinite(stones) = self else {
-            let stone = |cell| match self.at(cell) {
-                Content::Stone(player) => Some((cell, player)),
-                _ => None,
-            };
-            return self.cells().filter_map(stone).collect();
+            return self.cells().filter_map(|it| Some((it, self.at(it).owner()?))).collect();
         };
         let mut list: Vec<_> = stones.iter().map(|(&cell, &player)| (cell, player)).collect();
         list.sort_unstable();
@@ -84,7 +80,7 @@ impl Stones {
     /// Every point of a board with edges.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let (width, height) = self.size().unwrap_or_default();
-        (0..width).flat_map(move |x| (0..height).map(move |y| Cell { x, y }))
+        cells(width, height)
     }
 
     /// The empty points; on the infinite board, those in line with a stone and near it.

@@ -88,27 +88,18 @@ impl Plan for Endgames {
 #[cfg(test)]
 mod tests {
     use plyforge_core::Player;
-    use plyforge_core::endgame::{Client, Layer, build_layer, bytes_of};
-    use plyforge_testkit::{Minimax, position};
+    use plyforge_core::endgame::bytes_of;
+    use plyforge_testkit::{Minimax, endgame_layers, position};
 
     use super::moves::widen;
     use super::*;
 
-    struct Patient;
-
-    impl Client for Patient {
-        fn has_had_enough(&self) -> bool {
-            false
-        }
-    }
-
     fn check_every_entry(keys: &str, last_layer: usize) {
         let plan = Endgames::new(&position(keys, "start"));
-        let (index, mut layers, mut minimax) =
-            (plan.index, Vec::<Layer>::new(), Minimax::default());
+        let layers = endgame_layers(&plan, last_layer, 2);
+        let (index, bytes, mut minimax) = (plan.index, bytes_of(&layers), Minimax::default());
         for stones in 0..=last_layer {
-            layers.push(build_layer(&plan, &layers, 2, &Patient).unwrap());
-            let (bytes, mut entries) = (bytes_of(&layers), 0);
+            let mut entries = 0;
             for own in (0..=stones).flat_map(|own| index.each_row(own)) {
                 let mover = index.rank(&own);
                 for other in index.each_row(stones - mover.stones) {

@@ -1,4 +1,4 @@
-//! A guess at how the stones in play will be shared, by a small network learned in self-play.
+//! The evaluation: a guess at how the stones in play will be shared, by a small network.
 
 pub mod network;
 
@@ -55,10 +55,10 @@ pub struct Evaluator {
 
 impl Evaluator {
     /// The evaluator with the embedded weights.
-    pub(crate) fn of(rules: Rules) -> &'static Self {
+    pub(crate) fn embedded(rules: Rules) -> &'static Self {
         static NETWORKS: LazyLock<Networks> = LazyLock::new(|| {
             Networks::from_bytes(include_bytes!("../../assets/networks.bin"))
-                .expect("tested weights")
+                .expect("the embedded file is valid")
         });
         static EVALUATORS: [[OnceLock<Evaluator>; 4]; MAX_PITS] =
             [const { [const { OnceLock::new() }; 4] }; MAX_PITS];

@@ -1,4 +1,4 @@
-//! The position: pits, stores and whose turn it is.
+//! The rules, with up to 12 pits a side and 288 stones.
 
 mod sowing;
 

@@ -75,7 +75,7 @@ pub struct Wide {
 
 impl Wide {
     pub fn new(rules: Rules) -> Self {
-        Self { rules, evaluator: Evaluator::of(rules) }
+        Self { rules, evaluator: Evaluator::embedded(rules) }
     }
 }
 

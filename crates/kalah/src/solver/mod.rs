@@ -5,9 +5,9 @@
 //! who moves are so solved once.
 
 mod layout;
+mod negamax;
 mod ordering;
 mod packed;
-mod proof;
 mod survey;
 
 use plyforge_core::solve::{Answer, Solver, Test, Worker};
@@ -25,10 +25,10 @@ const LONG_SOLVE_STONES: u16 = 10;
 const SCOUTING: [i32; 2] = [24, 12];
 
 /// Solves every rule set and size, on the fastest layout that the root fits.
-pub struct KalahSolver(Box<dyn Prover>);
+pub struct KalahSolver(Box<dyn AnyLayout>);
 
 /// The search, with its layout erased.
-trait Prover: Sync {
+trait AnyLayout: Sync {
     /// The margin to expect from the stones in play, in hundredths of a stone.
     fn guess(&self, rows: &Rows) -> i32;
 
@@ -36,13 +36,13 @@ trait Prover: Sync {
     fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped>;
 }
 
-impl<L: Layout> Prover for L {
+impl<L: Layout> AnyLayout for L {
     fn guess(&self, rows: &Rows) -> i32 {
         self.outlook(&self.load(rows)).prospects
     }
 
     fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped> {
-        proof::test(self, rows, need, worker)
+        negamax::test(self, rows, need, worker)
     }
 }
 

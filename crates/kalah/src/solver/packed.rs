@@ -67,7 +67,7 @@ impl<const PITS: usize> Packed<PITS> {
             way << trail.landing_shift
         });
         let least_prey = u8::from(rules.capture == Capture::Standard);
-        Self { least_prey, trails, relays, aims, evaluator: Evaluator::of(rules) }
+        Self { least_prey, trails, relays, aims, evaluator: Evaluator::embedded(rules) }
     }
 
     #[inline(always)]

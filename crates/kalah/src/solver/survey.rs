@@ -92,7 +92,7 @@ impl<'a, L: Layout> Survey<'a, L> {
             layout,
             index: Index::of(layout.width() as u8),
             steps: Default::default(),
-            keys: [Key::of_word(0); MAX_PITS],
+            keys: [Key::of_parts(0, 0); MAX_PITS],
             entries: [&0; MAX_PITS],
             ranks: [0; MAX_PITS],
         }

@@ -5,6 +5,7 @@
 //! Guesses only steer. The winner's moves are pruned freely; the defender's only by
 //! [`Tactics::answers`] and [`Tactics::defences`].
 
+mod brief;
 mod cost;
 mod line;
 
@@ -13,11 +14,12 @@ use plyforge_core::search::{Attempt, Coverage, Proof};
 use plyforge_core::view::Cell;
 use plyforge_core::{Outcome, Player};
 
+use crate::eval::BIT;
 use crate::grid::{Content, stone_key};
-use crate::judge::BIT;
 use crate::point::Point;
 use crate::tactics::{Tactics, dedup_from};
 use crate::tree::ThreatTree;
+pub use brief::Brief;
 use cost::{HOPELESS, Status, doubled, first_cost, scaled};
 
 /// The plies from the root at which a line is given up.

@@ -1,9 +1,10 @@
 //! What one thread's search keeps besides the hash table.
 
 use plyforge_core::Player;
+use plyforge_core::search::adjust_history;
 
 use super::MAX_PLY;
-use crate::judge::{BIT, Rated, certainty};
+use crate::eval::{BIT, Rated, certainty};
 use crate::point::Point;
 
 /// The most that history adds to a move's surprise or takes off it.
@@ -28,7 +29,7 @@ pub struct Memory {
     pub root_moves: Vec<Choice>,
     /// For each ply, the move that last caused a cut-off there.
     pub killers: Vec<Option<Point>>,
-    /// By point and player, how often a move has caused a cut-off and not failed to.
+    /// By point and player, the cut-offs that a move has caused, less those that it has missed.
     history: Vec<[i16; 2]>,
 }
 
@@ -67,9 +68,7 @@ impl Memory {
             if self.history.len() <= index {
                 self.history.resize(index + 1, [0; 2]);
             }
-            let slot = &mut self.history[index][mover.index()];
-            // Decaying in proportion keeps the sum within ±MAX_HISTORY.
-            *slot += (amount - i32::from(*slot) * amount.abs() / MAX_HISTORY) as i16;
+            adjust_history::<MAX_HISTORY>(&mut self.history[index][mover.index()], amount);
         }
         self.killers[ply] = Some(self.stack[best].point);
     }

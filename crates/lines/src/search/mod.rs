@@ -2,6 +2,7 @@
 //!
 //! Proofs stay sound because a loss among moves of which some were left out is marked as unproven.
 
+mod fours;
 mod memory;
 mod moves;
 
@@ -12,6 +13,7 @@ use plyforge_core::{Score, Stopped};
 use crate::point::Point;
 use crate::tactics::Tactics;
 use crate::tree::{LEAF_CHECKS, ThreatTree};
+pub use fours::Fours;
 use memory::Choice;
 pub use memory::Memory;
 

@@ -5,7 +5,7 @@ use plyforge_core::search::{Coverage, Entry, Found, Window};
 
 use super::memory::{Choice, MAX_BONUS};
 use super::{PLY, STORED_STEP, Search, Task};
-use crate::judge::{BIT, certainty};
+use crate::eval::{BIT, certainty};
 use crate::point::Point;
 use crate::tactics::Tactics;
 
@@ -110,7 +110,7 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         } else if !tree.list_forced() {
             list.is_forced = false;
             if tree.board.field().room() > FEW_POINTS as u64 {
-                tree.judge.rate_near(&mut tree.rated);
+                tree.evaluator.rate_near(&mut tree.rated);
                 list.has_reserve = tree.rated.iter().any(|it| tree.board.is_legal(it.point));
                 list.coverage = Coverage::Partial;
             }
@@ -119,7 +119,7 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
             }
         }
         if !list.has_reserve {
-            tree.judge.rate(tree.board.field(), &tree.moves, &mut tree.rated);
+            tree.evaluator.rate(tree.board.field(), &tree.moves, &mut tree.rated);
             tree.moves.clear();
         }
         list.limit = self.push_rated(task.ply, hint, span, list.has_reserve);
@@ -152,7 +152,7 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
     fn push_reserve(&mut self, first: usize) {
         let tree = &mut *self.tree;
         tree.estimate();
-        tree.judge.rate_near(&mut tree.rated);
+        tree.evaluator.rate_near(&mut tree.rated);
         let (stack, certain) = (&mut tree.memory.stack, certainty(&tree.rated));
         let listed = stack.len();
         for it in &tree.rated {

@@ -11,7 +11,7 @@ mod tests;
 
 use plyforge_core::simd::Isa;
 
-use crate::network::Layers;
+use crate::eval::network::Layers;
 pub use geometry::{
     CORNERS, in_line_with, last_flip_count, neighbours, odd_quadrants, quadrant, touching,
 };
@@ -72,6 +72,12 @@ pub trait Kernels: Isa + Layers {
 #[inline(always)]
 pub const fn count(set: u64) -> i32 {
     set.count_ones() as i32
+}
+
+/// The squares of `set` that are `liked`, or all of them if none is.
+#[inline(always)]
+pub const fn prefer(set: u64, liked: u64) -> u64 {
+    if set & liked == 0 { set } else { set & liked }
 }
 
 /// The squares of a set, from a1 on.

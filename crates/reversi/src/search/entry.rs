@@ -1,10 +1,11 @@
 //! What the midgame search keeps in the hash table.
 
-use plyforge_core::solve::Worker;
+use plyforge_core::Bounds;
+use plyforge_core::solve::{Known, Worker};
 use plyforge_core::table::{Key, Stored};
 
+use super::lookahead::INFINITE;
 use crate::bitboard::Discs;
-use crate::lookahead::INFINITE;
 use crate::rules::Move;
 
 /// Bounds on a position's value at one depth, in hundredths of a disc.
@@ -17,7 +18,7 @@ pub struct Entry {
     pub hint: u8,
 }
 
-/// Apart from the solver's key of any position: there the two words share no square.
+/// Differs from the solver's key of any position, whose two words share no square.
 #[inline(always)]
 pub fn key_of(discs: Discs) -> Key {
     Key::of_pair(discs.own | discs.enemy, discs.enemy)
@@ -29,19 +30,16 @@ impl Entry {
 
     #[inline(always)]
     pub fn load(worker: &Worker<'_>, key: Key) -> Self {
-        worker.load(key).map_or(Self::UNKNOWN, |Stored { payload, weight }| Self {
-            lower: (payload as i16).into(),
-            upper: ((payload >> 16) as i16).into(),
-            depth: weight.into(),
-            hint: (payload >> 32) as u8,
+        worker.load(key).map_or(Self::UNKNOWN, |Stored { payload, weight }| {
+            let Known { bounds: Bounds { lower, upper }, hint } = Known::unpack(payload);
+            Self { lower, upper, depth: weight.into(), hint }
         })
     }
 
     #[inline(always)]
     pub fn store(self, worker: &Worker<'_>, key: Key) {
-        let payload = u64::from(self.lower as u16)
-            | u64::from(self.upper as u16) << 16
-            | u64::from(self.hint) << 32;
+        let bounds = Bounds { lower: self.lower, upper: self.upper };
+        let payload = Known { bounds, hint: self.hint }.pack();
         worker.store(key, Stored { payload, weight: self.depth as u8 });
     }
 

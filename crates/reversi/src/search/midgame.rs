@@ -4,11 +4,11 @@ use plyforge_core::solve::Worker;
 use plyforge_core::{Score, Stopped};
 
 use super::entry::{Entry, key_of};
+use super::lookahead::{INFINITE, Lookahead};
 use super::probcut::{LEAST_PROBED_DEPTH, Margins, midgame_probe};
+use super::{Child, Children, MAX_MOVES};
 use crate::bitboard::{Kernels, Squares, count};
-use crate::children::{Child, Children, MAX_MOVES};
-use crate::eval::Knowledge;
-use crate::lookahead::{INFINITE, Lookahead, Node};
+use crate::eval::{Knowledge, Node};
 
 /// In the order of moves, each reply that a move allows counts for so much of its value: a move
 /// that allows few is the cheaper to search.
@@ -49,6 +49,15 @@ impl Window {
     }
 }
 
+/// What a position is searched with.
+#[derive(Clone, Copy)]
+struct Task {
+    /// Its value without a search.
+    glance: i32,
+    depth: i32,
+    window: Window,
+}
+
 /// One thread's search.
 pub struct Midgame<'a, 'w, I> {
     isa: I,
@@ -79,16 +88,16 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
         depth: i32,
         window: Window,
     ) -> Result<i32, Stopped> {
-        let depth = depth.min(node.empties());
-        match self.settle(node.empties(), glance, depth, window) {
+        let task = Task { glance, depth: depth.min(node.empties()), window };
+        match self.settle(node.empties(), task) {
             Some(value) => Ok(value),
-            None => self.enter(node, glance, depth, window),
+            None => self.enter(node, task),
         }
     }
 
     /// The result, if the glance is enough for it.
     #[inline(always)]
-    fn settle(&self, empties: i32, glance: i32, depth: i32, window: Window) -> Option<i32> {
+    fn settle(&self, empties: i32, Task { glance, depth, window }: Task) -> Option<i32> {
         if depth <= 0 {
             return Some(glance);
         } else if depth >= LEAST_PROBED_DEPTH {
@@ -102,38 +111,29 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
         }
     }
 
+    /// All recursion passes through here, where the instruction set is entered.
     #[inline(always)]
-    fn enter(
-        &mut self,
-        node: &Node,
-        glance: i32,
-        depth: i32,
-        window: Window,
-    ) -> Result<i32, Stopped> {
+    fn enter(&mut self, node: &Node, task: Task) -> Result<i32, Stopped> {
         self.isa.enter(
             #[inline(always)]
-            move || self.visit(node, glance, depth, window),
+            move || self.visit(node, task),
         )
     }
 
     #[inline(always)]
-    fn visit(
-        &mut self,
-        node: &Node,
-        glance: i32,
-        depth: i32,
-        window: Window,
-    ) -> Result<i32, Stopped> {
+    fn visit(&mut self, node: &Node, task: Task) -> Result<i32, Stopped> {
+        let Task { glance, depth, window } = task;
         self.worker.meter.tick()?;
         if node.moves == 0 {
             return match node.passed(self.isa) {
                 Node { moves: 0, .. } => Ok(node.discs.final_margin() * Score::PER_UNIT),
-                passed => Ok(-self.enter(&passed, -glance, depth, window.flipped())?),
+                passed => Ok(-self
+                    .enter(&passed, Task { glance: -glance, depth, window: window.flipped() })?),
             };
         }
         if depth == 1 {
             let value = self.leaves.best_glance(node, window.beta);
-            self.worker.meter.add(std::mem::take(&mut self.leaves.nodes));
+            self.count_leaves();
             return Ok(value);
         }
         let key = key_of(node.discs);
@@ -173,6 +173,12 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
             entry.store(self.worker, key);
         }
         Ok(value)
+    }
+
+    /// Hands the count of the leaves seen to the meter.
+    #[inline(always)]
+    fn count_leaves(&mut self) {
+        self.worker.meter.add(std::mem::take(&mut self.leaves.nodes));
     }
 
     /// ProbCut: a bound on one side of `beta`, if a search at `depth` clears it by `margin`.
@@ -266,7 +272,7 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
             }
             children.push(child);
         }
-        self.worker.meter.add(std::mem::take(&mut self.leaves.nodes));
+        self.count_leaves();
         if depth < LOOKUP_DEPTH || window.is_open() {
             return;
         }
@@ -293,7 +299,8 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
         tried: i32,
     ) -> Result<i32, Stopped> {
         let glance = child.glance.into();
-        if let Some(value) = self.settle(node.empties() - 1, glance, depth, window.flipped()) {
+        let task = Task { glance, depth, window: window.flipped() };
+        if let Some(value) = self.settle(node.empties() - 1, task) {
             return Ok(-value);
         }
         let (next, test) = (node.after(self.isa, child), Window::reaching(-window.alpha));
@@ -309,6 +316,6 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
                 return Ok(value);
             }
         }
-        Ok(-self.enter(&next, glance, depth, window.flipped())?)
+        Ok(-self.enter(&next, task)?)
     }
 }

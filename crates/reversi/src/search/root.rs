@@ -7,11 +7,12 @@ use plyforge_core::solve::{Crew, Forecast};
 use plyforge_core::{Game, Goal, Score, Stopped, dispatch};
 
 use super::entry::{Entry, key_of};
+use super::lookahead::INFINITE;
 use super::{Level, Midgame, Window};
 use crate::bitboard::{SQUARES, count};
-use crate::lookahead::{INFINITE, Node};
+use crate::eval::Node;
 use crate::rules::{Move, Reversi};
-use crate::solver::{Endgame, hint_to_the_end};
+use crate::solver::{ReversiSolver, hint_to_the_end};
 
 /// The first window reaches this far to either side of the value at the last depth.
 const ASPIRATION: i32 = 120;
@@ -43,7 +44,7 @@ struct Choice {
 }
 
 struct Root<'a> {
-    solver: &'a Endgame<'a>,
+    solver: &'a ReversiSolver<'a>,
     crew: &'a Crew<'a>,
     empties: i32,
     /// Best first.
@@ -55,7 +56,7 @@ struct Root<'a> {
 
 /// Searches an unfinished position until it is stopped, or only the solver can do better.
 pub fn forecast(
-    solver: &Endgame<'_>,
+    solver: &ReversiSolver<'_>,
     position: &Reversi,
     crew: &Crew<'_>,
     report: &mut dyn FnMut(Forecast<Move>),
@@ -79,10 +80,10 @@ pub fn forecast(
 
 impl<'a> Root<'a> {
     /// Ranks the moves at a glance, so that there is an answer however soon the search is stopped.
-    fn new(solver: &'a Endgame<'a>, position: &Reversi, crew: &'a Crew<'a>) -> Self {
+    fn new(solver: &'a ReversiSolver<'a>, position: &Reversi, crew: &'a Crew<'a>) -> Self {
         let choice = |mv| {
             let after = position.after(mv);
-            let glance = crew.consult(|worker| {
+            let glance = crew.alone(|worker| {
                 dispatch!(isa => isa.enter(|| {
                     let node = Node::new(isa, after.discs, after.playable);
                     -Midgame::new(isa, worker, solver.knowledge).glance(&node)
@@ -203,7 +204,7 @@ impl<'a> Root<'a> {
     /// The line that the table's hints give after a move.
     fn line(&self, choice: &Choice, plies: i32) -> Vec<Move> {
         let (mut line, mut position) = (vec![choice.mv], choice.after);
-        self.crew.consult(|worker| {
+        self.crew.alone(|worker| {
             while self.empties - count(position.discs.empty()) < plies {
                 let to_the_end =
                     hint_to_the_end(worker, position.discs).filter(|_| plies == self.empties);

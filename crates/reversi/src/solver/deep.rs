@@ -11,11 +11,9 @@ use super::ordering::rank;
 use super::shallow::{self, Shallow};
 use super::{NO_VALUE, stability_cutoff};
 use crate::bitboard::{Discs, Kernels, Squares, count};
-use crate::children::{Child, Children, MAX_MOVES};
-use crate::eval::Knowledge;
-use crate::lookahead::Node;
+use crate::eval::{Knowledge, Node};
 use crate::rules::{Move, Reversi};
-use crate::search::{Level, Midgame, endgame_probe};
+use crate::search::{Child, Children, Level, MAX_MOVES, Midgame, endgame_probe};
 
 /// Threads keep out of each other's way in positions with this many empty squares or more.
 const SHARED_EMPTIES: i32 = 13;

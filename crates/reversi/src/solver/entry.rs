@@ -49,7 +49,7 @@ impl Entry {
     pub fn store(self, worker: &Worker<'_>, key: Key, nodes: u64) {
         let payload =
             u32::from_le_bytes([self.lower as u8, self.upper as u8, self.hint, self.level.0]);
-        worker.store(key, Stored { payload: payload.into(), weight: (nodes | 1).ilog2() as u8 });
+        worker.store(key, Stored::costing(payload.into(), nodes));
     }
 
     /// The bound that settles whether the margin is above `bar`, if one does.

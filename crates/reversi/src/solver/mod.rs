@@ -22,12 +22,12 @@ use plyforge_core::{Bounds, Score, Stopped, dispatch};
 use crate::bitboard::{Discs, Kernels, SQUARES, count};
 use crate::eval::Knowledge;
 use crate::rules::{Move, Reversi};
+use crate::search::lookahead::glance;
 use crate::search::{Level, forecast};
-use crate::training::glance;
 pub use cache::Cache;
 use deep::Deep;
 pub use entry::hint_to_the_end;
-pub use shallow::Shallow;
+pub use shallow::{MAX_EMPTIES as SHALLOW_EMPTIES, Shallow};
 
 /// Below every value: the best so far, before any move is tried.
 const NO_VALUE: i32 = -SQUARES - 2;
@@ -37,12 +37,12 @@ const EMPTIES_IN_REACH: i32 = 12;
 const UNSTABLE_PER_TWO_EMPTIES: i32 = 3;
 
 /// The solver. It lends each thread a cache that lasts from test to test.
-pub struct Endgame<'a> {
+pub struct ReversiSolver<'a> {
     pub knowledge: &'a Knowledge,
     spare_caches: Mutex<Vec<Cache>>,
 }
 
-impl<'a> Endgame<'a> {
+impl<'a> ReversiSolver<'a> {
     pub fn with(knowledge: &'a Knowledge) -> Self {
         Self { knowledge, spare_caches: Mutex::default() }
     }
@@ -70,7 +70,7 @@ impl<'a> Endgame<'a> {
     }
 }
 
-impl Solver for Endgame<'static> {
+impl Solver for ReversiSolver<'static> {
     type Game = Reversi;
 
     fn new(_: &Reversi) -> Option<Self> {

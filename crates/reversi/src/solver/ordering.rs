@@ -6,9 +6,8 @@ use super::deep::Question;
 use super::entry::{Entry, key_of};
 use super::shallow::quick_cost;
 use crate::bitboard::{Kernels, odd_quadrants};
-use crate::children::{Children, MAX_MOVES};
-use crate::lookahead::Node;
-use crate::search::{Level, Midgame, Window};
+use crate::eval::Node;
+use crate::search::{Children, Level, MAX_MOVES, Midgame, Window};
 
 /// Moves are searched a ply deep for each [`EMPTIES_PER_PLY`] empty squares more than this.
 const GLANCED_EMPTIES: i32 = 14;
@@ -20,8 +19,9 @@ const SELECTIVE_GAIN: i32 = 4 * Score::PER_UNIT;
 const QUICK_COST_WEIGHT: i32 = 10;
 /// With a glance this far below the bar all moves will have to be searched, in whatever order.
 const LOST_CAUSE: i32 = 10 * Score::PER_UNIT;
-// A move need not be valued exactly that is this far above the bar, or below it or an earlier move.
+/// A move this far above the bar need not be valued exactly.
 const SURE_MARGIN: i32 = 16 * Score::PER_UNIT;
+/// Nor need one this far below the bar, or below an earlier move.
 const OUTDONE_MARGIN: i32 = 6 * Score::PER_UNIT;
 /// Beyond this lead over the bar, more of it counts for half.
 const SAFE_MARGIN: i32 = 6 * Score::PER_UNIT;

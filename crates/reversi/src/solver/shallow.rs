@@ -4,10 +4,9 @@ use super::cache::{Cache, Entry};
 use super::last::last_three;
 use super::{NO_VALUE, stability_cutoff};
 use crate::bitboard::{
-    CORNERS, Discs, Kernels, Squares, count, neighbours, odd_quadrants, quadrant, touching,
+    CORNERS, Discs, Kernels, Squares, count, neighbours, odd_quadrants, prefer, quadrant, touching,
 };
-use crate::children::{Child, Children};
-use crate::training::ENDING_EMPTIES;
+use crate::search::{Child, Children};
 
 /// The most empty squares that the solver leaves to this search.
 pub const MAX_EMPTIES: i32 = 11;
@@ -67,7 +66,7 @@ impl<'a, I: Kernels> Shallow<'a, I> {
 
         let odd = odd_quadrants(discs.empty());
         let is_last_stage = empties == PARITY_EMPTIES + 1;
-        let mut children = Children::<{ ENDING_EMPTIES as usize }>::new();
+        let mut children = Children::<{ MAX_EMPTIES as usize }>::new();
         for square in Squares(moves) {
             let child = Child::new(isa, discs, square);
             if !is_last_stage {
@@ -151,7 +150,6 @@ fn by_parity(
     }
     let mut best = NO_VALUE;
     while moves != 0 && best < bar {
-        let prefer = |set: u64, liked: u64| if set & liked == 0 { set } else { set & liked };
         let square = prefer(prefer(moves, odd), CORNERS).trailing_zeros();
         moves ^= 1 << square;
         let child = discs.played(square, isa.flips(discs, square));

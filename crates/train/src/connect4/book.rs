@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use plyforge_connect4::training::{Archive, Book, Expert, Position};
-use plyforge_core::{Bounds, Engine, Limits, Stop};
+use plyforge_core::{Bounds, Engine, Goal, Limits, Request, Stop};
 use rustc_hash::FxHashSet;
 
 use super::ledger::Ledger;
@@ -72,8 +72,9 @@ fn settle(position: &Position, ledger: &Ledger, engine: &Engine, time: Duration)
     let (code, plain) = (position.code()?, position.bounds());
     let known = ledger.recall(code).map_or(plain, |recalled| recalled.within(plain));
     let expert = Expert::new(Some(ledger));
-    let (value, nodes) = engine.lend(Limits::default().with_time(time), |worker| {
-        (expert.solve(position, known, worker), worker.meter.nodes())
+    let request = Request::new(Goal::Value).with_limits(Limits::default().with_time(time));
+    let (value, nodes) = engine.lend(&request, |crew| {
+        crew.alone(|worker| (expert.solve(position, known, worker), worker.meter.nodes()))
     });
     let value = value.ok()?;
     let is_long = 44 - 2 * value.abs() - position.ply() as i32 >= LONG_GAME;
@@ -137,7 +138,9 @@ pub fn check(args: &CheckArgs) -> Result<()> {
             Position::of_code(code).with_context(|| format!("{code:?} is no position"))?;
         engine.forget();
         let value = engine
-            .lend(Limits::default(), |worker| expert.solve(&position, position.bounds(), worker))
+            .lend(&Request::new(Goal::Value), |crew| {
+                crew.alone(|worker| expert.solve(&position, position.bounds(), worker))
+            })
             .map_err(|_| anyhow!("the solver stopped without a limit"))?;
         ensure!((lower..=upper).contains(&value), "{code:?} is {value}, not {lower} to {upper}");
     }

@@ -1,4 +1,4 @@
-//! The work done towards a book: every costly proof, and how far the openings are solved.
+//! The work done towards a book: the bounds of every position that was costly to prove.
 
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};

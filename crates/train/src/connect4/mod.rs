@@ -2,7 +2,7 @@
 
 mod book;
 mod ledger;
-mod network;
+mod model;
 mod policy;
 
 use std::path::Path;

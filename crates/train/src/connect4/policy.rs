@@ -12,7 +12,7 @@ use plyforge_connect4::training::{Choice, Glance, Position};
 use plyforge_core::dispatch;
 use plyforge_core::simd::Isa;
 
-use super::network::{Network, Outlook, softmax};
+use super::model::{Model, Outlook, softmax};
 use super::write_whole;
 
 /// The size of the first steps, which falls evenly to 0.
@@ -91,13 +91,13 @@ fn seen_from(choice: &Choice, next: &Choice, outlook: Outlook) -> Outlook {
     Outlook { chance: if is_same_mover { outlook.chance } else { 1.0 - outlook.chance }, ..outlook }
 }
 
-struct Learner {
-    network: Network,
+struct Student {
+    model: Model,
     rng: fastrand::Rng,
     path: Vec<Step>,
 }
 
-impl Learner {
+impl Student {
     /// A random early position and a threshold, most often one near a draw.
     #[inline(always)]
     fn pick(&mut self) -> Option<Choice> {
@@ -127,7 +127,7 @@ impl Learner {
                         },
                         Glance::Open(next) => {
                             nexts[column] = Some(next);
-                            seen_from(&choice, &next, self.network.outlook(&next))
+                            seen_from(&choice, &next, self.model.outlook(&next))
                         }
                     });
             }
@@ -164,7 +164,7 @@ impl Learner {
             }
             let Plan { outlook, merits, .. } = plan(&moves);
             let shares = softmax(merits.map(|merit| SHARPNESS * merit));
-            let missed = self.network.learn(&choice, outlook, shares, rate);
+            let missed = self.model.learn(&choice, outlook, shares, rate);
             (0..2).for_each(|at| errors[at] += f64::from(missed[at]));
             later = Some((choice, outlook));
         }
@@ -173,22 +173,22 @@ impl Learner {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(args.seed);
-    let mut learner = Learner { network: Network::random(&mut rng), rng, path: Vec::new() };
+    let mut student = Student { model: Model::random(&mut rng), rng, path: Vec::new() };
     let (total, mut steps) = (u64::from(args.millions) * 1_000_000, 0);
     for report in 1..=REPORTS {
         let (mut errors, before) = ([0.0; 2], steps);
         dispatch!(isa => isa.enter(#[inline(always)] || {
             while steps < total * report / REPORTS {
-                let Some(choice) = learner.pick() else { continue };
-                learner.walk(choice);
+                let Some(choice) = student.pick() else { continue };
+                student.walk(choice);
                 let rate = LEARNING_RATE * (1.0 - steps as f32 / total as f32);
-                steps += learner.path.len() as u64;
-                learner.learn(rate, &mut errors);
+                steps += student.path.len() as u64;
+                student.learn(rate, &mut errors);
             }
         }));
         let [chance, cost] = errors.map(|sum| (sum / (steps - before).max(1) as f64).sqrt());
         println!("{steps} positions: errors of {chance:.3} in chance and {cost:.3} in log nodes");
-        write_whole(&args.out, &learner.network.to_bytes())?;
+        write_whole(&args.out, &student.model.to_bytes())?;
     }
     Ok(())
 }

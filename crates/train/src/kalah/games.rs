@@ -4,10 +4,9 @@ use std::sync::OnceLock;
 
 use fastrand::Rng;
 use plyforge_core::text::Options;
-use plyforge_core::view::Visible;
 use plyforge_core::{Game, Score, Valued};
 use plyforge_kalah::Kalah;
-use plyforge_kalah::training::{Evaluator, Inputs, Networks};
+use plyforge_kalah::training::{Evaluator, Inputs, Networks, lead};
 
 use super::model::Sample;
 use crate::learning::draw;
@@ -66,9 +65,7 @@ impl Player {
             let later = if position.mover() == mover { label } else { -label };
             label = if was_best { searched + LAMBDA * (later - searched) } else { searched };
             mover = position.mover();
-            let stores = position.score().expect("Kalah has stores").counts;
-            let lead = stores[mover.index()] as f32 - stores[mover.other().index()] as f32;
-            samples.push(Sample::new(Inputs::of(&position), label - lead));
+            samples.push(Sample::new(Inputs::of(&position), label - lead(&position) as f32));
         }
     }
 }

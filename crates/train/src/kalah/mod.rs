@@ -8,5 +8,6 @@ use anyhow::Result;
 use crate::learning::Run;
 
 pub fn run(run: &Run) -> Result<()> {
-    run.write::<model::Model>("networks.bin", |player| player.networks.to_bytes())
+    let Some(player) = run.learn::<model::Model>()? else { return Ok(()) };
+    run.write("networks.bin", &player.networks.to_bytes())
 }

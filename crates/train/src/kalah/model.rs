@@ -154,9 +154,8 @@ impl Learner for Model {
 mod tests {
     use plyforge_core::Game;
     use plyforge_core::text::Options;
-    use plyforge_core::view::Visible;
     use plyforge_kalah::Kalah;
-    use plyforge_kalah::training::Evaluator;
+    use plyforge_kalah::training::{Evaluator, lead};
 
     use super::*;
 
@@ -169,9 +168,7 @@ mod tests {
             let (mut position, _) = Options::apply::<Kalah>(keys).unwrap();
             let evaluator = Evaluator::with(&stored, &position);
             for _ in 0..12 {
-                let (stores, mover) = (position.score().unwrap().counts, position.mover());
-                let lead = stores[mover.index()] as f32 - stores[mover.other().index()] as f32;
-                let played = evaluator.margin(&position) as f32 / 100.0 - lead;
+                let played = evaluator.margin(&position) as f32 / 100.0 - lead(&position) as f32;
                 let (_, error) = Sample::new(Inputs::of(&position), played).forward(&fitted);
                 assert!(error.abs() < 0.05, "{keys}: {error}");
                 position.make(rng.choice(position.moves()).unwrap());

@@ -9,7 +9,7 @@ pub mod regression;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ pub trait Learner: Sized {
 }
 
 /// Runs the plan from where its folder stands. Only the first shard gets the final player.
-pub fn learn<L: Learner>(plan: &Plan) -> Result<Option<L::Player>> {
+fn learn<L: Learner>(plan: &Plan) -> Result<Option<L::Player>> {
     let folder = Folder::open(plan, L::FORMAT)?;
     let mut model = L::new(&mut Rng::with_seed(plan.seed));
     let mut generation = folder.load(&mut model)?;
@@ -83,27 +83,33 @@ pub fn learn<L: Learner>(plan: &Plan) -> Result<Option<L::Player>> {
     Ok(plan.shard.is_first().then(|| model.player()))
 }
 
-/// A run whose result is one file.
+/// A plan, and where its results go.
 #[derive(clap::Args)]
 pub struct Run {
     #[command(flatten)]
-    plan: Plan,
-    /// Where the weights go [default: the work folder]
+    pub plan: Plan,
+    /// Where the results go [default: the work folder]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
 }
 
 impl Run {
-    /// Learns, and stores the final player under this name.
-    pub fn write<L: Learner>(&self, name: &str, bytes: fn(&L::Player) -> Vec<u8>) -> Result<()> {
-        let folder = self.out.as_ref().unwrap_or(&self.plan.work);
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        if let Some(player) = learn::<L>(&self.plan)? {
-            let path = folder.join(name);
-            write_whole(&path, &bytes(&player))?;
-            eprintln!("wrote {}", path.display());
-        }
+    fn folder(&self) -> &Path {
+        self.out.as_ref().unwrap_or(&self.plan.work)
+    }
+
+    /// As [`learn`]. A folder for the results that cannot be made fails before the work.
+    pub fn learn<L: Learner>(&self) -> Result<Option<L::Player>> {
+        std::fs::create_dir_all(self.folder())
+            .with_context(|| format!("cannot create {}", self.folder().display()))?;
+        learn::<L>(&self.plan)
+    }
+
+    /// Stores a result under this name.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.folder().join(name);
+        write_whole(&path, bytes)?;
+        eprintln!("wrote {}", path.display());
         Ok(())
     }
 }

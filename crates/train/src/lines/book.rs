@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use plyforge_core::text::{Notation, Options};
 use plyforge_core::view::Cell;
 use plyforge_core::{Engine, Game, Goal, Request};
-use plyforge_pente::{Pente, SYMMETRIES, image};
+use plyforge_pente::Pente;
+use plyforge_pente::training::{SYMMETRIES, image};
 use rayon::prelude::*;
 
 use crate::learning::{progress, write_whole};

@@ -6,9 +6,10 @@ use fastrand::Rng;
 use plyforge_core::search::Attempt;
 use plyforge_core::text::Options;
 use plyforge_core::view::Cell;
-use plyforge_core::{Engine, Game, Score};
-use plyforge_lines::network::{Network, ODDS_SCALE};
-use plyforge_lines::practice::Pupil;
+use plyforge_core::{Engine, Game, Goal, Request, Score};
+use plyforge_lines::eval::network::{Network, ODDS_SCALE};
+use plyforge_lines::grid::distance;
+use plyforge_lines::training::Pupil;
 
 use super::Syllabus;
 use super::sample::Sample;
@@ -47,7 +48,10 @@ pub fn play<S: Syllabus>(
         let pupil = Pupil::new(&position, network.clone());
         let mut lesson = Lesson::<S> { position, pupil, side, rng };
         lesson.open();
-        samples.extend(engine.lend_to_tree(|attempt| lesson.play_out(attempt, nodes)));
+        engine.forget();
+        samples.extend(engine.lend(&Request::new(Goal::BestMove), |crew| {
+            crew.alone(|worker| lesson.play_out(&mut worker.attempt(), nodes))
+        }));
     }
     samples
 }
@@ -73,10 +77,10 @@ impl<S: Syllabus> Lesson<'_, S> {
         let margin = if self.rng.f32() < S::OFF_CENTRE { 1 } else { self.side / 2 - 1 };
         let [x, y] = [(); 2].map(|()| self.rng.i32(margin..self.side - margin));
         let stones = self.rng.u32(1..=OPENING_STONES);
-        let radius = self.rng.i32(2..=4);
+        let radius = self.rng.u32(2..=4);
         for left in (0..=stones).rev() {
             let mut near = self.position.moves();
-            near.retain(|cell| (cell.x - x).abs().max((cell.y - y).abs()) <= radius);
+            near.retain(|&cell| distance(cell, Cell { x, y }) <= radius);
             let tries = self.rng.choose_multiple(near, if left == 0 { LEVELLING_TRIES } else { 1 });
             let level = tries.into_iter().min_by_key(|&it| self.pupil.estimate_after(it).abs());
             level.into_iter().for_each(|cell| self.play(cell));

@@ -29,7 +29,7 @@ pub struct Gomoku;
 
 impl Syllabus for Gomoku {
     type Game = plyforge_gomoku::Gomoku;
-    type Board = plyforge_gomoku::Board;
+    type Board = plyforge_gomoku::training::Board;
     const FORMAT: Format = Format { kind: *b"GOMOKFIT", version: 1 };
     const VARIANTS: &[(&str, i32, u32)] = &[
         ("size=15", 15, 36),
@@ -47,7 +47,7 @@ pub struct Pente;
 
 impl Syllabus for Pente {
     type Game = plyforge_pente::Pente;
-    type Board = plyforge_pente::Board;
+    type Board = plyforge_pente::training::Board;
     const FORMAT: Format = Format { kind: *b"PENTEFIT", version: 1 };
     const VARIANTS: &[(&str, i32, u32)] =
         &[("opening=free", 19, 3), ("opening=free,variant=keryo", 19, 1)];
@@ -55,5 +55,6 @@ impl Syllabus for Pente {
 }
 
 pub fn run<S: Syllabus>(run: &Run) -> Result<()> {
-    run.write::<model::Model<S>>("network.bin", |network| network.to_bytes())
+    let Some(network) = run.learn::<model::Model<S>>()? else { return Ok(()) };
+    run.write("network.bin", &network.to_bytes())
 }

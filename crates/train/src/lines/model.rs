@@ -12,8 +12,10 @@ use fastrand::Rng;
 use plyforge_core::sealed::Format;
 use plyforge_core::simd::Isa;
 use plyforge_core::{Player, dispatch};
-use plyforge_lines::network::{CHANNELS, HIDDEN, Head, MAX_WEIGHT, Network, ONE, WIDTH};
-use plyforge_lines::pattern::{CENTRES, Pattern, SIDES};
+use plyforge_lines::eval::network::{
+    CHANNELS, HIDDEN, Head, MAX_WEIGHT, Network, ONE, WIDTH, rounded,
+};
+use plyforge_lines::eval::pattern::{CENTRES, Pattern, SIDES};
 use plyforge_lines::shape::{LineRule, Shape, Shapes};
 
 use super::gradient::Gradient;
@@ -87,12 +89,10 @@ impl<S> Model<S> {
 
     #[inline(always)]
     fn network(&self) -> Network {
-        // Adding this leaves a small number, rounded, in the low bits. A cast would not vectorise.
-        const ROUNDER: f32 = (3 << 22) as f32;
         let (mut rows, most) = (vec![[0; CHANNELS]; Pattern::CLASSES], f32::from(MAX_WEIGHT));
         for (row, class) in rows.iter_mut().zip(&self.classes) {
-            for (rounded, exact) in row.iter_mut().zip(self.row(class)) {
-                *rounded = (exact.clamp(-most, most) + ROUNDER).to_bits() as i8;
+            for (weight, exact) in row.iter_mut().zip(self.row(class)) {
+                *weight = rounded(exact.clamp(-most, most)) as i8;
             }
         }
         Network::new(&rows, Box::new(cast_slice(&self.weights[HEAD..])[0]))
@@ -206,8 +206,8 @@ mod tests {
     use plyforge_core::Game;
     use plyforge_core::text::Options;
     use plyforge_core::view::Cell;
-    use plyforge_lines::network::ODDS_SCALE;
-    use plyforge_lines::practice::Pupil;
+    use plyforge_lines::eval::network::ODDS_SCALE;
+    use plyforge_lines::training::Pupil;
 
     use super::*;
     use crate::lines::{Gomoku, Pente};
@@ -217,7 +217,7 @@ mod tests {
         let fitted = Model::<Pente>::new(&mut Rng::with_seed(1)).player();
         let stored = Arc::new(Network::from_bytes(&fitted.to_bytes()).unwrap());
         let (mut position, _) = Options::apply::<plyforge_pente::Pente>("opening=free").unwrap();
-        let mut pupil = Pupil::<plyforge_pente::Board>::new(&position, stored);
+        let mut pupil = Pupil::<plyforge_pente::training::Board>::new(&position, stored);
         for (x, y) in [(1, 1), (2, 2), (9, 17), (3, 3), (4, 4), (18, 0)] {
             let cell = Cell { x, y };
             let played = pupil.estimate_after(cell) as f32 / ODDS_SCALE;

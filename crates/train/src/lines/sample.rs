@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use plyforge_core::Player;
 use plyforge_core::view::Cell;
-use plyforge_lines::grid::{Content, DIRECTIONS};
-use plyforge_lines::network::{Context, Features, HIDDEN, Network, TOTAL_SCALE, WIDTH, dot};
-use plyforge_lines::pattern::{CENTRES, Pattern, Patterns, SIGHT, is_counted};
+use plyforge_lines::eval::network::{Context, Features, HIDDEN, Network, TOTAL_SCALE, WIDTH, dot};
+use plyforge_lines::eval::pattern::{CENTRES, Pattern, Patterns, SIGHT, is_counted};
+use plyforge_lines::grid::{Content, DIRECTIONS, cells};
 use plyforge_lines::window::Window;
 
 /// The side of the largest board.
@@ -40,7 +40,7 @@ impl Sample {
     ) -> Self {
         let best_place = [best.x as u8, best.y as u8];
         let mut sample = Self { side: side as u8, context, best: best_place, ..Self::zeroed() };
-        for cell in (0..side).flat_map(|x| (0..side).map(move |y| Cell { x, y })) {
+        for cell in cells(side, side) {
             if let Content::Stone(player) = at(cell) {
                 sample.mark(cell, if player == mover { 1 } else { 2 });
                 sample.stones += 1;

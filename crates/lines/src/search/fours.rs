@@ -2,46 +2,14 @@
 
 use std::cmp::Reverse;
 
-use plyforge_core::Player;
 use plyforge_core::view::Cell;
 
-use crate::field::Field;
-use crate::grid::{are_in_line, line_between};
+use crate::grid::are_in_line;
 use crate::point::Point;
-use crate::shape::Shape;
 use crate::tactics::{Tactics, retain_from};
-use crate::threat::Threat;
-
-/// Drops, of the checks from `first` on, the plain fours that cannot lead to another. One whose
-/// other lines hold only twos can, if such a line has a second four on it.
-pub fn drop_idle_fours(
-    field: &Field,
-    mover: Player,
-    moves: &mut Vec<Point>,
-    first: usize,
-    is_plain: impl Fn(Point) -> bool,
-) {
-    let mut at = first;
-    while let Some(&point) = moves.get(at) {
-        let (shapes, cell) = (field.shapes(point, mover), field.cell(point));
-        let is_linked = |&other: &Point| {
-            line_between(cell, field.cell(other))
-                .is_some_and(|line| (Shape::Two..Shape::Three).contains(&shapes[line]))
-        };
-        let is_idle = field.threat(point, mover) == Threat::FourPlus
-            && !shapes.contains(&Shape::Three)
-            && is_plain(point)
-            && !moves[first..].iter().any(is_linked);
-        if is_idle {
-            moves.swap_remove(at);
-        } else {
-            at += 1;
-        }
-    }
-}
 
 /// One search. Every answer to a check is tried, so a win that it finds is proven.
-pub(crate) struct Fours<'a, T> {
+pub struct Fours<'a, T> {
     pub board: &'a mut T,
     /// A stack, which is left as it was found.
     pub moves: &'a mut Vec<Point>,

@@ -1,30 +1,31 @@
 //! A position with its shapes and pairs.
 
 use plyforge_core::view::Cell;
-use plyforge_core::{Game, GameResult, Player};
+use plyforge_core::{Game, Player};
 use plyforge_lines::field::Field;
 use plyforge_lines::point::Point;
 use plyforge_lines::shape::LineRule;
+use plyforge_lines::tactics::winner;
 use plyforge_lines::threat::Threat;
 
+use super::pairs::Pairs;
 use crate::Pente;
-use crate::pairs::Pairs;
 use crate::rules::{Captures, Opening, SIZE, Variant};
 
 /// A position as the search keeps it.
 pub struct Board {
-    pub(crate) field: Field,
-    pub(crate) pairs: Pairs,
-    pub(crate) variant: Variant,
-    pub(crate) opening: Opening,
-    pub(crate) captured: [u32; 2],
-    pub(crate) plies: u32,
-    pub(crate) mover: Player,
-    pub(crate) winner: Option<Player>,
+    pub(super) field: Field,
+    pub(super) pairs: Pairs,
+    pub(super) variant: Variant,
+    pub(super) opening: Opening,
+    pub(super) captured: [u32; 2],
+    pub(super) plies: u32,
+    pub(super) mover: Player,
+    pub(super) winner: Option<Player>,
 }
 
 impl Board {
-    pub(crate) fn of(game: &Pente) -> Self {
+    pub(super) fn of(game: &Pente) -> Self {
         let corners = [0, SIZE - 1].map(|it| Cell { x: it, y: it });
         let field = Field::new(corners, [LineRule::FiveOrMore; 2], &game.stones());
         Self {
@@ -35,14 +36,11 @@ impl Board {
             captured: game.captured,
             plies: game.plies,
             mover: game.mover(),
-            winner: game.result().and_then(|result| match result {
-                GameResult::Win(player) => Some(player),
-                GameResult::Draw => None,
-            }),
+            winner: winner(game),
         }
     }
 
-    pub(crate) fn play(&mut self, point: Point) -> Captures {
+    pub(super) fn play(&mut self, point: Point) -> Captures {
         let (player, mut captures) = (self.mover, Captures::default());
         let takes = self.pairs.takes(player).at(point);
         if self.wins_on(point, player) {
@@ -59,7 +57,7 @@ impl Board {
         captures
     }
 
-    pub(crate) fn take_back(&mut self, point: Point, captures: Captures) {
+    pub(super) fn take_back(&mut self, point: Point, captures: Captures) {
         let player = self.mover.other();
         self.lift(point, player);
         if captures != Captures::default() {
@@ -72,12 +70,12 @@ impl Board {
     }
 
     /// What the mover's stone on `point` captures.
-    pub(crate) fn captures(&self, point: Point) -> Captures {
+    pub(super) fn captures(&self, point: Point) -> Captures {
         let windows = self.field.windows(point);
         std::array::from_fn(|ray| self.pairs.run(windows[ray / 2], ray % 2, self.mover))
     }
 
-    pub(crate) fn for_each_captured(
+    pub(super) fn for_each_captured(
         &mut self,
         from: Point,
         runs: Captures,
@@ -101,7 +99,7 @@ impl Board {
 
     /// The stones that `player` must still capture to win.
     #[inline]
-    pub(crate) fn needs(&self, player: Player) -> u32 {
+    pub(super) fn needs(&self, player: Player) -> u32 {
         self.variant.target().saturating_sub(self.captured[player.index()])
     }
 
@@ -113,7 +111,7 @@ impl Board {
 
     /// The points on which `player` would win. One that wins both ways comes twice.
     #[inline]
-    pub(crate) fn winning_points(&self, player: Player) -> impl Iterator<Item = Point> {
+    pub(super) fn winning_points(&self, player: Player) -> impl Iterator<Item = Point> {
         let (takes, needs) = (self.pairs.takes(player), self.needs(player));
         let captures = takes.points().filter(move |&point| takes.at(point) >= needs);
         self.field.points(player, Threat::Five).iter().chain(captures)
@@ -121,14 +119,14 @@ impl Board {
 
     /// Whether `player`'s stone on `point` could be captured, if it captures nothing itself.
     #[inline]
-    pub(crate) fn exposes(&self, point: Point, player: Player) -> bool {
+    pub(super) fn exposes(&self, point: Point, player: Player) -> bool {
         self.pairs.exposes(self.field.windows(point), player)
     }
 
     /// Whether the mover's stone on `point` neither captures nor can be captured. Such a stone
     /// gives the opponent no new threat.
     #[inline]
-    pub(crate) fn is_plain(&self, point: Point) -> bool {
+    pub(super) fn is_plain(&self, point: Point) -> bool {
         self.pairs.takes(self.mover).at(point) == 0 && !self.exposes(point, self.mover)
     }
 }

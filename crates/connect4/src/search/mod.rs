@@ -1,12 +1,14 @@
 //! The tree that the heuristic search walks, on a board of any size.
 
+mod forcing;
+
 use plyforge_core::search::{Candidate, Coverage, Tree};
 use plyforge_core::{Player, Score};
 
 use crate::Connect4;
 use crate::eval::{Evaluator, Summary};
-use crate::forcing::Forcing;
 use crate::rules::{MAX_SIDE, ones};
+use forcing::Forcing;
 
 /// How many moves are searched for their promise alone.
 const BREADTH: usize = 10;

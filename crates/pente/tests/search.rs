@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use plyforge_core::text::{Notation, read_position};
-use plyforge_core::{Engine, Game, Goal, Request};
+use plyforge_core::{Engine, Game, Goal};
 use plyforge_pente::Pente;
-use plyforge_testkit::{check_estimates, check_forced_moves, check_strategy, position};
+use plyforge_testkit::{check_estimates, check_forced_moves, check_strategy, position, request};
 
 /// Each variant, with the counts of captured stones to choose from.
 const VARIANTS: [(&str, &[u32]); 2] =
@@ -63,8 +63,7 @@ fn no_win_is_two_plies_longer_than_it_need_be() {
     let mut rng = Rng::with_seed(4);
     let mut engine = Engine::new(1 << 20, 1).unwrap();
     let mut plies = |game: &Pente, lines| {
-        let mut request = Request::new(Goal::Outcome).with_lines(lines);
-        request.limits.nodes = Some(20_000);
+        let request = request(Goal::Outcome, lines, None, Some(20_000));
         let verdict = engine.run(game, &request, None).verdict;
         verdict.plies().filter(|_| verdict.value() > 0.0)
     };
@@ -84,8 +83,7 @@ fn no_win_is_two_plies_longer_than_it_need_be() {
 /// The moves that are not proven to end the game in `plies`, and those that are.
 fn moves_by_length(plies: u32, keys: &str, setup: &str) -> [Vec<String>; 2] {
     let game: Pente = position(keys, setup);
-    let mut request = Request::new(Goal::Outcome).with_lines(usize::MAX);
-    request.limits.depth = Some(1);
+    let request = request(Goal::Outcome, usize::MAX, Some(1), None);
     let lines = Engine::new(1 << 20, 1).unwrap().run(&game, &request, None).lines;
     [false, true].map(|wanted| {
         let lines = lines.iter().filter(|it| (it.verdict.plies() == Some(plies)) == wanted);

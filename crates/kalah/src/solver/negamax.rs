@@ -28,9 +28,9 @@ pub fn test<L: Layout>(
     }
     let stones = rows.stones().into();
     let question = Question { pits, stones, need };
-    let mut proof = Proof { layout, survey: Survey::new(layout), worker, path: Vec::new() };
+    let mut search = Negamax { layout, survey: Survey::new(layout), worker, path: Vec::new() };
     let Found { share, pit } =
-        dispatch!(isa => isa.enter(#[inline(always)] || proof.run(question)))?;
+        dispatch!(isa => isa.enter(#[inline(always)] || search.run(question)))?;
     Ok(if share >= need { Answer::AtLeast(share, pit) } else { Answer::AtMost(share) })
 }
 
@@ -66,14 +66,14 @@ impl<P> Node<P> {
 }
 
 /// One thread's search.
-struct Proof<'a, 'w, L: Layout> {
+struct Negamax<'a, 'w, L: Layout> {
     layout: &'a L,
     survey: Survey<'a, L>,
     worker: &'a mut Worker<'w>,
     path: Vec<Node<L::Pits>>,
 }
 
-impl<L: Layout> Proof<'_, '_, L> {
+impl<L: Layout> Negamax<'_, '_, L> {
     #[inline(always)]
     fn run(&mut self, mut question: Question<L::Pits>) -> Result<Found, Stopped> {
         loop {

@@ -1,4 +1,4 @@
-//! The learned evaluation: a small network over patterns, in integers.
+//! A small network over patterns, in integers.
 //!
 //! Each quadrant adds up the rows that its [`Inputs`] select, and clips the sums. The four results
 //! are added, which makes the whole the same in every mirror, and a [`Head`] for the phase of the

@@ -52,7 +52,7 @@ pub fn softmax(ranks: [f32; 7]) -> [f32; 7] {
 #[repr(align(64))]
 struct Aligned(Row);
 
-pub struct Network {
+pub struct Model {
     rows: Vec<Aligned>,
     /// The critic's rows for the chance and the cost, by mover and by the sign of the threshold.
     critics: [[Row; 2]; 4],
@@ -63,7 +63,7 @@ fn role(choice: &Choice) -> usize {
     choice.position.ply() % 2 * 2 + usize::from(choice.threshold > 0)
 }
 
-impl Network {
+impl Model {
     pub fn random(rng: &mut fastrand::Rng) -> Self {
         let mut row = || std::array::from_fn(|_| (2.0 * rng.f32() - 1.0) * FIRST_WEIGHTS);
         let critics = std::array::from_fn(|_| [row(), row()]);

@@ -1,16 +1,16 @@
-//! What the engine has learned: the network, and how far its values can be trusted.
+//! The evaluation: a learned network, and how far its values can be trusted.
+
+pub mod network;
+mod node;
 
 use std::sync::LazyLock;
 
-use plyforge_core::{Unit, Valued};
-
-use crate::bitboard::{SQUARES, count};
-use crate::network::Network;
-use crate::rules::Reversi;
 use crate::search::{Calibration, Margins};
+use network::Network;
+pub use node::Node;
 
-const WEIGHTS: &[u8] = include_bytes!("../assets/network.bin");
-const CALIBRATION: Calibration = include!("../assets/calibration.rs");
+const WEIGHTS: &[u8] = include_bytes!("../../assets/network.bin");
+pub const CALIBRATION: Calibration = include!("../../assets/calibration.rs");
 
 /// All that a search needs to know beyond the rules.
 pub struct Knowledge {
@@ -36,28 +36,12 @@ impl Knowledge {
         Self::new(self.network, calibration)
     }
 
-    /// What is built in. It is unpacked when first asked for.
+    /// What comes with the program. It is unpacked when first asked for.
     pub(crate) fn embedded() -> &'static Self {
         static EMBEDDED: LazyLock<Knowledge> = LazyLock::new(|| {
-            let network = Network::from_bytes(WEIGHTS).expect("the built-in weights are sound");
+            let network = Network::from_bytes(WEIGHTS).expect("the embedded file is valid");
             Knowledge::new(network, CALIBRATION)
         });
         &EMBEDDED
-    }
-}
-
-impl Valued for Reversi {
-    const UNIT: Unit = Unit::Margin("disc");
-
-    fn odds_scale(&self) -> f64 {
-        CALIBRATION.odds_scale(count(self.discs.empty()), false)
-    }
-
-    fn value_ceiling(&self) -> i32 {
-        SQUARES
-    }
-
-    fn final_value(&self) -> i32 {
-        self.discs.final_margin()
     }
 }

@@ -1,12 +1,12 @@
-//! The solver and the search, against plain minimax.
+//! The solver and the search against plain minimax.
 
-use plyforge_core::endgame::{Client, build_layer};
 use plyforge_core::search::Tree;
 use plyforge_core::view::Visible;
 use plyforge_core::{Engine, Game, Goal, Playable, Request, Score, Valued};
 use plyforge_kalah::Kalah;
 use plyforge_testkit::{
-    Minimax, check_search_against_minimax, check_solver_against_minimax, position, random_positions,
+    Minimax, check_search_against_minimax, check_solver_against_minimax, endgame_layers, position,
+    random_positions,
 };
 
 const VARIANTS: [&str; 4] =
@@ -55,19 +55,10 @@ fn solved(engine: &mut Engine, position: &Kalah) -> i32 {
 
 #[test]
 fn an_endgame_table_changes_no_value() {
-    struct Patient;
-    impl Client for Patient {
-        fn has_had_enough(&self) -> bool {
-            false
-        }
-    }
     for positions in endgames() {
-        let (plan, mut layers) = (positions[0].endgames().unwrap(), Vec::new());
+        let plan = positions[0].endgames().unwrap();
         let (mut engine, mut minimax) = (Engine::new(1 << 16, 1).unwrap(), Minimax::default());
-        for _ in 0..=plan.last_useful_layer() * 2 / 3 {
-            layers.push(build_layer(&*plan, &layers, 1, &Patient).unwrap());
-        }
-        engine.supply(&layers);
+        engine.supply(&endgame_layers(&*plan, plan.last_useful_layer() * 2 / 3, 1));
         for position in &positions {
             assert_eq!(solved(&mut engine, position), minimax.value(position), "{position:?}");
         }

@@ -26,7 +26,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// How many there are.
-    pub const COUNT: usize = CENTRES.len() * SIDES * SIDES;
+    const COUNT: usize = CENTRES.len() * SIDES * SIDES;
     /// How many there are if a pattern and its mirror image count as one.
     pub const CLASSES: usize = CENTRES.len() * SIDES * (SIDES + 1) / 2;
 
@@ -92,7 +92,7 @@ impl Patterns {
 
     /// The index along one line.
     #[inline(always)]
-    pub fn get(self, line: usize) -> usize {
+    pub(super) fn get(self, line: usize) -> usize {
         usize::from((self.0 >> (16 * line)) as u16)
     }
 
@@ -113,7 +113,7 @@ pub fn is_counted(content: Content, windows: [Window; 4]) -> bool {
 
 /// Whether a stone lies in line with a point and at most `reach` from it.
 #[inline(always)]
-pub fn has_stone_within(windows: [Window; 4], reach: usize) -> bool {
+pub(super) fn has_stone_within(windows: [Window; 4], reach: usize) -> bool {
     let [a, b, c, d] = windows;
     a.stones(reach) | b.stones(reach) | c.stones(reach) | d.stones(reach) != 0
 }

@@ -47,21 +47,19 @@ impl Ray {
 }
 
 /// A number of stones for each point, and the points where it is not 0.
-pub struct Tally {
+pub struct Counts {
     stones: [u8; (SIZE * SIZE) as usize + 1],
     points: PointSet,
-    total: i32,
 }
 
-impl Tally {
+impl Counts {
     fn new() -> Self {
-        Self { stones: [0; _], points: PointSet::default(), total: 0 }
+        Self { stones: [0; _], points: PointSet::default() }
     }
 
     #[inline]
     fn set(&mut self, point: Point, stones: u8) {
         let old = std::mem::replace(&mut self.stones[point.index()], stones);
-        self.total += i32::from(stones) - i32::from(old);
         match (old, stones) {
             (0, 1..) => self.points.insert(point),
             (1.., 0) => self.points.remove(point),
@@ -79,10 +77,10 @@ impl Tally {
         self.points.iter()
     }
 
-    /// The sum over all points.
+    /// Whether it is 0 everywhere.
     #[inline]
-    pub fn total(&self) -> i32 {
-        self.total
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
     }
 
     /// The most on any one point.
@@ -96,8 +94,8 @@ impl Tally {
 pub struct Pairs {
     longest: u8,
     rays: [[Ray; 2]; RAY_CODES],
-    takes: [Tally; 2],
-    aims: [Tally; 2],
+    takes: [Counts; 2],
+    aims: [Counts; 2],
 }
 
 impl Pairs {
@@ -105,8 +103,8 @@ impl Pairs {
         let mut pairs = Self {
             longest: variant.longest_capture() as u8,
             rays: std::array::from_fn(|code| Player::BOTH.map(|it| Ray::read(variant, it, code))),
-            takes: [Tally::new(), Tally::new()],
-            aims: [Tally::new(), Tally::new()],
+            takes: [Counts::new(), Counts::new()],
+            aims: [Counts::new(), Counts::new()],
         };
         field.vacancies().for_each(|point| pairs.recount(field, point));
         pairs
@@ -114,13 +112,13 @@ impl Pairs {
 
     /// The stones that `player` captures from each point.
     #[inline]
-    pub fn takes(&self, player: Player) -> &Tally {
+    pub fn takes(&self, player: Player) -> &Counts {
         &self.takes[player.index()]
     }
 
     /// The stones that `player` newly threatens to capture from each point.
     #[inline]
-    pub fn aims(&self, player: Player) -> &Tally {
+    pub fn aims(&self, player: Player) -> &Counts {
         &self.aims[player.index()]
     }
 

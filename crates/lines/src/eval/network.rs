@@ -13,7 +13,7 @@ use bytemuck::{Pod, Zeroable};
 use plyforge_core::Player;
 use plyforge_core::sealed::{Format, Unusable};
 
-use crate::pattern::{Pattern, Patterns};
+use super::pattern::{Pattern, Patterns};
 
 /// The features of a point as one player sees it.
 pub const CHANNELS: usize = 32;
@@ -115,9 +115,17 @@ impl Head {
     }
 }
 
+/// The nearest whole number, which must fit. A cast would not vectorise.
+#[inline(always)]
+pub fn rounded(exact: f32) -> i16 {
+    /// Adding this leaves a small number, rounded, in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (exact + ROUNDER).to_bits() as i16
+}
+
 /// The channels with the mover's first, or back again.
 #[inline(always)]
-pub fn facing<T: Copy>(mut channels: [T; WIDTH], mover: Player) -> [T; WIDTH] {
+pub(super) fn facing<T: Copy>(mut channels: [T; WIDTH], mover: Player) -> [T; WIDTH] {
     if mover == Player::Second {
         let (first, second) = channels.split_at_mut(CHANNELS);
         first.swap_with_slice(second);
@@ -146,7 +154,7 @@ impl Network {
     /// # Panics
     /// If the bytes are not a network, which any test of that game shows.
     pub fn embedded(bytes: &[u8]) -> Arc<Self> {
-        Arc::new(Self::from_bytes(bytes).expect("the embedded network is valid"))
+        Arc::new(Self::from_bytes(bytes).expect("the embedded file is valid"))
     }
 
     /// Reads what [`Network::to_bytes`] wrote.
@@ -176,7 +184,7 @@ impl Network {
 
     /// Starts loading the row of one line.
     #[inline(always)]
-    pub fn prefetch(&self, patterns: Patterns, line: usize) {
+    pub(super) fn prefetch(&self, patterns: Patterns, line: usize) {
         plyforge_core::prefetch(&self.rows[patterns.get(line)]);
     }
 

@@ -1,82 +1,23 @@
 //! A short search with no table. It plays the training games and serves the deeper searches near
 //! their leaves. It proves nothing.
 
-use plyforge_core::Score;
+use plyforge_core::simd::Isa;
+use plyforge_core::{Score, dispatch};
 
-use crate::bitboard::{Discs, Kernels, SQUARES, Squares, count, in_line_with};
-use crate::children::{Child, Children, MAX_MOVES};
-use crate::network::{Inputs, Network, Patterns};
+use super::{Child, Children, MAX_MOVES};
+use crate::bitboard::{Discs, Kernels, SQUARES, Squares, count, prefer};
+use crate::eval::Node;
+use crate::eval::network::Network;
 
 /// Beyond every value.
 pub const INFINITE: i32 = (SQUARES + 1) * Score::PER_UNIT;
 /// A margin that prunes nothing.
-pub const NO_PRUNING: i32 = 2 * INFINITE;
+const NO_PRUNING: i32 = 2 * INFINITE;
 /// Only a finished game reaches the greatest margin.
 const CEILING: i32 = (SQUARES - 1) * Score::PER_UNIT;
 
 /// One move hardly ever flips more discs.
 const WIPE_OUT_DISCS: i32 = 10;
-
-/// A position with what the evaluation keeps from move to move.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub discs: Discs,
-    /// The squares that the mover can play.
-    pub moves: u64,
-    patterns: Patterns,
-}
-
-impl Node {
-    #[inline(always)]
-    pub fn new(isa: impl Kernels, discs: Discs, moves: u64) -> Self {
-        Self { discs, moves, patterns: Patterns::of(isa, discs) }
-    }
-
-    #[inline(always)]
-    pub fn after(&self, isa: impl Kernels, child: &Child) -> Self {
-        let patterns =
-            self.patterns.played(isa, child.square(), self.discs.enemy ^ child.discs.own);
-        Self { discs: child.discs, moves: child.moves, patterns }
-    }
-
-    #[inline(always)]
-    pub fn passed(&self, isa: impl Kernels) -> Self {
-        let discs = self.discs.passed();
-        Self { discs, moves: isa.moves(discs), patterns: self.patterns.passed() }
-    }
-
-    #[inline(always)]
-    pub fn empties(&self) -> i32 {
-        count(self.discs.empty())
-    }
-
-    /// Whether a move flips all of the enemy's discs.
-    #[inline(always)]
-    fn can_wipe_out(&self, isa: impl Kernels) -> bool {
-        let (mut squares, mut discs) = (self.moves, Squares(self.discs.enemy));
-        while squares != 0
-            && let Some(disc) = discs.next()
-        {
-            squares &= in_line_with(disc);
-        }
-        for square in Squares(squares) {
-            if isa.flips(self.discs, square) == self.discs.enemy {
-                return true;
-            }
-        }
-        false
-    }
-
-    #[inline(always)]
-    pub fn inputs(&self, isa: impl Kernels) -> Inputs {
-        Inputs::new(
-            isa,
-            &self.patterns,
-            self.empties(),
-            [self.moves, isa.moves(self.discs.passed())],
-        )
-    }
-}
 
 /// Values are the mover's, in hundredths of a disc.
 pub struct Lookahead<'a, I> {
@@ -141,7 +82,7 @@ impl<'a, I: Kernels> Lookahead<'a, I> {
 
     /// Fail-soft alpha-beta. Passes cost no depth.
     #[inline(always)]
-    pub fn search(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+    fn search(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
         self.isa.enter(
             #[inline(always)]
             move || match depth {
@@ -163,7 +104,6 @@ impl<'a, I: Kernels> Lookahead<'a, I> {
         let [first, second] = self.killers[empties];
         let (mut best, mut left) = (-INFINITE, node.moves);
         while left != 0 {
-            let prefer = |set: u64, liked: u64| if set & liked == 0 { set } else { set & liked };
             let square = prefer(prefer(left, 1 << first), 1 << second).trailing_zeros();
             left ^= 1 << square;
             best = best.max(-self.child(node, square).cost);
@@ -204,4 +144,11 @@ impl<'a, I: Kernels> Lookahead<'a, I> {
         }
         best
     }
+}
+
+/// The network's value of a position, in hundredths of a disc.
+pub fn glance(network: &Network, discs: Discs) -> i32 {
+    dispatch!(isa => isa.enter(#[inline(always)] || {
+        Lookahead::new(isa, network, NO_PRUNING).glance(&Node::new(isa, discs, isa.moves(discs)))
+    }))
 }

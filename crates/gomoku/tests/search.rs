@@ -1,11 +1,11 @@
 //! Threats and proofs under every rule.
 
 use plyforge_core::text::Notation;
-use plyforge_core::{Analysis, Engine, Game, Goal, Outcome, Request};
+use plyforge_core::{Analysis, Engine, Game, Goal, Outcome};
 use plyforge_gomoku::Gomoku;
 use plyforge_testkit::{
     check_estimates, check_forced_moves, check_search_against_minimax, check_shortest_win,
-    check_strategy, position, random_positions, sharp_game,
+    check_strategy, position, random_positions, request, sharp_game,
 };
 
 const RULES: [&str; 5] = ["freestyle", "standard", "renju", "caro", "caro-exact"];
@@ -15,8 +15,7 @@ fn start(size: &str, rule: &str) -> Gomoku {
 }
 
 fn solve(game: &Gomoku, lines: usize, nodes: u64) -> Analysis<String> {
-    let mut request = Request::new(Goal::Outcome).with_lines(lines);
-    request.limits.nodes = Some(nodes);
+    let request = request(Goal::Outcome, lines, None, Some(nodes));
     Engine::new(1 << 20, 1).unwrap().run(game, &request, None).map_moves(|&mv| game.write_move(mv))
 }
 

@@ -1,15 +1,15 @@
-//! The standard board's solver as training drives it: test by test, with any weights and archive.
+//! The standard board's solver as training drives it: test by test, with any archive.
 
 use plyforge_core::solve::{Answer, Worker};
 use plyforge_core::{Bounds, Stopped};
 
 use super::bitboard::{Bits, Geometry, Standard};
-pub use super::book::{Archive, Book, Code};
+use super::book::Code;
 use super::children::Children;
 use super::negamax::cutoff;
 use super::node::Node;
-pub use super::policy::{Features, HIDDEN, POLICY_FORMAT, ROWS, WEIGHT_SCALE};
-pub use super::standard::Expert;
+use super::policy::Features;
+use super::standard::Expert;
 use super::{bounds_on, next_threshold, test_on};
 
 /// A position of four in a row on 7×6 that is not over.

@@ -1,56 +1,18 @@
 //! The engine: a hash table, threads, and the division of work between solver and search.
 
-use std::sync::atomic::AtomicBool;
+mod overlay;
 
-use crate::analysis::{estimate, verdict_of_bounds, verdict_of_result};
+use crate::analysis::{estimate, verdict_of_result};
 use crate::budget::{Budget, Spent};
-use crate::classic::Classic;
-use crate::endgame::{Layer, Plan, Stock};
+use crate::endgame::{Layer, Stock};
 use crate::search::{self, Tree};
-use crate::solve::{
-    self, BusySet, Crew, Driver, Findings, Forecast, Journal, Recorder, Solver, Worker,
-};
+use crate::solve::{self, BusySet, Crew, Driver, Findings, Forecast, Journal, Recorder, Solver};
 use crate::table::Table;
-use crate::text::Notation;
-use crate::view::Visible;
-use crate::{Analysis, Goal, Limits, Line, Meter, OutOfMemory, Outcome, Request, Score, Stop};
-use crate::{Game, Valued, Verdict};
+use crate::{Analysis, Game, Goal, Line, OutOfMemory, Playable, Request, Stop};
+use overlay::{glance, overlay, unsearched};
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
 const LAST_RESORT_NODES: u64 = 2_000;
-
-/// A whole game: rules, notation, view and engine.
-pub trait Playable: Notation + Visible + Valued {
-    /// The plain engine that serves as a baseline.
-    type Classic: Classic<Game = Self>;
-    /// What the heuristic search walks.
-    type Tree: Tree<Game = Self>;
-    /// The exact solver, or [`solve::NoSolver`].
-    type Solver: Solver<Game = Self>;
-    /// A second or so of typical work.
-    const BENCH: &'static [BenchCase];
-
-    /// The moves of an opening book of estimates, each good enough to play, with their values.
-    fn book_moves(&self) -> Vec<(Self::Move, Score)> {
-        Vec::new()
-    }
-
-    /// How to build the endgame table of these rules, if the solver reads one.
-    fn endgames(&self) -> Option<Box<dyn Plan>> {
-        None
-    }
-}
-
-/// One position of a game's benchmark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BenchCase {
-    /// The game's keys: `width=8,height=5`.
-    pub keys: &'static str,
-    /// The position.
-    pub position: &'static str,
-    /// The depth to search to, or `None` to solve.
-    pub depth: Option<u32>,
-}
 
 /// Who to tell of each step forward, if anyone.
 pub type Progress<'a, M> = Option<&'a mut dyn FnMut(Analysis<M>)>;
@@ -92,19 +54,10 @@ impl Engine {
         self.table.touch(stop);
     }
 
-    /// Lends the hash table to tests that the caller runs itself, as training does.
-    pub fn lend<T>(&self, limits: Limits, work: impl FnOnce(&mut Worker<'_>) -> T) -> T {
-        let (spent, stop, dismissed) = (Spent::start(), Stop::new(), AtomicBool::new(false));
-        let meter = Meter::new(Budget::new(&spent, &stop, limits), &dismissed);
-        work(&mut Worker::new(meter, self.table.access(), &[], None, 0))
-    }
-
-    /// Lends the emptied table, with no limit, to a tree's own search.
-    pub fn lend_to_tree<T>(&mut self, work: impl FnOnce(&mut search::Attempt<'_, '_>) -> T) -> T {
-        self.table.forget();
-        let (spent, stop, dismissed) = (Spent::start(), Stop::new(), AtomicBool::new(false));
-        let meter = &mut Meter::new(Budget::new(&spent, &stop, Limits::default()), &dismissed);
-        work(&mut search::Attempt { meter, table: self.table.access() })
+    /// Lends the hash table, as it is, and the threads to a search that the caller runs itself, as
+    /// training does.
+    pub fn lend<T>(&self, request: &Request, work: impl FnOnce(&Crew<'_>) -> T) -> T {
+        work(&self.crew(request, Budget::new(&Spent::start(), &request.stop, request.limits)))
     }
 
     /// Answers a request, or says what is known when a limit is reached.
@@ -150,27 +103,28 @@ impl Engine {
         });
         let searched = forecast.clone().map(Forecast::analysis);
         let solved = solver.and_then(|solver| {
-            let attempt = Attempt { solver, forecast, budget, journal: journal.map(|it| it as _) };
-            self.solve(position, request, attempt, &mut |findings| {
+            let start = SolveStart { solver, forecast, budget, journal: journal.map(|it| it as _) };
+            self.solve(position, request, start, &mut |findings| {
                 if is_watched {
                     let so_far = searched.clone().unwrap_or_else(|| glance(position));
                     report(overlay(position, request, so_far, findings));
                 }
             })
         });
-        let analysis = match solved {
-            Some((findings, _)) if let Some(searched) = searched => {
-                overlay(position, request, searched, &findings)
+        let analysis = match (solved, searched) {
+            (Some(findings), Some(searched)) => overlay(position, request, searched, &findings),
+            (Some(findings), None) if findings.is_complete => {
+                overlay(position, request, unsearched(), &findings)
             }
-            None if let Some(searched) = searched => searched,
-            Some((findings, true)) => overlay(position, request, unsearched(), &findings),
-            Some((findings, false)) => {
+            (Some(findings), None) => {
                 let amend = |searched| overlay(position, request, searched, &findings);
-                amend(
-                    self.search_after_solve(position, request, budget, &mut |it| report(amend(it))),
-                )
+                let report = &mut |it| report(amend(it));
+                amend(self.search_after_solve(position, request, budget, report))
             }
-            None => search::run::<G::Tree>(position, self.search_job(request, budget), &mut report),
+            (None, Some(searched)) => searched,
+            (None, None) => {
+                search::run::<G::Tree>(position, self.search_job(request, budget), &mut report)
+            }
         };
         spent.stamp(analysis)
     }
@@ -219,9 +173,9 @@ impl Engine {
         &mut self,
         position: &G,
         request: &Request,
-        Attempt { solver, forecast, budget, journal }: Attempt<'_, G::Solver>,
+        SolveStart { solver, forecast, budget, journal }: SolveStart<'_, G::Solver>,
         report: &mut dyn FnMut(&Findings<G::Move>),
-    ) -> Option<(Findings<G::Move>, bool)> {
+    ) -> Option<Findings<G::Move>> {
         let solver = if self.uses_book { solver.with_book() } else { solver };
         if request.limits.depth.is_some_and(|depth| depth < solver.horizon(position)) {
             return None;
@@ -242,12 +196,6 @@ impl Engine {
         let endgames = self.endgames.lend(plan.as_deref(), request.limits);
         let recorder = Recorder::resume(journal.map(|it| it as _), job.table);
         Some(Driver { solver: &solver, job, endgames, recorder }.run(position, report))
-    }
-
-    /// Lends the emptied table and the threads to a search that the caller runs itself.
-    pub fn lend_crew<T>(&mut self, request: &Request, work: impl FnOnce(&Crew<'_>) -> T) -> T {
-        self.table.forget();
-        work(&self.crew(request, Budget::new(&Spent::start(), &request.stop, request.limits)))
     }
 
     fn crew<'a>(&'a self, request: &Request, budget: Budget<'a>) -> Crew<'a> {
@@ -285,7 +233,7 @@ impl Engine {
 }
 
 /// What a solve starts from.
-struct Attempt<'a, S: Solver> {
+struct SolveStart<'a, S: Solver> {
     solver: S,
     /// What the game's own search has found, if it has run.
     forecast: Option<Forecast<solve::MoveOf<S>>>,
@@ -293,6 +241,7 @@ struct Attempt<'a, S: Solver> {
     journal: Option<&'a mut dyn Journal>,
 }
 
+/// Not a method, as a solve borrows the endgame table at the same time.
 fn solve_job<'a>(
     table: &'a Table,
     busy: &'a BusySet,
@@ -310,63 +259,4 @@ fn solve_job<'a>(
         plays: request.goal == Goal::BestMove,
         guess: None,
     }
-}
-
-fn unsearched<M>() -> Analysis<M> {
-    Analysis::new(Verdict::Estimate { value: 0.0, win_chance: 0.5 }, Vec::new(), 0)
-}
-
-fn glance<G: Playable>(position: &G) -> Analysis<G::Move> {
-    Analysis::new(estimate(position, G::Tree::new(position).evaluate().unproven()), Vec::new(), 0)
-}
-
-/// A search's analysis, corrected by what the solver has proven.
-fn overlay<G: Playable>(
-    position: &G,
-    request: &Request,
-    mut analysis: Analysis<G::Move>,
-    findings: &Findings<G::Move>,
-) -> Analysis<G::Move> {
-    let bounds = findings.bounds;
-    analysis.bounds = Some(bounds);
-    let proven = |(bounds, pv): &(_, Vec<_>)| {
-        Some(Line::new(verdict_of_bounds(position, *bounds)?, pv.clone()))
-    };
-    let mut lines: Vec<Line<G::Move>> = findings.lines.iter().filter_map(proven).collect();
-    let verdict = verdict_of_bounds(position, bounds);
-    if lines.is_empty() {
-        if analysis.verdict.outcome().is_some() {
-            return analysis;
-        }
-        // A proven loss holds of every move; anything better needs the move that achieves it.
-        let any = analysis.best().copied().filter(|_| bounds.outcome() == Some(Outcome::Loss));
-        let mv = findings.best.or(any.filter(|_| bounds.lower < bounds.upper));
-        lines.extend(verdict.zip(mv).map(|(verdict, mv)| Line::new(verdict, vec![mv])));
-    }
-    for mut line in std::mem::take(&mut analysis.lines) {
-        if lines.iter().all(|known| known.pv[0] != line.pv[0]) {
-            line.verdict = line.verdict.held_within(position, i32::MIN, bounds.upper);
-            lines.push(line);
-        }
-    }
-    match lines.first_mut() {
-        Some(best) if Some(best.verdict) == verdict => {
-            analysis.verdict = best.verdict;
-            analysis.depth = analysis.depth.max(best.pv.len() as u32);
-        }
-        best => {
-            analysis.verdict = analysis.verdict.held_within(position, bounds.lower, bounds.upper);
-            best.into_iter().filter(|best| best.verdict.outcome().is_none()).for_each(|best| {
-                best.verdict = analysis.verdict;
-            });
-        }
-    }
-    if let Some(rest) = lines.get_mut(1..) {
-        rest.sort_by(|one, other| other.verdict.value().total_cmp(&one.verdict.value()));
-    }
-    lines.truncate(request.lines.max(1));
-    if lines.iter().all(|line| line.verdict.outcome().is_some()) {
-        analysis.confidence = None;
-    }
-    Analysis { lines, ..analysis }
 }

@@ -3,21 +3,23 @@
 //! A check is a four or a threat to capture enough. Any capture may answer one, or give one by
 //! opening a line or a point to replay, so captures are tried on the board and not reasoned about.
 
+mod board;
+mod pairs;
+
 use std::sync::{Arc, LazyLock};
 
 use plyforge_core::{GameResult, Outcome, Player};
+use plyforge_lines::eval::network::{Context, Network};
 use plyforge_lines::field::Field;
-use plyforge_lines::fours::drop_idle_fours;
 use plyforge_lines::grid::{Content, are_in_line, stone_key};
-use plyforge_lines::network::{Context, Network};
 use plyforge_lines::point::Point;
 use plyforge_lines::shape::Shape;
-use plyforge_lines::tactics::{Tactics, dedup_from, intersect_from, retain_from};
+use plyforge_lines::tactics::{Tactics, dedup_from, drop_idle_fours, intersect_from, retain_from};
 use plyforge_lines::threat::Threat;
 
 use crate::Pente;
-use crate::board::Board;
 use crate::rules::{Captures, state_key};
+pub use board::Board;
 
 impl Board {
     /// A point on which the opponent still wins after the mover plays `point`.
@@ -184,7 +186,7 @@ impl Tactics for Board {
         }
         let mut double_fours = self.field.points(self.mover, Threat::DoubleFour).iter();
         let point = double_fours.find(|&point| self.is_plain(point))?;
-        let is_safe = self.pairs.takes(self.mover.other()).total() == 0 && !self.is_in_check();
+        let is_safe = self.pairs.takes(self.mover.other()).is_empty() && !self.is_in_check();
         is_safe.then_some((point, 3))
     }
 
@@ -243,7 +245,7 @@ impl Tactics for Board {
 
     fn network() -> Arc<Network> {
         static NETWORK: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Network::embedded(include_bytes!("../assets/network.bin")));
+            LazyLock::new(|| Network::embedded(include_bytes!("../../assets/network.bin")));
         NETWORK.clone()
     }
 

@@ -1,4 +1,8 @@
-//! A network's view of one field, brought up to date only when it is asked for.
+//! The evaluation: a network's view of one field, brought up to date only when it is asked for.
+
+pub mod network;
+pub mod pattern;
+mod rating;
 
 use std::cmp::Reverse;
 use std::convert::identity;
@@ -11,16 +15,15 @@ use plyforge_core::simd::Isa;
 use plyforge_core::{Player, dispatch};
 
 use crate::field::{Field, Stone};
-use crate::grid::Content;
-use crate::network::{
-    Context, Features, HIDDEN, Network, ODDS_SCALE, ONE, TOTAL_SCALE, WIDTH, dot, facing,
-};
-use crate::pattern::{Pattern, Patterns, SIGHT, has_stone_within, is_counted};
+use crate::grid::{Content, distance};
 use crate::point::Point;
 use crate::window::Window;
+use network::{
+    Context, Features, HIDDEN, Network, ODDS_SCALE, ONE, TOTAL_SCALE, WIDTH, dot, facing, rounded,
+};
+use pattern::{Pattern, Patterns, SIGHT, has_stone_within, is_counted};
+pub(crate) use rating::{BIT, Rated, certainty};
 
-/// The difference of two logits when one move is twice as likely as the other.
-pub const BIT: i32 = 64;
 /// How far along a line from a stone a move may be and still be thought of.
 const NEAR: usize = 3;
 /// The logit of any other move.
@@ -33,13 +36,6 @@ const MAX_MOVES: usize = 400;
 const FOCUS_RADIUS: u32 = 8;
 /// How many moves are thought of on such a board, besides those near the moves searched.
 const FOCUS: usize = 300;
-
-/// A move, and the logarithm of its chance to be best, but for a term that all moves share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rated {
-    pub logit: i32,
-    pub point: Point,
-}
 
 /// The points whose features a stone changes: its own, and those in sight.
 const SEERS: usize = 1 + 8 * SIGHT;
@@ -59,7 +55,8 @@ struct Step {
     near: u64,
 }
 
-pub struct Judge {
+/// The features of every point, and their totals.
+pub(crate) struct Evaluator {
     network: Arc<Network>,
     /// By point.
     features: Vec<Features>,
@@ -82,7 +79,7 @@ fn survey(field: &Field, point: Point, patterns: Patterns) -> (bool, Patterns) {
     (is_near, select_unpredictable(is_counted(content, windows), patterns, Patterns::NOTHING))
 }
 
-/// Says what the bit was.
+/// Sets or clears a point's bit, and gives what it was.
 #[inline(always)]
 fn set_bit(words: &mut [u64], point: Point, is_set: bool) -> u64 {
     let (word, bit) = (&mut words[point.index() / 64], point.index() % 64);
@@ -96,25 +93,27 @@ fn add(totals: &mut [i32; WIDTH], gains: &[i16; WIDTH]) {
     }
 }
 
-impl Judge {
+impl Evaluator {
     pub fn new(network: Arc<Network>, field: &mut Field, mover: Player, context: Context) -> Self {
         let (features, patterns, near, trail) = Default::default();
         let (totals, latest) = ([0; WIDTH], ([0.0; HIDDEN], mover));
-        let mut judge = Self { network, features, patterns, near, totals, trail, steps: 0, latest };
-        judge.make_room(field);
+        let mut evaluator =
+            Self { network, features, patterns, near, totals, trail, steps: 0, latest };
+        evaluator.make_room(field);
         for point in field.numbered() {
             let patterns = Patterns::new(field.content(point), field.windows(point));
             let (is_near, counted) = survey(field, point, patterns);
-            let features = judge.network.features(counted);
-            (judge.patterns[point.index()], judge.features[point.index()]) = (patterns, features);
-            set_bit(&mut judge.near, point, is_near);
-            add(&mut judge.totals, &features.0.map(i16::from));
+            let features = evaluator.network.features(counted);
+            (evaluator.patterns[point.index()], evaluator.features[point.index()]) =
+                (patterns, features);
+            set_bit(&mut evaluator.near, point, is_near);
+            add(&mut evaluator.totals, &features.0.map(i16::from));
         }
-        let moves = judge.near.iter().map(|word| word.count_ones() as usize).sum();
+        let moves = evaluator.near.iter().map(|word| word.count_ones() as usize).sum();
         if !field.is_small() && moves > MAX_MOVES {
-            judge.focus(field, moves, mover, context);
+            evaluator.focus(field, moves, mover, context);
         }
-        judge
+        evaluator
     }
 
     /// Judges a crowded board by its liveliest part, and by what changes anywhere. This also keeps
@@ -129,8 +128,7 @@ impl Judge {
         let centre = field.cell(rated[0].point);
         self.totals = [0; WIDTH];
         for (point, features) in field.numbered().zip(&self.features) {
-            let cell = field.cell(point);
-            if cell.x.abs_diff(centre.x).max(cell.y.abs_diff(centre.y)) <= FOCUS_RADIUS {
+            if distance(field.cell(point), centre) <= FOCUS_RADIUS {
                 add(&mut self.totals, &features.0.map(i16::from));
             }
         }
@@ -274,12 +272,10 @@ impl Judge {
     #[inline(always)]
     fn move_weights(&self) -> [i16; WIDTH] {
         const SCALE: f32 = LOG2_E * (BIT << WEIGHT_SHIFT) as f32 / ONE;
-        // Adding this leaves a small number, rounded, in the low bits. A cast would not vectorise.
-        const ROUNDER: f32 = (3 << 22) as f32;
         let exact = self.network.head.move_weights(&self.latest.0);
         let mut weights = [0; WIDTH];
         for (weight, exact) in weights.iter_mut().zip(exact) {
-            *weight = (exact * SCALE + ROUNDER).to_bits() as i16;
+            *weight = rounded(exact * SCALE);
         }
         facing(weights, self.latest.1)
     }
@@ -319,18 +315,4 @@ impl Judge {
             }
         }));
     }
-}
-
-/// The logit of a move that is certain to be best, were it among these.
-pub fn certainty(rated: &[Rated]) -> i32 {
-    // Powers and logarithms of two, as straight lines between the whole powers.
-    const WHOLE: i32 = 16;
-    let best = rated.iter().map(|it| it.logit).max().unwrap_or(0);
-    let chance = |it: &Rated| {
-        let power = (WHOLE * BIT + it.logit - best).max(0);
-        ((BIT + power % BIT) as u64) << (power / BIT)
-    };
-    let sum = rated.iter().map(chance).sum::<u64>().max(BIT as u64);
-    let whole = sum.ilog2() - BIT.ilog2();
-    best + (whole as i32 - WHOLE) * BIT + (sum >> whole) as i32 - BIT
 }

@@ -1,4 +1,4 @@
-//! The engine as self-play uses it: a few hundred nodes a move, with one tree for the whole game.
+//! What training needs: a search of a few hundred nodes a move, with one tree for the whole game.
 
 use std::sync::Arc;
 
@@ -6,9 +6,9 @@ use plyforge_core::Score;
 use plyforge_core::search::{Attempt, Tree};
 use plyforge_core::view::Cell;
 
+use crate::eval::network::{Context, Network};
+use crate::eval::{BIT, certainty};
 use crate::grid::Content;
-use crate::judge::{BIT, certainty};
-use crate::network::{Context, Network};
 use crate::search::Search;
 use crate::tactics::Tactics;
 use crate::tree::ThreatTree;

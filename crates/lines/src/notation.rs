@@ -1,8 +1,62 @@
-//! The text of a setup: `p1=h8,i9 p2=h9 turn=2`.
+//! Points (`h8`) and setups (`p1=h8,i9 p2=h9 turn=2`) as text.
 
 use plyforge_core::Player;
 use plyforge_core::text::{excerpt, split_coordinates};
-use plyforge_core::view::Cell;
+use plyforge_core::view::{Axes, Cell, make};
+
+/// Why a move to a point with a stone on it is refused.
+pub const TAKEN: &str = "is taken; a stone goes on an empty point";
+
+/// A board with edges whose columns are named by letters and whose rows count up from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Lettering {
+    /// The letter of each column, in the case in which it is written.
+    pub columns: &'static str,
+    /// The number of rows.
+    pub rows: i32,
+}
+
+impl Lettering {
+    /// The point that `text` names. A refusal continues a sentence whose subject is the text.
+    pub fn read(self, text: &str) -> Result<Cell, String> {
+        let refuse = |fault: &str| {
+            let (first, last) = (&self.columns[..1], &self.columns[self.columns.len() - 1..]);
+            let skips_i = self.columns.len() > 8 && !self.columns.contains(['i', 'I']);
+            let gap = if skips_i { " without I" } else { "" };
+            format!(
+                "{fault}; a point is a column {first} to {last}{gap} and a row 1 to {}",
+                self.rows
+            )
+        };
+        let (letter, digits) = match text.as_bytes() {
+            [letter, digits @ ..] if letter.is_ascii_alphabetic() => (letter, digits),
+            _ => return Err(refuse("is not a point")),
+        };
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(refuse("is not a point"));
+        }
+        let column = self.columns.bytes().position(|it| it.eq_ignore_ascii_case(letter));
+        match (column, text[1..].parse()) {
+            (Some(x), Ok(row)) if (1..=self.rows).contains(&row) => {
+                Ok(Cell { x: x as i32, y: row - 1 })
+            }
+            _ => Err(refuse("is off the board")),
+        }
+    }
+
+    /// The name of a point on the board.
+    pub fn write(self, cell: Cell) -> String {
+        format!("{}{}", char::from(self.columns.as_bytes()[cell.x as usize]), cell.y + 1)
+    }
+
+    /// The names along the edges.
+    pub fn axes(self) -> Axes {
+        make::axes(
+            self.columns.chars().map(String::from).collect(),
+            (1..=self.rows).map(|row| row.to_string()).collect(),
+        )
+    }
+}
 
 /// A setup as it was written. No two of its stones share a point.
 #[derive(Clone, Debug, PartialEq, Eq)]
