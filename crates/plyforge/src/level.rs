@@ -23,6 +23,9 @@ const LAST_NAIVE_LEVEL: u8 = 2;
 const PLAUSIBLE_MOVES: usize = 4;
 
 /// A playing strength from 1 to 10. Below 10 it is set by nodes, so it is the same on any machine.
+///
+/// Levels 1 and 2 judge as [`EngineKind::Classic`](crate::EngineKind::Classic) does, so their
+/// estimates are in its units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 

@@ -107,3 +107,8 @@ pub use plyforge_core::{
     Analysis, Bounds, GameResult, Goal, Limits, Line, Outcome, Player, Request, Stop, Unit, Verdict,
 };
 pub use position::Position;
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;
