@@ -75,8 +75,9 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
     /// The value of any position without a search.
     #[inline(always)]
     pub fn glance(&mut self, node: &Node) -> i32 {
-        self.worker.meter.add(1);
-        self.leaves.glance(node)
+        let value = self.leaves.glance(node);
+        self.count_leaves();
+        value
     }
 
     /// Searches any position, fail-soft. `glance` is its value without a search.
@@ -317,5 +318,28 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
             }
         }
         Ok(-self.enter(&next, task)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_core::{Engine, Goal, Request, dispatch};
+
+    use super::*;
+    use crate::bitboard::Discs;
+
+    #[test]
+    fn a_glance_counts_as_one_node() {
+        let discs = Discs { own: 1 << 28 | 1 << 35, enemy: 1 << 27 | 1 << 36 };
+        let glance = |worker: &mut Worker<'_>| {
+            dispatch!(isa => {
+                let mut midgame = Midgame::new(isa, worker, Knowledge::embedded());
+                midgame.glance(&Node::new(isa, discs, isa.moves(discs)));
+                midgame.count_leaves();
+            });
+            worker.meter.nodes()
+        };
+        let engine = Engine::new(1 << 20, 1).unwrap();
+        assert_eq!(engine.lend(&Request::new(Goal::BestMove), |crew| crew.alone(glance)), 1);
     }
 }
