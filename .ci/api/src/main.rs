@@ -13,8 +13,8 @@ use public_api::{Builder, PublicApi, PublicItem};
 const CORE: &str = "plyforge_core";
 const STANDARD: [&str; 3] = ["core", "alloc", "std"];
 /// Automatic traits that are no part of the promise, unlike `Send` and `Sync`.
-const UNPROMISED: [&str; 4] =
-    ["Freeze for", "Unpin for", "UnwindSafe for", "StructuralPartialEq for"];
+const UNPROMISED: [&str; 5] =
+    ["Freeze for", "TrivialClone for", "Unpin for", "UnwindSafe for", "StructuralPartialEq for"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args().nth(1).ok_or("name the folder with rustdoc's JSON")?;

@@ -87,7 +87,7 @@ impl Records {
                     take(entry)?
                 }
                 Err(ReadError::Game { reason, .. }) => Err(reason),
-                Err(error @ ReadError::Ambiguous(_)) => {
+                Err(error @ ReadError::Ambiguous { .. }) => {
                     let error = format!("{error}; say which with --game");
                     return refuse(&error).and(Err(Failure::Usage(error)));
                 }

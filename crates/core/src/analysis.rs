@@ -258,13 +258,14 @@ impl<M> Line<M> {
 pub struct Analysis<M = String> {
     /// The worth of the position.
     pub verdict: Verdict,
-    /// The lines asked for, best first. Empty in a finished game.
+    /// The lines asked for, best first. Empty in a finished game. Below full strength the first is
+    /// the move that the level plays, which may be worth less than `verdict`.
     pub lines: Vec<Line<M>>,
     /// The equally good moves among which a classic engine drew lots; else empty.
     pub tied: Vec<M>,
     /// What an exact solver has proven of the value, if one ran.
     pub bounds: Option<Bounds>,
-    /// The plies searched in full; for a solved position, the length of its line.
+    /// The nominal depth reached, in plies; for a solved position, the length of its line.
     pub depth: u32,
     /// Where an estimate comes from a selective search to the end of the game: how sure, from 0 to
     /// 1, the search had to be of each line that it left out.
@@ -289,7 +290,7 @@ impl<M> Analysis<M> {
         }
     }
 
-    /// The best move found, unless the game is over.
+    /// The move to play, unless the game is over.
     pub fn best(&self) -> Option<&M> {
         self.pv().first()
     }

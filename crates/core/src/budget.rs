@@ -10,9 +10,9 @@ use crate::Analysis;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Wall time.
+    /// Wall time. It leaves out the wait for the hash table's memory in an engine's first request.
     pub time: Option<Duration>,
-    /// Plies searched in full.
+    /// The nominal depth, in plies. Unlikely lines are searched less deeply.
     pub depth: Option<u32>,
     /// Positions visited, by all threads together.
     pub nodes: Option<u64>,

@@ -25,8 +25,12 @@ const SHOWN_CHARS: usize = 300;
 #[non_exhaustive]
 pub enum CheckpointError {
     /// The game has no exact solver.
-    #[error("{0} has no exact solver, so there is no work to keep in a checkpoint")]
-    NoSolver(String),
+    #[error("{game} has no exact solver, so there is no work to keep in a checkpoint")]
+    #[non_exhaustive]
+    NoSolver {
+        /// The game, with its keys.
+        game: String,
+    },
     /// The file is something else, is damaged, or is of another solve. It is left as it is.
     #[error("{} cannot be used as the checkpoint: {reason}; name another file", path.display())]
     #[non_exhaustive]
@@ -62,7 +66,7 @@ impl Checkpoint {
     /// Reads the file, or creates it if it is missing or empty.
     pub fn open(path: &Path, position: &Position) -> Result<Self, CheckpointError> {
         if !position.replay.has_solver() {
-            return Err(CheckpointError::NoSolver(position.game().to_string()));
+            return Err(CheckpointError::NoSolver { game: position.game().to_string() });
         }
         // A link is followed, not replaced.
         let path = if path.is_symlink() { fs::canonicalize(path).ok() } else { None }

@@ -37,7 +37,8 @@ impl FromStr for EngineKind {
         let is_named = |kind: &Self| kind.to_string().eq_ignore_ascii_case(text.trim());
         [Self::Main, Self::Classic].into_iter().find(is_named).ok_or_else(|| {
             let text = excerpt(text);
-            EngineError::Choice(format!("there is no engine `{text}`; the engines: main, classic"))
+            let reason = format!("there is no engine `{text}`; the engines: main, classic");
+            EngineError::Choice { reason }
         })
     }
 }
@@ -52,6 +53,14 @@ impl fmt::Display for EngineKind {
 }
 
 /// How to build an [`Engine`]. Start from the default and change the fields.
+///
+/// ```
+/// let mut options = plyforge::EngineOptions::default();
+/// options.threads = 1;
+/// options.level = plyforge::Level::new(4).unwrap();
+/// let engine = plyforge::Engine::new(options)?;
+/// # Ok::<(), plyforge::EngineError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EngineOptions {
@@ -98,7 +107,7 @@ impl EngineOptions {
     }
 
     fn check_choices(&self, evals: &[&str]) -> Result<(), EngineError> {
-        let fault = match (self.kind, self.eval.as_deref()) {
+        let reason = match (self.kind, self.eval.as_deref()) {
             (EngineKind::Classic, _) if self.level < Level::MAX => {
                 "the classic engine has no levels; set its depth instead".to_owned()
             }
@@ -113,7 +122,7 @@ impl EngineOptions {
             }
             _ => return Ok(()),
         };
-        Err(EngineError::Choice(fault))
+        Err(EngineError::Choice { reason })
     }
 }
 
@@ -121,9 +130,13 @@ impl EngineOptions {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EngineError {
-    /// The kind, evaluation or level is at fault. The text says how, and what is accepted.
-    #[error("{0}")]
-    Choice(String),
+    /// The kind, evaluation or level is at fault.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Choice {
+        /// How, and what is accepted.
+        reason: String,
+    },
     /// None, or far more than there are cores.
     #[error("{asked} threads cannot be had; this machine takes 1 to {most}")]
     #[non_exhaustive]
@@ -143,17 +156,28 @@ pub enum EngineError {
         most: usize,
     },
     /// The system refused the memory, though it seemed to be free.
-    #[error("the system would not give {0} MB for the hash table; ask for less")]
-    Memory(usize),
+    #[error("the system would not give {megabytes} MB for the hash table; ask for less")]
+    #[non_exhaustive]
+    Memory {
+        /// The size asked for.
+        megabytes: usize,
+    },
     /// `PLYFORGE_SIMD` has a value that means nothing.
-    #[error("{}={} is not accepted; it is `scalar` or `auto`", simd::VARIABLE, .0)]
-    Simd(String),
+    #[error("{}={} is not accepted; it is `scalar` or `auto`", simd::VARIABLE, .value)]
+    #[non_exhaustive]
+    Simd {
+        /// The value.
+        value: String,
+    },
 }
 
 /// Searches and solves the positions of any game.
 ///
-/// It keeps its hash table from one request to the next while the game stays the same. With one
-/// thread and a node or depth limit, the same request always gets the same answer.
+/// It searches on the calling thread, and blocks it. Give that thread 8 MB of stack.
+///
+/// It keeps its hash table from one request to the next while the game stays the same, but a node or
+/// depth limit starts it empty. With one thread, such a limit and the same hash size, the main engine
+/// at full strength always gives the same answer. Lower levels and the classic engine draw lots.
 pub struct Engine {
     core: plyforge_core::Engine,
     kind: EngineKind,
@@ -175,7 +199,7 @@ impl Engine {
         options.check_choices(&evals)?;
         let EngineOptions { kind, eval, book, threads, hash_mb, level, seed, tables } = options;
         if let Some(value) = simd::unknown_setting() {
-            return Err(EngineError::Simd(value));
+            return Err(EngineError::Simd { value });
         }
         let most = machine::max_threads();
         if !(1..=most).contains(&threads) {
@@ -189,7 +213,7 @@ impl Engine {
         // A level below the top is to be the same everywhere, which threads would spoil.
         let threads = if level < Level::MAX { 1 } else { threads };
         let core = plyforge_core::Engine::new(hash_mb << 20, threads)
-            .map_err(|_| EngineError::Memory(hash_mb))?;
+            .map_err(|_| EngineError::Memory { megabytes: hash_mb })?;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
         Ok(Self { core, kind, eval, book, level, rng, game: None, tables, shelf: None })
     }
@@ -212,16 +236,18 @@ impl Engine {
         self.answer(position, request, None, None)
     }
 
-    /// As [`Engine::run`], but with no book of estimates, whose moves are drawn by lot.
+    /// As [`Engine::run`], but draws no lots: at full strength, and with no book of estimates.
     pub(crate) fn judge(&mut self, position: &Position, request: &Request) -> Analysis {
-        let book = self.book;
+        let kept = (self.book, self.level);
         self.book &= position.game().unit() != Unit::Engine;
+        self.level = Level::MAX;
         let analysis = self.run(position, request);
-        self.book = book;
+        (self.book, self.level) = kept;
         analysis
     }
 
-    /// As [`Engine::run`], and calls `progress` whenever more is known.
+    /// As [`Engine::run`], and calls `progress` on the calling thread as more becomes known. It may
+    /// never be called: the classic engine and levels 1 and 2 do not report.
     pub fn run_with_progress(
         &mut self,
         position: &Position,

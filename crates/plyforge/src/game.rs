@@ -57,14 +57,32 @@ impl Family {
 #[non_exhaustive]
 pub enum GameError {
     /// No game has this name.
-    #[error("there is no game `{}`; the games: {}", excerpt(.0), Game::names().collect::<Vec<_>>().join(", "))]
-    Name(String),
-    /// A key or its value is at fault. The text says which, and what is accepted.
-    #[error("{0}")]
-    Key(String),
+    #[error("there is no game `{}`; the games: {}", excerpt(.name), Game::names().collect::<Vec<_>>().join(", "))]
+    #[non_exhaustive]
+    Name {
+        /// The name given.
+        name: String,
+    },
+    /// A key or its value is at fault.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Key {
+        /// Which, and what is accepted.
+        reason: String,
+    },
 }
 
 /// A game with its rules chosen, read from `NAME` or `NAME:key=value,key=value`. Cheap to clone.
+///
+/// | Name | Keys, with their defaults | A move | A setup |
+/// |---|---|---|---|
+/// | `connect4` | `width=7,height=6,connect=4` | `4`, a column | Rows from the top, of `.`, `x` and `o`, with `/` between them |
+/// | `kalah` | `pits=6,stones=6,capture=standard,sowing=single` | `3`, the mover's pit | `0,8,0,0,0,0:19/0,0,0,0,3,1:17 2`: each side's pits and store, then the mover |
+/// | `reversi` | | `f5` or `pass` | 64 of `X`, `O` and `-`, then `X` or `O` |
+/// | `gomoku` | `size=15,rule=freestyle` | `h8`, or `-3:4` with `size=infinite` | `p1=h8,i9 p2=h9 turn=2` |
+/// | `pente` | `variant=pente,opening=tournament` | `K10` | `p1=K10 p2=L11 turn=1 captured=2,0` |
+///
+/// [`Game::keys`] says what each key accepts.
 ///
 /// It is displayed in the standard spelling, which leaves out the keys that have their defaults.
 ///
@@ -145,9 +163,10 @@ impl FromStr for Game {
         let family = REGISTRY
             .iter()
             .find(|family| family.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
-            .ok_or_else(|| GameError::Name(name.to_owned()))?;
+            .ok_or_else(|| GameError::Name { name: name.to_owned() })?;
         let given = keys.to_ascii_lowercase();
-        let (start, keys) = (family.start)(keys).map_err(|error| GameError::Key(error.0))?;
+        let (start, keys) =
+            (family.start)(keys).map_err(|error| GameError::Key { reason: error.0 })?;
         Ok(Self(Arc::new(Rules { family, keys, given, start })))
     }
 }

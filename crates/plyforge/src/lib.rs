@@ -76,6 +76,8 @@
 //!
 //! What is documented here keeps working in later versions. The `plyforge-*` crates behind it are
 //! internal. The wording of errors, the engine's estimates and its choice among moves may change.
+//! So may default sizes, depth ceilings, the strength of each level, the thresholds of review marks,
+//! and the least version of Rust.
 
 #![warn(missing_debug_implementations)]
 

@@ -33,7 +33,7 @@ impl Position {
         &self.game
     }
 
-    /// The position reached, as a setup.
+    /// The position reached, as a setup. Pente's opening rule does not apply to a setup.
     pub fn setup(&self) -> String {
         self.replay.setup()
     }
@@ -48,7 +48,7 @@ impl Position {
         self.replay.moves()
     }
 
-    /// How many moves have been played.
+    /// How many moves have been played since the origin. A pass is one, and so is each sowing.
     pub fn ply(&self) -> usize {
         self.replay.ply()
     }
@@ -114,6 +114,8 @@ impl Position {
     }
 
     /// Plays one move, and returns it in the standard spelling. A refusal changes nothing.
+    ///
+    /// Unlike [`Game::position`], it does not supply a forced pass that is left out.
     pub fn play(&mut self, mv: &str) -> Result<String, MoveError> {
         self.replay.play(mv)
     }

@@ -2,7 +2,7 @@
 
 use plyforge::record::{Reader, Record};
 use plyforge::review::{Mark, Review};
-use plyforge::{Engine, EngineOptions, Game, Goal, Limits, Player, Position, Request, Stop};
+use plyforge::{Engine, EngineOptions, Game, Goal, Level, Limits, Player, Position, Request, Stop};
 
 const NODES: u64 = 4_000;
 
@@ -76,4 +76,14 @@ fn a_stopped_review_keeps_the_moves_that_it_has_judged() {
         }
     });
     assert_eq!(review.moves.iter().map(|it| it.number).collect::<Vec<_>>(), [3, 4]);
+}
+
+#[test]
+fn an_engine_that_plays_weakly_reviews_at_full_strength() {
+    let record = Record::new(&position("reversi", "f5 d6 c3 g5 f6"));
+    let mut options = EngineOptions::default();
+    (options.hash_mb, options.level) = (Some(1), Level::new(1).unwrap());
+    let limits = Limits::default().with_nodes(5 * NODES);
+    let weak = Engine::new(options).unwrap().review(&record, limits, &Stop::new(), |_| {});
+    assert_eq!(weak, review(&record, &Stop::new()));
 }

@@ -120,7 +120,7 @@ pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Conten
         let is_wanted =
             wanted.number.map_or(number == 1 && entries.peek().is_none(), |it| it == number);
         let listed = match entry {
-            Err(ReadError::Ambiguous(games)) => return Ok(Contents::Ambiguous { games }),
+            Err(ReadError::Ambiguous { games, .. }) => return Ok(Contents::Ambiguous { games }),
             Ok(entry) if is_wanted => {
                 return Ok(Contents::One { sheet: Sheet::new(&entry.record, entry.warnings)? });
             }

@@ -102,7 +102,7 @@ fn extent(stones: usize, bytes: u64) -> String {
 
 fn failure(error: TableError) -> Failure {
     match error {
-        TableError::Game(_) | TableError::Stones { .. } | TableError::Memory(_) => {
+        TableError::Game { .. } | TableError::Stones { .. } | TableError::Memory { .. } => {
             Failure::usage(error)
         }
         _ => Failure::running(error),

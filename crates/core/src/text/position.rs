@@ -22,11 +22,19 @@ pub struct MoveError {
 #[non_exhaustive]
 pub enum PositionError {
     /// The setup is malformed or impossible.
-    #[error("bad setup: {0}")]
-    Setup(String),
+    #[error("bad setup: {reason}")]
+    #[non_exhaustive]
+    Setup {
+        /// How, and what would be accepted.
+        reason: String,
+    },
     /// The list cannot be cut into moves.
-    #[error("{0}")]
-    List(String),
+    #[error("{reason}")]
+    #[non_exhaustive]
+    List {
+        /// Why.
+        reason: String,
+    },
     /// One move is at fault.
     #[error(transparent)]
     Move(#[from] MoveError),
@@ -46,7 +54,8 @@ pub struct Replay<G: Notation> {
 /// Reads a position under the rules of `start`.
 pub fn read_position<G: Notation>(start: &G, text: &str) -> Result<Replay<G>, PositionError> {
     let (setup, moves) = cut_position(start, text);
-    let origin = setup.map(|it| start.read_setup(it)).transpose().map_err(PositionError::Setup)?;
+    let origin = setup.map(|it| start.read_setup(it)).transpose();
+    let origin = origin.map_err(|reason| PositionError::Setup { reason })?;
     let mut position = origin.as_ref().unwrap_or(start).clone();
     let mut history = Vec::new();
     for (index, text) in moves?.iter().enumerate() {
@@ -73,9 +82,10 @@ pub fn cut_position<'a, G: Notation>(
     let list = list.replace(['[', ']', '(', ')'], " ");
     let list = list.trim_end();
     let moves = start.split_moves(list.strip_suffix('.').unwrap_or(list));
+    let moves = moves.map_err(|reason| PositionError::List { reason });
     (
         Some(head).filter(|head| !head.is_empty() && !head.eq_ignore_ascii_case("start")),
-        moves.map(|it| it.into_iter().map(str::to_owned).collect()).map_err(PositionError::List),
+        moves.map(|it| it.into_iter().map(str::to_owned).collect()),
     )
 }
 

@@ -35,12 +35,20 @@ pub enum ReadError {
         /// What is wrong, and at which move.
         reason: String,
     },
-    /// The file names no game, and its moves are legal in each of these.
-    #[error("the moves are legal in {}", .0.join(" and in "))]
-    Ambiguous(Vec<String>),
-    /// The file, or the rest of it, holds no games. The text says why.
-    #[error("{0}")]
-    File(String),
+    /// The file names no game, and its moves are legal in several.
+    #[error("the moves are legal in {}", .games.join(" and in "))]
+    #[non_exhaustive]
+    Ambiguous {
+        /// The games, with their keys.
+        games: Vec<String>,
+    },
+    /// The file, or the rest of it, holds no games.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    File {
+        /// Why.
+        reason: String,
+    },
     /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -59,7 +67,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads `input`. `game` is for records that name no game, and its keys overrule the file's.
-    pub fn new(input: impl Read + 'a, game: Option<Game>) -> Self {
+    pub fn new(input: impl Read + Send + 'a, game: Option<Game>) -> Self {
         Self::with_path(Box::new(input), game, None)
     }
 
@@ -73,7 +81,11 @@ impl<'a> Reader<'a> {
         Some(self.source.game_line()).filter(|&line| line > 0)
     }
 
-    fn with_path(input: Box<dyn Read + 'a>, game: Option<Game>, path: Option<&Path>) -> Self {
+    fn with_path(
+        input: Box<dyn Read + Send + 'a>,
+        game: Option<Game>,
+        path: Option<&Path>,
+    ) -> Self {
         let mut source = Source::new(input);
         let parser = Some(formats::recognise(&mut source, game.as_ref(), path));
         Self { source, parser, game, count: 0 }
@@ -94,9 +106,9 @@ impl Iterator for Reader<'_> {
         }
         let checked = match parsed {
             Ok(None) if self.count > 0 => return None,
-            Ok(None) => return Some(Err(ReadError::File("it holds no game".to_owned()))),
-            Err(Fault::File(reason)) => return Some(Err(ReadError::File(reason))),
-            Err(Fault::Ambiguous(games)) => return Some(Err(ReadError::Ambiguous(games))),
+            Ok(None) => return Some(Err(ReadError::File { reason: "it holds no game".into() })),
+            Err(Fault::File(reason)) => return Some(Err(ReadError::File { reason })),
+            Err(Fault::Ambiguous(games)) => return Some(Err(ReadError::Ambiguous { games })),
             _ if self.source.is_game_too_long() => Err(TOO_LONG.to_owned()),
             Err(Fault::Game(reason)) => Err(reason),
             Ok(Some(draft)) => draft.check(self.game.as_ref()),

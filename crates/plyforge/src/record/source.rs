@@ -17,7 +17,7 @@ pub(super) const TOO_LONG: &str = "it is longer than the limit of 16 MB for one 
 ///
 /// A failure to read looks like the end of the file, and is kept for [`Source::take_error`].
 pub(super) struct Source<'a> {
-    input: Box<dyn Read + 'a>,
+    input: Box<dyn Read + Send + 'a>,
     buffer: Vec<u8>,
     at: usize,
     is_exhausted: bool,
@@ -35,7 +35,7 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(mut input: Box<dyn Read + 'a>) -> Self {
+    pub fn new(mut input: Box<dyn Read + Send + 'a>) -> Self {
         let mut start = Vec::new();
         let error = input.by_ref().take(3).read_to_end(&mut start).err();
         // A WTHOR file starts with the century and the year, which may be a zero.

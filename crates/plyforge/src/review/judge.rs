@@ -41,7 +41,8 @@ struct Judge<'a> {
 impl Engine {
     /// Judges each move of the main line, from the last to the first, and tells `progress` of each.
     ///
-    /// `limits` are for one move. Without any, every position is searched until it is proven.
+    /// `limits` are for one move. Without any it ends only when every position is proven, which in
+    /// most games is never. The engine's level plays no part.
     pub fn review(
         &mut self,
         record: &Record,

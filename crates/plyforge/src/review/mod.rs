@@ -8,7 +8,8 @@
 //! let game: Game = "connect4:width=5,height=4".parse()?;
 //! let record = Record::new(&game.position("3 3 2 3 4 1 5")?);
 //! let mut engine = Engine::new(EngineOptions::default())?;
-//! let review = engine.review(&record, Limits::default(), &Stop::new(), |_| {});
+//! let limits = Limits::default().with_nodes(100_000);
+//! let review = engine.review(&record, limits, &Stop::new(), |_| {});
 //! let deciding = review.deciding_move().expect("a won position was lost");
 //! assert_eq!((deciding.number, deciding.mark), (4, Some(Mark::MissedWin)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

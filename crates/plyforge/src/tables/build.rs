@@ -44,9 +44,9 @@ impl Table {
         stop: &Stop,
         progress: impl Fn(Progress<'_>) + Sync,
     ) -> Result<usize, TableError> {
-        let needed_mb = self.size(stones)?.div_ceil(1 << 20);
-        if machine::available_mb().is_some_and(|available| needed_mb > available as u64) {
-            return Err(TableError::Memory(needed_mb));
+        let megabytes = self.size(stones)?.div_ceil(1 << 20);
+        if machine::available_mb().is_some_and(|available| megabytes > available as u64) {
+            return Err(TableError::Memory { megabytes });
         }
         let _lock = self.wait_for_lock(stop, &progress)?;
         // What a killed build left.
@@ -67,7 +67,7 @@ impl Table {
             writer.failure.into_inner().map_or(Ok(()), Err)?;
             layers.push(layer.map_err(|halt| match halt {
                 Halt::Stopped => TableError::Stopped,
-                Halt::OutOfMemory => TableError::Memory(needed_mb),
+                Halt::OutOfMemory => TableError::Memory { megabytes },
             })?);
             writer.file.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
             built += 1;

@@ -41,8 +41,12 @@ const PARTIAL: &str = "partial";
 #[non_exhaustive]
 pub enum TableError {
     /// The game has no tables.
-    #[error("{0} has no endgame tables; kalah has")]
-    Game(&'static str),
+    #[error("{game} has no endgame tables; kalah has")]
+    #[non_exhaustive]
+    Game {
+        /// Its name.
+        game: &'static str,
+    },
     /// The table would be too large to address.
     #[error("a table of {asked} stones is out of reach; with these rules the most is {most}")]
     #[non_exhaustive]
@@ -54,9 +58,13 @@ pub enum TableError {
     },
     /// A table is held in memory while it is built, and this one does not fit.
     #[error(
-        "building this table takes {0} MB of memory, which cannot be had; ask for fewer stones"
+        "building this table takes {megabytes} MB of memory, which cannot be had; ask for fewer stones"
     )]
-    Memory(u64),
+    #[non_exhaustive]
+    Memory {
+        /// What it takes.
+        megabytes: u64,
+    },
     /// A layer is damaged, missing, or not of this table.
     #[error("{} cannot be used: {reason}", path.display())]
     #[non_exhaustive]
@@ -124,7 +132,7 @@ pub struct Table {
 impl Table {
     /// The table for `game` among those in `folder`.
     pub fn new(folder: &Path, game: &Game) -> Result<Self, TableError> {
-        let plan = game.start().replay.endgames().ok_or(TableError::Game(game.name()))?;
+        let plan = game.start().replay.endgames().ok_or(TableError::Game { game: game.name() })?;
         let name = format!("{}:{}", game.name(), plan.keys());
         Ok(Self { path: folder.join(name.replace([':', ','], "_").replace('=', "-")), name, plan })
     }

@@ -41,7 +41,7 @@ impl From<String> for Fault {
 }
 
 /// Cuts a file into games.
-pub(super) trait Parser {
+pub(super) trait Parser: Send {
     /// The next game, if there is one. Unless the fault ends the file, some input is consumed.
     fn next(&mut self, source: &mut Source<'_>) -> Result<Option<Draft>, Fault>;
 }

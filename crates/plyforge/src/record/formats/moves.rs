@@ -202,7 +202,7 @@ fn is_transcript(remarks: &str) -> bool {
 /// The game that a remark names. Other remarks may start alike: `# game: 3 of the match`.
 fn named_game(remark: &str) -> Result<Option<Game>, Fault> {
     match remark.strip_prefix(GAME_REMARK).map(str::parse) {
-        Some(Err(GameError::Key(reason))) => {
+        Some(Err(GameError::Key { reason })) => {
             Err(Fault::File(format!("in `{GAME_REMARK}`, {reason}")))
         }
         named => Ok(named.and_then(Result::ok)),
