@@ -3,7 +3,7 @@
 use std::ops::Neg;
 use std::time::Duration;
 
-use crate::{Game, GameResult, Outcome, Score};
+use crate::{Game, Outcome, Score};
 
 /// What a game's values measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -211,15 +211,16 @@ pub(crate) fn logistic(log_odds: f64) -> f64 {
     (1.0 / (1.0 + (-log_odds).exp())).clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT)
 }
 
-/// The verdict on a finished game.
-pub(crate) fn verdict_of_result<G: Valued>(position: &G, result: GameResult) -> Verdict {
-    let outcome = result.outcome_for(position.mover());
+/// The answer to any request, if the game is over.
+pub(crate) fn finished<G: Valued>(position: &G) -> Option<Analysis<G::Move>> {
+    let outcome = position.result()?.outcome_for(position.mover());
     let plies = (outcome != Outcome::Draw).then_some(0);
-    match G::UNIT {
+    let verdict = match G::UNIT {
         Unit::Margin(_) => Verdict::Exact { value: position.final_value(), plies: None },
         Unit::Speed => Verdict::Exact { value: position.final_value(), plies },
         Unit::Engine => Verdict::Proven { outcome, value: Score::finished(outcome).get(), plies },
-    }
+    };
+    Some(Analysis::new(verdict, Vec::new(), 0))
 }
 
 /// What a solver's bounds prove, if anything.

@@ -8,7 +8,7 @@ use std::time::Instant;
 use fastrand::Rng;
 use plyforge_core::solve::Journal;
 use plyforge_core::text::excerpt;
-use plyforge_core::{Analysis, Goal, Progress, Request, Stop, Unit, classic, simd};
+use plyforge_core::{Analysis, Goal, Progress, Request, Stop, classic, simd};
 
 use crate::game::REGISTRY;
 use crate::tables::{self, Shelf};
@@ -171,6 +171,15 @@ pub enum EngineError {
     },
 }
 
+/// What the engine answers as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// At its level, and with the variety of a book.
+    Player,
+    /// At full strength, and with no move drawn from a book of estimates.
+    Judge,
+}
+
 /// Searches and solves the positions of any game.
 ///
 /// It searches on the calling thread, and blocks it. Give that thread 8 MB of stack.
@@ -233,17 +242,12 @@ impl Engine {
 
     /// Answers a request, or says what is known when a limit is reached or the stop is raised.
     pub fn run(&mut self, position: &Position, request: &Request) -> Analysis {
-        self.answer(position, request, None, None)
+        self.answer(position, request, Role::Player, None, None)
     }
 
-    /// As [`Engine::run`], but draws no lots: at full strength, and with no book of estimates.
+    /// As [`Engine::run`], in the role of a judge.
     pub(crate) fn judge(&mut self, position: &Position, request: &Request) -> Analysis {
-        let kept = (self.book, self.level);
-        self.book &= position.game().unit() != Unit::Engine;
-        self.level = Level::MAX;
-        let analysis = self.run(position, request);
-        (self.book, self.level) = kept;
-        analysis
+        self.answer(position, request, Role::Judge, None, None)
     }
 
     /// As [`Engine::run`], and calls `progress` on the calling thread as more becomes known. It may
@@ -254,7 +258,7 @@ impl Engine {
         request: &Request,
         mut progress: impl FnMut(Analysis),
     ) -> Analysis {
-        self.answer(position, request, Some(&mut progress), None)
+        self.answer(position, request, Role::Player, Some(&mut progress), None)
     }
 
     /// As [`Engine::run_with_progress`] on the checkpoint's position. The solver goes on from the
@@ -268,7 +272,7 @@ impl Engine {
     ) -> Analysis {
         let position = checkpoint.position.clone();
         let journal = &mut checkpoint.journal(&request.stop);
-        self.answer(&position, request, Some(&mut progress), Some(journal))
+        self.answer(&position, request, Role::Player, Some(&mut progress), Some(journal))
     }
 
     /// Runs the classic engine, whatever this one's kind, and gives `trace` the search tree as
@@ -294,6 +298,7 @@ impl Engine {
         &mut self,
         position: &Position,
         request: &Request,
+        role: Role,
         progress: Progress<'_, String>,
         journal: Option<&mut dyn Journal>,
     ) -> Analysis {
@@ -305,13 +310,12 @@ impl Engine {
             self.core.forget();
             self.shelf = self.tables.as_ref().and_then(|it| Shelf::new(it, position.game()));
         }
-        let level = if request.goal == Goal::BestMove { self.level } else { Level::MAX };
+        let plays = role == Role::Player && request.goal == Goal::BestMove;
+        let level = if plays { self.level } else { Level::MAX };
         let mut limited = level.limit(request);
         self.load_table(position, &mut limited);
         self.core.uses_book = self.book && level == Level::MAX;
-        if self.core.uses_book {
-            self.core.lot = self.rng.usize(..);
-        }
+        self.core.lot = (plays && self.core.uses_book).then(|| self.rng.usize(..));
         let mut analysis = if level.is_naive() {
             let job = classic::Job { eval: None, rng: &mut self.rng, trace: None };
             position.replay.run_classic(&limited, job)

@@ -30,7 +30,6 @@ pub(crate) trait AnyReplay: Send + Sync {
     fn board(&self) -> Board;
     fn last_change(&self) -> Option<Change>;
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
-    fn pass(&mut self) -> Result<(), MoveError>;
     fn undo(&mut self) -> Option<String>;
     fn perft(&self, depth: u32) -> Option<u64>;
     fn classic_depth(&self) -> u32;
@@ -122,12 +121,6 @@ impl<G: Playable> AnyReplay for Replay<G> {
         let mv = text::read_move(&self.position, text.trim(), self.history.len() + 1)?;
         self.history.push((mv, self.position.make(mv)));
         Ok(self.position.write_move(mv))
-    }
-
-    fn pass(&mut self) -> Result<(), MoveError> {
-        let pass = text::read_pass(&self.position, self.history.len() + 1)?;
-        self.history.push((pass, self.position.make(pass)));
-        Ok(())
     }
 
     fn undo(&mut self) -> Option<String> {

@@ -122,7 +122,7 @@ impl Position {
 
     /// Passes, which is legal only in Reversi, for a player who has no other move.
     pub fn pass(&mut self) -> Result<(), MoveError> {
-        self.replay.pass()
+        self.play("pass").map(drop)
     }
 
     /// Takes back the last move, and returns it.

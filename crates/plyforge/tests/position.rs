@@ -46,7 +46,7 @@ fn only_a_player_with_no_move_passes() {
     assert_eq!((stuck.moves(), stuck.last_change()), (vec!["pass".into()], Some(Change::Pass)));
     for name in Game::names() {
         let mut start = position(name, "start");
-        assert!(start.pass().unwrap_err().reason.contains("another move"));
+        assert_eq!(start.pass().unwrap_err().text, "pass");
         assert_eq!(start, position(name, "start"));
     }
 }

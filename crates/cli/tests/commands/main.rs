@@ -7,6 +7,7 @@ mod play;
 mod records;
 mod refusals;
 mod search;
+mod stored;
 mod tables;
 
 use std::io::Write;
@@ -14,6 +15,10 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
+
+fn objects(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+}
 
 /// What a run printed, and how it ended.
 struct Run {
@@ -24,7 +29,7 @@ struct Run {
 
 impl Run {
     fn objects(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
+        objects(&self.out)
     }
 
     /// The only object printed by a run that succeeded.

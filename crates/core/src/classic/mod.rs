@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use crate::analysis::{logistic, verdict_of_result, verdict_of_score};
+use crate::analysis::{finished, logistic, verdict_of_score};
 use crate::budget::{Budget, Spent};
 use crate::text::Notation;
 use crate::{Analysis, Game, GameResult, Line, Meter, Request, Score, Unit, Valued, Verdict};
@@ -89,8 +89,8 @@ pub fn run<C: Classic<Game: Notation>>(
     request: &Request,
     job: Job<'_>,
 ) -> Analysis<MoveOf<C>> {
-    if let Some(result) = root.result() {
-        return Analysis::new(verdict_of_result(root, result), Vec::new(), 0);
+    if let Some(analysis) = finished(root) {
+        return analysis;
     }
     let eval = C::EVALS.iter().position(|&name| Some(name) == job.eval).unwrap_or(0);
     let classic = C::new(root, last_move, eval);

@@ -2,13 +2,13 @@
 
 mod overlay;
 
-use crate::analysis::{estimate, verdict_of_result};
+use crate::analysis::{estimate, finished};
 use crate::budget::{Budget, Spent};
 use crate::endgame::{Layer, Stock};
 use crate::search::{self, Tree};
 use crate::solve::{self, BusySet, Crew, Driver, Findings, Forecast, Journal, Recorder, Solver};
 use crate::table::Table;
-use crate::{Analysis, Game, Goal, Line, OutOfMemory, Playable, Request, Stop};
+use crate::{Analysis, Goal, Line, OutOfMemory, Playable, Request, Stop};
 use overlay::{glance, overlay, unsearched};
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
@@ -23,10 +23,10 @@ pub struct Engine {
     busy: BusySet,
     endgames: Stock,
     threads: usize,
-    /// Whether a game may answer from its opening book.
+    /// Whether a solver may look values up in its opening book.
     pub uses_book: bool,
-    /// Any number. It decides which of a book's moves is played.
-    pub lot: usize,
+    /// Any number, which picks the move from a book of estimates. With none, that book stays shut.
+    pub lot: Option<usize>,
 }
 
 impl Engine {
@@ -35,7 +35,7 @@ impl Engine {
     pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
         let (table, busy) = (Table::new(hash_bytes)?, BusySet::new());
         let endgames = Stock::new(hash_bytes as u64 / 2);
-        Ok(Self { table, busy, endgames, threads: threads.max(1), uses_book: true, lot: 0 })
+        Ok(Self { table, busy, endgames, threads: threads.max(1), uses_book: true, lot: None })
     }
 
     /// Empties the hash table, in constant time, and drops the endgame table.
@@ -78,10 +78,7 @@ impl Engine {
         mut progress: Progress<'_, G::Move>,
         journal: Option<&mut dyn Journal>,
     ) -> Analysis<G::Move> {
-        if let Some(result) = position.result() {
-            return Analysis::new(verdict_of_result(position, result), Vec::new(), 0);
-        }
-        if let Some(analysis) = self.book_move(position, request) {
+        if let Some(analysis) = finished(position).or_else(|| self.book_move(position, request)) {
             return analysis;
         }
         self.prepare(request);
@@ -136,8 +133,8 @@ impl Engine {
         request: &Request,
         mut progress: impl FnMut(Analysis<search::MoveOf<T>>),
     ) -> Analysis<search::MoveOf<T>> {
-        if let Some(result) = position.result() {
-            return Analysis::new(verdict_of_result(position, result), Vec::new(), 0);
+        if let Some(analysis) = finished(position) {
+            return analysis;
         }
         self.prepare(request);
         let spent = Spent::start();
@@ -159,11 +156,9 @@ impl Engine {
     fn book_move<G: Playable>(&self, position: &G, request: &Request) -> Option<Analysis<G::Move>> {
         let Request { goal, lines, limits, .. } = *request;
         let is_timed = limits.time.is_some() && !crate::is_repeatable(limits);
-        if !self.uses_book || goal != Goal::BestMove || lines > 1 || !is_timed {
-            return None;
-        }
+        let lot = self.lot.filter(|_| goal == Goal::BestMove && lines <= 1 && is_timed)?;
         let moves = position.book_moves();
-        let (mv, score) = moves[self.lot.checked_rem(moves.len())?];
+        let (mv, score) = moves[lot.checked_rem(moves.len())?];
         let verdict = estimate(position, score);
         Some(Analysis::new(verdict, vec![Line::new(verdict, vec![mv])], 0))
     }

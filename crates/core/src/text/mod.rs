@@ -6,9 +6,7 @@ mod position;
 
 pub use moves::{split_coordinates, split_numbers, words};
 pub use options::{GameKey, Options, RulesError, split_name};
-pub use position::{
-    MoveError, PositionError, Replay, cut_position, read_move, read_pass, read_position,
-};
+pub use position::{MoveError, PositionError, Replay, cut_position, read_move, read_position};
 
 use crate::Game;
 

@@ -2,8 +2,6 @@
 
 use super::{Notation, excerpt};
 
-const AFTER_THE_END: &str = "comes after the end of the game";
-
 /// A move that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("move {number} ({text}) {reason}")]
@@ -97,19 +95,9 @@ pub fn read_move<G: Notation>(
 ) -> Result<G::Move, MoveError> {
     match position.result() {
         None => position.read_move(text),
-        Some(_) => Err(AFTER_THE_END.to_owned()),
+        Some(_) => Err("comes after the end of the game".to_owned()),
     }
     .map_err(|reason| MoveError { number, text: excerpt(text), reason })
-}
-
-/// The pass, if it is legal. `number` is its place in the game, for the refusal.
-pub fn read_pass<G: Notation>(position: &G, number: usize) -> Result<G::Move, MoveError> {
-    let reason = match position.result() {
-        None => "is not allowed while there is another move",
-        Some(_) => AFTER_THE_END,
-    };
-    let refusal = || MoveError { number, text: "pass".to_owned(), reason: reason.to_owned() };
-    position.forced_pass().ok_or_else(refusal)
 }
 
 /// What stands before and after the word `moves`.

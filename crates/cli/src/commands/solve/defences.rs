@@ -26,14 +26,13 @@ pub fn table(
         defending.play(analysis.best()?).ok()?;
         heading = format!("Defences to {}:", analysis.best()?);
     }
-    let mut request = request.clone();
-    request.lines = usize::MAX;
-    let limits = &mut request.limits;
-    limits.time = limits.time.map(|time| time.saturating_sub(analysis.elapsed));
-    limits.nodes = Some(match limits.nodes {
+    let time = request.limits.time.map(|time| time.saturating_sub(analysis.elapsed));
+    let nodes = match request.limits.nodes {
         Some(nodes) => nodes.saturating_sub(analysis.nodes),
         None => BASE_NODES + NODES_PER_PROOF_NODE * analysis.nodes,
-    });
+    };
+    let limits = request.limits.with_time(time).with_nodes(nodes);
+    let request = request.clone().with_limits(limits).with_lines(usize::MAX);
     let lines = engine.run(&defending, &request).lines;
     let (mut answered, open): (Vec<_>, Vec<_>) = (lines.iter())
         .partition(|line| line.verdict.outcome() == Some(Outcome::Loss) && line.pv.len() > 1);

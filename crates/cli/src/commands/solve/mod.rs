@@ -39,8 +39,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let goal = if args.weak { Goal::Outcome } else { Goal::Value };
-    let mut request = Request::new(goal).with_limits(args.settings.limits());
-    request.lines = if args.all { usize::MAX } else { 1 };
+    let lines = if args.all { usize::MAX } else { 1 };
+    let request = Request::new(goal).with_limits(args.settings.limits()).with_lines(lines);
     let game = &args.input.game;
     let mut engine = args.settings.engine(game, &Choice::default(), Level::MAX)?;
     args.input.answer_each(&request.stop, |position, form| {

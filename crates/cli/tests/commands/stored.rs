@@ -1,17 +1,13 @@
 //! Files as released versions wrote them, which every later version must open whole.
 //!
-//! Each folder here is named after a format version. Add folders and files; never change one.
+//! Each folder in `tests/stored` is named after a format version. Add to them; never change a file.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde_json::Value;
-use tempfile::{TempDir, tempdir};
 
-/// A copy of one version's files, as the home folder and the working folder.
-struct Home(TempDir);
+use crate::{Home, objects};
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -23,30 +19,20 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn objects(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
-}
-
 impl Home {
+    /// A copy of one version's files.
     fn of(version: &str) -> Self {
-        let home = tempdir().unwrap();
-        copy(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(version),
-            home.path(),
-        );
-        Self(home)
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
+        let home = Self::new();
+        copy(&stored.join(version), home.0.path());
+        home
     }
 
     /// The output of a command that must succeed.
-    fn run(&self, arguments: &str, input: &str) -> String {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plyforge"));
-        command.args(arguments.split(' ')).env("PLYFORGE_HOME", self.0.path()).current_dir(&self.0);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        assert!(output.status.success(), "{arguments}: {output:?}");
-        String::from_utf8(output.stdout).unwrap()
+    fn output(&self, arguments: &str, input: &str) -> String {
+        let run = self.run_with(arguments, input);
+        assert_eq!(run.status, Some(0), "{arguments}: {}", run.err);
+        run.out
     }
 
     fn read(&self, file: &str) -> Vec<Value> {
@@ -58,7 +44,10 @@ impl Home {
 fn records_come_back_whole() {
     let home = Home::of("1");
     for file in ["records.jsonl", "reversi-match.jsonl"] {
-        assert_eq!(objects(&home.run(&format!("convert {file} --to jsonl"), "")), home.read(file));
+        assert_eq!(
+            objects(&home.output(&format!("convert {file} --to jsonl"), "")),
+            home.read(file)
+        );
     }
 }
 
@@ -68,7 +57,7 @@ fn saved_games_go_on_with_their_seats_and_clocks() {
     for name in ["2026-12-25-63b8d083", "2026-12-25-0a41c7e9"] {
         let file = format!("games/{name}.jsonl");
         let before = home.read(&file).remove(0);
-        home.run(&format!("play --resume={name} --hash 1"), "3\n");
+        home.output(&format!("play --resume={name} --hash 1"), "3\n");
         let after = home.read(&file).remove(0);
         let [was, is] = [&before, &after].map(|it| it["moves"].as_array().unwrap());
         assert!(is.len() > was.len() && is.starts_with(was), "{after}");
@@ -82,15 +71,15 @@ fn a_match_is_resumed() {
     let before = home.read(file);
     let players = "--player main:nodes=300 --player main:level=3 --hash 1";
     let arguments = format!("match reversi {players} --games 4 --out {file} --resume --json");
-    assert_eq!(objects(&home.run(&arguments, ""))[0]["games"], 4);
+    assert_eq!(objects(&home.output(&arguments, ""))[0]["games"], 4);
     assert_eq!(home.read(file)[..2], before);
 }
 
 #[test]
 fn a_table_is_sound_and_means_what_a_new_one_does() {
-    let (home, fresh) = (Home::of("1"), Home(tempdir().unwrap()));
-    assert!(home.run("tables verify", "").contains("up to 5 stones"));
-    fresh.run("tables build kalah:pits=2 --stones 5", "");
+    let (home, fresh) = (Home::of("1"), Home::new());
+    assert!(home.output("tables verify", "").contains("up to 5 stones"));
+    fresh.output("tables build kalah:pits=2 --stones 5", "");
     for stones in 0..=5 {
         let layer = format!("tables/kalah_pits-2_capture-standard/{stones}.layer");
         let [stored, built] = [&home, &fresh].map(|it| fs::read(it.0.path().join(&layer)).unwrap());
@@ -114,7 +103,7 @@ fn checkpoints_still_hold_their_work() {
         let flags = "--no-book --hash 1 --threads 1 --nodes 100000000 --json";
         let [fresh, resumed] = ["new-", ""].map(|prefix| {
             let arguments = format!("solve {position} {flags} --checkpoint {prefix}{file}.work");
-            let answer = objects(&home.run(&arguments, "")).remove(0);
+            let answer = objects(&home.output(&arguments, "")).remove(0);
             assert!(answer["proof"] == "exact" && answer["value"] == value, "{answer}");
             answer["nodes"].as_u64().unwrap()
         });
