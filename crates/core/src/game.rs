@@ -1,6 +1,7 @@
 //! The rules of a game, as search and perft need them.
 
 use std::fmt::Debug;
+use std::hash::Hash;
 
 use crate::{GameResult, Player};
 
@@ -9,7 +10,7 @@ use crate::{GameResult, Player};
 /// Turns need not alternate, so ask [`Game::mover`] after every move. No position may repeat.
 pub trait Game: Clone + Send + Sync + 'static {
     /// One ply. A pass is a move like any other.
-    type Move: Copy + Eq + Debug + Send + Sync + 'static;
+    type Move: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     /// What [`Game::undo`] needs besides the move.
     type Undo: Clone + Send + Sync + 'static;
 

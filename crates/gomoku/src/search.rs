@@ -6,7 +6,7 @@ use plyforge_core::view::Cell;
 use plyforge_core::{Game, GameResult, Outcome, Player};
 use plyforge_lines::eval::network::{Context, Network};
 use plyforge_lines::field::Field;
-use plyforge_lines::grid::{stone_key, turn_key};
+use plyforge_lines::grid::{Content, stone_key, turn_key};
 use plyforge_lines::point::Point;
 use plyforge_lines::shape::Shape;
 use plyforge_lines::tactics::{Tactics, drop_idle_fours, intersect_from, retain_from, winner};
@@ -55,6 +55,18 @@ impl Board {
     fn is_stuck(&self) -> bool {
         let suspects = self.field.points(self.mover, Threat::Suspect);
         self.field.room() == suspects.len() as u64 && !suspects.iter().any(|it| self.is_legal(it))
+    }
+
+    /// A move of White's that leaves Black only fouls.
+    #[cold]
+    fn stalemating_move(&self) -> Option<Point> {
+        let field = &self.field;
+        field.vacancies().find(|&point| {
+            let (played, white) = (field.cell(point), Content::Stone(Player::Second));
+            let after = |cell| if cell == played { white } else { field.at(cell) };
+            let mut rest = field.vacancies().filter(|&it| it != point);
+            field.room() > 1 && rest.all(|it| foul(&after, field.cell(it)).is_some())
+        })
     }
 }
 
@@ -123,6 +135,14 @@ impl Tactics for Board {
 
     fn plain_win(&self) -> Option<(Point, u32)> {
         if let Some(point) = self.first(self.mover, Threat::Five) {
+            return Some((point, 1));
+        }
+        if self.rule == Rule::Renju
+            && self.mover == Player::Second
+            && self.field.room()
+                <= self.field.points(Player::First, Threat::Suspect).len() as u64 + 1
+            && let Some(point) = self.stalemating_move()
+        {
             return Some((point, 1));
         }
         self.first(self.mover, Threat::DoubleFour).filter(|_| !self.is_in_check()).zip(Some(3))

@@ -57,6 +57,18 @@ fn white_wins_by_a_four_whose_block_is_a_foul() {
 }
 
 #[test]
+fn white_wins_at_once_by_leaving_only_fouls() {
+    let setup = "p1=a2,a3,b1,b2,b3,b5,b6,b7,c1,c2,c3,c4,c7,d2,d3,d4,d5,d6,d7,e1,e7,f1,f2,f4,f5,f6,f7,\
+                 g1,g2,g3,g5,g6,g7 p2=a1,a4,a6,b4,c5,c6,d1,e2,e3,e5,f3,g4 turn=1";
+    let lines = solve(&position("size=7,rule=renju", setup), usize::MAX, 10_000).lines;
+    let line = lines.iter().find(|line| line.pv[0] == "a5").unwrap();
+    assert_eq!((line.verdict.plies(), line.pv.len()), (Some(2), 2));
+    let end: Gomoku =
+        position("size=7,rule=renju", &format!("{setup} moves {}", line.pv.join(" ")));
+    assert!(end.result().is_some());
+}
+
+#[test]
 fn a_counter_four_is_among_the_moves_that_hold() {
     let game = position("", "p1=g8,h8,i8,a1 p2=a2,a3,a4 turn=2");
     let lines = solve(&game, usize::MAX, 20_000).lines;
@@ -114,6 +126,27 @@ fn the_line_of_a_long_win_by_fours_reaches_the_five() {
     let setup =
         "p1=a4,a8,b3,c2,d2,d4,d5,e1,f1,g2,g4,g6,g7,h3,h6,h7 p2=a1,a7,c1,c5,d1,e3,e8,f3,h8 turn=2";
     assert!(check_strategy::<Gomoku>(&position("size=8,rule=renju", setup), 1_000).is_some());
+}
+
+#[test]
+fn a_proven_line_goes_on_past_quiet_moves() {
+    let setup = "p1=a3,a5,a8,a9,c2,c3,c7,d1,d7,f3,f6,f8,g1,g2,g5,g9,h7,i4 \
+                 p2=a1,a7,b3,d5,e4,h5,i1,i5,i7 turn=2";
+    let keys = "size=9,rule=renju";
+    let line = solve(&position(keys, setup), 1, 300_000).pv().join(" ");
+    assert!(position::<Gomoku>(keys, &format!("{setup} moves {line}")).result().is_some());
+}
+
+#[test]
+fn a_stop_ends_the_playing_out_of_thousands_of_lines() {
+    let lone = |y: i32| (1..150).map(move |it| format!(",{}:{y}", it * 1_000)).collect::<String>();
+    let setup = format!("p1=0:0,1:0,2:0{} p2=0:9{} turn=2", lone(0), lone(50));
+    let game: Gomoku = position("size=infinite", &setup);
+    let request = request(Goal::Outcome, usize::MAX, None, None);
+    let stop = &mut |_| request.stop.raise();
+    let lines = Engine::new(1 << 20, 1).unwrap().run(&game, &request, Some(stop)).lines;
+    let lost = lines.iter().filter(|line| line.verdict.outcome() == Some(Outcome::Loss));
+    assert!(lost.filter(|line| line.pv.len() == 1).count() > 1_000);
 }
 
 #[test]

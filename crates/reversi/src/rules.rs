@@ -9,7 +9,7 @@ use plyforge_core::{Game, GameResult, Player, dispatch};
 use crate::bitboard::{Discs, Kernels, Squares, count};
 
 /// A square to play, or a pass.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(u8);
 
 impl Move {

@@ -1,5 +1,7 @@
 //! Sharing the root's work with a tree's own prover, in games too wide for an exact solver.
 
+use std::collections::HashMap;
+
 use super::node::Searcher;
 use super::root::{LEAST_PROOF_DEPTH, Ranked, Root};
 use super::{Attempt, Coverage, Found, MoveOf, Proof, Tree};
@@ -82,11 +84,13 @@ impl<T: Tree> Root<'_, T> {
         {
             self.promote(proof);
         }
+        // The latest proof of a move comes last, and so stands.
+        let results = self.ranking.iter().chain(&self.proofs);
+        let results: HashMap<_, _> = results.map(|it| (it.pv[0], it.found)).collect();
         let (mut index, mut open) = (0, 0);
         while open < self.wanted && index < self.moves.len() {
             let mv = self.moves[index];
-            let ranked = self.ranking.iter().find(|ranked| ranked.pv[0] == mv);
-            let found = self.proof_of(mv).or(ranked).map(|ranked| ranked.found);
+            let found = results.get(&mv).copied();
             let mut score = found.map_or(best.unproven(), |found| found.score);
             if !found.is_some_and(Found::is_proven) {
                 let is_ahead = score > Score::ZERO;

@@ -1,6 +1,7 @@
 //! The root of the search: ranking its moves, depth after depth.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::node::Searcher;
 use super::{Coverage, Found, MoveOf, Tree, Window};
@@ -64,12 +65,8 @@ impl<'a, T: Tree> Root<'a, T> {
     }
 
     pub fn add_other_moves(&mut self) {
-        let listed = self.moves.len();
-        for mv in self.position.moves() {
-            if !self.moves[..listed].contains(&mv) {
-                self.moves.push(mv);
-            }
-        }
+        let listed: HashSet<_> = self.moves.iter().copied().collect();
+        self.moves.extend(self.position.moves().into_iter().filter(|mv| !listed.contains(mv)));
         if !self.position.has_countless_moves() {
             self.coverage = Coverage::Complete;
         }
@@ -106,7 +103,8 @@ impl<'a, T: Tree> Root<'a, T> {
             && (ranking[0].found.score >= self.ranking[0].found.score
                 || !self.ranking[0].found.score.is_win());
         if finished.is_ok() || is_usable {
-            self.moves.retain(|&mv| ranking.iter().all(|ranked| ranked.pv[0] != mv));
+            let ranked: HashSet<_> = ranking.iter().map(|ranked| ranked.pv[0]).collect();
+            self.moves.retain(|mv| !ranked.contains(mv));
             self.moves.splice(..0, ranking.iter().map(|ranked| ranked.pv[0]));
             self.ranking = ranking;
             self.rest_certain = finished == Ok(true);

@@ -1,6 +1,7 @@
 //! Looking for shorter wins once the outcome is proven. The loser then resists longest.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::root::{Ranked, Root};
 use super::{Found, MoveOf, Proof, Tree};
@@ -30,12 +31,18 @@ impl<T: Tree> Root<'_, T> {
                 return Ok(());
             }
         }
-        let mut tried = Vec::new();
-        while let Some(line) = self.ranking.iter().position(|it| !tried.contains(&it.pv[0])) {
-            tried.push(self.ranking[line].pv[0]);
-            if self.shorten_line(line) && self.wanted < self.moves.len() {
-                // A move that is not ranked may now last longer.
-                self.rerank(self.depth)?;
+        let (mut tried, mut line) = (HashSet::new(), 0);
+        while let Some(ranked) = self.ranking.get(line) {
+            if !tried.insert(ranked.pv[0]) {
+                line += 1;
+                continue;
+            }
+            if self.shorten_line(line) {
+                line = 0;
+                if self.wanted < self.moves.len() {
+                    // A move that is not ranked may now last longer.
+                    self.rerank(self.depth)?;
+                }
             }
             self.searcher.meter.tick()?;
         }

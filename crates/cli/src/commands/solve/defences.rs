@@ -1,5 +1,7 @@
 //! The answer to each defence against a proven win, in the games that are won by threats.
 
+use std::collections::HashMap;
+
 use plyforge::{Analysis, Engine, Line, Outcome, Position, Request, Unit};
 
 use crate::wording;
@@ -36,8 +38,11 @@ pub fn table(
     let lines = engine.run(&defending, &request).lines;
     let (mut answered, open): (Vec<_>, Vec<_>) = (lines.iter())
         .partition(|line| line.verdict.outcome() == Some(Outcome::Loss) && line.pv.len() > 1);
-    let answers = |line: &&Line| answered.iter().filter(|it| it.pv[1] == line.pv[1]).count();
-    let common = answered.iter().copied().max_by_key(answers)?;
+    let mut uses = HashMap::new();
+    for line in &answered {
+        *uses.entry(&line.pv[1]).or_insert(0_usize) += 1;
+    }
+    let common = answered.iter().copied().max_by_key(|line| uses[&line.pv[1]])?;
     let is_usual =
         |line: &mut &Line| line.pv[1] == common.pv[1] && answered_in(line) <= answered_in(common);
     let is_long = answered.len() > MOST_ROWS;
