@@ -25,9 +25,7 @@ impl SavedGame {
 
 /// The record of `position`, with what `old` says of the game and of its first `shared` moves.
 fn rewritten(old: &Record, position: &Position, shared: usize) -> Record {
-    let mut new = Record::new(position);
-    (new.players, new.date, new.tags) = (old.players.clone(), old.date.clone(), old.tags.clone());
-    new.stated_result = old.stated_result;
+    let mut new = old.with_moves(position);
     let line = |it: &Record| [Node::START].into_iter().chain(it.main_line()).collect::<Vec<_>>();
     let mut branches = Vec::new();
     for (from, to) in line(old).into_iter().zip(line(&new)).take(shared + 1) {

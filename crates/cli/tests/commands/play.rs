@@ -158,6 +158,21 @@ fn a_game_is_resumed_with_its_side_and_level() {
 }
 
 #[test]
+fn undo_keeps_the_fields_of_other_programs_and_redo_brings_comments_back() {
+    let home = Home::new();
+    home.play("reversi --manual", "f5\nd6\n");
+    let ([file], [mut game]) = (home.files().try_into().unwrap(), home.saved().try_into().unwrap());
+    game["mine"] = json!({"a": 1});
+    game["comments"] = json!({"2": "perpendicular"});
+    fs::write(&file, game.to_string()).unwrap();
+    home.play("--resume", "undo\nredo\n");
+    assert_eq!(home.saved(), [game.clone()]);
+    home.play("--resume", "undo\n");
+    let [after] = home.saved().try_into().unwrap();
+    assert_eq!((&after["moves"], &after["mine"]), (&json!(["f5"]), &game["mine"]));
+}
+
+#[test]
 fn a_damaged_game_is_named_and_passed_over() {
     let home = Home::new();
     home.play("connect4 --manual", "4\n");

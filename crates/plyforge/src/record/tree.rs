@@ -60,6 +60,14 @@ impl Record {
         record
     }
 
+    /// As [`Record::new`], with all that this record says of the game as a whole: the players, the
+    /// date, the stated result, the tags, and the fields that other programs added.
+    #[must_use]
+    pub fn with_moves(&self, position: &Position) -> Self {
+        let Self { start, steps, .. } = Self::new(position);
+        Self { start, steps, ..self.clone() }
+    }
+
     /// The rules.
     pub fn game(&self) -> &Game {
         self.start.game()

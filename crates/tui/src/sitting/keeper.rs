@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use plyforge::Position;
+use plyforge::record::Format;
 use plyforge_saved::{GameId, SavedGame, Seat, Shelf};
 
 use super::log::Log;
@@ -33,7 +34,14 @@ impl Keeper {
         let is_closed = game.record.result().is_some();
         let keeper =
             Self { shelf, log, game, id, stored: None, is_closed, fault: None, log_fault: None };
-        Self { stored: keeper.read(), ..keeper }
+        Self { stored: keeper.read().filter(|_| keeper.is_up_to_date()), ..keeper }
+    }
+
+    /// Whether the file still holds this game, which a menu may have read long ago.
+    fn is_up_to_date(&self) -> bool {
+        let text = |game: &SavedGame| game.to_record().write(Format::Jsonl).ok();
+        let held = self.shelf.as_ref().zip(self.id.as_ref()).map(|(shelf, id)| shelf.load(id));
+        matches!(held, Some(Ok(held)) if text(&held) == text(&self.game))
     }
 
     fn read(&self) -> Option<Vec<u8>> {
@@ -119,5 +127,10 @@ mod tests {
         assert!(one.moved(&at("h8 a1 b2"), seats, true).is_empty());
         let held = |keeper: &Keeper| String::from_utf8(keeper.read().unwrap()).unwrap();
         assert!(held(&other).contains("i9") && held(&one).contains("b2"));
+
+        let (shelf, offered) = (other.shelf.clone(), SavedGame::new(&at("h8"), seats));
+        let mut late = Keeper::new(shelf, None, offered, other.id.clone());
+        assert_eq!(late.moved(&at("h8 c3"), seats, true).len(), 1);
+        assert!(held(&other).contains("i9") && held(&late).contains("c3"));
     }
 }

@@ -15,6 +15,7 @@ mod thought;
 
 use std::time::Duration;
 
+use plyforge::record::Record;
 use plyforge::{EngineKind, GameResult, Level, Position};
 use plyforge_saved::{SavedGame, Seat};
 
@@ -64,8 +65,9 @@ pub struct Sitting {
     is_standing_in: bool,
     /// A result that the board does not give, such as a resignation, and the ply that it came at.
     stated: Option<(usize, GameResult)>,
-    /// The moves of each take-back that can still be replayed, the latest last.
-    taken_back: Vec<Vec<String>>,
+    /// The moves of each take-back that can still be replayed, the latest last, with the record
+    /// that holds their comments and variations.
+    taken_back: Vec<(Vec<String>, Record)>,
     /// For each of the classic engine's choices, its ply and whether lots were drawn for it.
     lots: Vec<(usize, bool)>,
     shows_values: bool,

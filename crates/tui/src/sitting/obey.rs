@@ -73,7 +73,7 @@ impl Sitting {
         }
         (self.thought, self.report) = (None, None);
         self.turn_page(format!("Taken back: {}.", turns::line(&self.position, &moves)));
-        self.taken_back.push(moves);
+        self.taken_back.push((moves, self.keeper.game.record.clone()));
         // The engine would only play it all again.
         if self.is_auto() {
             self.stop_auto();
@@ -83,7 +83,8 @@ impl Sitting {
     }
 
     fn redo(&mut self) -> Result<(), String> {
-        let moves = self.taken_back.pop().ok_or("there is nothing to redo")?;
+        let (moves, record) = self.taken_back.pop().ok_or("there is nothing to redo")?;
+        self.keeper.game.record = record;
         let line = turns::line(&self.position, &moves);
         for mv in &moves {
             self.position.play(mv).map_err(|error| error.to_string())?;
