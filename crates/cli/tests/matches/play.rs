@@ -153,6 +153,7 @@ fn a_match_that_cannot_be_played_is_refused_with_the_cause() {
         ("reversi --player nboard:cmd=x --time 1s", "a depth or a clock"),
         ("reversi --player nboard:cmd=x --clock 900ms", "whole seconds"),
         ("reversi --player gtp:cmd=x --depth 1", "no depth"),
+        ("reversi --player gtp:cmd=x,time=1s,clock=2m", "not both"),
         ("reversi --player gtp:cmd=x --openings setup", "cannot set up"),
     ] {
         assert_refused(folder.path(), words, &["classic"], cause);

@@ -19,6 +19,8 @@ pub fn check(allowance: &Allowance) -> Result<(), String> {
     let mut times = time.into_iter().chain(allowance.clock.map(|clock| clock.remaining));
     if depth.is_some() || nodes.is_some() {
         Err("gtp has no depth or node limit; use the engine's own arguments".to_owned())
+    } else if time.is_some() && allowance.clock.is_some() {
+        Err("gtp carries a time or a clock, but not both".to_owned())
     } else if times.any(|time| time.as_secs() == 0) {
         Err("gtp counts whole seconds, so it needs a time of 1s or more".to_owned())
     } else {
