@@ -65,6 +65,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut options = args.settings.options(game, &args.choice, Level::MAX)?;
     // A book of estimates is for varied play, and would stand in for the search that was asked for.
     options.book &= game.unit() != Unit::Engine;
+    // The classic engine's lots are not to make one question have two answers.
+    options.seed.get_or_insert(0);
     let mut engine = Engine::new(options).map_err(Failure::usage)?;
     let stop = request.stop.clone();
     args.input.answer_each(&stop, |position, form| {

@@ -53,9 +53,9 @@ fn one_thread_with_a_node_limit_repeats_itself() {
 }
 
 #[test]
-fn a_seed_makes_the_classic_engines_repeat_themselves() {
-    for game in GAMES {
-        let arguments = format!("analyze {game} --engine classic --depth 2 --seed 7 --json");
+fn the_classic_engines_repeat_their_analysis() {
+    for (game, seed) in GAMES.into_iter().flat_map(|game| [(game, ""), (game, "--seed 7")]) {
+        let arguments = format!("analyze {game} --engine classic --depth 2 {seed} --json");
         assert_eq!(timeless(run(&arguments).object()), timeless(run(&arguments).object()));
     }
 }

@@ -5,6 +5,9 @@ use std::time::Duration;
 use plyforge::view::Tally;
 use plyforge::{Analysis, Bounds, GameResult, Outcome, Position, Unit, Verdict};
 
+/// A value beyond this is no measure of anything.
+const MAX_ESTIMATE: f64 = 29_000.0;
+
 /// `1 disc`, `3 discs`.
 pub fn count(number: u64, noun: &str) -> String {
     match (number, noun) {
@@ -86,8 +89,17 @@ pub fn verdict(verdict: Verdict, unit: Unit) -> String {
 }
 
 fn estimate(verdict: Verdict, unit: Unit) -> String {
+    if let Some(verb) = likely(verdict) {
+        return format!("{verb}, which is not proven");
+    }
     let noun = if let Unit::Margin(noun) = unit { format!(" {noun}s") } else { String::new() };
     format!("stands at about {}{noun}, with {} chances", figure(verdict, unit), chances(verdict))
+}
+
+/// The words for an estimate whose value only marks a win found with some defences untried.
+fn likely(estimate: Verdict) -> Option<&'static str> {
+    let verb = if estimate.value() > 0.0 { "probably wins" } else { "probably loses" };
+    (estimate.value().abs() > MAX_ESTIMATE).then_some(verb)
 }
 
 /// An estimate's value, with the decimals that its unit calls for.
@@ -102,9 +114,10 @@ fn figure(estimate: Verdict, unit: Unit) -> String {
 
 /// A verdict for a narrow column: `wins by 4 discs`, `+3.8 (54%)`.
 pub(crate) fn brief(known: Verdict, unit: Unit) -> String {
-    match known.outcome() {
-        Some(_) => verdict(known, unit),
-        None => format!("{} ({})", figure(known, unit), chances(known)),
+    match (known.outcome(), likely(known)) {
+        (Some(_), _) => verdict(known, unit),
+        (None, Some(verb)) => verb.to_owned(),
+        (None, None) => format!("{} ({})", figure(known, unit), chances(known)),
     }
 }
 
@@ -170,6 +183,17 @@ mod tests {
             [-0.04, 0.0, -0.06, 2.0].map(|it| signed(it, 1)),
             ["0.0", "0.0", "-0.1", "+2.0"]
         );
+    }
+
+    #[test]
+    fn an_unproven_loss_is_not_given_as_a_figure() {
+        let game: plyforge::Game = "gomoku".parse().unwrap();
+        let mut options = plyforge::EngineOptions::default();
+        (options.kind, options.hash_mb) = (plyforge::EngineKind::Classic, Some(1));
+        let position = game.position("p1=f8,g8,h8,i8 p2=a1 turn=2").unwrap();
+        let request = plyforge::Request::new(plyforge::Goal::BestMove);
+        let known = plyforge::Engine::new(options).unwrap().run(&position, &request).verdict;
+        assert_eq!(brief(known, Unit::Engine), "probably loses");
     }
 
     #[test]
