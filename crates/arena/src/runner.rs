@@ -6,16 +6,13 @@ use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use plyforge::{Position, Stop};
+use plyforge::{Engine, Position, Stop};
 
 use crate::openings::Supply;
 use crate::record::twin;
 use crate::referee::Referee;
 use crate::seat::Seat;
 use crate::{Error, Plan, Record};
-
-/// As much as the main thread has, since built-in engines search on the table's thread.
-const STACK_BYTES: usize = 8 << 20;
 
 /// The part of a match that one run plays, and how.
 pub struct Session<'a> {
@@ -122,9 +119,12 @@ pub fn run(
                         let _ = sender.send(Err(error));
                     }
                 };
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).map_err(
-                    |error| Error::Running(format!("cannot start {table} games at once: {error}")),
-                )?;
+                thread::Builder::new()
+                    .stack_size(Engine::STACK_BYTES)
+                    .spawn_scoped(scope, work)
+                    .map_err(|error| {
+                        Error::Running(format!("cannot start {table} games at once: {error}"))
+                    })?;
             }
             Ok(())
         };

@@ -37,3 +37,4 @@ pub use playable::{BenchCase, Playable};
 pub use player::{GameResult, Outcome, Player};
 pub use request::{Goal, Request};
 pub use score::Score;
+pub use threads::STACK_BYTES;

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
-/// Solvers recurse once a ply, and a game of Kalah can last thousands.
-const STACK_BYTES: usize = 16 << 20;
+/// Solvers recurse once a ply, and a game of Kalah can last thousands. This is what a
+/// program's main thread usually has.
+pub const STACK_BYTES: usize = 8 << 20;
 
 /// Runs `lead` here while `helpers` threads run `help` with the numbers from 1.
 ///

@@ -182,7 +182,7 @@ enum Role {
 
 /// Searches and solves the positions of any game.
 ///
-/// It searches on the calling thread, and blocks it. Give that thread 8 MB of stack.
+/// It searches on the calling thread, and blocks it. Give that thread [`Engine::STACK_BYTES`].
 ///
 /// It keeps its hash table from one request to the next while the game stays the same, but a node or
 /// depth limit starts it empty. With one thread, such a limit and the same hash size, the main engine
@@ -202,6 +202,9 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// The stack that a search may need, which is more than a spawned thread has by default.
+    pub const STACK_BYTES: usize = plyforge_core::STACK_BYTES;
+
     /// Builds an engine, if this machine can give what it asks for.
     pub fn new(options: EngineOptions) -> Result<Self, EngineError> {
         let evals: Vec<_> = REGISTRY.iter().flat_map(|it| it.classic_evals).copied().collect();

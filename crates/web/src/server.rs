@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use plyforge::Stop;
+use plyforge::{Engine, Stop};
 use plyforge_saved::Shelf;
 use rust_embed::Embed;
 use serde::Serialize;
@@ -31,8 +31,6 @@ const MOST_MESSAGE_BYTES: usize = 1 << 20;
 const MOST_UPLOAD_MB: usize = 64;
 const UPLOADS_AT_ONCE: usize = 2;
 const UPLOAD_TIME: Duration = Duration::from_secs(60);
-/// Searches run on the runtime's threads, and expect the stack of a main thread.
-const STACK_BYTES: usize = 8 << 20;
 const MEDIA_TYPES: [(&str, &str); 4] = [
     (".html", "text/html; charset=utf-8"),
     (".css", "text/css; charset=utf-8"),
@@ -88,7 +86,7 @@ impl Server {
             .layer(middleware::from_fn_with_state(self.address.ip(), guard::screen))
             .with_state(Arc::new(shared));
         let mut runtime = tokio::runtime::Builder::new_current_thread();
-        runtime.enable_all().thread_stack_size(STACK_BYTES).build()?.block_on(async {
+        runtime.enable_all().thread_stack_size(Engine::STACK_BYTES).build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             // Small messages must not wait to be joined by more.
             axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use plyforge::{Analysis, Goal, Level, Limits, Position, Request, Stop};
+use plyforge::{Analysis, Engine, Goal, Level, Limits, Position, Request, Stop};
 use plyforge_input::TooLong;
 
 use super::inbox::{Inbox, Report, Reporter};
@@ -23,8 +23,6 @@ const GRACE: Duration = Duration::from_secs(3);
 const PARTING_GRACE: Duration = Duration::from_millis(300);
 /// One part in this many of a move's time may go to warming the table.
 const WARMING_PARTS: u32 = 4;
-/// Solvers recurse once a ply, which the 2 MB of a plain thread may not hold.
-const STACK_BYTES: usize = 16 << 20;
 
 /// What a line that arrives during a search does to it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -250,7 +248,8 @@ impl Session {
             work(seat, &reporter)
         };
         thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
+            let worker =
+                thread::Builder::new().stack_size(Engine::STACK_BYTES).spawn_scoped(scope, run);
             // Without a thread nobody could hear a stop, so the answer is the one at a glance.
             let worker = worker.map_err(|_| {
                 stop.raise();

@@ -12,8 +12,6 @@ use plyforge_saved::Seat;
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// More than a level below the top can fill.
 const SMALL_HASH_MB: usize = 16;
-/// What the main thread has, on which searches run in every other command.
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct Engines {
     /// A search that was called off holds this until it has unwound.
@@ -71,7 +69,7 @@ impl Engines {
             });
             let _ = sender.send(answer.map(Finding::Final));
         };
-        let spawned = thread::Builder::new().stack_size(STACK_BYTES).spawn(think);
+        let spawned = thread::Builder::new().stack_size(Engine::STACK_BYTES).spawn(think);
         spawned.map_err(|error| format!("cannot start the engine's thread: {error}"))?;
         Ok(Search { findings, stop, started: Instant::now() })
     }
