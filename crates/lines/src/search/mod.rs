@@ -17,15 +17,13 @@ pub use fours::Fours;
 use memory::Choice;
 pub use memory::Memory;
 
-/// The depth of one ply. Moves cost fractions of it.
+/// The depth of one ply. Reductions are fractions of it.
 const PLY: i32 = 64;
 /// The depth of one step in the hash table.
 const STORED_STEP: i32 = PLY / 4;
 const MAX_PLY: usize = 250;
 /// By how much an estimate must pass beta to stand without a search, and how much more for each ply.
 const FUTILITY_MARGIN: [i32; 2] = [65, 112];
-/// By how much it must miss alpha to do so, and how much more for the square of the plies.
-const RAZOR_MARGIN: [i32; 2] = [200, 140];
 /// An estimate further below alpha than this narrows the search no more.
 const MAX_SHORTFALL: i32 = 400;
 /// Half of the first window around a root move's last value, and of the last such window.
@@ -165,7 +163,7 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
                 shortfall = (window.alpha.get() - estimate.get()).clamp(0, MAX_SHORTFALL);
             }
         }
-        let (found, best) = self.search_moves(task, shortfall, known)?;
+        let (found, best) = self.search_moves(task, shortfall, hint)?;
         let best = best.map(|point| self.tree.board.field().code(point)).or(hint);
         self.attempt.keep(key, ply, Entry::new(found, window, steps, best));
         Ok(found)
@@ -207,22 +205,6 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
             let best = Some(self.tree.board.field().code(point));
             return Some(Entry { found, is_lower: true, is_upper: false, depth: 0, best });
         }
-        let is_far_behind = estimate <= window.alpha.plus(-razor_margin(depth));
-        standing.filter(|_| depth <= 0 || may_prune && is_far_behind)
-    }
-}
-
-/// Saturates from 62 plies on, which a search of a nearly full board reaches at once.
-fn razor_margin(depth: i32) -> i32 {
-    RAZOR_MARGIN[0] + RAZOR_MARGIN[1].saturating_mul(depth * depth) / (PLY * PLY)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_razor_margin_never_shrinks_with_depth() {
-        assert!((0..=MAX_PLY as i32 * PLY).map(razor_margin).is_sorted());
+        standing.filter(|_| depth <= 0)
     }
 }

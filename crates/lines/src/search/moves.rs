@@ -1,10 +1,10 @@
 //! The moves of one position: which are searched, in what order, and how deep.
 
 use plyforge_core::Stopped;
-use plyforge_core::search::{Coverage, Entry, Found, Window};
+use plyforge_core::search::{Coverage, Found};
 
 use super::memory::{Choice, MAX_BONUS};
-use super::{PLY, STORED_STEP, Search, Task};
+use super::{PLY, Search, Task};
 use crate::eval::{BIT, certainty};
 use crate::point::Point;
 use crate::tactics::Tactics;
@@ -13,16 +13,10 @@ use crate::tactics::Tactics;
 pub const MAX_SURPRISE: i32 = 16 * BIT;
 /// With no more empty points than this, all are listed.
 const FEW_POINTS: usize = 12;
-/// How many moves are tried before a position is thought lost, and how many more for each ply.
-const LAST_TRIES: [i32; 2] = [8, 4];
 /// How much more surprising than the likeliest a move may be, and how much more for each ply.
 const SPAN: [i32; 2] = [92, 66];
 /// The hundredths of an estimate's shortfall that come off that span, and off late moves' depth.
 const SHORTFALL_SHARES: [i32; 2] = [10, 14];
-/// The depth that a sure move uses up, if it is free and if it is among a few forced ones.
-const LEAST_COSTS: [i32; 2] = [50, 34];
-/// What each bit of surprise adds to that, up to a ply.
-const COST_OF_BIT: i32 = 12;
 /// The surprise from which a late move is reduced.
 const FREE_SURPRISE: i32 = 50;
 /// The reduction for each further bit, and how much more for each doubling of the depth.
@@ -31,10 +25,6 @@ const REDUCTION_OF_BIT: [i32; 2] = [30, 5];
 pub const LINE_RELIEF: i32 = 18;
 /// What is taken off the surprise of the move that last caused a cut-off at the same ply.
 const KILLER_BONUS: i32 = 100;
-const LEAST_SINGULAR_DEPTH: i32 = 6 * PLY;
-/// A move is singular if the others fall short of it by this much for each ply.
-const SINGULAR_MARGIN: i32 = 18;
-const SINGULAR_EXTENSION: i32 = 44;
 
 /// The moves of a position, from `first` to the top of the stack.
 #[derive(Clone, Copy)]
@@ -56,38 +46,12 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         &mut self,
         task: Task,
         shortfall: i32,
-        known: Option<Entry>,
+        hint: Option<u16>,
     ) -> Result<(Found, Option<Point>), Stopped> {
-        let hint = known.and_then(|entry| entry.best);
         let list = self.list(task, shortfall, hint);
-        let mut extension = 0;
-        if let Some(entry) = known.filter(|entry| self.may_be_singular(list, task, entry)) {
-            let bar = entry.found.score.plus(-SINGULAR_MARGIN * task.depth / PLY);
-            let trial = Task { depth: task.depth / 2, window: Window::just_above(bar), ..task };
-            let others = List { first: list.first + 1, has_reserve: false, ..list };
-            let (found, _) = self.search_list(others, trial, None)?;
-            self.tree.memory.lines[task.ply].clear();
-            if found.score <= bar {
-                extension = SINGULAR_EXTENSION;
-            } else if bar >= task.window.beta && !task.window.is_open() {
-                self.tree.memory.stack.truncate(list.first);
-                return Ok((Found::inexact(bar), None));
-            }
-        }
-        let searched = self.search_list(list, task, Some(extension));
+        let searched = self.search_list(list, task);
         self.tree.memory.stack.truncate(list.first);
         searched
-    }
-
-    /// Whether it is worth asking if the table's move is the only good one.
-    fn may_be_singular(&self, list: List, task: Task, entry: &Entry) -> bool {
-        let moves = &self.tree.memory.stack[list.first..];
-        task.depth >= LEAST_SINGULAR_DEPTH
-            && entry.is_lower
-            && entry.depth * STORED_STEP >= task.depth - 3 * PLY
-            && !entry.found.score.counts_plies()
-            && moves.len() > 1
-            && entry.best == Some(self.tree.board.field().code(moves[0].point))
     }
 
     /// Pushes the moves, the likeliest first.
@@ -165,17 +129,14 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         stack[listed..].sort_by_key(|it| it.surprise);
     }
 
-    /// The first move gets the `extension`. With none, it is reduced like the others.
     fn search_list(
         &mut self,
         mut list: List,
         task: Task,
-        extension: Option<i32>,
     ) -> Result<(Found, Option<Point>), Stopped> {
         let (ply, mut window) = (task.ply, task.window);
-        let is_alone =
-            extension.is_some() && list.is_forced && self.tree.memory.stack.len() == list.first + 1;
-        let last_tries = (LAST_TRIES[0] + LAST_TRIES[1] * task.depth.max(0) / PLY) as usize;
+        let is_alone = list.is_forced && self.tree.memory.stack.len() == list.first + 1;
+        let depth = if is_alone { task.depth } else { task.depth - PLY };
         let (mut result, mut best) = (Found::NOTHING, None);
         for at in list.first.. {
             let is_lost = result.score.counts_as_loss();
@@ -184,22 +145,15 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
                 self.push_reserve(list.first);
             }
             let Some(&choice) = self.tree.memory.stack.get(at) else { break };
-            let has_hope =
-                is_lost && (list.coverage == Coverage::Complete || at - list.first < last_tries);
-            if choice.surprise > list.limit && !has_hope {
+            if choice.surprise > list.limit && !is_lost {
                 list.coverage = Coverage::Partial;
                 break;
             }
-            let cost = if is_alone { 0 } else { cost(choice, list) };
-            let below = Task { depth: task.depth - cost, ply, window };
-            let found = match extension.filter(|_| at == list.first) {
-                Some(more) => self.try_move(
-                    choice.point,
-                    Task { depth: below.depth + more.min(cost), ..below },
-                )?,
-                None => {
-                    self.try_late_move(choice.point, reduction(choice, below) + list.gloom, below)?
-                }
+            let below = Task { depth, ply, window };
+            let found = if at == list.first {
+                self.try_move(choice.point, below)?
+            } else {
+                self.try_late_move(choice.point, reduction(choice, below) + list.gloom, below)?
             };
             result.include(found, window);
             if found.score <= window.alpha {
@@ -220,11 +174,6 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         let is_whole = list.coverage == Coverage::Complete;
         Ok((if is_whole { result } else { result.partial(window) }, best))
     }
-}
-
-/// The depth that a move uses up.
-fn cost(choice: Choice, list: List) -> i32 {
-    (LEAST_COSTS[usize::from(list.is_forced)] + choice.surprise.max(0) * COST_OF_BIT / BIT).min(PLY)
 }
 
 /// How much less deep a late move is searched at first.
