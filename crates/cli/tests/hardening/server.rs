@@ -72,16 +72,17 @@ fn the_routes_take_any_request() {
     });
 }
 
+/// As text, cut short: a message over the server's limit would end the connection.
+fn sendable(bytes: &[u8]) -> String {
+    format!("{:.20000}", String::from_utf8_lossy(bytes))
+}
+
 /// Changes one number or text somewhere in `value`.
 fn damage_value(rng: &mut Rng, value: &mut Value) {
     let mut parts: Vec<&mut Value> = match value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(fields) => fields.values_mut().collect(),
-        Value::String(text) => {
-            // A longer message would end the connection.
-            let damaged = damage(rng, &text);
-            return *text = format!("{:.20000}", String::from_utf8_lossy(&damaged));
-        }
+        Value::String(text) => return *text = sendable(&damage(rng, &text)),
         _ => return *value = serde_json::from_str(number(rng)).unwrap_or_default(),
     };
     if !parts.is_empty() {
@@ -162,7 +163,7 @@ impl Tab {
         let slow_data = match slow_kind {
             "hint" => place.clone(),
             "analyse" => json!({"place": place, "deep": rng.bool()}),
-            _ => json!(String::from_utf8_lossy(&record_file(rng, &game))),
+            _ => json!(sendable(&record_file(rng, &game))),
         };
 
         self.ask(trial, slow_kind, slow_data);
@@ -173,8 +174,7 @@ impl Tab {
         self.ask(trial, "sheet", json!({"place": place}));
         self.send(&json!({"id": slow_id}));
         let garbled = damage(&mut trial.rng, r#"{"id":0,"ask":{"kind":"games","data":0}}"#);
-        let garbled = format!("{:.20000}", String::from_utf8_lossy(&garbled));
-        self.socket.send(Message::text(garbled)).expect("the socket is open");
+        self.socket.send(Message::text(sendable(&garbled))).expect("the socket is open");
         self.play(trial, terms, &moves);
     }
 }
