@@ -6,6 +6,7 @@
 
 mod analysis;
 mod budget;
+mod busy;
 pub mod classic;
 pub mod endgame;
 mod engine;

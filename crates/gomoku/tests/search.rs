@@ -49,6 +49,26 @@ fn strategies_beat_every_defence() {
 }
 
 #[test]
+fn threads_that_divide_the_moves_lose_none_and_prove_the_same() {
+    let (mut engine, mut compared) = (Engine::new(1 << 20, 4).unwrap(), 0);
+    let games = (0..).flat_map(|seed| sharp_game(&start("9", "renju"), 12, 40, seed));
+    let is_short = |game: &Gomoku| matches!(solve(game, 1, 300).verdict.plies(), Some(3..=5));
+    for game in games.take(1_000).filter(is_short).take(20) {
+        let request = request(Goal::BestMove, usize::MAX, Some(4), None);
+        let lines = engine.run(&game, &request, None).lines;
+        let legal = game.moves();
+        assert_eq!(lines.len(), legal.len(), "{}", game.setup());
+        assert!(legal.iter().all(|&mv| lines.iter().any(|line| line.pv[0] == mv)));
+        let alone = solve(&game, 1, 2_000).verdict.outcome();
+        if let Some((alone, together)) = alone.zip(lines[0].verdict.outcome()) {
+            assert_eq!(together, alone, "{}", game.setup());
+            compared += 1;
+        }
+    }
+    assert!(compared >= 10, "{compared}");
+}
+
+#[test]
 fn white_wins_by_a_four_whose_block_is_a_foul() {
     let setup = "p1=g8,i8,h7,h9,c3 p2=d4,e5,f6 turn=2";
     let analysis = solve(&position("rule=renju", setup), 1, 1_000);

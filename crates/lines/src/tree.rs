@@ -134,6 +134,7 @@ impl<T: Tactics> Tree for ThreatTree<T> {
     type Game = T::Game;
     type Undo = (Point, T::Undo);
     const PROVES: bool = true;
+    const DIVIDES_MOVES: bool = true;
 
     fn new(root: &T::Game) -> Self {
         Self::with_network(root, T::network())

@@ -4,9 +4,10 @@ mod overlay;
 
 use crate::analysis::{estimate, finished};
 use crate::budget::{Budget, Spent};
+use crate::busy::BusySet;
 use crate::endgame::{Layer, Stock};
 use crate::search::{self, Tree};
-use crate::solve::{self, BusySet, Crew, Driver, Findings, Forecast, Journal, Recorder, Solver};
+use crate::solve::{self, Crew, Driver, Findings, Forecast, Journal, Recorder, Solver};
 use crate::table::Table;
 use crate::{Analysis, Goal, Line, OutOfMemory, Playable, Request, Stop};
 use overlay::{glance, overlay, unsearched};

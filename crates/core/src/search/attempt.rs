@@ -2,6 +2,7 @@
 
 use super::Entry;
 use crate::Meter;
+use crate::busy::BusySet;
 use crate::table::{Access, Key, Stored};
 
 /// A win that holds against every defence.
@@ -18,6 +19,7 @@ pub struct Attempt<'a, 'b> {
     /// Counts nodes, and says when to give up.
     pub meter: &'b mut Meter<'a>,
     pub(crate) table: Access<'a>,
+    pub(crate) busy: Option<&'a BusySet>,
 }
 
 impl Attempt<'_, '_> {
@@ -37,6 +39,28 @@ impl Attempt<'_, '_> {
     #[inline]
     pub fn keep(&self, key: u64, ply: usize, entry: Entry) {
         self.table.put(Key::of_hash(key), entry.pack(ply));
+    }
+
+    /// Whether other threads are searching the same tree.
+    #[inline]
+    pub fn has_company(&self) -> bool {
+        self.busy.is_some()
+    }
+
+    /// Whether another thread is inside the position with this key.
+    #[inline]
+    pub fn is_busy(&self, key: u64) -> bool {
+        self.busy.is_some_and(|busy| busy.contains(Key::of_hash(key)))
+    }
+
+    /// Tells the other threads that this one is inside a position, or is no longer.
+    #[inline]
+    pub fn set_busy(&self, key: u64, is_inside: bool) {
+        match self.busy {
+            Some(busy) if is_inside => busy.insert(Key::of_hash(key)),
+            Some(busy) => busy.remove(Key::of_hash(key)),
+            None => {}
+        }
     }
 
     /// The note kept under a well-mixed hash, which must not be a

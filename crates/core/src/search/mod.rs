@@ -13,6 +13,7 @@ mod window;
 use std::sync::atomic::AtomicBool;
 
 use crate::budget::Budget;
+use crate::busy::BusySet;
 use crate::table::Access;
 use crate::threads::with_helpers;
 use crate::{Analysis, Game, Meter, Player, Score, Stopped, Valued};
@@ -36,6 +37,8 @@ pub trait Tree: Sized {
     type Undo;
     /// Whether [`Tree::prove`] is worth a share of the nodes.
     const PROVES: bool = false;
+    /// Whether [`Tree::search_move`] marks the positions it is in, and puts off those that are marked.
+    const DIVIDES_MOVES: bool = false;
 
     /// The tree that grows from `root`. Each thread makes its own.
     fn new(root: &Self::Game) -> Self;
@@ -142,7 +145,7 @@ pub(crate) struct Job<'a> {
 
 /// Searches an unfinished position, calling `report` after each depth.
 ///
-/// Helper threads search the same tree and share only the hash table (Lazy SMP).
+/// Helper threads search the same tree and share the hash table (Lazy SMP), and may divide the moves.
 pub(crate) fn run<T: Tree>(
     position: &T::Game,
     job: Job<'_>,
@@ -150,14 +153,16 @@ pub(crate) fn run<T: Tree>(
 ) -> Analysis<MoveOf<T>> {
     let dismissed = AtomicBool::new(false);
     let last_depth = job.depth.unwrap_or(u32::MAX).min(node::MAX_DEPTH);
+    let busy = (job.threads > 1 && T::DIVIDES_MOVES).then(BusySet::new);
     let root = || {
-        let searcher =
+        let mut searcher =
             Searcher::new(T::new(position), job.table, Meter::new(job.budget, &dismissed));
+        searcher.busy = busy.as_ref();
         Root::new(position, searcher, job.lines)
     };
     let help = |number: usize| {
-        // Every other helper keeps a ply ahead, so that the threads fill in for each other.
-        let lead = (number % 2) as u32;
+        // Threads that do not divide the moves fill in for each other by keeping a ply apart.
+        let lead = if T::DIVIDES_MOVES { 0 } else { (number % 2) as u32 };
         let mut root = root();
         let _ = (1 + lead..=last_depth).try_for_each(|depth| root.deepen(depth));
     };

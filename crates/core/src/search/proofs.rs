@@ -22,7 +22,7 @@ impl<T: Tree> Searcher<'_, T> {
     /// Gives the prover this many nodes in the position that the tree is at.
     pub fn attempt(&mut self, winner: Player, nodes: u64) -> Option<Proof<MoveOf<T>>> {
         self.meter.set_quota(Some(nodes.max(1)));
-        let attempt = &mut Attempt { meter: &mut self.meter, table: self.table };
+        let attempt = &mut Attempt { meter: &mut self.meter, table: self.table, busy: None };
         let proof = self.tree.prove(winner, attempt);
         self.meter.set_quota(None);
         proof

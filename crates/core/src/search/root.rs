@@ -124,9 +124,16 @@ impl<'a, T: Tree> Root<'a, T> {
     /// lasts matters only if all are lost.
     fn rank(&mut self, depth: u32, ranking: &mut Vec<Ranked<MoveOf<T>>>) -> Result<bool, Stopped> {
         let (mut certain, mut lengths_certain) = (true, true);
-        let mut index = 0;
-        while let Some(&mv) = self.moves.get(index) {
+        let (mut index, mut waiting) = (0, Vec::new());
+        while let Some(mv) = self.moves.get(index).copied().or_else(|| waiting.pop()) {
             let bar = ranking.get(self.wanted - 1).map(|last| last.found.score);
+            if index < self.moves.len() {
+                index += 1;
+                if bar.is_some() && self.searcher.is_busy_with(mv) {
+                    waiting.insert(0, mv);
+                    continue;
+                }
+            }
             let ranked = self.rate(mv, depth, bar)?;
             let found = ranked.found;
             certain &= found.certain || found.score.is_loss();
@@ -136,10 +143,9 @@ impl<'a, T: Tree> Root<'a, T> {
                 ranking.insert(place, ranked);
                 ranking.truncate(self.wanted);
             }
-            index += 1;
+            let is_last = index == self.moves.len() && waiting.is_empty();
             // When every likely move loses, only the unlikely ones can save the game or prove it lost.
-            if index == self.moves.len() && self.can_add_moves() && ranking[0].found.score.is_loss()
-            {
+            if is_last && self.can_add_moves() && ranking[0].found.score.is_loss() {
                 self.add_other_moves();
             }
         }

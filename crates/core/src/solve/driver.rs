@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Answer, BusySet, MoveOf, Recorder, Solver, Test, Worker};
+use super::{Answer, MoveOf, Recorder, Solver, Test, Worker};
 use crate::budget::Budget;
+use crate::busy::BusySet;
 use crate::endgame::{Growth, bytes_of};
 use crate::table::Access;
 use crate::threads::with_helpers;

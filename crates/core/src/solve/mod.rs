@@ -12,7 +12,6 @@ pub(crate) use driver::{Driver, Findings, Job};
 pub use forecast::{Crew, Forecast};
 pub use journal::Journal;
 pub(crate) use journal::Recorder;
-pub(crate) use worker::BusySet;
 pub use worker::{Known, Worker};
 
 use crate::{Bounds, Game, Stopped, Valued};

@@ -1,31 +1,9 @@
 //! What one thread of a solver works with.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
+use crate::busy::BusySet;
 use crate::search::Attempt;
 use crate::table::{Access, Key, Stored};
 use crate::{Bounds, Meter};
-
-const BUSY_SLOTS: usize = 4096;
-
-/// The positions that some thread is inside, for the others to leave until last (ABDADA).
-/// A lost or stale mark costs only time.
-pub(crate) struct BusySet(Box<[AtomicU64; BUSY_SLOTS]>);
-
-impl BusySet {
-    pub fn new() -> Self {
-        Self(Box::new([const { AtomicU64::new(0) }; BUSY_SLOTS]))
-    }
-
-    pub fn clear(&self) {
-        self.0.iter().for_each(|slot| slot.store(0, Relaxed));
-    }
-
-    #[inline(always)]
-    fn slot(&self, key: Key) -> &AtomicU64 {
-        &self.0[key.digest() as usize % BUSY_SLOTS]
-    }
-}
 
 /// What the hash table knows of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +52,7 @@ impl<'a> Worker<'a> {
 
     /// The same meter and table, for a tree's own search.
     pub fn attempt(&mut self) -> Attempt<'a, '_> {
-        Attempt { meter: &mut self.meter, table: self.table }
+        Attempt { meter: &mut self.meter, table: self.table, busy: None }
     }
 
     /// Whether other threads are running the same test.
@@ -116,14 +94,14 @@ impl<'a> Worker<'a> {
     /// Whether another thread is inside this position.
     #[inline(always)]
     pub fn is_busy(&self, key: Key) -> bool {
-        self.busy.is_some_and(|busy| busy.slot(key).load(Relaxed) == key.digest())
+        self.busy.is_some_and(|busy| busy.contains(key))
     }
 
     /// Marks a position as being searched. Worth it only where the subtree is large.
     #[inline(always)]
     pub fn enter(&self, key: Key) {
         if let Some(busy) = self.busy {
-            busy.slot(key).store(key.digest(), Relaxed);
+            busy.insert(key);
         }
     }
 
@@ -131,7 +109,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn leave(&self, key: Key) {
         if let Some(busy) = self.busy {
-            busy.slot(key).store(0, Relaxed);
+            busy.remove(key);
         }
     }
 }

@@ -29,6 +29,7 @@ const MAX_SHORTFALL: i32 = 400;
 /// Half of the first window around a root move's last value, and of the last such window.
 const ASPIRATION: [i32; 2] = [80, 1000];
 const LEAST_ASPIRING_DEPTH: i32 = 4 * PLY;
+const LEAST_SHARED_DEPTH: i32 = PLY;
 
 /// What a position is searched with.
 #[derive(Clone, Copy)]
@@ -101,11 +102,24 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
 
     /// The worth of a move, with the task's depth left after it.
     fn try_move(&mut self, point: Point, task: Task) -> Result<Found, Stopped> {
-        self.attempt.prefetch(self.tree.board.key_after(point));
+        let key = self.tree.board.key_after(point);
+        self.attempt.prefetch(key);
+        let is_shared = self.is_shared(task.depth);
+        if is_shared {
+            self.attempt.set_busy(key, true);
+        }
         let undo = self.tree.board.make(point);
         let found = self.search(Task { ply: task.ply + 1, window: -task.window, ..task });
         self.tree.board.undo(point, undo);
+        if is_shared {
+            self.attempt.set_busy(key, false);
+        }
         found.map(|found| -found)
+    }
+
+    /// Whether threads divide moves that have this much depth left among them.
+    fn is_shared(&self, depth: i32) -> bool {
+        self.attempt.has_company() && depth >= LEAST_SHARED_DEPTH
     }
 
     /// Tests cheaply whether a move beats the best so far, and values it only if it does.

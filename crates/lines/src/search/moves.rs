@@ -38,6 +38,8 @@ struct List {
     is_forced: bool,
     /// What late moves are reduced by because the estimate is below alpha.
     gloom: i32,
+    /// How many moves have been put off for another thread.
+    waiting: usize,
 }
 
 impl<T: Tactics> Search<'_, '_, '_, T> {
@@ -62,7 +64,8 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         let tree = &mut *self.tree;
         let first = tree.memory.stack.len();
         let (coverage, limit) = (Coverage::Complete, i32::MAX);
-        let mut list = List { first, coverage, limit, has_reserve: false, is_forced: true, gloom };
+        let mut list =
+            List { first, coverage, limit, has_reserve: false, is_forced: true, gloom, waiting: 0 };
         if tree.board.is_in_check() {
             tree.board.answers(&mut tree.moves);
             if let [point] = tree.moves[..] {
@@ -129,6 +132,20 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         stack[listed..].sort_by_key(|it| it.surprise);
     }
 
+    /// Moves those from `at` that other threads are inside to the end of the likely moves, once each.
+    fn put_off_busy(&mut self, list: &mut List, at: usize) {
+        let (board, rest) = (&mut self.tree.board, &mut self.tree.memory.stack[at..]);
+        let mut is_busy = |it: &Choice| self.attempt.is_busy(board.key_after(it.point));
+        while rest.first().is_some_and(&mut is_busy) {
+            let likely = rest.iter().take_while(|it| it.surprise <= list.limit).count();
+            if likely <= list.waiting {
+                break;
+            }
+            rest[..likely].rotate_left(1);
+            list.waiting += 1;
+        }
+    }
+
     fn search_list(
         &mut self,
         mut list: List,
@@ -143,6 +160,9 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
             if at == self.tree.memory.stack.len() && is_lost && list.has_reserve {
                 list.has_reserve = false;
                 self.push_reserve(list.first);
+            }
+            if at > list.first && self.is_shared(depth) {
+                self.put_off_busy(&mut list, at);
             }
             let Some(&choice) = self.tree.memory.stack.get(at) else { break };
             if choice.surprise > list.limit && !is_lost {
