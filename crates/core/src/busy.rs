@@ -14,27 +14,46 @@ impl BusySet {
         Self(Box::new([const { AtomicU64::new(0) }; SLOTS]))
     }
 
-    pub fn clear(&self) {
+    /// Takes every mark off, for threads that are about to start.
+    pub fn fresh_company(&self) -> Company<'_> {
         self.0.iter().for_each(|slot| slot.store(0, Relaxed));
-    }
-
-    #[inline(always)]
-    pub fn contains(&self, key: Key) -> bool {
-        self.slot(key).load(Relaxed) == key.digest()
-    }
-
-    #[inline(always)]
-    pub fn insert(&self, key: Key) {
-        self.slot(key).store(key.digest(), Relaxed);
-    }
-
-    #[inline(always)]
-    pub fn remove(&self, key: Key) {
-        self.slot(key).store(0, Relaxed);
+        Company(Some(self))
     }
 
     #[inline(always)]
     fn slot(&self, key: Key) -> &AtomicU64 {
         &self.0[key.digest() as usize % SLOTS]
+    }
+}
+
+/// One thread's access to the marks. A thread that is alone makes none and sees none.
+#[derive(Clone, Copy)]
+pub(crate) struct Company<'a>(Option<&'a BusySet>);
+
+impl Company<'_> {
+    pub const NONE: Self = Self(None);
+
+    #[inline(always)]
+    pub fn is_present(self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline(always)]
+    pub fn is_busy(self, key: Key) -> bool {
+        self.0.is_some_and(|busy| busy.slot(key).load(Relaxed) == key.digest())
+    }
+
+    #[inline(always)]
+    pub fn enter(self, key: Key) {
+        if let Some(busy) = self.0 {
+            busy.slot(key).store(key.digest(), Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    pub fn leave(self, key: Key) {
+        if let Some(busy) = self.0 {
+            busy.slot(key).store(0, Relaxed);
+        }
     }
 }

@@ -219,6 +219,7 @@ impl Engine {
         let (table, threads) = (self.table.access(), self.threads);
         search::Job {
             table,
+            busy: &self.busy,
             budget,
             threads,
             lines: request.lines.max(1),

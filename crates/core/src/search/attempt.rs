@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::Meter;
-use crate::busy::BusySet;
+use crate::busy::Company;
 use crate::table::{Access, Key, Stored};
 
 /// A win that holds against every defence.
@@ -19,7 +19,7 @@ pub struct Attempt<'a, 'b> {
     /// Counts nodes, and says when to give up.
     pub meter: &'b mut Meter<'a>,
     pub(crate) table: Access<'a>,
-    pub(crate) busy: Option<&'a BusySet>,
+    pub(crate) company: Company<'a>,
 }
 
 impl Attempt<'_, '_> {
@@ -44,23 +44,25 @@ impl Attempt<'_, '_> {
     /// Whether other threads are searching the same tree.
     #[inline]
     pub fn has_company(&self) -> bool {
-        self.busy.is_some()
+        self.company.is_present()
     }
 
     /// Whether another thread is inside the position with this key.
     #[inline]
     pub fn is_busy(&self, key: u64) -> bool {
-        self.busy.is_some_and(|busy| busy.contains(Key::of_hash(key)))
+        self.company.is_busy(Key::of_hash(key))
     }
 
-    /// Tells the other threads that this one is inside a position, or is no longer.
+    /// Marks the position with this key as being searched.
     #[inline]
-    pub fn set_busy(&self, key: u64, is_inside: bool) {
-        match self.busy {
-            Some(busy) if is_inside => busy.insert(Key::of_hash(key)),
-            Some(busy) => busy.remove(Key::of_hash(key)),
-            None => {}
-        }
+    pub fn enter(&self, key: u64) {
+        self.company.enter(Key::of_hash(key));
+    }
+
+    /// Takes the mark off again.
+    #[inline]
+    pub fn leave(&self, key: u64) {
+        self.company.leave(Key::of_hash(key));
     }
 
     /// The note kept under a well-mixed hash, which must not be a

@@ -13,7 +13,7 @@ mod window;
 use std::sync::atomic::AtomicBool;
 
 use crate::budget::Budget;
-use crate::busy::BusySet;
+use crate::busy::{BusySet, Company};
 use crate::table::Access;
 use crate::threads::with_helpers;
 use crate::{Analysis, Game, Meter, Player, Score, Stopped, Valued};
@@ -135,6 +135,7 @@ pub enum Coverage {
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub table: Access<'a>,
+    pub busy: &'a BusySet,
     pub budget: Budget<'a>,
     pub threads: usize,
     pub lines: usize,
@@ -153,11 +154,12 @@ pub(crate) fn run<T: Tree>(
 ) -> Analysis<MoveOf<T>> {
     let dismissed = AtomicBool::new(false);
     let last_depth = job.depth.unwrap_or(u32::MAX).min(node::MAX_DEPTH);
-    let busy = (job.threads > 1 && T::DIVIDES_MOVES).then(BusySet::new);
+    let divides = job.threads > 1 && T::DIVIDES_MOVES;
+    let company = if divides { job.busy.fresh_company() } else { Company::NONE };
     let root = || {
         let mut searcher =
             Searcher::new(T::new(position), job.table, Meter::new(job.budget, &dismissed));
-        searcher.busy = busy.as_ref();
+        searcher.company = company;
         Root::new(position, searcher, job.lines)
     };
     let help = |number: usize| {

@@ -6,7 +6,7 @@
 use super::entry::Entry;
 use super::ordering::Experience;
 use super::{Attempt, Candidate, Coverage, Found, MoveOf, Tree, Window};
-use crate::busy::BusySet;
+use crate::busy::Company;
 use crate::table::{Access, Key};
 use crate::{Meter, Stopped};
 
@@ -21,7 +21,7 @@ pub(super) struct Searcher<'a, T: Tree> {
     pub tree: T,
     pub meter: Meter<'a>,
     pub table: Access<'a>,
-    pub busy: Option<&'a BusySet>,
+    pub company: Company<'a>,
     experience: Experience,
     /// The candidates of all the positions on the current path.
     stack: Vec<Candidate<MoveOf<T>>>,
@@ -32,7 +32,7 @@ pub(super) struct Searcher<'a, T: Tree> {
 impl<'a, T: Tree> Searcher<'a, T> {
     pub fn new(tree: T, table: Access<'a>, meter: Meter<'a>) -> Self {
         let (experience, lines) = (Experience::new(MAX_PLY), vec![Vec::new(); MAX_PLY + 1]);
-        Self { tree, meter, table, busy: None, experience, stack: Vec::new(), lines }
+        Self { tree, meter, table, company: Company::NONE, experience, stack: Vec::new(), lines }
     }
 
     /// The line that starts with the root move just searched in an open window.
@@ -42,11 +42,13 @@ impl<'a, T: Tree> Searcher<'a, T> {
 
     /// Whether another thread is searching this root move.
     pub fn is_busy_with(&mut self, mv: MoveOf<T>) -> bool {
-        let Some(busy) = self.busy else { return false };
+        if !self.company.is_present() {
+            return false;
+        }
         let undo = self.tree.make(mv);
         let key = self.tree.key();
         self.tree.undo(mv, undo);
-        busy.contains(Key::of_hash(key))
+        self.company.is_busy(Key::of_hash(key))
     }
 
     /// The worth of a root move, with `depth` plies left after it.
@@ -56,7 +58,8 @@ impl<'a, T: Tree> Searcher<'a, T> {
         depth: i32,
         window: Window,
     ) -> Result<Found, Stopped> {
-        let attempt = &mut Attempt { meter: &mut self.meter, table: self.table, busy: self.busy };
+        let attempt =
+            &mut Attempt { meter: &mut self.meter, table: self.table, company: self.company };
         let own = self.tree.search_move(mv, depth, window, attempt, &mut self.lines[1]);
         own.unwrap_or_else(|| self.try_move(mv, depth, 0, window))
     }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::node::Searcher;
 use super::root::{LEAST_PROOF_DEPTH, Ranked, Root};
 use super::{Attempt, Coverage, Found, MoveOf, Proof, Tree};
+use crate::busy::Company;
 use crate::{Analysis, Game, Player, Score, Stopped};
 
 /// The prover's nodes for every 16 of the search's, when a proof is asked for.
@@ -22,7 +23,8 @@ impl<T: Tree> Searcher<'_, T> {
     /// Gives the prover this many nodes in the position that the tree is at.
     pub fn attempt(&mut self, winner: Player, nodes: u64) -> Option<Proof<MoveOf<T>>> {
         self.meter.set_quota(Some(nodes.max(1)));
-        let attempt = &mut Attempt { meter: &mut self.meter, table: self.table, busy: None };
+        let attempt =
+            &mut Attempt { meter: &mut self.meter, table: self.table, company: Company::NONE };
         let proof = self.tree.prove(winner, attempt);
         self.meter.set_quota(None);
         proof

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Answer, MoveOf, Recorder, Solver, Test, Worker};
 use crate::budget::Budget;
-use crate::busy::BusySet;
+use crate::busy::{BusySet, Company};
 use crate::endgame::{Growth, bytes_of};
 use crate::table::Access;
 use crate::threads::with_helpers;
@@ -43,20 +43,20 @@ impl Job<'_> {
     ) -> Result<T, Stopped> {
         let Job { table, busy, threads, .. } = *self;
         let answered = AtomicBool::new(false);
-        let attempt = |budget, busy| {
-            task(&mut Worker::new(Meter::new(budget, &answered), table, layers, busy))
+        let attempt = |budget, company| {
+            task(&mut Worker::new(Meter::new(budget, &answered), table, layers, company))
         };
         if threads == 1 {
-            return attempt(budget, None);
+            return attempt(budget, Company::NONE);
         }
-        let solo = attempt(budget.at_most(SOLO_NODES), None);
+        let solo = attempt(budget.at_most(SOLO_NODES), Company::NONE);
         if solo.is_ok() || budget.is_spent() {
             return solo;
         }
-        busy.clear();
+        let company = busy.fresh_company();
         let answer = OnceLock::new();
         let race = || {
-            if let Ok(found) = attempt(budget, Some(busy)) {
+            if let Ok(found) = attempt(budget, company) {
                 answer.get_or_init(|| found);
                 answered.store(true, Relaxed);
             }

@@ -2,6 +2,7 @@
 
 use super::{Job, Worker};
 use crate::analysis::logistic;
+use crate::busy::Company;
 use crate::{Analysis, Goal, Line, Meter, Score, Stopped, Verdict};
 
 /// What a game's own search is asked, and the threads that it has.
@@ -30,7 +31,7 @@ impl Crew<'_> {
     /// Runs `task` on this thread alone. It starts even if the budget is spent, so it can always
     /// read the table.
     pub fn alone<T>(&self, task: impl FnOnce(&mut Worker<'_>) -> T) -> T {
-        task(&mut Worker::new(Meter::alone(self.job.budget), self.job.table, &[], None))
+        task(&mut Worker::new(Meter::alone(self.job.budget), self.job.table, &[], Company::NONE))
     }
 }
 

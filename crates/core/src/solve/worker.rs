@@ -1,6 +1,6 @@
 //! What one thread of a solver works with.
 
-use crate::busy::BusySet;
+use crate::busy::Company;
 use crate::search::Attempt;
 use crate::table::{Access, Key, Stored};
 use crate::{Bounds, Meter};
@@ -37,7 +37,7 @@ pub struct Worker<'a> {
     /// The layers of the game's endgame table, from 0.
     pub layers: &'a [&'a [u8]],
     table: Access<'a>,
-    busy: Option<&'a BusySet>,
+    company: Company<'a>,
 }
 
 impl<'a> Worker<'a> {
@@ -45,20 +45,20 @@ impl<'a> Worker<'a> {
         meter: Meter<'a>,
         table: Access<'a>,
         layers: &'a [&'a [u8]],
-        busy: Option<&'a BusySet>,
+        company: Company<'a>,
     ) -> Self {
-        Self { meter, layers, table, busy }
+        Self { meter, layers, table, company }
     }
 
     /// The same meter and table, for a tree's own search.
     pub fn attempt(&mut self) -> Attempt<'a, '_> {
-        Attempt { meter: &mut self.meter, table: self.table, busy: None }
+        Attempt { meter: &mut self.meter, table: self.table, company: Company::NONE }
     }
 
     /// Whether other threads are running the same test.
     #[inline(always)]
     pub fn has_company(&self) -> bool {
-        self.busy.is_some()
+        self.company.is_present()
     }
 
     /// Starts loading the position's bucket.
@@ -94,22 +94,18 @@ impl<'a> Worker<'a> {
     /// Whether another thread is inside this position.
     #[inline(always)]
     pub fn is_busy(&self, key: Key) -> bool {
-        self.busy.is_some_and(|busy| busy.contains(key))
+        self.company.is_busy(key)
     }
 
     /// Marks a position as being searched. Worth it only where the subtree is large.
     #[inline(always)]
     pub fn enter(&self, key: Key) {
-        if let Some(busy) = self.busy {
-            busy.insert(key);
-        }
+        self.company.enter(key);
     }
 
     /// Takes the mark off again. A search that is stopped need not.
     #[inline(always)]
     pub fn leave(&self, key: Key) {
-        if let Some(busy) = self.busy {
-            busy.remove(key);
-        }
+        self.company.leave(key);
     }
 }

@@ -106,13 +106,13 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         self.attempt.prefetch(key);
         let is_shared = self.is_shared(task.depth);
         if is_shared {
-            self.attempt.set_busy(key, true);
+            self.attempt.enter(key);
         }
         let undo = self.tree.board.make(point);
         let found = self.search(Task { ply: task.ply + 1, window: -task.window, ..task });
         self.tree.board.undo(point, undo);
         if is_shared {
-            self.attempt.set_busy(key, false);
+            self.attempt.leave(key);
         }
         found.map(|found| -found)
     }
