@@ -6,6 +6,7 @@ mod help;
 mod play;
 mod records;
 mod refusals;
+mod results;
 mod search;
 mod stored;
 mod tables;
