@@ -1,20 +1,25 @@
 //! Prints every public item of the `plyforge` crate, and fails if one names an internal type.
 //!
-//! The argument is the folder with rustdoc's JSON of `plyforge` and `plyforge-core`. Both are needed,
-//! as the first has only the names of the types that it takes from the second.
+//! The argument is the folder with rustdoc's JSON of `plyforge` and of the crates whose types it
+//! exports. All are needed, as the first has only the names of those types.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::error::Error;
 use std::iter::successors;
 use std::path::Path;
 
 use public_api::{Builder, PublicApi, PublicItem};
 
-const CORE: &str = "plyforge_core";
+/// The crates whose types `plyforge` exports.
+const INTERNAL: [&str; 4] =
+    ["plyforge_game", "plyforge_search", "plyforge_registry", "plyforge_records"];
 const STANDARD: [&str; 3] = ["core", "alloc", "std"];
 /// Automatic traits that are no part of the promise, unlike `Send` and `Sync`.
 const UNPROMISED: [&str; 5] =
     ["Freeze for", "TrivialClone for", "Unpin for", "UnwindSafe for", "StructuralPartialEq for"];
+
+/// The path by which users know each type from another crate, by its name.
+type Exports = HashMap<String, String>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = std::env::args().nth(1).ok_or("name the folder with rustdoc's JSON")?;
@@ -22,17 +27,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         let file = Path::new(&folder).join(name).with_extension("json");
         Builder::from_rustdoc_json(file).omit_blanket_impls(true).build()
     };
-    let (library, core) = (read("plyforge")?, read(CORE)?);
+    let library = read("plyforge")?;
     let mut lines = lines_of(&library, |_| true);
-    let taken: HashSet<String> = lines
+    let taken: Exports = lines
         .iter()
-        .filter_map(|line| Some(line.strip_prefix("pub use ")?.rsplit_once("::")?.1.to_owned()))
+        .filter_map(|line| line.strip_prefix("pub use plyforge::"))
+        .filter_map(|path| Some((path.rsplit("::").next()?.to_owned(), path.to_owned())))
         .collect();
-    lines.extend(lines_of(&core, |line| type_name(line).is_some_and(|it| taken.contains(it))));
-    for line in lines.iter().filter(|line| !UNPROMISED.iter().any(|it| line.contains(it))) {
-        let short = shorten(line, &taken).map_err(|path| format!("{path} leaks in `{line}`"))?;
-        println!("{short}");
+    lines.retain(|line| !line.starts_with("pub use "));
+    let is_taken = |line: &str| type_name(line).is_some_and(|it| taken.contains_key(it));
+    for name in INTERNAL {
+        lines.extend(lines_of(&read(name)?, is_taken));
     }
+    let mut items = BTreeSet::new();
+    for line in lines.iter().filter(|line| !UNPROMISED.iter().any(|it| line.contains(it))) {
+        items.insert(shorten(line, &taken).map_err(|path| format!("{path} leaks in `{line}`"))?);
+    }
+    items.iter().for_each(|item| println!("{item}"));
     Ok(())
 }
 
@@ -60,7 +71,7 @@ fn is_outside_path(letter: char) -> bool {
 }
 
 /// The line without the modules that users do not write, or else a path that they cannot name.
-fn shorten(line: &str, taken: &HashSet<String>) -> Result<String, String> {
+fn shorten(line: &str, taken: &Exports) -> Result<String, String> {
     let piece = |piece: &str| {
         let parts: Vec<&str> = piece.split("::").collect();
         let at_type = parts.iter().position(|it| it.starts_with(char::is_uppercase));
@@ -72,10 +83,10 @@ fn shorten(line: &str, taken: &HashSet<String>) -> Result<String, String> {
                 let module = if parts[1] == "io" { "io::" } else { "" };
                 Ok(module.to_owned() + &parts[at..].join("::"))
             }
-            ([CORE, ..], Some(at))
-                if taken.contains(parts[at].trim_end_matches(is_not_in_name)) =>
-            {
-                Ok(parts[at..].join("::"))
+            ([first, ..], Some(at)) if INTERNAL.contains(first) => {
+                let name = parts[at].trim_end_matches(is_not_in_name);
+                let path = taken.get(name).ok_or_else(|| piece.to_owned())?;
+                Ok(parts[at..].join("::").replacen(name, path, 1))
             }
             _ => Err(piece.to_owned()),
         }

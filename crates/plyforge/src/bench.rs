@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge_core::{Goal, Request};
+use plyforge_search::{Goal, Request};
 
 use crate::{Engine, EngineError, EngineOptions, Game};
 
@@ -31,11 +31,11 @@ pub fn bench(game: &Game) -> Result<BenchResult, EngineError> {
         ..EngineOptions::default()
     };
     let mut engine = Engine::new(options)?;
-    let family = game.family();
+    let family = plyforge_registry::family(game);
     let mut result = BenchResult {
         nodes: 0,
         elapsed: Duration::ZERO,
-        simd: plyforge_core::simd::Path::current().name(),
+        simd: plyforge_game::simd::Path::current().name(),
     };
     for case in family.bench {
         let variant: Game = format!("{}:{}", game.name(), case.keys).parse().expect("tested keys");

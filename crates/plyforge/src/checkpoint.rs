@@ -8,9 +8,9 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use plyforge_core::Stop;
-use plyforge_core::sealed::{Format, Unusable};
-use plyforge_core::solve::Journal;
+use plyforge_search::Stop;
+use plyforge_search::sealed::{Format, Unusable};
+use plyforge_search::solve::Journal;
 
 use crate::Position;
 
@@ -65,7 +65,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Reads the file, or creates it if it is missing or empty.
     pub fn open(path: &Path, position: &Position) -> Result<Self, CheckpointError> {
-        if !position.replay.has_solver() {
+        if !plyforge_registry::replay(position).has_solver() {
             return Err(CheckpointError::NoSolver { game: position.game().to_string() });
         }
         // A link is followed, not replaced.

@@ -6,13 +6,14 @@ use std::str::FromStr;
 use std::time::Instant;
 
 use fastrand::Rng;
-use plyforge_core::solve::Journal;
-use plyforge_core::text::excerpt;
-use plyforge_core::{Analysis, Goal, Progress, Request, Stop, classic, simd};
+use plyforge_game::simd;
+use plyforge_game::text::excerpt;
+use plyforge_search::solve::Journal;
+use plyforge_search::{Analysis, Goal, Progress, Request, Stop, classic};
 
-use crate::game::REGISTRY;
 use crate::tables::{self, Shelf};
 use crate::{Checkpoint, Game, Level, Position, machine};
+use plyforge_registry::REGISTRY;
 
 const DEFAULT_HASH_MB: usize = 256;
 /// Checking endgame tables may take one part in this of a time limit. Later requests do the rest.
@@ -103,7 +104,7 @@ impl Default for EngineOptions {
 impl EngineOptions {
     /// Refuses options that contradict each other, or that would have no effect on `game`.
     pub fn check(&self, game: &Game) -> Result<(), EngineError> {
-        self.check_choices(game.family().classic_evals)
+        self.check_choices(plyforge_registry::family(game).classic_evals)
     }
 
     fn check_choices(&self, evals: &[&str]) -> Result<(), EngineError> {
@@ -188,7 +189,7 @@ enum Role {
 /// depth limit starts it empty. With one thread, such a limit and the same hash size, the main engine
 /// at full strength always gives the same answer. Lower levels and the classic engine draw lots.
 pub struct Engine {
-    core: plyforge_core::Engine,
+    core: plyforge_search::Engine,
     kind: EngineKind,
     eval: Option<String>,
     book: bool,
@@ -203,7 +204,7 @@ pub struct Engine {
 
 impl Engine {
     /// The stack that a search may need, which is more than a spawned thread has by default.
-    pub const STACK_BYTES: usize = plyforge_core::STACK_BYTES;
+    pub const STACK_BYTES: usize = plyforge_search::STACK_BYTES;
 
     /// Builds an engine, if this machine can give what it asks for.
     pub fn new(options: EngineOptions) -> Result<Self, EngineError> {
@@ -224,7 +225,7 @@ impl Engine {
         }
         // A level below the top is to be the same everywhere, which threads would spoil.
         let threads = if level < Level::MAX { 1 } else { threads };
-        let core = plyforge_core::Engine::new(hash_mb << 20, threads)
+        let core = plyforge_search::Engine::new(hash_mb << 20, threads)
             .map_err(|_| EngineError::Memory { megabytes: hash_mb })?;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
         Ok(Self { core, kind, eval, book, level, rng, game: None, tables, shelf: None })
@@ -287,11 +288,12 @@ impl Engine {
         mut trace: impl FnMut(&str),
     ) -> Analysis {
         let (eval, rng) = (self.eval.as_deref(), &mut self.rng);
-        position.replay.run_classic(request, classic::Job { eval, rng, trace: Some(&mut trace) })
+        plyforge_registry::replay(position)
+            .run_classic(request, classic::Job { eval, rng, trace: Some(&mut trace) })
     }
 
     /// The core engine, with a table that holds nothing of any other game.
-    pub(crate) fn emptied(&mut self) -> &mut plyforge_core::Engine {
+    pub(crate) fn emptied(&mut self) -> &mut plyforge_search::Engine {
         self.game = None;
         self.core.forget();
         &mut self.core
@@ -307,7 +309,7 @@ impl Engine {
     ) -> Analysis {
         if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {
             let job = classic::Job { eval: self.eval.as_deref(), rng: &mut self.rng, trace: None };
-            return position.replay.run_classic(request, job);
+            return plyforge_registry::replay(position).run_classic(request, job);
         }
         if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
             self.core.forget();
@@ -321,9 +323,9 @@ impl Engine {
         self.core.lot = (plays && self.core.uses_book).then(|| self.rng.usize(..));
         let mut analysis = if level.is_naive() {
             let job = classic::Job { eval: None, rng: &mut self.rng, trace: None };
-            position.replay.run_classic(&limited, job)
+            plyforge_registry::replay(position).run_classic(&limited, job)
         } else {
-            position.replay.run(&mut self.core, &limited, progress, journal)
+            plyforge_registry::replay(position).run(&mut self.core, &limited, progress, journal)
         };
         level.choose(&mut analysis, &mut self.rng);
         analysis.lines.truncate(request.lines.max(1));
@@ -334,11 +336,13 @@ impl Engine {
     fn load_table(&mut self, position: &Position, request: &mut Request) {
         // What is on this disk must not change an answer that is to be the same everywhere.
         let Some(shelf) =
-            self.shelf.as_mut().filter(|_| !plyforge_core::is_repeatable(request.limits))
+            self.shelf.as_mut().filter(|_| !plyforge_search::is_repeatable(request.limits))
         else {
             return;
         };
-        let last = position.replay.endgames().map_or(0, |plan| plan.last_useful_layer());
+        let last = plyforge_registry::replay(position)
+            .endgames()
+            .map_or(0, |plan| plan.last_useful_layer());
         let (started, time) = (Instant::now(), request.limits.time);
         let has_time = || time.is_none_or(|time| started.elapsed() < time / LOADING_PARTS);
         if let Err(fault) = shelf.load(last, || has_time() && !request.stop.is_raised()) {

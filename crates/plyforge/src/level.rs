@@ -1,7 +1,7 @@
 //! Playing below full strength.
 
 use fastrand::Rng;
-use plyforge_core::{Analysis, Request};
+use plyforge_search::{Analysis, Request};
 
 /// For levels 1 to 9: the nodes searched, and the drop in winning chances that makes a move
 /// e times less likely to be chosen.

@@ -85,30 +85,25 @@ mod bench;
 mod checkpoint;
 pub mod custom;
 mod engine;
-mod erased;
-mod game;
 mod level;
 mod machine;
-mod position;
 pub mod record;
 pub mod review;
 pub mod tables;
 
 /// What an interface needs to draw a position and its last move, without knowing the rules.
 pub mod view {
-    pub use plyforge_core::view::{Axes, Board, Cell, Change, Grid, Pits, Run, Tally};
+    pub use plyforge_game::view::{Axes, Board, Cell, Change, Grid, Pits, Run, Tally};
 }
 
 pub use bench::{BenchResult, bench};
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use engine::{Engine, EngineError, EngineKind, EngineOptions};
-pub use game::{Game, GameError};
 pub use level::Level;
-pub use plyforge_core::text::{GameKey, MoveError, PositionError};
-pub use plyforge_core::{
-    Analysis, Bounds, GameResult, Goal, Limits, Line, Outcome, Player, Request, Stop, Unit, Verdict,
-};
-pub use position::Position;
+pub use plyforge_game::text::{GameKey, MoveError, PositionError};
+pub use plyforge_game::{GameResult, Outcome, Player};
+pub use plyforge_registry::{Game, GameError, Position};
+pub use plyforge_search::{Analysis, Bounds, Goal, Limits, Line, Request, Stop, Unit, Verdict};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

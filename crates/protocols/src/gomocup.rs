@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use plyforge::Game;
 use plyforge::view::{Cell, Grid};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 /// The `time_left` that means no limit, and the most that a brain's integers hold.
 pub const UNLIMITED_MS: u32 = i32::MAX as u32;

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::ops::RangeInclusive;
 
-use plyforge_web::Server;
+use plyforge_server::Server;
 
 use crate::failure::Failure;
 use crate::output;

@@ -2,8 +2,9 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use plyforge_core::search::{Candidate, Coverage, MAX_BONUS, Tree};
-use plyforge_core::{Game, GameResult, Player, Score, Unit, Valued};
+use plyforge_game::{Game, GameResult, Player};
+use plyforge_search::search::{Candidate, Coverage, MAX_BONUS, Tree};
+use plyforge_search::{Score, Unit, Valued};
 
 /// The estimate at which the odds of winning are e to 1.
 const ODDS_SCALE: f64 = 100.0;

@@ -46,7 +46,7 @@ pub trait Game: Clone + Hash + Send + Sync + 'static {
 
 /// The number of move sequences of exactly `depth` plies.
 pub fn perft<G: Game>(position: &G, depth: u32) -> u64 {
-    plyforge_core::perft(&Adapter(position.clone()), depth).expect("its moves are listed")
+    plyforge_game::perft(&Adapter(position.clone()), depth).expect("its moves are listed")
 }
 
 /// Answers a request as [`Engine::run_with_progress`] does, with the engine's threads and its hash

@@ -3,7 +3,7 @@
 //! A game is judged from its end, so the worth of the move played is known from what followed,
 //! proofs included. What remains is to find a better move, and to be as sure of that one.
 
-use plyforge_core::hindsight;
+use plyforge_search::hindsight;
 
 use super::{Judgement, Review};
 use crate::record::Record;

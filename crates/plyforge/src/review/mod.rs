@@ -159,7 +159,7 @@ impl Review {
                 mark[..1].to_uppercase(),
                 &mark[1..]
             );
-            record.remark(judgement.node, &comment);
+            record.add_comment(judgement.node, &comment);
             let length = judgement.before.plies().map_or(VARIATION_PLIES, |plies| plies as usize);
             let mut line = judgement.best_line.iter().take(length);
             line.try_fold(parent, |node, mv| record.play(node, mv).ok());

@@ -6,8 +6,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::sleep;
 use std::time::Duration;
 
-use plyforge_core::Stop;
-use plyforge_core::endgame::{Client, Halt, Layer, build_layer};
+use plyforge_search::Stop;
+use plyforge_search::endgame::{Client, Halt, Layer, build_layer};
 
 use super::file::{Part, Partial};
 use super::{PARTIAL, Table, TableError};

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use crc32fast::Hasher;
 use memmap2::Mmap;
-use plyforge_core::endgame::Layer;
-use plyforge_core::sealed::{Format, HEADER_BYTES, Unusable};
+use plyforge_search::endgame::Layer;
+use plyforge_search::sealed::{Format, HEADER_BYTES, Unusable};
 
 use super::{PARTIAL, TableError, failed};
 

@@ -23,7 +23,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use plyforge_core::endgame::Plan;
+use plyforge_search::endgame::Plan;
 
 use crate::Game;
 pub use build::Progress;
@@ -132,7 +132,9 @@ pub struct Table {
 impl Table {
     /// The table for `game` among those in `folder`.
     pub fn new(folder: &Path, game: &Game) -> Result<Self, TableError> {
-        let plan = game.start().replay.endgames().ok_or(TableError::Game { game: game.name() })?;
+        let plan = plyforge_registry::replay(&game.start())
+            .endgames()
+            .ok_or(TableError::Game { game: game.name() })?;
         let name = format!("{}:{}", game.name(), plan.keys());
         Ok(Self { path: folder.join(name.replace([':', ','], "_").replace('=', "-")), name, plan })
     }

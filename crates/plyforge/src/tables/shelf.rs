@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use plyforge_core::endgame::Layer;
+use plyforge_search::endgame::Layer;
 
 use super::file::Unchecked;
 use super::{Table, TableError};

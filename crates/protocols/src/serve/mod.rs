@@ -18,7 +18,7 @@ use std::io::{self, Read, Write};
 use std::str::FromStr;
 
 use plyforge::{Analysis, EngineError, EngineOptions, Game, GameError, Limits};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use crate::Protocol;
 pub use kgp::{KgpMode, connect};

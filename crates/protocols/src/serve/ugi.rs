@@ -6,7 +6,7 @@ use plyforge::{
     Analysis, EngineKind, Game, GameResult, Level, Limits, Line, Outcome, Player, Position, Unit,
     Verdict,
 };
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use super::output::Output;
 use super::passes::play_passing;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use insta::assert_snapshot;
 use plyforge::{EngineKind, Game, Level, Player};
-use plyforge_saved::{Concession, SavedGame, Seat, Shelf};
+use plyforge_session::{Concession, SavedGame, Seat, Shelf};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use plyforge::{Analysis, Engine, EngineOptions, Goal, Limits, Position, Request, Stop};
-use plyforge_saved::Seat;
+use plyforge_session::Seat;
 
 /// How long the full engine thinks when no limit is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);

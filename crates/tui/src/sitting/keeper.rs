@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use plyforge::Position;
 use plyforge::record::Format;
-use plyforge_saved::{GameId, SavedGame, Seat, Shelf};
+use plyforge_session::{GameId, SavedGame, Seat, Shelf};
 
 use super::log::Log;
 

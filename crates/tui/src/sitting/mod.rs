@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use plyforge::record::Record;
 use plyforge::{EngineKind, GameResult, Level, Position};
-use plyforge_saved::{SavedGame, Seat};
+use plyforge_session::{SavedGame, Seat};
 
 pub use command::{Command, LISTINGS, Listing};
 use engines::{Engines, Finding, Search};

@@ -1,7 +1,7 @@
 //! Carrying out what a player asks for.
 
 use plyforge::{Level, Player, Position};
-use plyforge_saved::{SavedGame, Seat};
+use plyforge_session::{SavedGame, Seat};
 
 use super::{Choice, Command, Event, Purpose, Sitting, only_move, state};
 use crate::text::turns;

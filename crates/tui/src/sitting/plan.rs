@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use plyforge::{EngineKind, EngineOptions, Game, Level, Limits, Player, Position};
-use plyforge_saved::{GameId, SavedGame, Seat, Shelf};
+use plyforge_session::{GameId, SavedGame, Seat, Shelf};
 
 use crate::text::wording;
 

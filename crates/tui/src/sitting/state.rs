@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use plyforge::{GameResult, Player, Position};
-use plyforge_saved::{Concession, Seat};
+use plyforge_session::{Concession, Seat};
 
 use super::{Purpose, Sitting, Thought};
 use crate::text::{moves, wording};

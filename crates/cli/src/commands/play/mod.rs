@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use plyforge::{Game, Level};
-use plyforge_saved::{GameId, Shelf, ShelfError};
+use plyforge_session::{GameId, Shelf, ShelfError};
 use plyforge_tui::screen;
 use plyforge_tui::sitting::{Plan, Seating, Sitting, Start};
 

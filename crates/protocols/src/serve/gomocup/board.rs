@@ -4,7 +4,7 @@
 //! and any stone may be taken back.
 
 use plyforge::{Game, Player, Position};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use crate::{Extent, Point};
 

@@ -6,7 +6,7 @@ mod info;
 mod swap2;
 
 use plyforge::{Analysis, Limits};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use super::output::Output;
 use super::session::{Found, Heed, Job, Session};

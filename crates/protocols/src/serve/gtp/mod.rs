@@ -5,7 +5,7 @@ mod timing;
 use std::cmp::Ordering;
 
 use plyforge::{Limits, Player, Position};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use super::output::Output;
 use super::passes::{play_as, turn_of};

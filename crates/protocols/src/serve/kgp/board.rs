@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use plyforge::view::Change;
 use plyforge::{Game, Position};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use crate::serve::with_keys;
 

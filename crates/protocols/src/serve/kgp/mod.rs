@@ -8,7 +8,7 @@ use std::io;
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use super::session::Session;
 use super::{AUTHOR, Config, Error, NAME, VERSION, read_number};

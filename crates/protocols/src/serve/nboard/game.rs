@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use plyforge::{Game, Player, Position};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use crate::Clock;
 use crate::serve::passes::{is_pass, play_as};

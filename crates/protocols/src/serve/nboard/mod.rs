@@ -3,7 +3,7 @@
 mod game;
 
 use plyforge::{Analysis, Limits, Position, Verdict};
-use plyforge_core::text::excerpt;
+use plyforge_game::text::excerpt;
 
 use super::output::Output;
 use super::session::{Heed, Job, Session};

@@ -1,0 +1,16 @@
+//! Internal to Plyforge: what a game is, apart from any search. Programs should use the `plyforge`
+//! crate.
+//!
+//! A game implements [`Game`] (rules), [`text::Notation`] and [`view::Visible`].
+
+mod game;
+pub mod hash;
+mod perft;
+mod player;
+pub mod simd;
+pub mod text;
+pub mod view;
+
+pub use game::Game;
+pub use perft::perft;
+pub use player::{GameResult, Outcome, Player};

@@ -1,0 +1,36 @@
+//! Internal to Plyforge: Gomoku and Renju. Programs should use the `plyforge` crate.
+
+mod classic;
+mod notation;
+mod rules;
+mod search;
+pub mod training;
+mod view;
+
+use plyforge_lines::eval::network::ODDS_SCALE;
+use plyforge_lines::tree::ThreatTree;
+use plyforge_search::solve::NoSolver;
+use plyforge_search::{BenchCase, Playable, Unit, Valued};
+
+pub use rules::Gomoku;
+
+impl Valued for Gomoku {
+    const UNIT: Unit = Unit::Engine;
+
+    fn odds_scale(&self) -> f64 {
+        ODDS_SCALE.into()
+    }
+}
+
+impl Playable for Gomoku {
+    type Classic = classic::GomokuClassic;
+    type Tree = ThreatTree<search::Board>;
+    type Solver = NoSolver<Self>;
+
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase::search("", "h8 i9 j8 i8 i7 g9", 15),
+        BenchCase::search("rule=renju", "h8 h9 j10 g9 i9 g7", 14),
+        BenchCase::search("size=infinite", "0:0 1:1 -1:2 2:0", 15),
+        BenchCase::search("rule=caro", "h8 i9 g10 j8", 14),
+    ];
+}

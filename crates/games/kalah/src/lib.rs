@@ -1,0 +1,52 @@
+//! Internal to Plyforge: Kalah. Programs should use the `plyforge` crate.
+
+mod classic;
+mod endgame;
+mod eval;
+mod notation;
+mod rules;
+mod search;
+mod solver;
+pub mod training;
+mod view;
+
+use plyforge_game::Game;
+use plyforge_search::endgame::Plan;
+use plyforge_search::{BenchCase, Playable, Unit, Valued};
+
+pub use rules::Kalah;
+
+impl Valued for Kalah {
+    const UNIT: Unit = Unit::Margin("stone");
+
+    fn odds_scale(&self) -> f64 {
+        // The more stones are in play, the less a lead says.
+        50.0 + 40.0 * f64::from(self.rows.stones()).sqrt()
+    }
+
+    fn value_ceiling(&self) -> i32 {
+        i32::from(self.rows.stones() + self.stores[0] + self.stores[1])
+    }
+
+    fn final_value(&self) -> i32 {
+        debug_assert!(self.result().is_some());
+        self.lead()
+    }
+}
+
+impl Playable for Kalah {
+    type Classic = classic::KalahClassic;
+    type Tree = search::KalahTree;
+    type Solver = solver::KalahSolver;
+
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase::search("", "start", 16),
+        BenchCase::search("pits=12,stones=12", "start", 10),
+        BenchCase::search("stones=4,sowing=avalanche", "start", 12),
+        BenchCase::solve("pits=5,stones=4", "start"),
+    ];
+
+    fn endgames(&self) -> Option<Box<dyn Plan>> {
+        Some(Box::new(endgame::Endgames::new(self)))
+    }
+}

@@ -1,0 +1,115 @@
+//! The exact solver.
+//!
+//! Inside it a position is its pits alone, and its value is the mover's *share*: how many of the
+//! stones still in play end in the mover's store. Positions that differ only in their stores or in
+//! who moves are so solved once.
+
+mod layout;
+mod negamax;
+mod ordering;
+mod packed;
+mod survey;
+
+use plyforge_search::solve::{Answer, Solver, Test, Worker};
+use plyforge_search::{Bounds, Score, Stopped};
+
+use crate::rules::{Capture, Kalah, Rows};
+use layout::{Layout, Wide};
+use packed::Packed;
+
+/// By pits a side, the stones in play that a typical solve takes about a second for.
+const STONES_IN_REACH: [u16; 12] = [288, 288, 130, 68, 50, 41, 34, 30, 26, 23, 21, 20];
+/// With this many stones more than that, a solve is long enough for early bounds to be welcome.
+const LONG_SOLVE_STONES: u16 = 10;
+/// How far from the guess, in stones of margin, a long solve tests first.
+const SCOUTING: [i32; 2] = [24, 12];
+
+/// Solves every rule set and size, on the fastest layout that the root fits.
+pub struct KalahSolver(Box<dyn AnyLayout>);
+
+/// The search, with its layout erased.
+trait AnyLayout: Sync {
+    /// The margin to expect from the stones in play, in hundredths of a stone.
+    fn guess(&self, rows: &Rows) -> i32;
+
+    /// Tests whether the mover's share is at least `need`.
+    fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped>;
+}
+
+impl<L: Layout> AnyLayout for L {
+    fn guess(&self, rows: &Rows) -> i32 {
+        self.outlook(&self.load(rows)).prospects
+    }
+
+    fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped> {
+        negamax::test(self, rows, need, worker)
+    }
+}
+
+impl Solver for KalahSolver {
+    type Game = Kalah;
+
+    fn new(root: &Kalah) -> Option<Self> {
+        let rules = root.rules;
+        let packable = u8::try_from(root.rows.stones()).ok();
+        Some(Self(match (rules.pits, packable) {
+            (3, Some(stones)) => Box::new(Packed::<3>::new(rules, stones)),
+            (4, Some(stones)) => Box::new(Packed::<4>::new(rules, stones)),
+            (5, Some(stones)) => Box::new(Packed::<5>::new(rules, stones)),
+            (6, Some(stones)) => Box::new(Packed::<6>::new(rules, stones)),
+            (7, Some(stones)) => Box::new(Packed::<7>::new(rules, stones)),
+            (8, Some(stones)) => Box::new(Packed::<8>::new(rules, stones)),
+            _ => Box::new(Wide::new(rules)),
+        }))
+    }
+
+    fn is_in_reach(&self, position: &Kalah) -> bool {
+        position.rows.stones() <= reach(position)
+    }
+
+    fn horizon(&self, position: &Kalah) -> u32 {
+        // Every move shortens the sum of the stones' distances to the end of their rows, at first
+        // `pits` a stone at most. Only a lap lengthens it: by `pits * (pits + 1)` a stone stored.
+        let pits = u32::from(position.rules.pits);
+        u32::from(position.rows.stones()) * pits * (pits + 2)
+    }
+
+    fn bounds(&self, position: &Kalah) -> Bounds {
+        let stones = position.rows.stones().into();
+        Bounds { lower: margin(position, 0), upper: margin(position, stones) }
+    }
+
+    /// MTD(f). A test costs more the nearer it is to the value, and leaves much of the next one's
+    /// proof in the table, so it pays to walk from a guess a step at a time.
+    fn next_threshold(&self, position: &Kalah, known: Bounds, _: &[Test]) -> i32 {
+        let guess = position.lead() + self.0.guess(&position.rows) / Score::PER_UNIT;
+        let is_long = position.rows.stones() > reach(position) + LONG_SOLVE_STONES;
+        let mut scouts = SCOUTING.into_iter().flat_map(|far| [guess - far, guess + far]);
+        let scout = scouts.find(|&it| is_long && known.lower < it && it <= known.upper);
+        scout.unwrap_or(guess.max(known.lower + 1).min(known.upper))
+    }
+
+    fn test(
+        &self,
+        position: &Kalah,
+        threshold: i32,
+        worker: &mut Worker<'_>,
+    ) -> Result<Answer<u8>, Stopped> {
+        let need = (threshold - margin(position, 0) + 1).div_euclid(2);
+        Ok(match self.0.test(&position.rows, need, worker)? {
+            Answer::AtLeast(share, pit) => Answer::AtLeast(margin(position, share), pit),
+            Answer::AtMost(share) => Answer::AtMost(margin(position, share)),
+        })
+    }
+}
+
+fn reach(position: &Kalah) -> u16 {
+    let stones = STONES_IN_REACH[usize::from(position.rules.pits) - 1];
+    // With no captures, the stones stay in play for much longer.
+    if position.rules.capture == Capture::None { stones * 2 / 3 } else { stones }
+}
+
+/// The final margin of a mover who gets `share` of the stones in play.
+fn margin(position: &Kalah, share: i32) -> i32 {
+    position.lead() + 2 * share - i32::from(position.rows.stones())
+}

@@ -1,0 +1,41 @@
+//! Internal to Plyforge: Pente and Keryo-Pente. Programs should use the `plyforge` crate.
+
+mod book;
+mod classic;
+mod notation;
+mod rules;
+mod search;
+pub mod training;
+mod view;
+
+use plyforge_game::view::Cell;
+use plyforge_lines::eval::network::ODDS_SCALE;
+use plyforge_lines::tree::ThreatTree;
+use plyforge_search::solve::NoSolver;
+use plyforge_search::{BenchCase, Playable, Score, Unit, Valued};
+
+pub use rules::Pente;
+
+impl Valued for Pente {
+    const UNIT: Unit = Unit::Engine;
+
+    fn odds_scale(&self) -> f64 {
+        ODDS_SCALE.into()
+    }
+}
+
+impl Playable for Pente {
+    type Classic = classic::PenteClassic;
+    type Tree = ThreatTree<search::Board>;
+    type Solver = NoSolver<Self>;
+
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase::search("", "K10 L9 N10 L11", 13),
+        BenchCase::search("", "K10 K9 K13 L10 M11 J8 H7 L12", 12),
+        BenchCase::search("variant=keryo", "K10 L11 G10 J9 H12 M10", 12),
+    ];
+
+    fn book_moves(&self) -> Vec<(Cell, Score)> {
+        book::moves(self)
+    }
+}

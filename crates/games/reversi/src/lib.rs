@@ -1,0 +1,56 @@
+//! Internal to Plyforge: Reversi. Programs should use the `plyforge` crate.
+
+mod bitboard;
+mod classic;
+mod eval;
+mod notation;
+mod rules;
+mod search;
+mod solver;
+pub mod training;
+mod view;
+
+use plyforge_search::{BenchCase, Playable, Unit, Valued};
+
+use bitboard::{SQUARES, count};
+pub use rules::Reversi;
+
+impl Valued for Reversi {
+    const UNIT: Unit = Unit::Margin("disc");
+
+    fn odds_scale(&self) -> f64 {
+        eval::CALIBRATION.odds_scale(count(self.discs.empty()), false)
+    }
+
+    fn value_ceiling(&self) -> i32 {
+        SQUARES
+    }
+
+    fn final_value(&self) -> i32 {
+        self.discs.final_margin()
+    }
+}
+
+impl Playable for Reversi {
+    type Classic = classic::ReversiClassic;
+    type Tree = search::ReversiTree;
+    type Solver = solver::ReversiSolver<'static>;
+
+    /// Positions from self-play: searches with 60, 44 and 32 empty squares, and solves with 20.
+    const BENCH: &'static [BenchCase] = &[
+        BenchCase::search("", "start", 14),
+        BenchCase::search(
+            "",
+            "-----------------O--XXX---OXX-----XOXO--OOOXOO-----OXO---------- X",
+            12,
+        ),
+        BenchCase::search(
+            "",
+            "-----O------OO----XOOO--X-XXOO--XXXOOOO-XXXXOOO---XXXX----X--X-- X",
+            12,
+        ),
+        BenchCase::solve("", "--OX------XX----XXXXXXO-XOOOXXXXXOOXOOOOXXOOOX--X-OOXO---OOOOOO- X"),
+        BenchCase::solve("", "--XXXXX---OOOX--XOXOOO---XOXOO-O--XOXO-OXXXOXOXO--XOXX---XXXXXX- X"),
+        BenchCase::solve("", "OO--X---XOOXXX--OOOOXOX-OOXXXXXX-OOXXO--OOOOXO----XXOX----XXXXX- X"),
+    ];
+}

@@ -1,0 +1,170 @@
+//! Where type parameters end: any game's position behind one trait, with moves as text.
+
+use plyforge_game::text::{self, MoveError, PositionError, Replay};
+use plyforge_game::view::{Board, Change, Tally};
+use plyforge_game::{GameResult, Player, perft};
+use plyforge_search::classic::Classic;
+use plyforge_search::endgame::Plan;
+use plyforge_search::solve::{Journal, Solver};
+use plyforge_search::{Analysis, Engine, Playable, Progress, Request, classic};
+
+/// A position with its history. [`crate::Position`] documents the methods.
+#[allow(missing_docs)]
+pub trait AnyReplay: Send + Sync {
+    fn duplicate(&self) -> Box<dyn AnyReplay>;
+    /// Reads a position's text, taking this one as the start.
+    fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError>;
+    /// A position's setup and moves, not yet judged.
+    fn cut<'a>(&self, text: &'a str) -> (Option<&'a str>, Result<Vec<String>, PositionError>);
+    fn setup(&self) -> String;
+    fn origin(&self) -> Option<String>;
+    fn ply(&self) -> usize;
+    fn moves(&self) -> Vec<String>;
+    fn mover(&self) -> Player;
+    fn result(&self) -> Option<GameResult>;
+    fn has_countless_moves(&self) -> bool;
+    fn listed_moves(&self) -> Vec<String>;
+    fn forced_pass(&self) -> Option<String>;
+    fn forbidden(&self) -> Vec<String>;
+    fn score(&self) -> Option<Tally>;
+    fn board(&self) -> Board;
+    fn last_change(&self) -> Option<Change>;
+    fn play(&mut self, text: &str) -> Result<String, MoveError>;
+    fn undo(&mut self) -> Option<String>;
+    fn perft(&self, depth: u32) -> Option<u64>;
+    fn classic_depth(&self) -> u32;
+    fn has_solver(&self) -> bool;
+    fn endgames(&self) -> Option<Box<dyn Plan>>;
+    fn run(
+        &self,
+        engine: &mut Engine,
+        request: &Request,
+        progress: Progress<'_, String>,
+        journal: Option<&mut dyn Journal>,
+    ) -> Analysis;
+    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis;
+}
+
+fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>) -> Vec<String> {
+    moves.into_iter().map(|mv| position.write_move(mv)).collect()
+}
+
+impl<G: Playable> AnyReplay for Replay<G> {
+    fn duplicate(&self) -> Box<dyn AnyReplay> {
+        Box::new(self.clone())
+    }
+
+    fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError> {
+        Ok(Box::new(text::read_position(&self.position, text)?))
+    }
+
+    fn cut<'a>(&self, text: &'a str) -> (Option<&'a str>, Result<Vec<String>, PositionError>) {
+        text::cut_position(&self.position, text)
+    }
+
+    fn setup(&self) -> String {
+        self.position.setup()
+    }
+
+    fn origin(&self) -> Option<String> {
+        self.origin.as_ref().map(G::setup)
+    }
+
+    fn ply(&self) -> usize {
+        self.history.len()
+    }
+
+    fn moves(&self) -> Vec<String> {
+        write_all(&self.position, self.history.iter().map(|&(mv, _)| mv))
+    }
+
+    fn mover(&self) -> Player {
+        self.position.mover()
+    }
+
+    fn result(&self) -> Option<GameResult> {
+        self.position.result()
+    }
+
+    fn has_countless_moves(&self) -> bool {
+        self.position.has_countless_moves()
+    }
+
+    fn listed_moves(&self) -> Vec<String> {
+        write_all(&self.position, self.position.moves())
+    }
+
+    fn forced_pass(&self) -> Option<String> {
+        self.position.forced_pass().map(|pass| self.position.write_move(pass))
+    }
+
+    fn forbidden(&self) -> Vec<String> {
+        write_all(&self.position, self.position.forbidden())
+    }
+
+    fn score(&self) -> Option<Tally> {
+        self.position.score()
+    }
+
+    fn board(&self) -> Board {
+        self.position.board()
+    }
+
+    fn last_change(&self) -> Option<Change> {
+        let (mv, undo) = self.history.last()?.clone();
+        let mut before = self.position.clone();
+        before.undo(mv, undo);
+        Some(before.change(mv))
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, MoveError> {
+        let mv = text::read_move(&self.position, text.trim(), self.history.len() + 1)?;
+        self.history.push((mv, self.position.make(mv)));
+        Ok(self.position.write_move(mv))
+    }
+
+    fn undo(&mut self) -> Option<String> {
+        let (mv, undo) = self.history.pop()?;
+        self.position.undo(mv, undo);
+        Some(self.position.write_move(mv))
+    }
+
+    fn perft(&self, depth: u32) -> Option<u64> {
+        perft(&self.position, depth)
+    }
+
+    fn classic_depth(&self) -> u32 {
+        G::Classic::new(&self.position, None, 0).depth()
+    }
+
+    fn has_solver(&self) -> bool {
+        G::Solver::new(&self.position).is_some()
+    }
+
+    fn endgames(&self) -> Option<Box<dyn Plan>> {
+        self.position.endgames()
+    }
+
+    fn run(
+        &self,
+        engine: &mut Engine,
+        request: &Request,
+        progress: Progress<'_, String>,
+        journal: Option<&mut dyn Journal>,
+    ) -> Analysis {
+        let position = &self.position;
+        let written = |it: Analysis<G::Move>| it.map_moves(|&mv| position.write_move(mv));
+        written(match progress {
+            Some(tell) => {
+                engine.resume(position, request, Some(&mut |it| tell(written(it))), journal)
+            }
+            None => engine.resume(position, request, None, journal),
+        })
+    }
+
+    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis {
+        let last_move = self.history.last().map(|&(mv, _)| mv);
+        classic::run::<G::Classic>(&self.position, last_move, request, job)
+            .map_moves(|&mv| self.position.write_move(mv))
+    }
+}

@@ -1,0 +1,13 @@
+//! Internal to Plyforge: games by name, and their positions without type parameters. Programs should
+//! use the `plyforge` crate.
+//!
+//! `plyforge` exports [`Game`] and [`Position`], so what only the other crates need is a free
+//! function here and not a method.
+
+mod erased;
+mod game;
+mod position;
+
+pub use erased::AnyReplay;
+pub use game::{Family, Game, GameError, REGISTRY, family, given_keys};
+pub use position::{Position, replay};

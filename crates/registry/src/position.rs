@@ -1,0 +1,179 @@
+//! A game in progress.
+
+use std::fmt;
+
+use plyforge_game::text::MoveError;
+use plyforge_game::view::{Board, Change, Grid, Pits, Tally};
+use plyforge_game::{GameResult, Player};
+
+use crate::Game;
+use crate::erased::AnyReplay;
+
+/// A position, with the moves that led to it. It is displayed as [`Game::position`] reads it.
+///
+/// ```
+/// let mut position = "reversi".parse::<plyforge::Game>()?.start();
+/// position.play("F5")?;
+/// assert_eq!(position.score().map(|discs| discs.counts), Some([4, 1]));
+/// assert_eq!(position.undo().as_deref(), Some("f5"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Position {
+    game: Game,
+    replay: Box<dyn AnyReplay>,
+}
+
+/// The way from a position to its game's engine and notation.
+pub fn replay(position: &Position) -> &dyn AnyReplay {
+    &*position.replay
+}
+
+impl Position {
+    pub(crate) fn new(game: Game, replay: Box<dyn AnyReplay>) -> Self {
+        Self { game, replay }
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The position reached, as a setup. Pente's opening rule does not apply to a setup.
+    pub fn setup(&self) -> String {
+        self.replay.setup()
+    }
+
+    /// The setup that the moves start from; `None` for the usual start.
+    pub fn origin(&self) -> Option<String> {
+        self.replay.origin()
+    }
+
+    /// The moves played, passes included.
+    pub fn moves(&self) -> Vec<String> {
+        self.replay.moves()
+    }
+
+    /// How many moves have been played since the origin. A pass is one, and so is each sowing.
+    pub fn ply(&self) -> usize {
+        self.replay.ply()
+    }
+
+    /// Who moves next; `None` once the game is over. Turns need not alternate.
+    pub fn to_move(&self) -> Option<Player> {
+        self.result().is_none().then(|| self.replay.mover())
+    }
+
+    /// Whose view an analysis takes: the player to move or, in a finished game, who would have.
+    pub fn viewpoint(&self) -> Player {
+        self.replay.mover()
+    }
+
+    /// How the game ended; `None` while it goes on.
+    pub fn result(&self) -> Option<GameResult> {
+        self.replay.result()
+    }
+
+    /// The legal moves; `None` on the infinite board, where they are countless.
+    pub fn legal_moves(&self) -> Option<Vec<String>> {
+        (!self.replay.has_countless_moves()).then(|| self.replay.listed_moves())
+    }
+
+    /// The legal moves, and on the infinite board those near the stones.
+    pub fn nearby_moves(&self) -> Vec<String> {
+        self.replay.listed_moves()
+    }
+
+    /// The pass, when it is the only move.
+    pub fn forced_pass(&self) -> Option<String> {
+        self.replay.forced_pass()
+    }
+
+    /// The empty points that are fouls for the mover under Renju.
+    pub fn forbidden(&self) -> Vec<String> {
+        self.replay.forbidden()
+    }
+
+    /// The discs on the board, the stores, or the stones captured; `None` in other games.
+    pub fn score(&self) -> Option<Tally> {
+        self.replay.score()
+    }
+
+    /// The board, for drawing.
+    pub fn board(&self) -> Board {
+        self.replay.board()
+    }
+
+    /// The board of a game that is played on a grid.
+    pub fn grid(&self) -> Option<Grid> {
+        if let Board::Grid(grid) = self.board() { Some(grid) } else { None }
+    }
+
+    /// The board of a game that is played on pits.
+    pub fn pits(&self) -> Option<Pits> {
+        if let Board::Pits(pits) = self.board() { Some(pits) } else { None }
+    }
+
+    /// What the last move did.
+    pub fn last_change(&self) -> Option<Change> {
+        self.replay.last_change()
+    }
+
+    /// Plays one move, and returns it in the standard spelling. A refusal changes nothing.
+    ///
+    /// Unlike [`Game::position`], it does not supply a forced pass that is left out.
+    pub fn play(&mut self, mv: &str) -> Result<String, MoveError> {
+        self.replay.play(mv)
+    }
+
+    /// Passes, which is legal only in Reversi, for a player who has no other move.
+    pub fn pass(&mut self) -> Result<(), MoveError> {
+        self.play("pass").map(drop)
+    }
+
+    /// Takes back the last move, and returns it.
+    pub fn undo(&mut self) -> Option<String> {
+        self.replay.undo()
+    }
+
+    /// The number of move sequences of exactly `depth` plies; `None` on the infinite board.
+    pub fn perft(&self, depth: u32) -> Option<u64> {
+        self.replay.perft(depth)
+    }
+
+    /// The plies that the classic engine searches from here if a request sets no limit.
+    pub fn classic_depth(&self) -> u32 {
+        self.replay.classic_depth()
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        Self::new(self.game.clone(), self.replay.duplicate())
+    }
+}
+
+/// Equal positions have the same rules, origin and moves. To ignore the way, compare their setups.
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.game == other.game && self.origin() == other.origin() && self.moves() == other.moves()
+    }
+}
+
+impl Eq for Position {}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.origin(), self.moves().join(" ")) {
+            (None, moves) if moves.is_empty() => formatter.write_str("start"),
+            (None, moves) => formatter.write_str(&moves),
+            (Some(origin), moves) if moves.is_empty() => formatter.write_str(&origin),
+            (Some(origin), moves) => write!(formatter, "{origin} moves {moves}"),
+        }
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Position({} {self})", self.game)
+    }
+}

@@ -1,0 +1,44 @@
+//! Carrying a verdict back through the moves of a game.
+
+use crate::analysis::LEAST_DOUBT;
+use crate::{Score, Verdict};
+use plyforge_game::Outcome;
+
+/// The worth of a move to its player, from the verdict on the position after it.
+pub fn of_move(after: Verdict, moves_again: bool) -> Verdict {
+    let sign = if moves_again { 1 } else { -1 };
+    let longer = |plies: Option<u32>| plies.map(|plies| plies + 1);
+    match after {
+        Verdict::Exact { value, plies } => {
+            Verdict::Exact { value: sign * value, plies: longer(plies) }
+        }
+        Verdict::Proven { outcome, value, plies } => Verdict::Proven {
+            outcome: Outcome::of_value(sign * (outcome as i32 - Outcome::Draw as i32)),
+            value: sign * value,
+            plies: longer(plies),
+        },
+        Verdict::Estimate { .. } if moves_again => after,
+        Verdict::Estimate { value, win_chance } => {
+            Verdict::Estimate { value: -value, win_chance: 1.0 - win_chance }
+        }
+    }
+}
+
+/// The verdict on a position from the best of some of its moves. Only a win stays proven.
+pub fn of_position(best_known: Verdict) -> Verdict {
+    match best_known {
+        Verdict::Exact { value: value @ 1.., plies } => {
+            Verdict::Proven { outcome: Outcome::Win, value, plies }
+        }
+        Verdict::Proven { outcome: Outcome::Win, .. } => best_known,
+        _ => Verdict::Estimate {
+            value: best_known.value(),
+            win_chance: best_known.win_chance().max(LEAST_DOUBT),
+        },
+    }
+}
+
+/// The worth of a foul, which loses on the spot.
+pub fn of_foul() -> Verdict {
+    Verdict::Proven { outcome: Outcome::Loss, value: Score::loss_in(1).get(), plies: Some(1) }
+}

@@ -1,0 +1,54 @@
+//! What ties a game's parts together.
+
+use crate::classic::Classic;
+use crate::endgame::Plan;
+use crate::search::Tree;
+use crate::solve::Solver;
+use crate::{Score, Valued};
+use plyforge_game::text::Notation;
+use plyforge_game::view::Visible;
+
+/// A whole game: rules, notation, view and engine.
+pub trait Playable: Notation + Visible + Valued {
+    /// The plain engine that serves as a baseline.
+    type Classic: Classic<Game = Self>;
+    /// What the heuristic search walks.
+    type Tree: Tree<Game = Self>;
+    /// The exact solver, or [`NoSolver`](crate::solve::NoSolver).
+    type Solver: Solver<Game = Self>;
+    /// A second or so of typical work.
+    const BENCH: &'static [BenchCase];
+
+    /// The moves of an opening book of estimates, each good enough to play, with their values.
+    fn book_moves(&self) -> Vec<(Self::Move, Score)> {
+        Vec::new()
+    }
+
+    /// How to build the endgame table of these rules, if the solver reads one.
+    fn endgames(&self) -> Option<Box<dyn Plan>> {
+        None
+    }
+}
+
+/// One position of a game's benchmark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BenchCase {
+    /// The game's keys: `width=8,height=5`.
+    pub keys: &'static str,
+    /// The position.
+    pub position: &'static str,
+    /// The depth to search to, or `None` to solve.
+    pub depth: Option<u32>,
+}
+
+impl BenchCase {
+    /// A search to `depth`.
+    pub const fn search(keys: &'static str, position: &'static str, depth: u32) -> Self {
+        Self { keys, position, depth: Some(depth) }
+    }
+
+    /// A solve.
+    pub const fn solve(keys: &'static str, position: &'static str) -> Self {
+        Self { keys, position, depth: None }
+    }
+}

@@ -1,0 +1,231 @@
+//! Records on their way to the page and back.
+
+use plyforge::record::{Entry, Format, Node, ReadError, Reader, Record};
+use plyforge::{Game, Player, Stop};
+use plyforge_session::is_bookkeeping;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::messages::{Concession, Contents, Ending, Exported, Listed, Sheet, Step};
+use crate::{Refusable, reason, view};
+
+/// The tag of a game in which each player has the other's usual colour.
+const COLOURS: (&str, &str) = ("colours", "swapped");
+/// In the order in which the page offers them.
+const FORMATS: [Format; 9] = {
+    use Format::*;
+    [Jsonl, Sgf, Pgn, Ggf, Psq, Sav, Moves, Obf, Svg]
+};
+/// How many games of a file are listed at once.
+const PAGE: usize = 100;
+
+/// What is wanted of an uploaded file.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    /// For records that name no game.
+    game: Option<String>,
+    /// One game, by its place in the file.
+    number: Option<usize>,
+    /// Lists the games that come after this number.
+    after: usize,
+    /// Lists only the games whose entry has all these words.
+    find: String,
+}
+
+pub fn is_swapped(record: &Record) -> bool {
+    record.tags.get(COLOURS.0).is_some_and(|it| it == COLOURS.1)
+}
+
+pub fn set_swapped(record: &mut Record, swapped: bool) {
+    record.tags.extend(swapped.then(|| (COLOURS.0.to_owned(), COLOURS.1.to_owned())));
+}
+
+impl Ending {
+    pub fn of(record: &Record) -> Option<Self> {
+        let by = plyforge_session::Concession::of(record).map(|how| match how {
+            plyforge_session::Concession::Resignation => Concession::Resignation,
+            plyforge_session::Concession::Time => Concession::Time,
+        });
+        record.result().map(|result| Self { winner: view::winner(result), by })
+    }
+}
+
+impl Sheet {
+    pub fn new(record: &Record, warnings: Vec<String>) -> Refusable<Box<Self>> {
+        let text = record.write(Format::Jsonl).map_err(reason)?.text;
+        let mut head: Map<String, Value> = serde_json::from_str(&text).map_err(reason)?;
+        head.retain(|name, _| !["moves", "comments", "variations"].contains(&name.as_str()));
+        let date = record.date.iter().map(|date| ["date".to_owned(), date.clone()]);
+        let tags =
+            record.tags.iter().filter(|&(name, _)| !is_bookkeeping(name) && name != COLOURS.0);
+        Ok(Box::new(Self {
+            game: record.game().to_string(),
+            position: record.position(Node::START).to_string(),
+            swapped: is_swapped(record),
+            head: Value::Object(head).to_string(),
+            players: record.players.clone(),
+            facts: date.chain(tags.map(|(name, text)| [name.clone(), text.clone()])).collect(),
+            ending: Ending::of(record),
+            comment: record.comment(Node::START).to_owned(),
+            steps: steps(record, true),
+            warnings,
+        }))
+    }
+}
+
+/// The moves, depth first. It does not recurse, as variations may nest 10,000 deep.
+pub fn steps(record: &Record, with_variations: bool) -> Vec<Step> {
+    let (mut position, mut steps) = (record.position(Node::START), Vec::new());
+    let width = if with_variations { usize::MAX } else { 1 };
+    let children = |node, index: usize, ply: usize| {
+        record.children(node).iter().take(width).rev().map(move |&child| (child, index, ply))
+    };
+    let mut waiting: Vec<_> = children(Node::START, 0, 0).collect();
+    while let Some((node, parent, ply)) = waiting.pop() {
+        while position.ply() > ply {
+            position.undo();
+        }
+        let (mv, player) =
+            (record.last_move(node).unwrap_or_default(), position.viewpoint().index());
+        let (comment, foul) = (record.comment(node).to_owned(), position.play(mv).is_err());
+        steps.push(Step { parent, r#move: mv.to_owned(), player, comment, foul });
+        waiting.extend(children(node, steps.len(), ply + 1));
+    }
+    steps
+}
+
+/// The first game of a text.
+pub fn read_one(bytes: &[u8]) -> Refusable<Record> {
+    let entry = Reader::new(bytes, None).next().ok_or("it holds no game")?;
+    Ok(entry.map_err(reason)?.record)
+}
+
+/// A record in each format that can hold it.
+pub fn export(record: &Record) -> Vec<Exported> {
+    let write = |format: Format| {
+        let written = record.write(format).ok()?;
+        Some(Exported { format: format.to_string(), text: written.text, lacks: written.left_out })
+    };
+    FORMATS.into_iter().filter_map(write).collect()
+}
+
+pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Contents> {
+    let game = wanted.game.as_deref().map(str::parse::<Game>).transpose().map_err(reason)?;
+    let find = wanted.find.to_lowercase();
+    let mut entries =
+        Reader::new(bytes, game).zip(1..).take_while(|_| !stop.is_raised()).peekable();
+    let (mut games, mut fault) = (Vec::new(), None);
+    while let Some((entry, number)) = entries.next() {
+        let is_wanted =
+            wanted.number.map_or(number == 1 && entries.peek().is_none(), |it| it == number);
+        let listed = match entry {
+            Err(ReadError::Ambiguous { games, .. }) => return Ok(Contents::Ambiguous { games }),
+            Ok(entry) if is_wanted => {
+                return Ok(Contents::One { sheet: Sheet::new(&entry.record, entry.warnings)? });
+            }
+            Err(ReadError::Game { reason, .. }) if is_wanted => return Err(reason),
+            Err(error) if is_wanted => return Err(error.to_string()),
+            _ if wanted.number.is_some() || number <= wanted.after => continue,
+            Ok(entry) => listed(&entry),
+            Err(ReadError::Game { reason, .. }) => {
+                Listed { number, title: "Unreadable".to_owned(), detail: reason, readable: false }
+            }
+            Err(error) => {
+                fault = Some(error.to_string());
+                break;
+            }
+        };
+        let text = format!("{number} {} {}", listed.title, listed.detail).to_lowercase();
+        if find.split_whitespace().all(|word| text.contains(word)) {
+            games.push(listed);
+        }
+        if games.len() == PAGE {
+            break;
+        }
+    }
+    match wanted.number {
+        Some(number) => Err(format!("there is no game {number}")),
+        None => Ok(Contents::Many { games, more: entries.peek().is_some(), fault }),
+    }
+}
+
+fn listed(entry: &Entry) -> Listed {
+    let (record, game) = (&entry.record, entry.record.game());
+    let name = |it: Player| record.players[it.index()].as_deref().unwrap_or(game.side(it));
+    let result =
+        record.result().map(|it| view::winner(it).map_or("½–½", |it| ["1–0", "0–1"][it]));
+    let length = match record.moves().len() {
+        1 => "1 move".to_owned(),
+        count => format!("{count} moves"),
+    };
+    let event = record.tags.get("event").map(String::as_str);
+    let parts = [Some(game.title()), result, Some(&length), event, record.date.as_deref()];
+    Listed {
+        number: entry.number,
+        title: Player::BOTH.map(name).join(" – "),
+        detail: parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+        readable: true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn open(text: &str, wanted: Selection) -> Refusable<Contents> {
+        import(text.as_bytes(), &wanted, &Stop::new())
+    }
+
+    #[test]
+    fn variations_know_their_parents_and_their_players() {
+        let text = "(;GM[4]SZ[15];B[hh](;W[ig]C[Usual.];B[ii])(;W[hg]))";
+        let Ok(Contents::One { sheet }) = open(text, Selection::default()) else { panic!() };
+        let steps: Vec<_> =
+            sheet.steps.iter().map(|it| (it.parent, &*it.r#move, it.player)).collect();
+        assert_eq!(steps, [(0, "h8", 0), (1, "i9", 1), (2, "i7", 0), (1, "h9", 1)]);
+        assert_eq!(sheet.steps[1].comment, "Usual.");
+    }
+
+    #[test]
+    fn a_tag_is_hidden_only_if_it_serves_to_resume_the_game() {
+        let mut record = read_one(b"f5 d6").unwrap();
+        let names = ["colours", "seat1", "seating", "termination", "time_left2"];
+        record.tags.extend(names.map(|name| (name.to_owned(), "x".to_owned())));
+        assert_eq!(Sheet::new(&record, Vec::new()).unwrap().facts, [["seating", "x"]]);
+    }
+
+    #[test]
+    fn a_game_of_one_move_is_listed_in_the_singular() {
+        let text = "(;GM[4]SZ[15];B[hh])(;GM[4]SZ[15];B[hh];W[ig])";
+        let Ok(Contents::Many { games, .. }) = open(text, Selection::default()) else { panic!() };
+        let details: Vec<_> = games.iter().map(|it| &it.detail).collect();
+        assert_eq!(details, ["Gomoku · 1 move", "Gomoku · 2 moves"]);
+    }
+
+    #[test]
+    fn a_file_of_many_is_listed_by_the_page_searched_and_picked_from() {
+        let game = |name: &str| format!("(;GM[4]SZ[15]PB[{name}];B[hh])\n");
+        let text = game("Engine A").repeat(PAGE) + &game("Engine Z") + "(;GM[4]SZ[15];B[hh];W[hh])";
+        let numbers = |wanted| match open(&text, wanted) {
+            Ok(Contents::Many { games, more, .. }) => {
+                (games.iter().map(|it| (it.number, it.readable)).collect::<Vec<_>>(), more)
+            }
+            _ => panic!(),
+        };
+        let (first, more) = numbers(Selection::default());
+        assert_eq!((first.len(), more), (PAGE, true));
+        let rest = numbers(Selection { after: PAGE, ..Selection::default() });
+        assert_eq!(rest, (vec![(101, true), (102, false)], false));
+        assert_eq!(
+            numbers(Selection { find: "z engine".into(), ..Selection::default() }).0,
+            [(101, true)]
+        );
+
+        let pick = |number| open(&text, Selection { number: Some(number), ..Selection::default() });
+        let Ok(Contents::One { sheet }) = pick(101) else { panic!() };
+        assert_eq!(sheet.players[0].as_deref(), Some("Engine Z"));
+        assert!(pick(102).err().unwrap().contains("move 2"));
+        assert_eq!(pick(103).err().unwrap(), "there is no game 103");
+    }
+}

@@ -1,0 +1,148 @@
+//! The HTTP server: the page's files, the WebSocket, and records that are too large for that.
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::{Query, State, WebSocketUpgrade};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use plyforge::{Engine, Stop};
+use plyforge_page::Page;
+use plyforge_session::Shelf;
+use serde::Serialize;
+use tokio::sync::Semaphore;
+
+use crate::desk::Desk;
+use crate::lanes::{Chores, Leash};
+use crate::records::{self, Selection};
+use crate::store::Store;
+use crate::{Refusable, connection, guard, reason};
+
+const MOST_TABS: usize = 128;
+/// `web/page/socket.js` has this figure too.
+const MOST_MESSAGE_BYTES: usize = 1 << 20;
+/// `web/page/records.js` has this figure too.
+const MOST_UPLOAD_MB: usize = 64;
+const UPLOADS_AT_ONCE: usize = 2;
+const UPLOAD_TIME: Duration = Duration::from_secs(60);
+const MEDIA_TYPES: [(&str, &str); 4] = [
+    (".html", "text/html; charset=utf-8"),
+    (".css", "text/css; charset=utf-8"),
+    (".js", "text/javascript; charset=utf-8"),
+    (".svg", "image/svg+xml"),
+];
+
+struct Shared {
+    desk: Arc<Desk>,
+    tabs: Arc<Semaphore>,
+    /// Taken before a body is read, so that it bounds the memory too.
+    uploads: Semaphore,
+    readers: Chores,
+}
+
+/// The server of the board, which has its port but does not answer yet.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+impl Server {
+    /// Takes a port; any free one if it is 0.
+    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { address: listener.local_addr()?, listener })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Answers until the process ends. Games are saved in the user's data folder.
+    pub fn run(self) -> io::Result<()> {
+        let shared = Shared {
+            desk: Arc::new(Desk::new(Store::new(Shelf::default_folder().map(Shelf::new)))),
+            tabs: Arc::new(Semaphore::new(MOST_TABS)),
+            uploads: Semaphore::new(UPLOADS_AT_ONCE),
+            readers: Chores::new(UPLOADS_AT_ONCE),
+        };
+        let router = Router::new()
+            .route("/socket", get(socket))
+            .route("/import", post(import))
+            .route("/export", post(export))
+            .fallback(get(file))
+            .layer(middleware::from_fn_with_state(self.address.ip(), guard::screen))
+            .with_state(Arc::new(shared));
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_all().thread_stack_size(Engine::STACK_BYTES).build()?.block_on(async {
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            // Small messages must not wait to be joined by more.
+            axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), router).await
+        })
+    }
+}
+
+async fn file(uri: Uri) -> Response {
+    let wanted = uri.path().strip_prefix('/').filter(|it| !it.is_empty()).unwrap_or("index.html");
+    let media = MEDIA_TYPES.into_iter().find(|(ending, _)| wanted.ends_with(ending));
+    // Only a name from the list is opened, never the request's own text.
+    let file = Page::iter().find(|name| name == wanted).and_then(|name| Page::get(&name));
+    match media.zip(file) {
+        Some(((_, media), file)) => ([(header::CONTENT_TYPE, media)], file.data).into_response(),
+        None => (StatusCode::NOT_FOUND, "There is no such page.").into_response(),
+    }
+}
+
+async fn socket(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -> Response {
+    let Ok(seat) = shared.tabs.clone().try_acquire_owned() else {
+        return (StatusCode::SERVICE_UNAVAILABLE, "too many tabs are open").into_response();
+    };
+    let upgrade = upgrade.max_message_size(MOST_MESSAGE_BYTES).max_frame_size(MOST_MESSAGE_BYTES);
+    upgrade.on_upgrade(async move |socket| {
+        connection::serve(shared.desk.clone(), socket).await;
+        drop(seat);
+    })
+}
+
+async fn import(
+    State(shared): State<Arc<Shared>>,
+    Query(wanted): Query<Selection>,
+    body: Body,
+) -> Response {
+    upload(&shared, body, move |bytes, stop| records::import(bytes, &wanted, stop)).await
+}
+
+async fn export(State(shared): State<Arc<Shared>>, body: Body) -> Response {
+    upload(&shared, body, |bytes, _| Ok(records::export(&records::read_one(bytes)?))).await
+}
+
+async fn upload<T: Serialize>(
+    shared: &Shared,
+    body: Body,
+    work: impl FnOnce(&[u8], &Stop) -> Refusable<T> + Send + 'static,
+) -> Response {
+    let _turn = shared.uploads.acquire().await;
+    let read = axum::body::to_bytes(body, MOST_UPLOAD_MB << 20);
+    let bytes = match tokio::time::timeout(UPLOAD_TIME, read).await {
+        Ok(Ok(bytes)) => bytes,
+        Ok(Err(_)) => {
+            let refusal = format!("a file may have up to {MOST_UPLOAD_MB} MB");
+            return (StatusCode::PAYLOAD_TOO_LARGE, refusal).into_response();
+        }
+        Err(_) => return (StatusCode::REQUEST_TIMEOUT, "the file did not arrive").into_response(),
+    };
+    let leash = Leash::default();
+    let stop = leash.0.clone();
+    let answer = move || serde_json::to_string(&work(&bytes, &stop)?).map_err(reason);
+    match shared.readers.run(answer).await {
+        Ok(json) => ([(header::CONTENT_TYPE, "application/json")], json).into_response(),
+        Err(refusal) => (StatusCode::UNPROCESSABLE_ENTITY, refusal).into_response(),
+    }
+}

@@ -1,0 +1,130 @@
+//! Rules, notation and view, checked along random games.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use plyforge_game::text::{Notation, read_position};
+use plyforge_game::view::{Board, Change, Visible};
+
+use crate::{position, random_game};
+
+/// Opening rules belong to the move count, which a setup leaves out.
+const OPENING_PLIES: usize = 3;
+const MAX_PLIES: usize = 400;
+
+/// Checks, along `games` random games under `keys`, that undo restores, text round-trips, keys
+/// follow positions, the view follows moves, and mangled text is refused without a panic.
+pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
+    let start: G = position(keys, "start");
+    let mut setups_by_key = HashMap::new();
+    for seed in 0..games {
+        let mut rng = Rng::with_seed(seed);
+        let moves = random_game(&start, MAX_PLIES, &mut rng);
+        let mut position = start.clone();
+        let mut trail = Vec::new();
+        for (ply, &mv) in moves.iter().enumerate() {
+            check_move(&position, mv);
+            trail.push((snapshot(&position), position.make(mv)));
+            assert_eq!(position.moves().is_empty(), position.result().is_some());
+            if ply >= OPENING_PLIES {
+                check_setup(&start, &position, &mut setups_by_key);
+            }
+        }
+        let list: Vec<String> = moves.iter().map(|&mv| start.write_move(mv)).collect();
+        for text in
+            [list.join(" "), list.join(",").to_uppercase(), format!("[{}].", list.join(", "))]
+        {
+            let replay = read_position(&start, &text).unwrap_or_else(|e| panic!("{text}: {e}"));
+            assert_eq!(snapshot(&replay.position), snapshot(&position), "{keys}: {text}");
+        }
+        check_mangled(&start, &list.join(" "), &mut rng);
+        check_mangled(&start, &position.setup(), &mut rng);
+        for (&mv, (before, undo)) in moves.iter().zip(trail).rev() {
+            position.undo(mv, undo);
+            assert_eq!(snapshot(&position), before, "{keys}: undoing {mv:?}");
+        }
+    }
+}
+
+fn sorted_moves<G: Notation>(position: &G) -> Vec<String> {
+    let mut moves: Vec<_> =
+        position.moves().into_iter().map(|mv| position.write_move(mv)).collect();
+    moves.sort();
+    moves
+}
+
+/// All that can be seen of a position.
+fn snapshot<G: Notation + Visible>(position: &G) -> (String, u64, Vec<String>) {
+    let state = format!("{} {:?} {:?}", position.setup(), position.result(), position.score());
+    (state, position.key(), sorted_moves(position))
+}
+
+fn check_move<G: Notation + Visible>(position: &G, mv: G::Move) {
+    let at = position.setup();
+    let moves = sorted_moves(position);
+    assert!(moves.is_sorted_by(|one, other| one < other), "{at}: a move is listed twice");
+    assert_eq!(position.count_moves(&mut Vec::new()), moves.len(), "{at}");
+    assert_eq!(position.read_move(&position.write_move(mv)), Ok(mv), "{at}");
+    assert!(position.forbidden().iter().all(|&foul| !moves.contains(&position.write_move(foul))));
+
+    let (Board::Grid(before), Board::Grid(after)) = (position.board(), position.after(mv).board())
+    else {
+        return;
+    };
+    let mut expected: HashMap<_, _> = before.stones.into_iter().collect();
+    if let Change::Place { cell, flipped, captured, .. } = position.change(mv) {
+        let mover = position.mover();
+        assert_eq!(expected.insert(cell, mover), None, "{at}: {mv:?} lands on a stone");
+        for cell in flipped.into_iter().flat_map(|run| run.cells) {
+            assert_eq!(expected.insert(cell, mover), Some(mover.other()), "{at}: {mv:?}");
+        }
+        for cell in captured.into_iter().flat_map(|run| run.cells) {
+            assert_eq!(expected.remove(&cell), Some(mover.other()), "{at}: {mv:?}");
+        }
+    }
+    assert_eq!(expected, after.stones.into_iter().collect(), "{at}: {mv:?}");
+}
+
+fn check_setup<G: Notation + Visible>(start: &G, position: &G, seen: &mut HashMap<u64, String>) {
+    let setup = position.setup();
+    assert!(G::is_setup(&setup), "{setup}");
+    let read = read_position(start, &setup).unwrap_or_else(|error| panic!("{setup}: {error}"));
+    assert_eq!(snapshot(&read.position), snapshot(position));
+    if position.result().is_none() {
+        let earlier = seen.entry(position.key()).or_insert_with(|| setup.clone());
+        assert_eq!(*earlier, setup, "two positions share a key");
+    }
+}
+
+/// Whatever is read from damaged text must be a position that can be written and read again.
+fn check_mangled<G: Notation>(start: &G, text: &str, rng: &mut Rng) {
+    const JUNK: [&str; 14] = [
+        "",
+        " ",
+        ",",
+        "/",
+        ":",
+        "=",
+        "-",
+        "0",
+        "9",
+        "x",
+        "é",
+        "\0",
+        "99999999999999999999",
+        " moves ",
+    ];
+    for _ in 0..20 {
+        let mut parts: Vec<&str> = text.split_inclusive(|_| true).collect();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..=parts.len());
+            let end = (at + rng.usize(..3)).min(parts.len());
+            parts.splice(at..end, [JUNK[rng.usize(..JUNK.len())]]);
+        }
+        let text = parts.concat();
+        match read_position(start, &text) {
+            Ok(replay) => assert!(read_position(start, &replay.position.setup()).is_ok(), "{text}"),
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Building and checking the opening book.
+//!
+//! The openings are solved ply by ply with one hash table. Every costly proof on the way goes into
+//! a ledger, however deep it lies, and the book is the part of the ledger that saves most nodes.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use plyforge_connect4::training::{Archive, Book, Expert, Position};
+use plyforge_search::{Bounds, Engine, Goal, Limits, Request, Stop};
+use rustc_hash::FxHashSet;
+
+use super::ledger::Ledger;
+use super::{read, write_whole};
+
+const CHECK_TABLE_BYTES: usize = 256 << 20;
+const SAVE_PERIOD: Duration = Duration::from_secs(180);
+/// An opening whose game lasts at least so many more plies is costly to solve alone, even where
+/// the shared table made it cheap.
+const LONG_GAME: i32 = 20;
+/// The nodes that such an opening is taken to save, on top of those that it took.
+const LONG_GAME_NODES: u64 = 30_000;
+
+#[derive(clap::Args)]
+pub struct BuildArgs {
+    /// The file that keeps the work between runs
+    ledger: PathBuf,
+    /// Where the book goes. It is written every few minutes, so the run may be ended at any time
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Solve all positions of up to so many stones
+    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u8).range(..=12))]
+    plies: u8,
+    /// Stop after so many minutes
+    #[arg(long)]
+    minutes: Option<u32>,
+    /// The most bytes that the book may take
+    #[arg(long, default_value_t = 3_000_000)]
+    bytes: usize,
+    /// The size of the hash table
+    #[arg(long, default_value_t = 2048, value_name = "MB")]
+    hash: u32,
+    /// How many openings to solve at a time
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    threads: u8,
+}
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    /// The book
+    book: PathBuf,
+    /// How many entries to solve
+    #[arg(long, default_value_t = 1000)]
+    count: usize,
+    /// Chooses the entries
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+/// The positions one move on, without repeats or mirror images. Relatives stay together.
+fn next_ply(positions: &[Position]) -> Vec<Position> {
+    let mut seen = FxHashSet::default();
+    let open = positions.iter().filter(|position| !position.is_won_at_once());
+    let children = open.flat_map(|it| it.safe_moves().map(|column| it.after(column)));
+    children.filter(|child| seen.insert(child.code())).collect()
+}
+
+/// Puts a position's value on record, and gives the nodes that took; nothing if `time` ran out.
+fn settle(position: &Position, ledger: &Ledger, engine: &Engine, time: Duration) -> Option<u64> {
+    let (code, plain) = (position.code()?, position.bounds());
+    let known = ledger.recall(code).map_or(plain, |recalled| recalled.within(plain));
+    let expert = Expert::new(Some(ledger));
+    let request = Request::new(Goal::Value).with_limits(Limits::default().with_time(time));
+    let (value, nodes) = engine.lend(&request, |crew| {
+        crew.alone(|worker| (expert.solve(position, known, worker), worker.meter.nodes()))
+    });
+    let value = value.ok()?;
+    let is_long = 44 - 2 * value.abs() - position.ply() as i32 >= LONG_GAME;
+    if known.lower < known.upper {
+        ledger.enter(code, Bounds::exactly(value), nodes + u64::from(is_long) * LONG_GAME_NODES);
+    }
+    Some(nodes)
+}
+
+pub fn build(args: &BuildArgs) -> Result<()> {
+    let ledger = if args.ledger.exists() { Ledger::load(&args.ledger)? } else { Ledger::default() };
+    let save = || {
+        ledger.save(&args.ledger)?;
+        let (book, least) = ledger.book(args.bytes);
+        println!("  a book of {} bytes, whose entries save {least} nodes or more", book.len());
+        write_whole(&args.out, &book)
+    };
+    // A path that cannot be written should fail before the work, not after it.
+    save()?;
+    let mut engine = Engine::new((args.hash as usize) << 20, 1)?;
+    engine.warm_up(&Stop::new());
+    let allowed = args.minutes.map_or(Duration::MAX, |it| Duration::from_secs(60 * u64::from(it)));
+    let (started, nodes) = (Instant::now(), AtomicU64::new(0));
+    let time_left = || allowed.saturating_sub(started.elapsed());
+    let mut positions = vec![Position::start()];
+    for ply in 0..=args.plies {
+        if ply > 0 {
+            positions = next_ply(&positions);
+        }
+        let next = AtomicUsize::new(0);
+        while next.load(Relaxed) < positions.len() && !time_left().is_zero() {
+            let saved = Instant::now();
+            let work = || {
+                while saved.elapsed() < SAVE_PERIOD
+                    && let Some(position) = positions.get(next.fetch_add(1, Relaxed))
+                    && let Some(spent) = settle(position, &ledger, &engine, time_left())
+                {
+                    nodes.fetch_add(spent, Relaxed);
+                }
+            };
+            std::thread::scope(|scope| (0..args.threads).for_each(|_| drop(scope.spawn(work))));
+            let (begun, all) = (next.load(Relaxed).min(positions.len()), positions.len());
+            println!("ply {ply}: {begun} of {all} positions, {} nodes", nodes.load(Relaxed));
+            save()?;
+        }
+    }
+    Ok(())
+}
+
+pub fn check(args: &CheckArgs) -> Result<()> {
+    let bytes = read(&args.book)?;
+    let book = Book::read(&bytes).with_context(|| format!("cannot use {}", args.book.display()))?;
+    let mut entries: Vec<_> = book.entries().collect();
+    ensure!(entries.is_sorted_by(|a, b| a.0 < b.0), "the entries are out of order");
+    fastrand::Rng::with_seed(args.seed).shuffle(&mut entries);
+    entries.truncate(args.count);
+    let expert = Expert::new(None);
+    let mut engine = Engine::new(CHECK_TABLE_BYTES, 1)?;
+    for &(code, Bounds { lower, upper }) in &entries {
+        let position =
+            Position::of_code(code).with_context(|| format!("{code:?} is no position"))?;
+        engine.forget();
+        let value = engine
+            .lend(&Request::new(Goal::Value), |crew| {
+                crew.alone(|worker| expert.solve(&position, position.bounds(), worker))
+            })
+            .map_err(|_| anyhow!("the solver stopped without a limit"))?;
+        ensure!((lower..=upper).contains(&value), "{code:?} is {value}, not {lower} to {upper}");
+    }
+    println!("{} of {} entries solved again: all agree", entries.len(), book.entries().len());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_ledger_spares_the_work_and_makes_a_book_that_passes_its_check() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, book) = (folder.path().join("ledger"), folder.path().join("book"));
+        let moves = [2, 2, 4, 5, 5, 1, 2, 2, 2, 4, 5, 4];
+        let position = moves.into_iter().fold(Position::start(), |it, column| it.after(column));
+        let solve = |ledger: &Ledger| {
+            settle(&position, ledger, &Engine::new(1 << 20, 1).unwrap(), Duration::MAX).unwrap()
+        };
+        let ledger = Ledger::default();
+        assert!(solve(&ledger) > 0);
+        ledger.save(&path).unwrap();
+        let ledger = Ledger::load(&path).unwrap();
+        assert_eq!(solve(&ledger), 0);
+
+        let check_book = |bytes: Vec<u8>| {
+            assert!(bytes.len() <= 40);
+            write_whole(&book, &bytes).unwrap();
+            check(&CheckArgs { book: book.clone(), count: 4, seed: 1 })
+        };
+        check_book(ledger.book(40).0).unwrap();
+        let wrong = vec![(position.code().unwrap(), Bounds::exactly(9))];
+        assert!(check_book(Book::write(wrong)).is_err());
+    }
+}

@@ -1,0 +1,97 @@
+//! The work done towards a book: the bounds of every position that was costly to prove.
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use plyforge_connect4::training::{Archive, Book, Code};
+use plyforge_search::Bounds;
+use plyforge_search::sealed::Format;
+use rustc_hash::FxHashMap;
+
+use super::{read, write_whole};
+
+const FORMAT: Format = Format { kind: *b"PFC4LDGR", version: 1 };
+const RECORD_BYTES: usize = 8 + 2 + 4;
+/// A proof of fewer nodes would never earn a place in a book.
+const LEAST_NODES: u64 = 4_000;
+
+#[derive(Clone, Copy)]
+struct Record {
+    lower: i8,
+    upper: i8,
+    /// The nodes that the record saves.
+    nodes: u32,
+}
+
+impl Record {
+    fn bounds(self) -> Bounds {
+        Bounds { lower: self.lower.into(), upper: self.upper.into() }
+    }
+}
+
+#[derive(Default)]
+pub struct Ledger(Mutex<FxHashMap<Code, Record>>);
+
+impl Ledger {
+    fn records(&self) -> MutexGuard<'_, FxHashMap<Code, Record>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        let bytes = read(path)?;
+        let contents =
+            FORMAT.open(&bytes).with_context(|| format!("cannot use {}", path.display()))?;
+        let (rows, rest) = contents.as_chunks::<RECORD_BYTES>();
+        ensure!(rest.is_empty(), "{} ends in the middle of a record", path.display());
+        let mut records = FxHashMap::default();
+        for (at, row) in (1..).zip(rows) {
+            let [code @ .., lower, upper, a, b, c, d] = *row;
+            let (code, nodes) = (Code(u64::from_le_bytes(code)), u32::from_le_bytes([a, b, c, d]));
+            let record = Record { lower: lower as i8, upper: upper as i8, nodes };
+            ensure!(record.lower <= record.upper, "record {at} of {} is bad", path.display());
+            records.insert(code, record);
+        }
+        Ok(Self(Mutex::new(records)))
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let mut bytes = Vec::new();
+        for (code, record) in self.records().iter() {
+            bytes.extend(code.0.to_le_bytes());
+            bytes.extend([record.lower as u8, record.upper as u8]);
+            bytes.extend(record.nodes.to_le_bytes());
+        }
+        write_whole(path, &FORMAT.seal(&bytes))
+    }
+
+    /// Adds to what is on record, however little it cost.
+    pub fn enter(&self, code: Code, bounds: Bounds, nodes: u64) {
+        let mut records = self.records();
+        let record = records.entry(code).or_insert(Record { lower: -99, upper: 99, nodes: 0 });
+        record.lower = record.lower.max(bounds.lower as i8);
+        record.upper = record.upper.min(bounds.upper as i8);
+        record.nodes = record.nodes.saturating_add(nodes.try_into().unwrap_or(u32::MAX));
+    }
+
+    /// The book of the records that save most, and the nodes that the least of them saves.
+    pub fn book(&self, bytes: usize) -> (Vec<u8>, u32) {
+        let mut records: Vec<_> = self.records().iter().map(|(&code, &it)| (code, it)).collect();
+        records.sort_unstable_by_key(|&(code, record)| (std::cmp::Reverse(record.nodes), code));
+        records.truncate(Book::capacity(bytes));
+        let least = records.last().map_or(0, |(_, record)| record.nodes);
+        (Book::write(records.into_iter().map(|(code, it)| (code, it.bounds())).collect()), least)
+    }
+}
+
+impl Archive for Ledger {
+    fn recall(&self, code: Code) -> Option<Bounds> {
+        self.records().get(&code).map(|record| record.bounds())
+    }
+
+    fn note(&self, code: Code, bounds: Bounds, nodes: u64) {
+        if nodes >= LEAST_NODES {
+            self.enter(code, bounds, nodes);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Pente's opening book, grown along the lines that lose least.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use plyforge_game::Game;
+use plyforge_game::text::{Notation, Options};
+use plyforge_game::view::Cell;
+use plyforge_pente::Pente;
+use plyforge_pente::training::{SYMMETRIES, image};
+use plyforge_search::{Engine, Goal, Request};
+use rayon::prelude::*;
+
+use crate::learning::{progress, write_whole};
+
+const VARIANTS: [&str; 2] = ["pente", "keryo"];
+const HASH_BYTES: usize = 128 << 20;
+/// How many different moves of a position are valued, and followed as the opponent's.
+const BREADTH: usize = 5;
+/// How far below the best a move's value may be for the book to play it.
+const MARGIN: f64 = 35.0;
+/// What a ply adds to the loss of a line, so that the book grows broad before it grows deep.
+const PLY_LOSS: i64 = 40;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The book to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Positions for each variant
+    #[arg(long, default_value_t = 40)]
+    positions: usize,
+    /// Nodes for each position
+    #[arg(long, default_value_t = 500_000)]
+    nodes: u64,
+}
+
+/// The key of the position after these moves, the same for all its images.
+fn class(start: &Pente, played: &[Cell]) -> u64 {
+    let key =
+        |symmetry| played.iter().fold(start.clone(), |it, &mv| it.after(image(mv, symmetry))).key();
+    (0..SYMMETRIES).map(key).min().unwrap_or_default()
+}
+
+/// The best moves that are not images of each other, with their values.
+fn search(engine: &mut Engine, start: &Pente, played: &[Cell], nodes: u64) -> Vec<(Cell, f64)> {
+    let position = played.iter().fold(start.clone(), |it, &mv| it.after(mv));
+    let is_same = |&symmetry: &u8| played.iter().all(|&mv| image(mv, symmetry) == mv);
+    let images = (0..SYMMETRIES).filter(is_same).count();
+    let mut request = Request::new(Goal::BestMove).with_lines(BREADTH * images);
+    request.limits.nodes = Some(nodes * images as u64);
+    let (analysis, mut seen) = (engine.run(&position, &request, None), HashSet::new());
+    let moves = analysis.lines.iter().map(|line| (line.pv[0], line.verdict.value()));
+    moves
+        .filter(|&(mv, _)| seen.insert(class(start, &[played, &[mv]].concat())))
+        .take(BREADTH)
+        .collect()
+}
+
+fn grow(variant: &str, args: &Args) -> Result<String> {
+    let (start, _) = Options::apply::<Pente>(&format!("variant={variant}"))?;
+    let mut engine = Engine::new(HASH_BYTES, 1)?;
+    let bar = progress(args.positions as u64, variant.to_owned());
+    let (mut waiting, mut seen) = (BinaryHeap::from([(Reverse(0), start.moves())]), HashSet::new());
+    let mut text = String::new();
+    while seen.len() < args.positions
+        && let Some((Reverse(loss), played)) = waiting.pop()
+    {
+        if !seen.insert(class(&start, &played)) {
+            continue;
+        }
+        let moves = search(&mut engine, &start, &played, args.nodes);
+        let best = moves.first().context("the book has reached the end of a game")?.1;
+        for &(mv, value) in &moves {
+            let loss = loss + PLY_LOSS + (best - value) as i64;
+            waiting.push((Reverse(loss), [&played[..], &[mv]].concat()));
+        }
+        let played: Vec<String> = played.iter().map(|&mv| start.write_move(mv)).collect();
+        let good = moves.iter().filter(|(_, value)| best - value <= MARGIN);
+        let good: Vec<String> =
+            good.map(|&(mv, value)| format!("{} {value}", start.write_move(mv))).collect();
+        text += &format!("{variant} {}: {}\n", played.join(" "), good.join(", "));
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    Ok(text)
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let text: Result<String> = VARIANTS.par_iter().map(|variant| grow(variant, args)).collect();
+    write_whole(&args.out, text?.as_bytes())?;
+    eprintln!("wrote {}", args.out.display());
+    Ok(())
+}

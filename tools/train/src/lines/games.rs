@@ -1,0 +1,133 @@
+//! Self-play from level random openings, labelled by temporal differences (Watkins's Q(λ)).
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use plyforge_game::Game;
+use plyforge_game::text::Options;
+use plyforge_game::view::Cell;
+use plyforge_lines::eval::network::{Network, ODDS_SCALE};
+use plyforge_lines::grid::distance;
+use plyforge_lines::training::Pupil;
+use plyforge_search::search::Attempt;
+use plyforge_search::{Engine, Goal, Request, Score};
+
+use super::Syllabus;
+use super::sample::Sample;
+use crate::learning::draw;
+
+/// The nodes after which a move's search begins no new depth, at the start and the end of a run.
+const NODES: [f32; 2] = [30.0, 300.0];
+const HASH_BYTES: usize = 1 << 20;
+/// Most games are broken off after this many plies, as a long fight teaches no more than a new one.
+const USUAL_PLIES: usize = 50;
+/// The part of the games that are played out.
+const PLAYED_OUT: f32 = 0.1;
+/// The most random stones in an opening.
+const OPENING_STONES: u32 = 8;
+/// Of how many random moves the last of an opening is the most level.
+const LEVELLING_TRIES: usize = 12;
+/// The part of the moves that are drawn by the network's chances, for the player who is behind and
+/// for the one who is ahead. A mistake of the leader's keeps the game instructive.
+const EXPLORATION: [f32; 2] = [0.03, 0.15];
+/// How much of a label comes from the next position's label, and not from the search.
+const LAMBDA: f32 = 0.65;
+
+pub fn play<S: Syllabus>(
+    network: &Arc<Network>,
+    games: u32,
+    done: f32,
+    rng: &mut Rng,
+) -> Vec<Sample> {
+    let mut engine = Engine::new(HASH_BYTES, 1).expect("a megabyte can be had");
+    let odds: Vec<u32> = S::VARIANTS.iter().map(|&(_, _, odds)| odds).collect();
+    let nodes = (NODES[0] + (NODES[1] - NODES[0]) * done) as u64;
+    let mut samples = Vec::new();
+    for _ in 0..games {
+        let (keys, side, _) = S::VARIANTS[draw(&odds, rng)];
+        let (position, _) = Options::apply::<S::Game>(keys).expect("the keys are valid");
+        let pupil = Pupil::new(&position, network.clone());
+        let mut lesson = Lesson::<S> { position, pupil, side, rng };
+        lesson.open();
+        engine.forget();
+        samples.extend(engine.lend(&Request::new(Goal::BestMove), |crew| {
+            crew.alone(|worker| lesson.play_out(&mut worker.attempt(), nodes))
+        }));
+    }
+    samples
+}
+
+fn chance(score: Score) -> f32 {
+    1.0 / (1.0 + (-score.get() as f32 / ODDS_SCALE).clamp(-20.0, 20.0).exp())
+}
+
+struct Lesson<'a, S: Syllabus> {
+    position: S::Game,
+    pupil: Pupil<S::Board>,
+    side: i32,
+    rng: &'a mut Rng,
+}
+
+impl<S: Syllabus> Lesson<'_, S> {
+    fn play(&mut self, cell: Cell) {
+        self.position.make(cell);
+        self.pupil.play(cell);
+    }
+
+    fn open(&mut self) {
+        let margin = if self.rng.f32() < S::OFF_CENTRE { 1 } else { self.side / 2 - 1 };
+        let [x, y] = [(); 2].map(|()| self.rng.i32(margin..self.side - margin));
+        let stones = self.rng.u32(1..=OPENING_STONES);
+        let radius = self.rng.u32(2..=4);
+        for left in (0..=stones).rev() {
+            let mut near = self.position.moves();
+            near.retain(|&cell| distance(cell, Cell { x, y }) <= radius);
+            let tries = self.rng.choose_multiple(near, if left == 0 { LEVELLING_TRIES } else { 1 });
+            let level = tries.into_iter().min_by_key(|&it| self.pupil.estimate_after(it).abs());
+            level.into_iter().for_each(|cell| self.play(cell));
+        }
+    }
+
+    fn play_out(&mut self, attempt: &mut Attempt<'_, '_>, nodes: u64) -> Vec<Sample> {
+        // Each with its sample, its searched value, and whether the best move was played.
+        let mut turns = Vec::new();
+        let most = if self.rng.f32() < PLAYED_OUT { usize::MAX } else { USUAL_PLIES };
+        while turns.len() < most && self.pupil.decided().is_none() {
+            let choices = self.pupil.choices();
+            if let [(only, _)] = choices[..] {
+                self.play(only);
+                turns.push(None);
+                continue;
+            }
+            let Some((score, best)) = self.pupil.think(attempt, nodes) else { break };
+            let (turn, pupil) = ((self.position.mover(), self.pupil.context()), &self.pupil);
+            let cells = choices.iter().map(|&(cell, _)| cell);
+            let sample = Sample::new(self.side, turn, |cell| pupil.at(cell), cells, best);
+            let is_ahead = score > Score::ZERO;
+            let explores =
+                !score.counts_plies() && self.rng.f32() < EXPLORATION[usize::from(is_ahead)];
+            let chosen = if explores { self.draw_move(&choices) } else { best };
+            turns.push(Some((sample, chance(score), chosen == best && !score.counts_plies())));
+            self.play(chosen);
+        }
+        let mut label = self.pupil.decided().map(chance);
+        let mut samples = Vec::new();
+        for turn in turns.into_iter().rev() {
+            label = label.map(|later| 1.0 - later);
+            if let Some((mut sample, searched, looks_ahead)) = turn {
+                let later = label.filter(|_| looks_ahead).unwrap_or(searched);
+                sample.value = searched + LAMBDA * (later - searched);
+                label = Some(sample.value);
+                samples.push(sample);
+            }
+        }
+        samples
+    }
+
+    /// Unlikely moves come oftener than the network expects, as the search must judge them too.
+    fn draw_move(&mut self, choices: &[(Cell, f32)]) -> Cell {
+        let odds: Vec<u32> =
+            choices.iter().map(|(_, it)| 1 + (it.powf(0.7) * 1e4) as u32).collect();
+        choices[draw(&odds, self.rng)].0
+    }
+}

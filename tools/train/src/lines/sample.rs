@@ -1,0 +1,169 @@
+//! A position with its labels, and what the network makes of it.
+
+use bytemuck::{Pod, Zeroable};
+use plyforge_game::Player;
+use plyforge_game::view::Cell;
+use plyforge_lines::eval::network::{Context, Features, HIDDEN, Network, TOTAL_SCALE, WIDTH, dot};
+use plyforge_lines::eval::pattern::{CENTRES, Pattern, Patterns, SIGHT, is_counted};
+use plyforge_lines::grid::{Content, DIRECTIONS, cells};
+use plyforge_lines::window::Window;
+
+/// The side of the largest board.
+const SIDE: usize = 20;
+/// The mark of an empty point that the search could choose. The others are places in [`CENTRES`].
+const CHOICE: u8 = 3;
+/// The side of a grid with room around any board for what its stones can see.
+const PADDED: usize = SIDE + 2 * SIGHT;
+
+/// A position with the mover as the first player.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sample {
+    /// The mover's expected score, from 0 to 1.
+    pub value: f32,
+    /// Two bits a point.
+    marks: [[u8; SIDE / 4]; SIDE],
+    side: u8,
+    pub context: Context,
+    best: [u8; 2],
+    pub stones: u16,
+}
+
+impl Sample {
+    /// The position on a square board, as yet with no value. `best` is one of the `choices`.
+    pub fn new(
+        side: i32,
+        (mover, context): (Player, Context),
+        at: impl Fn(Cell) -> Content,
+        choices: impl Iterator<Item = Cell>,
+        best: Cell,
+    ) -> Self {
+        let best_place = [best.x as u8, best.y as u8];
+        let mut sample = Self { side: side as u8, context, best: best_place, ..Self::zeroed() };
+        for cell in cells(side, side) {
+            if let Content::Stone(player) = at(cell) {
+                sample.mark(cell, if player == mover { 1 } else { 2 });
+                sample.stones += 1;
+            }
+        }
+        choices.chain([best]).for_each(|cell| sample.mark(cell, CHOICE));
+        sample
+    }
+
+    fn mark(&mut self, cell: Cell, mark: u8) {
+        self.marks[cell.x as usize][cell.y as usize / 4] |= mark << (2 * (cell.y % 4));
+    }
+
+    #[inline(always)]
+    fn mark_at(&self, x: usize, y: usize) -> u8 {
+        self.marks[x][y / 4] >> (2 * (y % 4)) & 3
+    }
+}
+
+/// The windows of a padded board's points.
+type Grid = [[Window; 4]; PADDED * PADDED];
+
+/// Shows `content` at a place of the padded grid to the points in sight of it.
+#[inline(always)]
+fn show(grid: &mut Grid, place: usize, content: Content) {
+    for (line, (across, up)) in DIRECTIONS.into_iter().enumerate() {
+        let step = across as isize * PADDED as isize + up as isize;
+        for gap in 0..SIGHT {
+            for (side, sign) in [(0, 1), (1, -1)] {
+                let seer = place.wrapping_add_signed(sign * step * (gap as isize + 1));
+                if let Some(windows) = grid.get_mut(seer) {
+                    windows[line] = windows[line].toggled(side, gap, content);
+                }
+            }
+        }
+    }
+}
+
+/// A point that the network counts.
+pub struct Counted {
+    pub features: Features,
+    /// Each line's [`Pattern::class`].
+    pub classes: [u16; 4],
+}
+
+/// The network's work on one sample, kept for the way back.
+pub struct Pass {
+    /// By side of the board.
+    empty_grids: Vec<Grid>,
+    pub points: Vec<Counted>,
+    /// The places of the choices among the `points`, and of the best.
+    pub choices: Vec<usize>,
+    pub best: Option<usize>,
+    pub inputs: [f32; WIDTH],
+    pub first: [f32; HIDDEN],
+    pub second: [f32; HIDDEN],
+}
+
+impl Pass {
+    pub fn new() -> Self {
+        let empty_grid = |side: usize| {
+            let (mut grid, board) = ([[Window::default(); 4]; _], SIGHT..SIGHT + side);
+            for place in 0..PADDED * PADDED {
+                if !board.contains(&(place / PADDED)) || !board.contains(&(place % PADDED)) {
+                    show(&mut grid, place, Content::Edge);
+                }
+            }
+            grid
+        };
+        Self {
+            empty_grids: (0..=SIDE).map(empty_grid).collect(),
+            points: Vec::new(),
+            choices: Vec::new(),
+            best: None,
+            inputs: [0.0; _],
+            first: [0.0; _],
+            second: [0.0; _],
+        }
+    }
+
+    /// The score that the network expects for the mover.
+    #[inline(always)]
+    pub fn run(&mut self, network: &Network, sample: &Sample) -> f32 {
+        let side = usize::from(sample.side);
+        let place = |x: usize, y: usize| (x + SIGHT) * PADDED + y + SIGHT;
+        let content = |mark: u8| CENTRES[usize::from(mark % CHOICE)];
+        let mut grid = self.empty_grids[side];
+        for x in 0..side {
+            for y in (0..side).filter(|&y| content(sample.mark_at(x, y)) != Content::Empty) {
+                show(&mut grid, place(x, y), content(sample.mark_at(x, y)));
+            }
+        }
+        self.points.clear();
+        self.choices.clear();
+        self.best = None;
+        let mut totals = [0; WIDTH];
+        for x in 0..side {
+            for y in 0..side {
+                let (mark, windows) = (sample.mark_at(x, y), grid[place(x, y)]);
+                if !is_counted(content(mark), windows) {
+                    continue;
+                } else if mark == CHOICE {
+                    self.choices.push(self.points.len());
+                    self.best = self
+                        .best
+                        .or((sample.best == [x as u8, y as u8]).then_some(self.points.len()));
+                }
+                let (mut classes, mut patterns) = ([0; 4], Patterns::NOTHING);
+                for (line, window) in windows.into_iter().enumerate() {
+                    let pattern = Pattern::new(content(mark), window);
+                    (classes[line], patterns) =
+                        (pattern.class() as u16, patterns.with(line, pattern));
+                }
+                let features = network.features(patterns);
+                for (total, feature) in totals.iter_mut().zip(features.0) {
+                    *total += i32::from(feature);
+                }
+                self.points.push(Counted { features, classes });
+            }
+        }
+        self.inputs = totals.map(|total| total as f32 * TOTAL_SCALE);
+        self.first = network.head.first_layer(&self.inputs, sample.context);
+        self.second = network.head.second_layer(&self.first);
+        1.0 / (1.0 + (-dot(&self.second, &network.head.value)).exp())
+    }
+}

@@ -1,0 +1,325 @@
+//! The network in floating point, and its fitting.
+//!
+//! A sample touches few rows of the first layer, so those take a plain gradient step each, the
+//! longer the rarer the row is. The heads take RMSProp steps on small batches.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
+use fastrand::Rng;
+use plyforge_game::dispatch;
+use plyforge_game::simd::Isa;
+use plyforge_reversi::training::{self as game, *};
+use plyforge_search::prefetch;
+use plyforge_search::sealed::Format;
+
+use super::games::{self, Sample, empties};
+use crate::learning::Learner;
+
+/// The hundredths of a disc that an output of 1 stands for.
+const OUTPUT_UNIT: f32 = 1600.0;
+/// Larger errors count as this large (the Huber loss).
+const MAX_ERROR: f32 = 0.6;
+/// The step of a row that is selected once in a million samples. It falls with the root of that.
+const ROW_RATE: f32 = 1.0;
+const MAX_ROW_RATE: f32 = 0.06;
+/// The samples looked at to tell how rare each row is.
+const CENSUS_SAMPLES: usize = 250_000;
+const HEAD_RATE: f32 = 0.0015;
+const HEAD_BATCH: u32 = 128;
+/// How fast RMSProp forgets the size of earlier gradients.
+const HEAD_FORGETTING: f32 = 0.01;
+/// A hidden weight of 1 as an integer.
+const HIDDEN_SCALE: f32 = 1024.0;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Vector([f32; WIDTH]);
+
+impl Vector {
+    #[inline(always)]
+    fn add_scaled(&mut self, other: &Self, factor: f32) {
+        for at in 0..WIDTH {
+            self.0[at] += other.0[at] * factor;
+        }
+    }
+
+    /// Summed in a fixed order that suits vectors, so that every processor gets the same result.
+    #[inline(always)]
+    fn dot(&self, other: &Self) -> f32 {
+        let term = |at: usize| self.0[at] * other.0[at];
+        let mut sums = [0.0; 8];
+        for (at, sum) in sums.iter_mut().enumerate() {
+            *sum = (term(at) + term(at + 8)) + (term(at + 16) + term(at + 24));
+        }
+        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct FloatHead {
+    hidden: [Vector; HIDDEN],
+    direct: Vector,
+    biases: [f32; HIDDEN],
+    output: [f32; HIDDEN],
+    /// Only the first is used. The rest fill the cache line.
+    offset: [f32; 16],
+}
+
+impl FloatHead {
+    fn rounded(&self) -> Head {
+        let (active, shifted) = (f32::from(ACTIVE), (1 << SHIFT) as f32);
+        let sum_unit = OUTPUT_UNIT * shifted;
+        let hidden_unit = active * HIDDEN_SCALE / shifted;
+        let weight =
+            |unit: usize, at: usize| (self.hidden[unit].0[at] * HIDDEN_SCALE).round() as i16;
+        // The shifts round down, which half a step makes up for.
+        let start = |sum: f32| (sum + shifted / 2.0).round() as i32;
+        Head {
+            hidden: from_fn(|pair| from_fn(|unit| from_fn(|at| weight(unit, 2 * pair + at)))),
+            biases: self.biases.map(|bias| start(bias * active * HIDDEN_SCALE)),
+            output: self.output.map(|weight| (weight * sum_unit / hidden_unit).round() as i16),
+            direct: self.direct.0.map(|weight| (weight * sum_unit / active).round() as i16),
+            offset: start(self.offset[0] * sum_unit),
+        }
+    }
+}
+
+/// RMSProp's state for one head.
+#[derive(Clone, Copy, Zeroable)]
+struct Batch {
+    gradient: FloatHead,
+    mean_squares: FloatHead,
+    samples: u32,
+}
+
+impl Batch {
+    /// Counts a sample whose gradient has been added, and steps when the batch is full.
+    #[inline(always)]
+    fn count(&mut self, head: &mut FloatHead, rate: f32) {
+        self.samples += 1;
+        if !self.samples.is_multiple_of(HEAD_BATCH) {
+            return;
+        }
+        let forgetting = HEAD_FORGETTING.max(1.0 / (self.samples / HEAD_BATCH) as f32);
+        let [weights, gradient, mean_squares] = [head, &mut self.gradient, &mut self.mean_squares]
+            .map(|it| cast_slice_mut::<_, f32>(std::slice::from_mut(it)));
+        for ((weight, slope), mean) in weights.iter_mut().zip(gradient).zip(mean_squares) {
+            // The floor keeps the mean of an idle unit from becoming subnormal, which is slow.
+            *mean += forgetting * (*slope * *slope + 1e-6 - *mean);
+            *weight -= rate * *slope / mean.sqrt();
+            *slope = 0.0;
+        }
+    }
+}
+
+/// The rows that a sample selects, each replaced by its twin.
+struct Selection {
+    local: [[u32; LOCAL_INPUTS]; QUADRANTS],
+    global: [u32; GLOBAL_INPUTS],
+}
+
+impl Selection {
+    #[inline(always)]
+    fn rows(&self) -> impl Iterator<Item = usize> {
+        self.local.as_flattened().iter().chain(&self.global).map(|&row| row as usize)
+    }
+}
+
+pub struct Model {
+    /// Only the rows that are their own twins are used.
+    rows: Vec<Vector>,
+    heads: [FloatHead; PHASES],
+    twins: Vec<u32>,
+}
+
+impl Model {
+    #[inline(always)]
+    fn select(&self, sample: Sample) -> Selection {
+        let inputs = game::inputs(sample.discs());
+        let mut local = [[0; LOCAL_INPUTS]; QUADRANTS];
+        for (quadrant, rows) in local.iter_mut().enumerate() {
+            for (input, row) in rows.iter_mut().enumerate() {
+                *row = self.twins[inputs.local(quadrant, input)];
+            }
+        }
+        Selection { local, global: inputs.global().map(|row| row as u32) }
+    }
+
+    fn row_rates(&self, samples: &[Sample]) -> Vec<f32> {
+        let census = &samples[..samples.len().min(CENSUS_SAMPLES)];
+        let mut counts = vec![0_u32; ROWS];
+        for &sample in census {
+            self.select(sample).rows().for_each(|row| counts[row] += 1);
+        }
+        let per_million = 1e6 / census.len() as f32;
+        let rate = |count| (ROW_RATE / ((count + 1) as f32 * per_million).sqrt()).min(MAX_ROW_RATE);
+        counts.into_iter().map(rate).collect()
+    }
+
+    /// Each quadrant's sums, and the total of them once clipped.
+    #[inline(always)]
+    fn pool(&self, selection: &Selection) -> ([Vector; QUADRANTS], Vector) {
+        let (mut shared, mut pooled) = (Vector::zeroed(), Vector::zeroed());
+        for row in selection.global {
+            shared.add_scaled(&self.rows[row as usize], 1.0);
+        }
+        let mut sums = [shared; QUADRANTS];
+        for (slot, rows) in sums.iter_mut().zip(&selection.local) {
+            let mut sum = shared;
+            for &row in rows {
+                sum.add_scaled(&self.rows[row as usize], 1.0);
+            }
+            for at in 0..WIDTH {
+                pooled.0[at] += sum.0[at].clamp(0.0, 1.0);
+            }
+            *slot = sum;
+        }
+        (sums, pooled)
+    }
+
+    /// Moves the selected rows against `slope`, the gradient at the pooled sums.
+    #[inline(always)]
+    fn step_rows(&mut self, selection: &Selection, sums: &[Vector], slope: &Vector, rates: &[f32]) {
+        let mut total = Vector::zeroed();
+        for (sum, rows) in sums.iter().zip(&selection.local) {
+            let mut unclipped = Vector::zeroed();
+            for at in 0..WIDTH {
+                let is_open = (sum.0[at] > 0.0) & (sum.0[at] < 1.0);
+                unclipped.0[at] = if is_open { slope.0[at] } else { 0.0 };
+            }
+            for &row in rows {
+                self.rows[row as usize].add_scaled(&unclipped, -rates[row as usize]);
+            }
+            total.add_scaled(&unclipped, 1.0);
+        }
+        for row in selection.global {
+            self.rows[row as usize].add_scaled(&total, -rates[row as usize]);
+        }
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, samples: &[Sample], done: [f32; 2]) {
+        let Some(&first) = samples.first() else { return };
+        let (rates, mut batches) = (self.row_rates(samples), [Batch::zeroed(); PHASES]);
+        let mut next = self.select(first);
+        for (index, &sample) in samples.iter().enumerate() {
+            // The rows outgrow the processor's cache, so they are asked for a sample ahead.
+            let following = self.select(*samples.get(index + 1).unwrap_or(&first));
+            for row in following.rows() {
+                prefetch(&self.rows[row].0[0]);
+                prefetch(&self.rows[row].0[WIDTH / 2]);
+            }
+            let selection = std::mem::replace(&mut next, following);
+            let pace = 1.0 - done[0] - (done[1] - done[0]) * index as f32 / samples.len() as f32;
+            let phase = phase(empties(sample.discs()));
+            let (sums, pooled) = self.pool(&selection);
+            let (head, batch) = (&mut self.heads[phase], &mut batches[phase]);
+            let target = f32::from(sample.label) / OUTPUT_UNIT;
+            let slope = through_head(head, &mut batch.gradient, &pooled, target, pace);
+            batch.count(head, HEAD_RATE * pace);
+            self.step_rows(&selection, &sums, &slope, &rates);
+        }
+    }
+}
+
+/// Adds a sample's part to the head's gradient, and gives `pace` times that at the pooled sums.
+#[inline(always)]
+fn through_head(
+    head: &FloatHead,
+    gradient: &mut FloatHead,
+    pooled: &Vector,
+    target: f32,
+    pace: f32,
+) -> Vector {
+    let (mut hidden, mut output) = (head.biases, head.offset[0] + head.direct.dot(pooled));
+    let mut active = 0_u32;
+    for (unit, sum) in hidden.iter_mut().enumerate() {
+        *sum = (*sum + head.hidden[unit].dot(pooled)).max(0.0);
+        output += *sum * head.output[unit];
+        active |= u32::from(*sum > 0.0) << unit;
+    }
+    let error = (output - target).clamp(-MAX_ERROR, MAX_ERROR);
+    let mut slope = Vector::zeroed();
+    slope.add_scaled(&head.direct, error * pace);
+    gradient.direct.add_scaled(pooled, error);
+    gradient.offset[0] += error;
+    while active != 0 {
+        let unit = active.trailing_zeros() as usize;
+        active &= active - 1;
+        let blame = error * head.output[unit];
+        slope.add_scaled(&head.hidden[unit], blame * pace);
+        gradient.hidden[unit].add_scaled(pooled, blame);
+        gradient.biases[unit] += blame;
+        gradient.output[unit] += error * hidden[unit];
+    }
+    slope
+}
+
+impl Learner for Model {
+    const FORMAT: Format = Format { kind: *b"PLYFRVTR", version: 1 };
+    type Sample = Sample;
+    type Player = Network;
+
+    /// Disc patterns start at zero, so that one which is never met adds no noise.
+    fn new(rng: &mut Rng) -> Self {
+        let mut random = |middle: f32, reach: f32| middle + reach * (2.0 * rng.f32() - 1.0);
+        let mut rows = vec![Vector::zeroed(); ROWS];
+        rows[..FIRST_DISC_ROW].fill_with(|| Vector(from_fn(|_| random(0.03, 0.05))));
+        // The same in every phase, so that all phases start by asking the same of the rows.
+        let head = FloatHead {
+            hidden: from_fn(|_| Vector(from_fn(|_| random(0.0, 0.3)))),
+            direct: Vector(from_fn(|_| random(0.0, 0.2))),
+            output: from_fn(|_| random(0.0, 0.3)),
+            ..FloatHead::zeroed()
+        };
+        Self { rows, heads: [head; PHASES], twins: twins() }
+    }
+
+    fn parameters(&mut self) -> Vec<&mut [f32]> {
+        vec![cast_slice_mut(&mut self.rows), cast_slice_mut(&mut self.heads)]
+    }
+
+    fn player(&self) -> Network {
+        let rounded = |weight: f32| (weight * f32::from(ACTIVE)).round() as i8;
+        Network::new(self.heads.map(|head| head.rounded()), |row| {
+            Row(self.rows[row].0.map(rounded))
+        })
+    }
+
+    fn play(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<Sample> {
+        games::samples(network, games, done, rng)
+    }
+
+    fn fit(&mut self, samples: &[Sample], done: [f32; 2]) {
+        dispatch!(isa => isa.enter(#[inline(always)] || self.descend(samples, done)));
+    }
+
+    fn error(network: &Network, sample: &Sample) -> (usize, f64) {
+        let error = game::glance(network, sample.discs()) - i32::from(sample.label);
+        (phase(empties(sample.discs())), f64::from(error) / 100.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The error is that of the rounded network, so this covers the rounding too.
+    #[test]
+    fn fitting_lowers_the_error_on_other_games() {
+        let mut rng = Rng::with_seed(1);
+        let mut model = Model::new(&mut rng);
+        let [mut fitted, held_out] =
+            [500, 100].map(|it| Model::play(&model.player(), it, 0.0, &mut rng));
+        let squared_error = |network: Network| {
+            held_out.iter().map(|sample| Model::error(&network, sample).1.powi(2)).sum::<f64>()
+        };
+        let before = squared_error(model.player());
+        rng.shuffle(&mut fitted);
+        model.fit(&fitted, [0.0, 1.0]);
+        let after = squared_error(model.player());
+        assert!(after < 0.8 * before, "{before} to {after}");
+    }
+}

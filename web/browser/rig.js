@@ -1,0 +1,144 @@
+// A server with a home of its own, and a Chromium to visit it.
+
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium } from 'playwright-core';
+
+const TARGET = process.env.CARGO_TARGET_DIR ?? 'target';
+export const BINARY =
+  process.env.PLYFORGE ?? resolve(import.meta.dirname, '../..', TARGET, 'debug/plyforge');
+/** Only a hang takes this long, even on a busy machine. */
+const PATIENCE_MS = 90_000;
+
+export class Server {
+  home = mkdtempSync(join(tmpdir(), 'plyforge-'));
+  port = 0;
+
+  /** Starts, or starts again on the same port. */
+  async start() {
+    this.process = spawn(BINARY, ['serve', '--no-open', '--port', `${this.port}`], {
+      env: { ...process.env, PLYFORGE_HOME: this.home },
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    for await (const line of createInterface(this.process.stdout)) {
+      this.url = /http:\S+/.exec(line)[0];
+      this.port = Number(new URL(this.url).port);
+      return this;
+    }
+    throw new Error('the server printed no address');
+  }
+
+  async kill() {
+    if (this.process.kill('SIGKILL')) await once(this.process, 'exit');
+  }
+
+  async remove() {
+    await this.kill();
+    rmSync(this.home, { recursive: true });
+  }
+
+  /** The record of the game that a page shows, as it is on disk. */
+  saved(page) {
+    const id = /id=([\w-]+)/.exec(page.url())[1];
+    return JSON.parse(readFileSync(join(this.home, 'games', `${id}.jsonl`), 'utf8'));
+  }
+
+  files() {
+    const folder = join(this.home, 'games');
+    return existsSync(folder) ? readdirSync(folder) : [];
+  }
+}
+
+export function launch() {
+  const onPath = process.env.PATH.split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
+    .find(existsSync);
+  const executablePath = process.env.CHROMIUM ?? onPath;
+  assert(executablePath, 'install Chromium, or name it in CHROMIUM');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/**
+ * A fresh server and browser profile for one test. The test fails if a page throws, breaks the
+ * content security policy, or asks another server for anything.
+ */
+export async function visit(test, browser, options = {}) {
+  const server = await new Server().start();
+  const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' };
+  const context = await browser.newContext({ ...usual, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const faults = [];
+  context.on('weberror', (event) => faults.push(event.error().stack));
+  context.on('console', (message) => {
+    if (message.type() === 'error' && !/Failed to load|WebSocket/.test(message.text()))
+      faults.push(message.text());
+  });
+  context.on(
+    'request',
+    (request) => request.url().includes(server.url) || faults.push(request.url()),
+  );
+  test.after(async () => {
+    await context.close();
+    await server.remove();
+    assert.deepEqual(faults, []);
+  });
+  const open = async (address = '') => {
+    const page = await context.newPage();
+    await page.goto(`${server.url}#/${address}`);
+    await page.locator('main > *').waitFor();
+    return page;
+  };
+  return { server, open };
+}
+
+export function press(page, name) {
+  const options = { name, exact: true };
+  return page.getByRole('button', options).or(page.getByRole('link', options)).last().click();
+}
+
+export function choose(page, group, name) {
+  return page
+    .getByRole('radiogroup', { name: group, exact: true })
+    .getByRole('radio', { name, exact: true })
+    .check();
+}
+
+/** Waits until the board shows this many moves. */
+export function reach(page, ply) {
+  return page.locator(`.board[data-ply="${ply}"]:not(.previewing)`).waitFor();
+}
+
+/** Types moves, each once the board takes one. */
+export async function type(page, ...moves) {
+  for (const move of moves) {
+    const ply = Number(await page.locator('.board[data-playable]').getAttribute('data-ply'));
+    await page.getByLabel('Type a move').fill(move);
+    await page.keyboard.press('Enter');
+    await page.locator(`.board:not([data-ply="${ply}"])`).waitFor();
+  }
+  await page.getByLabel('Type a move').blur();
+}
+
+/** Where a cell is on the screen, counted from the bottom left. */
+export function cell(page, x, y) {
+  return page.locator('.surface > svg').evaluate(
+    (drawing, [right, up]) => {
+      const point = new DOMPoint(right * 100, up * -100).matrixTransform(drawing.getScreenCTM());
+      return [point.x, point.y];
+    },
+    [x, y],
+  );
+}
+
+export async function clickCell(page, x, y) {
+  await page.mouse.click(...(await cell(page, x, y)));
+}
+
+export function moves(page) {
+  return page.locator('.moves .move > span:not(.chip)').allTextContents();
+}
