@@ -1,16 +1,12 @@
 //! Internal to Plyforge: Connect Four. Programs should use the `plyforge` crate.
 
-mod classic;
-mod eval;
-mod notation;
+mod engine;
 mod rules;
-mod search;
-mod solver;
-pub mod training;
-mod view;
 
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
+pub use engine::training;
+use engine::{classic, search, solver};
 pub use rules::Connect4;
 
 /// The estimate at which the odds of winning are e to 1.

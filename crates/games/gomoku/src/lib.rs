@@ -1,17 +1,15 @@
 //! Internal to Plyforge: Gomoku and Renju. Programs should use the `plyforge` crate.
 
-mod classic;
-mod notation;
+mod engine;
 mod rules;
-mod search;
-pub mod training;
-mod view;
 
-use plyforge_lines::eval::network::ODDS_SCALE;
-use plyforge_lines::tree::ThreatTree;
+use plyforge_lines::engine::eval::network::ODDS_SCALE;
+use plyforge_lines::engine::tree::ThreatTree;
 use plyforge_search::solve::NoSolver;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
+pub use engine::training;
+use engine::{classic, search};
 pub use rules::Gomoku;
 
 impl Valued for Gomoku {

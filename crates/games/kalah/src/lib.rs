@@ -1,19 +1,14 @@
 //! Internal to Plyforge: Kalah. Programs should use the `plyforge` crate.
 
-mod classic;
-mod endgame;
-mod eval;
-mod notation;
+mod engine;
 mod rules;
-mod search;
-mod solver;
-pub mod training;
-mod view;
 
 use plyforge_game::Game;
 use plyforge_search::endgame::Plan;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
+pub use engine::training;
+use engine::{classic, endgame, search, solver};
 pub use rules::Kalah;
 
 impl Valued for Kalah {

@@ -1,19 +1,16 @@
 //! Internal to Plyforge: Pente and Keryo-Pente. Programs should use the `plyforge` crate.
 
-mod book;
-mod classic;
-mod notation;
+mod engine;
 mod rules;
-mod search;
-pub mod training;
-mod view;
 
 use plyforge_game::view::Cell;
-use plyforge_lines::eval::network::ODDS_SCALE;
-use plyforge_lines::tree::ThreatTree;
+use plyforge_lines::engine::eval::network::ODDS_SCALE;
+use plyforge_lines::engine::tree::ThreatTree;
 use plyforge_search::solve::NoSolver;
 use plyforge_search::{BenchCase, Playable, Score, Unit, Valued};
 
+pub use engine::training;
+use engine::{book, classic, search};
 pub use rules::Pente;
 
 impl Valued for Pente {

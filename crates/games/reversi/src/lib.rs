@@ -1,19 +1,14 @@
 //! Internal to Plyforge: Reversi. Programs should use the `plyforge` crate.
 
-mod bitboard;
-mod classic;
-mod eval;
-mod notation;
+mod engine;
 mod rules;
-mod search;
-mod solver;
-pub mod training;
-mod view;
 
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
-use bitboard::{SQUARES, count};
+pub use engine::training;
+use engine::{classic, eval, search, solver};
 pub use rules::Reversi;
+use rules::bitboard::{SQUARES, count};
 
 impl Valued for Reversi {
     const UNIT: Unit = Unit::Margin("disc");

@@ -6,9 +6,9 @@ use fastrand::Rng;
 use plyforge_game::Game;
 use plyforge_game::text::Options;
 use plyforge_game::view::Cell;
-use plyforge_lines::eval::network::{Network, ODDS_SCALE};
-use plyforge_lines::grid::distance;
-use plyforge_lines::training::Pupil;
+use plyforge_lines::engine::eval::network::{Network, ODDS_SCALE};
+use plyforge_lines::engine::training::Pupil;
+use plyforge_lines::rules::grid::distance;
 use plyforge_search::search::Attempt;
 use plyforge_search::{Engine, Goal, Request, Score};
 

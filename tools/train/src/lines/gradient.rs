@@ -1,9 +1,9 @@
 //! The slope of the loss: the cross-entropy of the value, and that of the best move.
 
-use plyforge_lines::eval::network::{
+use plyforge_lines::engine::eval::network::{
     HIDDEN, Head, Network, ONE, TOTAL_SCALE, WIDTH, dot, weighted,
 };
-use plyforge_lines::eval::pattern::Pattern;
+use plyforge_lines::engine::eval::pattern::Pattern;
 
 use super::sample::{Pass, Sample};
 

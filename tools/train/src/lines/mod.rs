@@ -8,7 +8,7 @@ mod sample;
 
 use anyhow::Result;
 use plyforge_game::view::Cell;
-use plyforge_lines::tactics::Tactics;
+use plyforge_lines::engine::tactics::Tactics;
 use plyforge_search::Playable;
 use plyforge_search::sealed::Format;
 

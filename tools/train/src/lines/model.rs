@@ -11,11 +11,12 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fastrand::Rng;
 use plyforge_game::simd::Isa;
 use plyforge_game::{Player, dispatch};
-use plyforge_lines::eval::network::{
+use plyforge_lines::engine::eval::network::{
     CHANNELS, HIDDEN, Head, MAX_WEIGHT, Network, ONE, WIDTH, rounded,
 };
-use plyforge_lines::eval::pattern::{CENTRES, Pattern, SIDES};
-use plyforge_lines::shape::{LineRule, Shape, Shapes};
+use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, SIDES};
+use plyforge_lines::engine::shape::{Shape, Shapes};
+use plyforge_lines::rules::LineRule;
 use plyforge_search::sealed::Format;
 
 use super::gradient::Gradient;
@@ -206,8 +207,8 @@ mod tests {
     use plyforge_game::Game;
     use plyforge_game::text::Options;
     use plyforge_game::view::Cell;
-    use plyforge_lines::eval::network::ODDS_SCALE;
-    use plyforge_lines::training::Pupil;
+    use plyforge_lines::engine::eval::network::ODDS_SCALE;
+    use plyforge_lines::engine::training::Pupil;
 
     use super::*;
     use crate::lines::{Gomoku, Pente};

@@ -3,10 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
-use plyforge_lines::eval::network::{Context, Features, HIDDEN, Network, TOTAL_SCALE, WIDTH, dot};
-use plyforge_lines::eval::pattern::{CENTRES, Pattern, Patterns, SIGHT, is_counted};
-use plyforge_lines::grid::{Content, DIRECTIONS, cells};
-use plyforge_lines::window::Window;
+use plyforge_lines::engine::eval::network::{
+    Context, Features, HIDDEN, Network, TOTAL_SCALE, WIDTH, dot,
+};
+use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, Patterns, SIGHT, is_counted};
+use plyforge_lines::engine::window::Window;
+use plyforge_lines::rules::grid::{Content, DIRECTIONS, cells};
 
 /// The side of the largest board.
 const SIDE: usize = 20;

@@ -2,7 +2,7 @@
 
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
-use plyforge_lines::grid::{Content, DIRECTIONS, Direction, FIVE, Row, step};
+use plyforge_lines::rules::grid::{Content, DIRECTIONS, Direction, FIVE, Row, step};
 
 const BLACK: Content = Content::Stone(Player::First);
 /// A five through a point lies within four steps, and a stone on the fifth would spoil it.

@@ -1,12 +1,14 @@
 //! The rules: who has won, and which points may be played.
 
 mod foul;
+mod notation;
 mod stones;
+mod view;
 
 use plyforge_game::view::Cell;
 use plyforge_game::{Game, GameResult, Player};
-use plyforge_lines::grid::{Content, stone_key, turn_key};
-use plyforge_lines::shape::LineRule;
+use plyforge_lines::rules::LineRule;
+use plyforge_lines::rules::grid::{Content, stone_key, turn_key};
 
 pub use foul::{Foul, foul};
 pub use stones::{MAX_COORDINATE, Stones};

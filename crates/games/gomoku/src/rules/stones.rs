@@ -2,7 +2,7 @@
 
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
-use plyforge_lines::grid::{Content, DIRECTIONS, cells, step};
+use plyforge_lines::rules::grid::{Content, DIRECTIONS, cells, step};
 use rustc_hash::FxHashMap;
 
 /// The largest coordinate on the infinite board.

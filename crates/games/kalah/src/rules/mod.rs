@@ -1,6 +1,8 @@
 //! The rules, with up to 12 pits a side and 288 stones.
 
+mod notation;
 mod sowing;
+mod view;
 
 use plyforge_game::hash::mix_pair;
 use plyforge_game::{Game, GameResult, Player};

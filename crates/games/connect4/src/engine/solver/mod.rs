@@ -1,0 +1,151 @@
+//! The exact solver, for every board with `width × (height + 1)` at most 128.
+
+mod bitboard;
+pub mod book;
+mod children;
+mod history;
+mod negamax;
+mod node;
+mod ordering;
+mod pairing;
+pub mod policy;
+mod recent;
+pub mod standard;
+pub mod stepwise;
+
+use plyforge_game::dispatch;
+use plyforge_search::solve::{Answer, Solver, Test, Worker};
+use plyforge_search::{Bounds, Stopped};
+
+use crate::rules::{Connect4, Shape};
+use bitboard::{Bits, Custom, Geometry, MAX_WIDTH, Standard};
+use book::{Archive, Book};
+use negamax::Negamax;
+use node::Node;
+use ordering::{Guide, RulesOfThumb};
+use standard::Expert;
+
+/// With at most so many empty cells, a solve usually takes less than a second.
+const CELLS_IN_REACH: usize = 42;
+
+/// The solver for one rule set.
+pub struct Connect4Solver {
+    shape: Shape,
+    book: Option<&'static dyn Archive>,
+}
+
+const fn bits_needed(shape: Shape) -> usize {
+    shape.width * (shape.height + 1)
+}
+
+/// The value and best cell of a position that ends within two plies.
+fn immediate<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Option<(i32, G::Bits)> {
+    let playable = geometry.playable(node.filled);
+    let (wins, blocks) = (playable & node.own_threats, playable & node.enemy_threats);
+    let win_in = |plies| geometry.shape().value_of_stone(node.stones + plies);
+    if wins.any() {
+        Some((win_in(1), wins))
+    } else {
+        (!node.safe.any()).then(|| (-win_in(2), if blocks.any() { blocks } else { playable }))
+    }
+}
+
+fn bounds_on<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Bounds {
+    if let Some((value, _)) = immediate(geometry, node) {
+        return Bounds::exactly(value);
+    }
+    if node.safe.cells().any(|cell| !node.after(cell, geometry).safe.any()) {
+        return Bounds::exactly(node.win_in(3, geometry));
+    }
+    Bounds { lower: -node.win_in(4, geometry), upper: node.win_in(5, geometry) }
+}
+
+/// The next threshold to test. One far from zero is cheap, because it looks only a few plies ahead.
+fn next_threshold(Bounds { lower, upper }: Bounds) -> i32 {
+    match upper >= -lower {
+        true => (upper - 1).max(lower + 1).max(1),
+        false => (lower + 2).min(upper).min(0),
+    }
+}
+
+/// Runs a test on a board of at most `N` columns.
+fn test_on<G: Geometry, const N: usize>(
+    geometry: G,
+    guide: impl Guide<G, N>,
+    node: &Node<G::Bits>,
+    threshold: i32,
+    worker: &mut Worker<'_>,
+) -> Result<Answer<u8>, Stopped> {
+    match immediate(&geometry, node) {
+        Some((value, _)) if value < threshold => Ok(Answer::AtMost(value)),
+        Some((value, cell)) => Ok(Answer::AtLeast(value, geometry.column_of(cell) as u8)),
+        None => {
+            dispatch!(isa => Negamax::test((geometry, guide, isa), worker, node, threshold))
+        }
+    }
+}
+
+fn test_custom<B: Bits, const IS_FOUR: bool, const N: usize>(
+    position: &Connect4,
+    threshold: i32,
+    worker: &mut Worker<'_>,
+) -> Result<Answer<u8>, Stopped> {
+    let geometry = Custom::<B, IS_FOUR>::new(position.shape);
+    test_on::<_, N>(geometry, RulesOfThumb, &Node::of(position, &geometry), threshold, worker)
+}
+
+impl Solver for Connect4Solver {
+    type Game = Connect4;
+    const SETS_TRAPS: bool = true;
+
+    fn new(root: &Connect4) -> Option<Self> {
+        (bits_needed(root.shape) <= 128).then_some(Self { shape: root.shape, book: None })
+    }
+
+    fn with_book(self) -> Self {
+        Self { book: (self.shape == Standard::SHAPE).then(|| Book::embedded() as _), ..self }
+    }
+
+    fn is_in_reach(&self, position: &Connect4) -> bool {
+        position.empty_cells() <= CELLS_IN_REACH
+    }
+
+    fn horizon(&self, position: &Connect4) -> u32 {
+        position.empty_cells() as u32
+    }
+
+    fn bounds(&self, position: &Connect4) -> Bounds {
+        if self.shape == Standard::SHAPE {
+            let node = Node::of(position, &Standard);
+            let (plain, recalled) =
+                (bounds_on(&Standard, &node), Expert::new(self.book).recall(&node));
+            return recalled.map_or(plain, |recalled| recalled.within(plain));
+        }
+        let geometry = Custom::<u128, false>::new(self.shape);
+        bounds_on(&geometry, &Node::of(position, &geometry))
+    }
+
+    fn next_threshold(&self, _: &Connect4, known: Bounds, _: &[Test]) -> i32 {
+        next_threshold(known)
+    }
+
+    fn test(
+        &self,
+        position: &Connect4,
+        threshold: i32,
+        worker: &mut Worker<'_>,
+    ) -> Result<Answer<u8>, Stopped> {
+        match (bits_needed(self.shape) <= 64, self.shape.connect == 4) {
+            _ if self.shape == Standard::SHAPE => {
+                let node = Node::of(position, &Standard);
+                test_on(Standard, Expert::new(self.book), &node, threshold, worker)
+            }
+            (true, true) if self.shape.width <= 8 => {
+                test_custom::<u64, true, 8>(position, threshold, worker)
+            }
+            (true, true) => test_custom::<u64, true, 12>(position, threshold, worker),
+            (false, true) => test_custom::<u128, true, MAX_WIDTH>(position, threshold, worker),
+            _ => test_custom::<u128, false, MAX_WIDTH>(position, threshold, worker),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Keys, setups and moves as text.
+
+use std::num::IntErrorKind;
+
+use plyforge_game::text::{Notation, Options, RulesError, excerpt, split_numbers};
+use plyforge_game::{Game, Player};
+
+use crate::rules::{Connect4, MAX_SIDE, Shape};
+
+/// How a setup writes each player's stones.
+const LETTERS: [char; 2] = ['x', 'o'];
+
+impl Notation for Connect4 {
+    const NAMES: &'static [&'static str] = &["connect4"];
+    const TITLE: &'static str = "Connect Four";
+
+    fn start(options: &mut Options) -> Result<Self, RulesError> {
+        let width = options.number("width", 7, 4..=MAX_SIDE as u32)? as usize;
+        let height = options.number("height", 6, 4..=MAX_SIDE as u32)? as usize;
+        let connect = options.number("connect", 4, 3..=8)? as usize;
+        Ok(Self::new(Shape { width, height, connect }))
+    }
+
+    fn is_setup(text: &str) -> bool {
+        text.contains('/') || text.starts_with("..")
+    }
+
+    fn read_setup(&self, text: &str) -> Result<Self, String> {
+        let rows = read_rows(self.shape, text)?;
+        let mut position = Self::new(self.shape);
+        let (mut counts, mut has_line) = ([0_usize; 2], [false; 2]);
+        for (row, cells) in rows.iter().rev().enumerate() {
+            for (column, &cell) in cells.iter().enumerate() {
+                let Some(player) = cell else { continue };
+                if position.height_of(column) != row {
+                    return Err(format!(
+                        "the stone in column {}, row {} from the top, floats above an empty cell",
+                        column + 1,
+                        self.shape.height - row
+                    ));
+                }
+                counts[player.index()] += 1;
+                has_line[player.index()] |= position.drop_stone(player, column);
+            }
+        }
+        let [first, second] = counts;
+        if first != second && first != second + 1 {
+            return Err(format!(
+                "it has {first} x and {second} o; x moves first, so has as many as o or one more"
+            ));
+        }
+        let mover = position.mover().index();
+        if has_line == [true; 2] {
+            return Err("both sides have a line; the game ends at the first".to_owned());
+        } else if has_line[mover] {
+            return Err(format!(
+                "{} is to move but already has a line; only the side that moved last may have one",
+                LETTERS[mover]
+            ));
+        }
+        position.is_won = has_line[1 - mover];
+        Ok(position)
+    }
+
+    fn setup(&self) -> String {
+        let letter = |column, row| self.owner(column, row).map_or('.', |it| LETTERS[it.index()]);
+        let write = |row| (0..self.shape.width).map(|column| letter(column, row)).collect();
+        (0..self.shape.height).rev().map(write).collect::<Vec<String>>().join("/")
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Result<Vec<&'a str>, String> {
+        split_numbers(text, self.shape.width)
+    }
+
+    fn read_move(&self, text: &str) -> Result<u8, String> {
+        let Shape { width, height, .. } = self.shape;
+        let number = match text.parse::<usize>() {
+            Ok(number) if !text.starts_with('+') => number,
+            Err(error) if *error.kind() == IntErrorKind::PosOverflow => usize::MAX,
+            _ => return Err(format!("is not a column; columns are 1 to {width}")),
+        };
+        if width > 9 && number > width {
+            Err(format!("is off the board; columns are 1 to {width}, with spaces between moves"))
+        } else if !(1..=width).contains(&number) {
+            Err(format!("is off the board; columns are 1 to {width}"))
+        } else if self.height_of(number - 1) == height {
+            Err(format!("is in a full column; {}", self.legal_hint()))
+        } else {
+            Ok(number as u8 - 1)
+        }
+    }
+
+    fn write_move(&self, column: u8) -> String {
+        (usize::from(column) + 1).to_string()
+    }
+}
+
+/// The cells of a setup, top row first.
+fn read_rows(shape: Shape, text: &str) -> Result<Vec<Vec<Option<Player>>>, String> {
+    let count = text.split('/').count();
+    if count != shape.height {
+        return Err(format!("the board has {} rows, with / between, not {count}", shape.height));
+    }
+    let read_row = |(number, row): (usize, &str)| {
+        let read_cell = |letter: char| match letter {
+            '.' => Ok(None),
+            'x' | 'X' => Ok(Some(Player::First)),
+            'o' | 'O' => Ok(Some(Player::Second)),
+            _ => Err(format!(
+                "row {number} from the top has `{}`; a cell is `.`, `x` or `o`",
+                excerpt(&letter.to_string())
+            )),
+        };
+        let cells = row.trim().chars().map(read_cell).collect::<Result<Vec<_>, _>>()?;
+        match cells.len() {
+            found if found == shape.width => Ok(cells),
+            found => Err(format!(
+                "row {number} from the top has {found} cells; the board is {} wide",
+                shape.width
+            )),
+        }
+    };
+    (1..).zip(text.split('/')).map(read_row).collect()
+}

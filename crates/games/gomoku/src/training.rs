@@ -1,3 +1,0 @@
-//! What training needs: the board that the network judges.
-
-pub use crate::search::Board;

@@ -1,0 +1,103 @@
+//! The order in which the solver tries moves. Nothing here can change a value.
+//!
+//! A proof needs no best move, only one that is good enough, and of those the one with the smallest
+//! tree below it. So the evaluation counts in full only while a move looks like failing. Beyond that
+//! it pays to take stones out of play, whoever gets them, and to leave few moves to be answered.
+//!
+//! Ranks are in hundredths of a stone. The weights were tuned for fewest nodes, with six pits.
+
+use plyforge_search::Score;
+
+use super::layout::{Layout, Step};
+use super::survey::Question;
+use crate::engine::eval::Outlook;
+use crate::rules::MAX_PITS;
+
+/// Above this excess of a move's estimate over the need, more counts for little.
+const SAFE_SLACK: i32 = -150;
+/// What it then counts for, in 64ths, is this and one more for each stone of the race.
+const SAFE_SLOPE: i32 = 8;
+const STORED_STONE: i32 = 70;
+
+/// For an extra move. It is negative only because these are spared the penalties below.
+const EXTRA_MOVE: i32 = -320;
+/// An extra move leaves those further from the store as they were, so the nearest goes first.
+const EXTRA_MOVE_PER_PIT: i32 = 55;
+/// For each stone that the opponent threatens to capture after an extra move.
+const EXTRA_MOVE_EXPOSED_STONE: i32 = 25;
+
+// For a move that ends the turn. A pair is for the opponent and for the mover.
+const PER_PIT: i32 = 5;
+const SURE_STONE: [i32; 2] = [-50, 20];
+const PLAYABLE_PIT: [i32; 2] = [-50, -30];
+const PREY_STONE: [i32; 2] = [30, 15];
+const GIVEN_STONE: i32 = 15;
+
+/// Pits waiting to be searched, four bits each and counted from 1, the next one lowest.
+#[derive(Clone, Copy, Default)]
+pub struct Queue(u64);
+
+impl Queue {
+    /// The pits in the set `open`, highest rank first. Of equals, the one nearer the store leads.
+    #[inline(always)]
+    pub fn by_rank(open: u32, ranks: &[i32]) -> Self {
+        let mut keys = [i32::MIN; MAX_PITS];
+        for (pit, (key, rank)) in keys.iter_mut().zip(ranks).enumerate() {
+            *key = if open >> pit & 1 != 0 { rank * 16 + pit as i32 } else { i32::MIN };
+        }
+        let (keys, mut queue) = (&keys[..ranks.len()], 0);
+        for (pit, own) in keys.iter().enumerate() {
+            let place: u32 = keys.iter().map(|key| u32::from(key > own)).sum();
+            queue |= u64::from((open >> pit & 1) * (pit as u32 + 1)) << (4 * place);
+        }
+        Self(queue)
+    }
+
+    #[inline(always)]
+    pub fn peek(self) -> Option<u8> {
+        (self.0 as u8 & 0xf).checked_sub(1)
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<u8> {
+        let pit = self.peek();
+        self.0 >>= 4;
+        pit
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, pit: u8) {
+        let len = (u64::BITS - self.0.leading_zeros()).div_ceil(4);
+        self.0 |= u64::from(pit + 1) << (4 * len);
+    }
+}
+
+/// The higher, the sooner a move is searched. `outlook` is of the position after it.
+#[inline(always)]
+pub fn rank<L: Layout>(
+    layout: &L,
+    question: &Question<L::Pits>,
+    pit: usize,
+    step: &Step<L::Pits>,
+    outlook: Outlook,
+) -> i32 {
+    let prey = outlook.prey.map(i32::from);
+    let (prospects, haste) = if step.again {
+        let haste = EXTRA_MOVE + EXTRA_MOVE_PER_PIT * pit as i32;
+        (outlook.prospects, haste + EXTRA_MOVE_EXPOSED_STONE * prey[1])
+    } else {
+        let given =
+            layout.own_stones(&step.pits) - layout.own_stones(&layout.turned(&question.pits));
+        let mut haste = PER_PIT * pit as i32 + GIVEN_STONE * given;
+        for (side, pits) in [step.pits, layout.turned(&step.pits)].iter().enumerate() {
+            haste += SURE_STONE[side] * layout.sure_stones(pits)
+                + PLAYABLE_PIT[side] * layout.playable(pits).count_ones() as i32
+                + PREY_STONE[side] * prey[side];
+        }
+        (-outlook.prospects, haste)
+    };
+    let least_margin = 2 * question.need - 1 - question.stones;
+    let slack = (step.stored - least_margin) * Score::PER_UNIT + prospects;
+    let spare = (slack - SAFE_SLACK).max(0);
+    slack - spare + spare * (SAFE_SLOPE + question.race()) / 64 + STORED_STONE * step.stored + haste
+}

@@ -1,0 +1,12 @@
+//! What training needs: the networks' layout, and an evaluator with any weights.
+
+pub use crate::engine::eval::Evaluator;
+pub use crate::engine::eval::network::{
+    COUNTS, HIDDEN, Inputs, MAX_SWITCHES, MAX_WEIGHT, Networks, STONE_INPUT, Weights,
+};
+use crate::rules::Kalah;
+
+/// The mover's store less the other.
+pub fn lead(position: &Kalah) -> i32 {
+    position.lead()
+}

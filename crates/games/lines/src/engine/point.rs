@@ -1,0 +1,74 @@
+//! The numbered points of a field, and sets of them.
+
+use crate::engine::window::REACH;
+
+/// A point of one [`Field`](crate::engine::field::Field).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Point(pub(crate) u32);
+
+impl Point {
+    /// Stands for every point off the board.
+    pub(crate) const OUTSIDE: Self = Self(0);
+
+    /// A small number of its own.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The points in line with one, by line, side and gap as in a [`Window`](crate::engine::window::Window).
+pub type Star = [[[Point; REACH]; 2]; 4];
+
+/// A set of points.
+#[derive(Clone, Debug, Default)]
+pub struct PointSet {
+    words: Vec<u64>,
+    len: usize,
+}
+
+impl PointSet {
+    /// Adds a point that is not in the set.
+    #[inline(always)]
+    pub fn insert(&mut self, point: Point) {
+        if self.words.len() <= point.index() / 64 {
+            self.words.resize(point.index() / 64 + 1, 0);
+        }
+        self.words[point.index() / 64] |= 1 << (point.0 % 64);
+        self.len += 1;
+    }
+
+    /// Removes a point that is in the set.
+    #[inline(always)]
+    pub fn remove(&mut self, point: Point) {
+        self.words[point.index() / 64] &= !(1 << (point.0 % 64));
+        self.len -= 1;
+    }
+
+    /// The number of points.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The points, those numbered last first.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Point> {
+        let (mut at, mut word) = (self.words.len(), 0);
+        (0..self.len).map(move |_| {
+            while word == 0 {
+                at -= 1;
+                word = self.words[at];
+            }
+            let bit = word.ilog2();
+            word ^= 1 << bit;
+            Point(at as u32 * 64 + bit)
+        })
+    }
+}

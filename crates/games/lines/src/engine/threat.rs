@@ -1,0 +1,137 @@
+//! What a point's four shapes amount to.
+
+use std::sync::OnceLock;
+
+use plyforge_game::Player;
+
+use crate::engine::shape::{Shape, Shapes};
+use crate::engine::window::{Kinds, REACH, Window};
+use crate::rules::LineRule;
+
+/// The most forcing thing that a stone on a point would make.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Threat {
+    /// Less than a four.
+    #[default]
+    None,
+    /// A four, and nothing on the other lines.
+    Four,
+    /// A four, and a two or a closed three.
+    FourPlus,
+    /// A four and an open three.
+    FourThree,
+    /// An open four or two fours: a win in three plies, unless a capture answers.
+    DoubleFour,
+    /// A win.
+    Five,
+    /// What looks like a foul under Renju. Only the rules can tell if two threes are real.
+    Suspect,
+}
+
+impl Threat {
+    /// How many there are.
+    pub(crate) const COUNT: usize = Self::Suspect as usize + 1;
+    /// Those that leave the opponent one move to stop a five, the strongest first.
+    pub const FOURS: [Self; 4] = [Self::DoubleFour, Self::FourThree, Self::FourPlus, Self::Four];
+
+    fn of(shapes: [Shape; 4], has_fouls: bool) -> Self {
+        use Shape::*;
+        let count = |low, high| shapes.iter().filter(|&it| (low..=high).contains(it)).count();
+        let (fours, threes) = (count(Four, OpenFour), count(OpenThree, WideThree));
+        match fours {
+            _ if shapes.contains(&Five) => Self::Five,
+            _ if has_fouls && (shapes.contains(&Foul) || fours >= 2 || threes >= 2) => {
+                Self::Suspect
+            }
+            0 => Self::None,
+            _ if fours >= 2 || shapes.contains(&OpenFour) => Self::DoubleFour,
+            _ if threes > 0 => Self::FourThree,
+            _ if count(Two, Three) > 0 => Self::FourPlus,
+            _ => Self::Four,
+        }
+    }
+}
+
+/// Both players' shapes on a point: a byte for each line, with the first player's in its low half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Crossing(u32);
+
+impl Crossing {
+    /// One player's shapes.
+    #[inline]
+    pub fn shapes(self, player: Player) -> [Shape; 4] {
+        (self.0 >> (4 * player.index())).to_le_bytes().map(|it| Shape::ALL[usize::from(it & 15)])
+    }
+
+    /// The crossing with other shapes along one line.
+    #[inline(always)]
+    #[must_use]
+    pub fn with(self, line: usize, shapes: u8) -> Self {
+        Self(self.0 & !(255 << (8 * line)) | u32::from(shapes) << (8 * line))
+    }
+}
+
+static KINDS: Kinds = Kinds::new(REACH);
+const SIDES: usize = Kinds::new(REACH).count;
+
+/// The shapes of every window and the threats of every crossing, under one rule for each player.
+pub(crate) struct Threats {
+    /// Rows of [`SIDES`], with room for any byte as a kind, which spares a bounds check.
+    shapes: [u8; 256 * SIDES + 256],
+    threats: [[Threat; 1 << 16]; 2],
+    /// Lifts the shapes that can be part of a threat to [`Shape::Four`], which is bit 3.
+    lift: u32,
+}
+
+impl Threats {
+    /// The tables for these rules, built when they are first asked for.
+    pub fn of(rules: [LineRule; 2]) -> &'static Self {
+        static TABLES: [[OnceLock<Box<Threats>>; 5]; 5] =
+            [const { [const { OnceLock::new() }; 5] }; 5];
+        TABLES[rules[0] as usize][rules[1] as usize].get_or_init(|| Self::build(rules))
+    }
+
+    fn build(rules: [LineRule; 2]) -> Box<Self> {
+        let mut table = Box::new(Self { shapes: [0; _], threats: [[Threat::None; _]; _], lift: 0 });
+        let halves = &KINDS.halves[..KINDS.count];
+        for (player, rule) in Player::BOTH.into_iter().zip(rules) {
+            let (shapes, shift) = (Shapes::of(rule), 4 * player.index());
+            for (row, &before) in table.shapes.chunks_mut(SIDES).zip(halves) {
+                for (both, &after) in row.iter_mut().zip(halves) {
+                    *both |= (shapes.get(Window::new(before, after), player) as u8) << shift;
+                }
+            }
+            let has_fouls = rule == LineRule::RenjuBlack;
+            if has_fouls {
+                table.lift |=
+                    (Shape::Four as u32 - Shape::OpenThree as u32) * (0x0101_0101 << shift);
+            }
+            for (code, threat) in table.threats[player.index()].iter_mut().enumerate() {
+                let shapes = [0, 4, 8, 12].map(|shift| Shape::ALL.get(code >> shift & 15));
+                if let [Some(&a), Some(&b), Some(&c), Some(&d)] = shapes {
+                    *threat = Threat::of([a, b, c, d], has_fouls);
+                }
+            }
+        }
+        table
+    }
+
+    /// Both players' shapes in a window, for [`Crossing::with`].
+    #[inline(always)]
+    pub fn shapes(&self, window: Window) -> u8 {
+        let kind = |side| usize::from(KINDS.of[window.half(side)]);
+        self.shapes[kind(0) * SIDES + kind(1)]
+    }
+
+    /// Whether either player's threat can be other than [`Threat::None`] in either crossing.
+    #[inline(always)]
+    pub fn may_threaten(&self, one: Crossing, other: Crossing) -> bool {
+        ((one.0 + self.lift) | (other.0 + self.lift)) & 0x8888_8888 != 0
+    }
+
+    #[inline(always)]
+    pub fn threat(&self, crossing: Crossing, player: Player) -> Threat {
+        let own = crossing.0 >> (4 * player.index()) & 0x0f0f_0f0f;
+        self.threats[player.index()][usize::from((own | own >> 12) as u16)]
+    }
+}

@@ -1,0 +1,7 @@
+//! The grid, the rows that win, and the notation of points and setups.
+
+pub mod grid;
+mod line_rule;
+pub mod notation;
+
+pub use line_rule::LineRule;

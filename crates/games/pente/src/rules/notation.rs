@@ -1,0 +1,86 @@
+//! Keys, setups and moves as text.
+
+use plyforge_game::Game;
+use plyforge_game::text::{Notation, Options, RulesError, split_coordinates};
+use plyforge_game::view::Cell;
+use plyforge_lines::rules::grid::Content;
+use plyforge_lines::rules::notation::{Lettering, Setup, TAKEN, is_setup};
+
+use crate::rules::{Opening, Pente, RAYS, SIZE, Variant};
+
+pub const LETTERING: Lettering = Lettering { columns: "ABCDEFGHJKLMNOPQRST", rows: SIZE };
+pub const VARIANTS: [(&str, Variant); 2] = [("pente", Variant::Pente), ("keryo", Variant::Keryo)];
+const OPENINGS: [(&str, Opening); 4] = [
+    ("tournament", Opening::Tournament),
+    ("centre", Opening::Centre),
+    ("g", Opening::G),
+    ("free", Opening::Free),
+];
+
+/// Refuses a count of captured stones that no game can reach.
+fn check_captured(variant: Variant, count: u32) -> Result<(), String> {
+    // The winning move may capture along every ray at once.
+    let most = variant.target() - 1 + RAYS.len() as u32 * variant.longest_capture() as u32;
+    match variant {
+        Variant::Pente if count > most || count % 2 == 1 => Err(format!(
+            "`captured` has {count}; it counts stones, taken in pairs, so it is even and below {most}"
+        )),
+        Variant::Keryo if count > most => {
+            Err(format!("`captured` has {count}; it counts stones, 0 to {most}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Notation for Pente {
+    const NAMES: &'static [&'static str] = &["pente"];
+    const TITLE: &'static str = "Pente";
+
+    fn start(options: &mut Options) -> Result<Self, RulesError> {
+        let variant = options.choice("variant", &VARIANTS)?;
+        Ok(Self::new(variant, options.choice("opening", &OPENINGS)?))
+    }
+
+    fn is_setup(text: &str) -> bool {
+        is_setup(text)
+    }
+
+    fn read_setup(&self, text: &str) -> Result<Self, String> {
+        let setup = Setup::read(text, true, |text| LETTERING.read(text))?;
+        let captured = setup.captured.unwrap_or_default();
+        captured.into_iter().try_for_each(|count| check_captured(self.variant, count))?;
+        self.with_stones(&setup.stones, setup.mover, captured)
+    }
+
+    fn setup(&self) -> String {
+        Setup { stones: self.stones(), mover: self.mover(), captured: Some(self.captured) }
+            .write(|cell| LETTERING.write(cell))
+    }
+
+    fn split_moves<'a>(&self, text: &'a str) -> Result<Vec<&'a str>, String> {
+        Ok(split_coordinates(text))
+    }
+
+    fn read_move(&self, text: &str) -> Result<Cell, String> {
+        let cell = LETTERING.read(text)?;
+        let fault = match self.opening {
+            _ if self.at(cell) != Content::Empty => TAKEN,
+            opening if opening.allows(self.plies, cell) => return Ok(cell),
+            _ if self.plies == 0 => {
+                "is not the centre; the first stone goes on K10 unless opening=free"
+            }
+            Opening::G => {
+                "breaks the G opening; the third stone goes outside H8 to M12, and not on F10, G10, \
+                 N10, O10, K6, K7, K13 or K14"
+            }
+            _ => {
+                "breaks the tournament rule; the third stone goes outside H8 to M12 unless opening=centre"
+            }
+        };
+        Err(fault.to_owned())
+    }
+
+    fn write_move(&self, cell: Cell) -> String {
+        LETTERING.write(cell)
+    }
+}

@@ -1,4 +1,0 @@
-//! What training needs: the board that the network judges, and the book's symmetries.
-
-pub use crate::book::{SYMMETRIES, image};
-pub use crate::search::Board;

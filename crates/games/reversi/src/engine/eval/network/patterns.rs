@@ -1,0 +1,224 @@
+//! What the network sees: patterns of discs and of legal moves, each a row of its first layer.
+//!
+//! Every quadrant reads the same patterns, mirrored so that its corner stands at a1.
+
+use super::Layers;
+use crate::rules::bitboard::{Discs, Squares, count};
+
+/// The quarters of the board.
+pub const QUADRANTS: usize = 4;
+
+/// Squares as the a1 quadrant sees them. Each is a digit: 0 empty, 1 the mover's, 2 the enemy's.
+const SHAPES: [&str; 8] = [
+    "a1 b1 c1 d1 e1 f1 g1 h1 b2",
+    "a1 b1 c1 d1 e1 b2 c2 d2 e2",
+    "a2 b2 c2 d2 e2 f2 g2 h2",
+    "a3 b3 c3 d3 e3 f3 g3 h3",
+    "a1 b2 c3 d4 e5 f6 g7 h8",
+    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+    "b2 c2 d2 b3 c3 d3 b4 c4 d4",
+    "d1 c2 b3 a4 e1 d2 c3 b4 a5",
+];
+/// The first so many shapes are also read transposed. The others are their own transposes.
+const LOPSIDED_SHAPES: usize = 4;
+/// The squares at which a quadrant sees who can move, a bit each.
+const ACCESS: &str = "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4";
+
+const DISC_PATTERNS: usize = SHAPES.len() + LOPSIDED_SHAPES;
+const LANES: usize = QUADRANTS * DISC_PATTERNS;
+/// The rows that one quadrant adds up: its disc patterns, then the access of either side.
+pub const LOCAL_INPUTS: usize = DISC_PATTERNS + 2;
+/// The rows that every quadrant adds: for both sides' mobility, and for the empty squares.
+pub const GLOBAL_INPUTS: usize = 2;
+/// Numbers of moves from 0 up that are told apart.
+const MOBILITIES: usize = 20;
+
+// The first layer holds the access tables, the global ones, and then a table for each shape.
+const ACCESS_ROWS: usize = 1 << length(ACCESS);
+const MOBILITY_START: usize = 2 * ACCESS_ROWS;
+const EMPTIES_START: usize = MOBILITY_START + MOBILITIES * MOBILITIES;
+const SHAPE_STARTS: [usize; SHAPES.len() + 1] = {
+    let (mut starts, mut shape) = ([EMPTIES_START + 65; SHAPES.len() + 1], 0);
+    while shape < SHAPES.len() {
+        starts[shape + 1] = starts[shape] + 3_usize.pow(length(SHAPES[shape]) as u32);
+        shape += 1;
+    }
+    starts
+};
+/// The rows of the first layer.
+pub const ROWS: usize = SHAPE_STARTS[SHAPES.len()];
+/// So many rows take any 16-bit index into any table, which spares the checks of bounds.
+pub const PADDED_ROWS: usize = SHAPE_STARTS[SHAPES.len() - 1] + (1 << u16::BITS);
+/// The rows before this one are not disc patterns.
+pub const FIRST_DISC_ROW: usize = SHAPE_STARTS[0];
+
+const fn length(shape: &str) -> usize {
+    shape.len().div_ceil(3)
+}
+
+/// The square that a digit of a shape stands for in a quadrant.
+const fn square(shape: &str, digit: usize, quadrant: usize, is_transposed: bool) -> usize {
+    let column = (shape.as_bytes()[3 * digit] - b'a') as usize;
+    let row = (shape.as_bytes()[3 * digit + 1] - b'1') as usize;
+    let square = if is_transposed { 8 * column + row } else { 8 * row + column };
+    square ^ [0, 7, 56, 63][quadrant]
+}
+
+/// A number for each disc pattern of each quadrant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(32))]
+pub struct Lanes(pub [u16; LANES]);
+
+impl Lanes {
+    /// The sum of the place values of a set of squares.
+    #[inline(always)]
+    fn of(isa: impl Layers, mut set: u64) -> Self {
+        /// Most moves flip no more discs, so the loop is seldom entered and seldom mispredicted.
+        const USUAL_FLIPS: usize = 4;
+        let mut sum = Self([0; LANES]);
+        for _ in 0..USUAL_FLIPS {
+            sum = isa.add(&sum, &PLACE_VALUES[set.trailing_zeros() as usize]);
+            set &= set.wrapping_sub(1);
+        }
+        for square in Squares(set) {
+            sum = isa.add(&sum, &PLACE_VALUES[square as usize]);
+        }
+        sum
+    }
+}
+
+/// What a digit 1 on each square adds to each pattern. The last stands for no square.
+static PLACE_VALUES: [Lanes; 65] = {
+    let (mut values, mut lane) = ([Lanes([0; LANES]); 65], 0);
+    while lane < LANES {
+        let (quadrant, pattern) = (lane / DISC_PATTERNS, lane % DISC_PATTERNS);
+        let (shape, mut digit) = (SHAPES[pattern % SHAPES.len()], 0);
+        while digit < length(shape) {
+            let square = square(shape, digit, quadrant, pattern >= SHAPES.len());
+            values[square].0[lane] = 3_u16.pow(digit as u32);
+            digit += 1;
+        }
+        lane += 1;
+    }
+    values
+};
+
+/// By board row and the moves in it, the access bits of the four quadrants, in 16 bits each.
+static ACCESS_BITS: [[u64; 256]; 8] = {
+    let (mut table, mut index) = ([[0; 256]; 8], 0);
+    while index < QUADRANTS * length(ACCESS) * 256 {
+        let (moves, digit, quadrant) =
+            (index % 256, index / 256 / QUADRANTS, index / 256 % QUADRANTS);
+        let square = square(ACCESS, digit, quadrant, false);
+        table[square / 8][moves] |= (moves as u64 >> (square % 8) & 1) << (16 * quadrant + digit);
+        index += 1;
+    }
+    table
+};
+
+/// The disc patterns of a position, updated from move to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Patterns {
+    own: Lanes,
+    enemy: Lanes,
+}
+
+impl Patterns {
+    #[inline(always)]
+    pub(crate) fn of(isa: impl Layers, discs: Discs) -> Self {
+        Self { own: Lanes::of(isa, discs.own), enemy: Lanes::of(isa, discs.enemy) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn passed(&self) -> Self {
+        Self { own: self.enemy, enemy: self.own }
+    }
+
+    #[inline(always)]
+    pub(crate) fn played(&self, isa: impl Layers, square: u32, flips: u64) -> Self {
+        let flipped = Lanes::of(isa, flips);
+        let placed = &PLACE_VALUES[square as usize % 64];
+        let enemy = isa.add(&isa.add(&self.own, &flipped), placed);
+        Self { own: isa.subtract(&self.enemy, &flipped), enemy }
+    }
+}
+
+/// The rows of the first layer that a position selects.
+pub struct Inputs {
+    discs: Lanes,
+    access: [u64; 2],
+    global: [usize; GLOBAL_INPUTS],
+}
+
+impl Inputs {
+    /// `moves` are the squares open to the mover, and those that would be open to the enemy.
+    #[inline(always)]
+    pub(crate) fn new(
+        isa: impl Layers,
+        patterns: &Patterns,
+        empties: i32,
+        moves: [u64; 2],
+    ) -> Self {
+        let mut access = [0; 2];
+        for (row, bits) in ACCESS_BITS.iter().enumerate() {
+            access[0] |= bits[usize::from((moves[0] >> (8 * row)) as u8)];
+            access[1] |= bits[usize::from((moves[1] >> (8 * row)) as u8)];
+        }
+        let mobility = |side: usize| (count(moves[side]) as usize).min(MOBILITIES - 1);
+        Self {
+            discs: isa.add(&isa.add(&patterns.own, &patterns.enemy), &patterns.enemy),
+            access,
+            global: [
+                MOBILITY_START + MOBILITIES * mobility(0) + mobility(1),
+                EMPTIES_START + empties as usize,
+            ],
+        }
+    }
+
+    /// The row for one of a quadrant's [`LOCAL_INPUTS`].
+    #[inline(always)]
+    pub fn local(&self, quadrant: usize, input: usize) -> usize {
+        match input.checked_sub(DISC_PATTERNS) {
+            None => {
+                let index = self.discs.0[quadrant * DISC_PATTERNS + input];
+                SHAPE_STARTS[input % SHAPES.len()] + usize::from(index)
+            }
+            Some(side) => {
+                side * ACCESS_ROWS + usize::from((self.access[side] >> (16 * quadrant)) as u16)
+            }
+        }
+    }
+
+    /// The rows that all quadrants share.
+    #[inline(always)]
+    pub fn global(&self) -> [usize; GLOBAL_INPUTS] {
+        self.global
+    }
+}
+
+/// For each row, the first row that is the same pattern or its transpose. Such rows are equal.
+pub fn twins() -> Vec<u32> {
+    let mut twins = Vec::with_capacity(ROWS);
+    push_twins(&mut twins, ACCESS, 2);
+    push_twins(&mut twins, ACCESS, 2);
+    twins.extend(MOBILITY_START as u32..SHAPE_STARTS[LOPSIDED_SHAPES] as u32);
+    for shape in &SHAPES[LOPSIDED_SHAPES..] {
+        push_twins(&mut twins, shape, 3);
+    }
+    twins
+}
+
+fn push_twins(twins: &mut Vec<u32>, shape: &str, base: u32) {
+    let (start, digits) = (twins.len() as u32, 0..length(shape));
+    let mut transposes = vec![0];
+    for digit in digits.clone() {
+        let image = square(shape, digit, 0, true);
+        let place = digits.clone().position(|other| square(shape, other, 0, false) == image);
+        let value = base.pow(place.expect("the shape is its own transpose") as u32);
+        let lower = transposes.len();
+        for index in 0..lower * (base as usize - 1) {
+            transposes.push(transposes[index] + value);
+        }
+    }
+    twins.extend((0..).zip(transposes).map(|(index, transpose)| start + transpose.min(index)));
+}

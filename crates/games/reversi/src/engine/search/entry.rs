@@ -1,0 +1,52 @@
+//! What the midgame search keeps in the hash table.
+
+use plyforge_search::Bounds;
+use plyforge_search::solve::{Known, Worker};
+use plyforge_search::table::{Key, Stored};
+
+use super::lookahead::INFINITE;
+use crate::rules::Move;
+use crate::rules::bitboard::Discs;
+
+/// Bounds on a position's value at one depth, in hundredths of a disc.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub lower: i32,
+    pub upper: i32,
+    pub depth: i32,
+    /// The square to try first, or a number that is no square.
+    pub hint: u8,
+}
+
+/// Differs from the solver's key of any position, whose two words share no square.
+#[inline(always)]
+pub fn key_of(discs: Discs) -> Key {
+    Key::of_pair(discs.own | discs.enemy, discs.enemy)
+}
+
+impl Entry {
+    pub const UNKNOWN: Self =
+        Self { lower: -INFINITE, upper: INFINITE, depth: 0, hint: Move::PASS.code() };
+
+    #[inline(always)]
+    pub fn load(worker: &Worker<'_>, key: Key) -> Self {
+        worker.load(key).map_or(Self::UNKNOWN, |Stored { payload, weight }| {
+            let Known { bounds: Bounds { lower, upper }, hint } = Known::unpack(payload);
+            Self { lower, upper, depth: weight.into(), hint }
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(self, worker: &Worker<'_>, key: Key) {
+        let bounds = Bounds { lower: self.lower, upper: self.upper };
+        let payload = Known { bounds, hint: self.hint }.pack();
+        worker.store(key, Stored { payload, weight: self.depth as u8 });
+    }
+
+    /// The answer to whether the value at `depth` reaches `beta`, if the entry gives it.
+    #[inline(always)]
+    pub fn cutoff(self, depth: i32, beta: i32) -> Option<i32> {
+        let bound = if self.lower >= beta { self.lower } else { self.upper };
+        (self.depth >= depth && (self.lower >= beta || self.upper < beta)).then_some(bound)
+    }
+}

@@ -1,0 +1,132 @@
+//! What training needs: the network's layout, short searches and exact endings.
+
+use plyforge_game::simd::Isa;
+use plyforge_game::{Player, dispatch};
+use plyforge_search::solve::Forecast;
+use plyforge_search::{Engine, Request};
+
+pub use crate::engine::eval::Knowledge;
+use crate::engine::eval::Node;
+pub use crate::engine::eval::network::{
+    ACTIVE, FIRST_DISC_ROW, GLOBAL_INPUTS, HIDDEN, Head, Inputs, LOCAL_INPUTS, Network, PHASES,
+    QUADRANTS, ROWS, Row, SHIFT, WIDTH, phase, twins,
+};
+pub use crate::engine::search::Calibration;
+use crate::engine::search::forecast;
+pub use crate::engine::search::lookahead::glance;
+use crate::engine::search::lookahead::{INFINITE, Lookahead};
+use crate::engine::solver::{Cache, ReversiSolver, SHALLOW_EMPTIES, Shallow};
+pub use crate::rules::bitboard::Discs;
+use crate::rules::bitboard::{BitboardKernels, SQUARES, Squares};
+use crate::rules::{Move, Reversi};
+
+/// The most empty squares that [`Endings`] solves.
+pub const ENDING_EMPTIES: i32 = SHALLOW_EMPTIES;
+
+/// The discs at the start of a game.
+pub fn opening() -> Discs {
+    Reversi::opening().discs
+}
+
+/// The squares that the mover can play, from a1 on.
+pub fn moves(discs: Discs) -> impl Iterator<Item = u32> {
+    Squares(dispatch!(isa => isa.enter(|| isa.moves(discs))))
+}
+
+/// The discs after a legal move.
+pub fn play(discs: Discs, square: u32) -> Discs {
+    discs.played(square, dispatch!(isa => isa.enter(|| isa.flips(discs, square))))
+}
+
+/// What the network sees of a position.
+pub fn inputs(discs: Discs) -> Inputs {
+    dispatch!(isa => isa.enter(#[inline(always)] || Node::new(isa, discs, isa.moves(discs)).inputs(isa)))
+}
+
+/// The value and the best square of a position with a move, `depth` plies deep. Moves that look
+/// worse than the best by `margin` are left out. Both are in hundredths of a disc.
+pub fn search(network: &Network, discs: Discs, depth: i32, margin: i32) -> (i32, u32) {
+    dispatch!(isa => isa.enter(#[inline(always)] || {
+        let node = Node::new(isa, discs, isa.moves(discs));
+        Lookahead::new(isa, network, margin).best_move(&node, depth, -INFINITE, INFINITE)
+    }))
+}
+
+/// A position for the engine.
+pub fn position(discs: Discs) -> Reversi {
+    Reversi::new(discs, Player::First)
+}
+
+/// Runs the engine's own search with other knowledge than is built in, and gives what it has
+/// found after each stage and at its end. The position has a move.
+pub fn forecasts(
+    knowledge: &Knowledge,
+    engine: &mut Engine,
+    discs: Discs,
+    request: &Request,
+) -> Vec<Forecast<u32>> {
+    let (solver, mut stages) = (ReversiSolver::with(knowledge), Vec::new());
+    engine.forget();
+    let last = engine.lend(request, |crew| {
+        forecast(&solver, &position(discs), crew, &mut |stage| stages.push(stage))
+    });
+    let with_squares = |Forecast { lines, odds_scale, depth, confidence, is_ripe }| {
+        let squares = |line: Vec<Move>| line.into_iter().map_while(Move::square).collect();
+        let lines = lines.into_iter().map(|(score, line)| (score, squares(line))).collect();
+        Forecast { lines, odds_scale, depth, confidence, is_ripe }
+    };
+    stages.into_iter().chain([last]).map(with_squares).collect()
+}
+
+/// Solves the last moves of games. It needs no network.
+pub struct Endings(Cache);
+
+impl Default for Endings {
+    fn default() -> Self {
+        Self(Cache::new(ENDING_EMPTIES + 4))
+    }
+}
+
+impl Endings {
+    /// The exact margin and a best square of a position with a move. The nearer that `guess` is to
+    /// the margin, the sooner it is found.
+    pub fn solve(&mut self, discs: Discs, guess: i32) -> (i32, u32) {
+        dispatch!(isa => {
+            let mut shallow = Shallow::new(isa, &mut self.0);
+            let mut test = |discs, bar| shallow.search(discs, isa.enter(|| isa.moves(discs)), bar);
+            let (mut lower, mut upper, mut bound) = (-SQUARES, SQUARES, guess);
+            while lower < upper {
+                let bar = (bound | 1).clamp(lower + 1, upper - 1);
+                bound = test(discs, bar);
+                if bound > bar { lower = bound } else { upper = bound }
+            }
+            let mut squares: Vec<u32> = moves(discs).collect();
+            squares.sort_by_cached_key(|&square| moves(play(discs, square)).count());
+            let last = squares.pop().expect("the position has a move");
+            let best = squares.into_iter().find(|&it| -test(play(discs, it), 1 - lower) >= lower);
+            (lower, best.unwrap_or(last))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyforge_testkit::{Minimax, random_positions};
+
+    use super::*;
+    use crate::rules::bitboard::count;
+
+    #[test]
+    fn endings_agree_with_minimax_from_any_guess() {
+        let (mut endings, mut minimax) = (Endings::default(), Minimax::default());
+        for empties in 1..=8 {
+            let is_wanted = |it: &Reversi| count(it.discs.empty()) == empties && it.playable != 0;
+            let games = random_positions(&Reversi::opening(), 5, empties as u64, is_wanted);
+            for (game, guess) in games.iter().zip([-70, -9, 0, 20, 64]) {
+                let (value, square) = endings.solve(game.discs, guess);
+                assert_eq!(value, minimax.value(game));
+                assert_eq!(value, minimax.move_value(game, Move::to(square)));
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The kernels for any processor, one axis after another.
+
+use plyforge_game::simd::Scalar;
+
+use super::geometry::{LINE_ENDS, ROOM_ABOVE, SHIFTS, rays};
+use super::{BitboardKernels, Discs};
+
+impl BitboardKernels for Scalar {
+    #[inline(always)]
+    fn moves(self, discs: Discs) -> u64 {
+        let along = |axis: usize| {
+            let (shift, enemy) = (SHIFTS[axis], discs.enemy & !LINE_ENDS[axis]);
+            let (mut up, mut down) = (enemy & discs.own << shift, enemy & discs.own >> shift);
+            up |= enemy & up << shift;
+            down |= enemy & down >> shift;
+            // A run is at most six long: two single steps, then two double ones.
+            let pairs = enemy & enemy << shift;
+            for _ in 0..2 {
+                up |= pairs & up << (2 * shift);
+                down |= pairs >> shift & down >> (2 * shift);
+            }
+            up << shift | down >> shift
+        };
+        (along(0) | along(1) | along(2) | along(3)) & discs.empty()
+    }
+
+    #[inline(always)]
+    fn flips(self, discs: Discs, square: u32) -> u64 {
+        let rays = rays(square);
+        let mut flips = 0;
+        for (above, below) in rays.above.into_iter().zip(rays.below) {
+            let stops = above & !discs.enemy;
+            let anchor = stops & stops.wrapping_neg() & discs.own;
+            flips |= above & anchor.saturating_sub(1);
+
+            let stops = below & !discs.enemy;
+            let anchor = 1 << (stops | 1).ilog2() & below & discs.own;
+            flips |= below & anchor.wrapping_neg() << 1;
+        }
+        flips
+    }
+
+    #[inline(always)]
+    fn stable(self, discs: Discs) -> u64 {
+        let safe: [u64; 4] = std::array::from_fn(|axis| {
+            let mut open = discs.empty();
+            for (doubling, room) in ROOM_ABOVE.iter().enumerate() {
+                let shift = SHIFTS[axis] << doubling;
+                open |= (open & room[axis]) << shift | open >> shift & room[axis];
+            }
+            !open | LINE_ENDS[axis]
+        });
+        let mut stable = 0;
+        loop {
+            // A shift that wraps round the board lands on the end of a line, which is safe anyway.
+            let held = |axis: usize| safe[axis] | stable << SHIFTS[axis] | stable >> SHIFTS[axis];
+            let grown = discs.own & held(0) & held(1) & held(2) & held(3);
+            if grown == stable {
+                return stable;
+            }
+            stable = grown;
+        }
+    }
+}
