@@ -7,9 +7,9 @@ export type Answer = { "kind": "rules", "data": Rules } | { "kind": "view", "dat
 
 export type Ask = { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": Draft } | { "kind": "sheet", "data": Source } | { "kind": "play", "data": Turn } | { "kind": "games", "data": number } | { "kind": "delete", "data": string } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": Inquiry } | { "kind": "review", "data": string };
 
-export type Asked = { id: number, ask: Ask | null, };
-
 export type Board = { "kind": "grid" } & Grid | { "kind": "pits", holes: Array<number>, };
+
+export type ClientMessage = { id: number, ask: Ask | null, };
 
 export type Concession = "resignation" | "time";
 
@@ -121,6 +121,8 @@ modified: number, summary: Summary | null,
  */
 damage: string | null, };
 
+export type ServerMessage = { "state": "progress", id: number, answer: Answer, } | { "state": "done", id: number, answer: Answer, } | { "state": "refused", id: number, reason: string, };
+
 export type Sheet = { game: string,
 /**
  * Where the moves start.
@@ -204,8 +206,6 @@ seats: [string, string],
  * The initial time and the increment, in seconds.
  */
 clock: [number, number] | null, swapped: boolean, };
-
-export type Told = { "state": "progress", id: number, answer: Answer, } | { "state": "done", id: number, answer: Answer, } | { "state": "refused", id: number, reason: string, };
 
 export type Turn = { which: Which,
 /**

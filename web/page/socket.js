@@ -1,6 +1,6 @@
 // Questions to the server. Those still open are asked again whenever the connection comes back.
 
-/** @import { Answer, Ask, Told } from './messages.js' */
+/** @import { Answer, Ask, ServerMessage } from './messages.js' */
 
 /** @template {Ask['kind']} Kind @typedef {Extract<Ask, {kind: Kind}>['data']} Question */
 /** @template {Ask['kind']} Kind @typedef {Extract<Answer, {kind: Kind}>['data']} Reply */
@@ -15,7 +15,7 @@ export class Refusal extends Error {}
 /** Sends `change` when the connection is lost or found. */
 export const connection = Object.assign(new EventTarget(), { isLost: false });
 
-/** @type {Map<number, {text: string, hear: (told: Told) => void}>} */
+/** @type {Map<number, {text: string, hear: (reply: ServerMessage) => void}>} */
 const open = new Map();
 let lastId = 0;
 let socket = connect();
@@ -27,8 +27,8 @@ function connect() {
     report(false);
   });
   fresh.addEventListener('message', (event) => {
-    const told = /** @type {Told} */ (JSON.parse(event.data));
-    open.get(told.id)?.hear(told);
+    const reply = /** @type {ServerMessage} */ (JSON.parse(event.data));
+    open.get(reply.id)?.hear(reply);
   });
   fresh.addEventListener('close', () => {
     report(true);
@@ -79,15 +79,15 @@ export function ask(kind, data, signal, onProgress) {
       open.delete(id);
       send(JSON.stringify({ id, ask: null }));
     };
-    /** @param {Told} told */
-    const hear = (told) => {
-      if (told.state !== 'progress') {
+    /** @param {ServerMessage} reply */
+    const hear = (reply) => {
+      if (reply.state !== 'progress') {
         open.delete(id);
         signal.removeEventListener('abort', withdraw);
       }
-      if (told.state === 'refused') reject(new Refusal(told.reason));
+      if (reply.state === 'refused') reject(new Refusal(reply.reason));
       else
-        (told.state === 'done' ? resolve : onProgress)?.(/** @type {never} */ (told.answer.data));
+        (reply.state === 'done' ? resolve : onProgress)?.(/** @type {never} */ (reply.answer.data));
     };
     signal.addEventListener('abort', withdraw);
     open.set(id, { text, hear });

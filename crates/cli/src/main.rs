@@ -17,7 +17,8 @@ use std::process::ExitCode;
 
 use args::Command;
 use failure::Failure;
-use plyforge_tui::text::{draw, turns, wording};
+use plyforge_session::{turns, wording};
+use plyforge_tui::draw;
 
 fn main() -> ExitCode {
     output::show_warnings();

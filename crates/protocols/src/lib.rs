@@ -9,6 +9,6 @@ mod gomocup;
 mod protocol;
 pub mod serve;
 
-pub use clock::Clock;
 pub use gomocup::{Extent, Point};
+pub use plyforge_session::Clock;
 pub use protocol::Protocol;

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use plyforge::{Analysis, Goal, Limits, Outcome, Position, Request, Stop, Verdict};
 
-use crate::Refusable;
-use crate::lanes::Lane;
 use crate::messages::{Findings, Line, Worth};
+use crate::pool::EnginePool;
+use crate::refusal::Refusable;
 
 /// The first round of a position, for which any later round of another is broken off.
 const GLANCE: Duration = Duration::from_millis(250);
@@ -24,7 +24,7 @@ const MOST_PLIES: usize = 24;
 
 #[derive(Default)]
 pub struct Analyst {
-    lane: Lane,
+    pool: EnginePool,
     /// Held for a later round, so that at most one of those stands before any glance.
     long_turn: tokio::sync::Mutex<()>,
     /// Breaks that round off.
@@ -85,14 +85,14 @@ impl Analyst {
         stop: Stop,
     ) -> Refusable<Round> {
         let knowledge = knowledge.clone();
-        let search = self.lane.run(stop, move |mut loan, stop| {
+        let search = self.pool.run(stop, move |mut guard, stop| {
             if stop.is_raised() {
                 return Ok(Round::Interrupted);
             }
             let position = &knowledge.position;
             let request = request(time, stop).with_lines(few_moves(position).unwrap_or(BEST_FEW));
             let analysis =
-                loan.engine()?.run_with_progress(position, &request, |it| knowledge.learn(it));
+                guard.engine()?.run_with_progress(position, &request, |it| knowledge.learn(it));
             let round = match analysis.elapsed {
                 _ if stop.is_raised() => Round::Interrupted,
                 spent if spent < time / 2 && is_proven(&analysis) => Round::Settled,

@@ -8,21 +8,21 @@ use axum::extract::ws::{Message, WebSocket};
 use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
-use crate::Refusable;
-use crate::desk::Desk;
-use crate::messages::{Ask, Asked, Told};
+use crate::dispatcher::Dispatcher;
+use crate::messages::{Ask, ClientMessage, ServerMessage};
+use crate::refusal::Refusable;
 
 /// The questions that one tab may have open.
 const MOST_OPEN: usize = 16;
 /// The least time between two reports of progress on one question.
 const PROGRESS_PAUSE: Duration = Duration::from_millis(120);
 
-pub async fn serve(desk: Arc<Desk>, mut socket: WebSocket) {
+pub async fn serve(dispatcher: Arc<Dispatcher>, mut socket: WebSocket) {
     let (outbox, mut outgoing) = mpsc::channel(MOST_OPEN);
     let (mut tasks, mut open) = (JoinSet::new(), HashMap::<u32, AbortHandle>::new());
     loop {
-        let told = tokio::select! {
-            Some(told) = outgoing.recv() => told,
+        let reply = tokio::select! {
+            Some(reply) = outgoing.recv() => reply,
             Some(_) = tasks.join_next() => continue,
             message = socket.recv() => {
                 let text = match message {
@@ -36,15 +36,15 @@ pub async fn serve(desk: Arc<Desk>, mut socket: WebSocket) {
                 match ask {
                     Ok(None) => continue,
                     Ok(Some(ask)) if open.len() < MOST_OPEN => {
-                        open.insert(id, tasks.spawn(attend(desk.clone(), id, ask, outbox.clone())));
+                        open.insert(id, tasks.spawn(respond(dispatcher.clone(), id, ask, outbox.clone())));
                         continue;
                     }
-                    Ok(_) => Told::Refused { id, reason: "too many questions are open".to_owned() },
-                    Err(reason) => Told::Refused { id, reason },
+                    Ok(_) => ServerMessage::Refused { id, reason: "too many questions are open".to_owned() },
+                    Err(reason) => ServerMessage::Refused { id, reason },
                 }
             }
         };
-        let Ok(text) = serde_json::to_string(&told) else { return };
+        let Ok(text) = serde_json::to_string(&reply) else { return };
         if socket.send(Message::text(text)).await.is_err() {
             return;
         }
@@ -57,7 +57,7 @@ fn parse(text: &str) -> (u32, Refusable<Option<Ask>>) {
         id: u32,
     }
     match serde_json::from_str(text) {
-        Ok(Asked { id, ask }) => (id, Ok(ask)),
+        Ok(ClientMessage { id, ask }) => (id, Ok(ask)),
         Err(error) => {
             let id = serde_json::from_str(text).map_or(0, |Numbered { id }| id);
             (id, Err(format!("the server cannot read the page's message: {error}")))
@@ -65,26 +65,31 @@ fn parse(text: &str) -> (u32, Refusable<Option<Ask>>) {
     }
 }
 
-async fn attend(desk: Arc<Desk>, id: u32, ask: Ask, outbox: mpsc::Sender<Told>) {
+async fn respond(
+    dispatcher: Arc<Dispatcher>,
+    id: u32,
+    ask: Ask,
+    outbox: mpsc::Sender<ServerMessage>,
+) {
     let (progress, mut news) = watch::channel(None);
     let relay = async {
         while news.changed().await.is_ok() {
             let latest = news.borrow_and_update().clone();
             if let Some(answer) = latest {
                 // A closed outbox means that this task is about to be ended.
-                let _ = outbox.send(Told::Progress { id, answer }).await;
+                let _ = outbox.send(ServerMessage::Progress { id, answer }).await;
             }
             tokio::time::sleep(PROGRESS_PAUSE).await;
         }
         std::future::pending().await
     };
     let last = tokio::select! {
-        answer = desk.answer(ask, progress) => answer,
+        answer = dispatcher.answer(ask, progress) => answer,
         never = relay => never,
     };
-    let told = match last {
-        Ok(answer) => Told::Done { id, answer },
-        Err(reason) => Told::Refused { id, reason },
+    let reply = match last {
+        Ok(answer) => ServerMessage::Done { id, answer },
+        Err(reason) => ServerMessage::Refused { id, reason },
     };
-    let _ = outbox.send(told).await;
+    let _ = outbox.send(reply).await;
 }

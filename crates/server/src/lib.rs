@@ -5,13 +5,14 @@
 
 mod analysis;
 mod connection;
-mod desk;
+mod dispatcher;
 mod guard;
 mod keys;
-mod lanes;
 mod messages;
 mod play;
+mod pool;
 mod records;
+mod refusal;
 mod review;
 mod server;
 mod setup;
@@ -21,10 +22,3 @@ mod view;
 mod worth;
 
 pub use server::Server;
-
-/// The error says, in words for the player, why something was refused.
-type Refusable<T> = Result<T, String>;
-
-fn reason(error: impl std::fmt::Display) -> String {
-    error.to_string()
-}

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::messages::{Concession, Contents, Ending, Exported, Listed, Sheet, Step};
-use crate::{Refusable, reason, view};
+use crate::refusal::{Refusable, reason};
+use crate::view;
 
 /// The tag of a game in which each player has the other's usual colour.
 const COLOURS: (&str, &str) = ("colours", "swapped");

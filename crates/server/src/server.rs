@@ -18,11 +18,12 @@ use plyforge_session::Shelf;
 use serde::Serialize;
 use tokio::sync::Semaphore;
 
-use crate::desk::Desk;
-use crate::lanes::{Chores, Leash};
+use crate::dispatcher::Dispatcher;
+use crate::pool::{BlockingPool, StopOnDrop};
 use crate::records::{self, Selection};
+use crate::refusal::{Refusable, reason};
 use crate::store::Store;
-use crate::{Refusable, connection, guard, reason};
+use crate::{connection, guard};
 
 const MOST_TABS: usize = 128;
 /// `web/page/socket.js` has this figure too.
@@ -39,11 +40,11 @@ const MEDIA_TYPES: [(&str, &str); 4] = [
 ];
 
 struct Shared {
-    desk: Arc<Desk>,
+    dispatcher: Arc<Dispatcher>,
     tabs: Arc<Semaphore>,
     /// Taken before a body is read, so that it bounds the memory too.
     uploads: Semaphore,
-    readers: Chores,
+    readers: BlockingPool,
 }
 
 /// The server of the board, which has its port but does not answer yet.
@@ -68,10 +69,12 @@ impl Server {
     /// Answers until the process ends. Games are saved in the user's data folder.
     pub fn run(self) -> io::Result<()> {
         let shared = Shared {
-            desk: Arc::new(Desk::new(Store::new(Shelf::default_folder().map(Shelf::new)))),
+            dispatcher: Arc::new(Dispatcher::new(Store::new(
+                Shelf::default_folder().map(Shelf::new),
+            ))),
             tabs: Arc::new(Semaphore::new(MOST_TABS)),
             uploads: Semaphore::new(UPLOADS_AT_ONCE),
-            readers: Chores::new(UPLOADS_AT_ONCE),
+            readers: BlockingPool::new(UPLOADS_AT_ONCE),
         };
         let router = Router::new()
             .route("/socket", get(socket))
@@ -106,7 +109,7 @@ async fn socket(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) ->
     };
     let upgrade = upgrade.max_message_size(MOST_MESSAGE_BYTES).max_frame_size(MOST_MESSAGE_BYTES);
     upgrade.on_upgrade(async move |socket| {
-        connection::serve(shared.desk.clone(), socket).await;
+        connection::serve(shared.dispatcher.clone(), socket).await;
         drop(seat);
     })
 }
@@ -138,8 +141,8 @@ async fn upload<T: Serialize>(
         }
         Err(_) => return (StatusCode::REQUEST_TIMEOUT, "the file did not arrive").into_response(),
     };
-    let leash = Leash::default();
-    let stop = leash.0.clone();
+    let stop_on_drop = StopOnDrop::default();
+    let stop = stop_on_drop.0.clone();
     let answer = move || serde_json::to_string(&work(&bytes, &stop)?).map_err(reason);
     match shared.readers.run(answer).await {
         Ok(json) => ([(header::CONTENT_TYPE, "application/json")], json).into_response(),

@@ -6,7 +6,8 @@ use plyforge::view::Cell;
 use plyforge::{Game, Position};
 
 use crate::messages::{Board, Draft, Grid, Look};
-use crate::{Refusable, reason, view};
+use crate::refusal::{Refusable, reason};
+use crate::view;
 
 impl Draft {
     pub fn read(&self) -> Refusable<Position> {

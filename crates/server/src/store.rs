@@ -7,7 +7,7 @@ use plyforge_session::{GameId, SavedGame, Shelf};
 use crate::messages::{Ending, Saved, Shelved, Summary, View};
 use crate::play::names;
 use crate::records::is_swapped;
-use crate::{Refusable, reason};
+use crate::refusal::{Refusable, reason};
 
 /// How many games are listed at once.
 const PAGE: usize = 24;

@@ -6,7 +6,8 @@ use plyforge::view::{self, Axes, Cell, Change, Run};
 use plyforge::{Game, GameResult, Player, Position};
 
 use crate::messages::{Board, Grid, Last, Look, Place, Spot, Stone, Tally, Target, View};
-use crate::{Refusable, reason, sowing};
+use crate::refusal::{Refusable, reason};
+use crate::sowing;
 
 /// Only so many of the last moves are numbered, as each costs a copy of the position.
 const MOST_NUMBERED: usize = 999;

@@ -85,7 +85,7 @@ impl fmt::Display for Seat {
 
 /// A game's clock. It is stored to the millisecond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
+pub struct GameClock {
     /// What each side starts with.
     pub initial: Duration,
     /// What a side gains with each turn.
@@ -126,7 +126,7 @@ pub struct SavedGame {
     /// Who plays player 1, and who player 2.
     pub seats: [Seat; 2],
     /// `None` in a game without one.
-    pub clock: Option<Clock>,
+    pub clock: Option<GameClock>,
 }
 
 impl SavedGame {
@@ -165,7 +165,7 @@ impl SavedGame {
                 record.players[index] = Some(seat.to_string());
             }
         }
-        if let Some(Clock { initial, increment, left }) = self.clock {
+        if let Some(GameClock { initial, increment, left }) = self.clock {
             let control = format!("{}+{}", seconds(initial), seconds(increment));
             record.tags.insert(TIME_CONTROL.to_owned(), control);
             record.tags.extend(TIME_LEFT.map(str::to_owned).into_iter().zip(left.map(seconds)));
@@ -204,8 +204,8 @@ fn duration(seconds: &str) -> Option<Duration> {
     Some(Duration::from_millis((seconds * 1000.0).round() as u64))
 }
 
-fn clock(control: Option<String>, [first, second]: [Option<String>; 2]) -> Option<Clock> {
+fn clock(control: Option<String>, [first, second]: [Option<String>; 2]) -> Option<GameClock> {
     let (initial, increment) = control.as_deref()?.split_once('+')?;
     let left = [duration(&first?)?, duration(&second?)?];
-    Some(Clock { initial: duration(initial)?, increment: duration(increment)?, left })
+    Some(GameClock { initial: duration(initial)?, increment: duration(increment)?, left })
 }

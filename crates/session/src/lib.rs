@@ -6,8 +6,15 @@
 mod follow;
 mod game;
 mod id;
+pub mod moves;
+#[cfg(feature = "native")]
 mod shelf;
+mod time_management;
+pub mod turns;
+pub mod wording;
 
-pub use game::{Clock, Concession, SavedGame, Seat, is_bookkeeping};
+pub use game::{Concession, GameClock, SavedGame, Seat, is_bookkeeping};
 pub use id::{GameId, IdError};
+#[cfg(feature = "native")]
 pub use shelf::{Listed, Shelf, ShelfError};
+pub use time_management::Clock;

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use plyforge::record::Reader;
 use plyforge::{Game, GameResult, Level, Player};
-use plyforge_session::{Clock, Concession, GameId, SavedGame, Seat, Shelf, ShelfError};
+use plyforge_session::{Concession, GameClock, GameId, SavedGame, Seat, Shelf, ShelfError};
 
 fn reversi() -> SavedGame {
     let position = "reversi".parse::<Game>().unwrap().position("f5 d6").unwrap();
@@ -22,7 +22,7 @@ fn shelf() -> (tempfile::TempDir, Shelf) {
 fn a_game_comes_back_whole_and_its_file_is_a_plain_record() {
     let ((_home, shelf), mut game) = (shelf(), reversi());
     let [initial, increment, left] = [300_000, 500, 12_345].map(Duration::from_millis);
-    game.clock = Some(Clock { initial, increment, left: [left, Duration::ZERO] });
+    game.clock = Some(GameClock { initial, increment, left: [left, Duration::ZERO] });
     game.seats[0] = Seat::Classic { depth: Some(4) };
     game.concede(Player::Second, Concession::Time);
     let id = shelf.fresh_id();

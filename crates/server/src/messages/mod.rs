@@ -14,7 +14,7 @@ pub use study::*;
 /// A message from the page. Without `ask`, it withdraws the question that has this `id`.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Asked {
+pub struct ClientMessage {
     pub id: u32,
     pub ask: Option<Ask>,
 }
@@ -60,7 +60,7 @@ pub enum Answer {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "state", rename_all = "lowercase")]
-pub enum Told {
+pub enum ServerMessage {
     Progress { id: u32, answer: Answer },
     Done { id: u32, answer: Answer },
     Refused { id: u32, reason: String },
@@ -92,8 +92,8 @@ mod tests {
     #[test]
     fn the_types_of_the_page_are_those_of_the_server() {
         let mut found = Declarations::default();
-        found.visit::<Asked>();
-        found.visit::<Told>();
+        found.visit::<ClientMessage>();
+        found.visit::<ServerMessage>();
         found.visit::<Contents>();
         found.visit::<Exported>();
         let mut text = HEADING.to_owned();

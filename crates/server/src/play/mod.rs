@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use plyforge::record::Node;
 use plyforge::{Engine, EngineOptions, Game, Level, Player, Position, Stop};
-use plyforge_session::{Clock, Concession, GameId, SavedGame, Seat};
+use plyforge_session::{Concession, GameClock, GameId, SavedGame, Seat};
 
-use crate::lanes::Loan;
+use crate::analysis;
 use crate::messages::{Action, Ending, Table, Terms, Turn, View, Which};
+use crate::pool::EngineGuard;
 use crate::records::{self, is_swapped};
+use crate::refusal::{Refusable, reason};
 use crate::store::Store;
-use crate::{Refusable, analysis, reason};
 
 /// What level 10 and a hint take.
 pub const MOVE_TIME: Duration = Duration::from_secs(1);
@@ -79,20 +80,20 @@ impl Sitting {
         Some(Choice(only, Duration::ZERO))
     }
 
-    pub fn think(&self, mut loan: Loan<'_>, stop: &Stop) -> Refusable<Choice> {
+    pub fn think(&self, mut guard: EngineGuard<'_>, stop: &Stop) -> Refusable<Choice> {
         let mover = self.position.viewpoint().index();
         let seat = self.game.seats[mover];
         let mut small;
         let (engine, time) = if seat == Seat::FULL_STRENGTH {
-            (loan.engine()?, MOVE_TIME)
+            (guard.engine()?, MOVE_TIME)
         } else {
             let mut options = seat.engine_options(EngineOptions::default());
             (options.threads, options.hash_mb) = (1, Some(SMALL_HASH_MB));
             small = Engine::new(options).map_err(reason)?;
             (&mut small, MOST_TIME)
         };
-        let share = self.game.clock.map(|Clock { left, increment, .. }| {
-            plyforge_protocols::Clock { remaining: left[mover], increment }.allot()
+        let share = self.game.clock.map(|GameClock { left, increment, .. }| {
+            plyforge_session::Clock { remaining: left[mover], increment }.allot()
         });
         let mut request = analysis::request(share.map_or(time, |it| it.min(time)), stop);
         if let Seat::Classic { depth } = seat {
@@ -219,7 +220,7 @@ fn fresh(terms: &Terms) -> Refusable<SavedGame> {
     game.clock = match terms.clock.map(|it| it.map(duration)) {
         None => None,
         Some([Some(initial), Some(increment)]) if !initial.is_zero() => {
-            Some(Clock { initial, increment, left: [initial; 2] })
+            Some(GameClock { initial, increment, left: [initial; 2] })
         }
         Some(_) => return Err("a clock starts above zero, and with at most a day".to_owned()),
     };

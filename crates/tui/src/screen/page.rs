@@ -1,5 +1,6 @@
 //! Where things go on a game's screen: the board and the panel, the news, the prompt and the keys.
 
+use plyforge_session::wording;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::Style;
@@ -10,7 +11,6 @@ use super::table::Table;
 use super::theme::Role;
 use super::{help, panel};
 use crate::sitting::Listing;
-use crate::text::wording;
 
 const LEAST_SIZE: Size = Size::new(20, 8);
 /// The panel's width: the least, the usual, and the most.

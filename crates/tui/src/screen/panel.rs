@@ -1,6 +1,7 @@
 //! What stands beside the board: the players, the engine's thinking, the values and the moves.
 
 use plyforge::Player;
+use plyforge_session::{turns, wording};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
@@ -8,7 +9,6 @@ use super::canvas::{Canvas, wrapped};
 use super::table::Table;
 use super::theme::{Role, Theme};
 use crate::sitting::{Purpose, Sitting, Thought};
-use crate::text::{turns, wording};
 
 /// The rows that the moves keep below a table, their heading included.
 const LEAST_MOVE_ROWS: usize = 3;

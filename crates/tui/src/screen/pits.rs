@@ -2,6 +2,7 @@
 
 use plyforge::Player;
 use plyforge::view::{Change, Pits};
+use plyforge_session::wording;
 use ratatui::layout::{Position, Rect, Size};
 use ratatui::style::Style;
 
@@ -9,7 +10,6 @@ use super::board::BoardView;
 use super::canvas::Canvas;
 use super::theme::{Role, Rule, Theme};
 use crate::sitting::Sitting;
-use crate::text::wording;
 
 const HEIGHT: u16 = 13;
 /// The frame's first and last row.

@@ -18,6 +18,7 @@ use std::time::Duration;
 use plyforge::record::Record;
 use plyforge::{EngineKind, GameResult, Level, Position};
 use plyforge_session::{SavedGame, Seat};
+use plyforge_session::{moves, turns};
 
 pub use command::{Command, LISTINGS, Listing};
 use engines::{Engines, Finding, Search};
@@ -25,8 +26,6 @@ use keeper::Keeper;
 use log::Log;
 pub use plan::{Plan, Seating, Start};
 pub use thought::{Purpose, Thought};
-
-use crate::text::{moves, turns};
 
 /// Something that the player is to be told.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! Carrying out what a player asks for.
 
 use plyforge::{Level, Player, Position};
+use plyforge_session::turns;
 use plyforge_session::{SavedGame, Seat};
 
 use super::{Choice, Command, Event, Purpose, Sitting, only_move, state};
-use crate::text::turns;
 
 /// The classic engine looks no further.
 const MAX_CLASSIC_DEPTH: u32 = 64;

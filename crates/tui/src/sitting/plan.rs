@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use plyforge::{EngineKind, EngineOptions, Game, Level, Limits, Player, Position};
+use plyforge_session::wording;
 use plyforge_session::{GameId, SavedGame, Seat, Shelf};
-
-use crate::text::wording;
 
 /// The saved games that a menu offers.
 const RECENT_GAMES: usize = 8;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use plyforge::{GameResult, Player, Position};
 use plyforge_session::{Concession, Seat};
+use plyforge_session::{moves, wording};
 
 use super::{Purpose, Sitting, Thought};
-use crate::text::{moves, wording};
 
 pub(super) fn has_classic(seats: [Seat; 2], stand_in: Seat) -> bool {
     seats.into_iter().chain([stand_in]).any(|seat| matches!(seat, Seat::Classic { .. }))

@@ -1,8 +1,7 @@
 //! What an engine thinks of a position, in words.
 
 use plyforge::{Analysis, Position, Unit, Verdict};
-
-use crate::text::{turns, wording};
+use plyforge_session::{turns, wording};
 
 /// Why an engine is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! Drawing the part of a grid that is in view.
 
 use plyforge::view::Cell;
+use plyforge_session::wording;
 use ratatui::style::Style;
 
 use super::{FRAMED_WIDTH, GridView, Window};
 use crate::screen::canvas::Canvas;
 use crate::screen::theme::{Role, Rule, Theme};
 use crate::sitting::Sitting;
-use crate::text::wording;
 
 /// Where a cell has no room for a value, this many of the best moves are numbered.
 const RANKED_MOVES: usize = 9;

@@ -113,7 +113,7 @@ fn figure(estimate: Verdict, unit: Unit) -> String {
 }
 
 /// A verdict for a narrow column: `wins by 4 discs`, `+3.8 (54%)`.
-pub(crate) fn brief(known: Verdict, unit: Unit) -> String {
+pub fn brief(known: Verdict, unit: Unit) -> String {
     match (known.outcome(), likely(known)) {
         (Some(_), _) => verdict(known, unit),
         (None, Some(verb)) => verb.to_owned(),
@@ -122,7 +122,7 @@ pub(crate) fn brief(known: Verdict, unit: Unit) -> String {
 }
 
 /// A verdict in three characters or so: `W12`, `L4` and `D` are proofs; `+3` and `54%` are not.
-pub(crate) fn badge(verdict: Verdict, unit: Unit) -> String {
+pub fn badge(verdict: Verdict, unit: Unit) -> String {
     let is_margin = matches!(unit, Unit::Margin(_));
     let size = if is_margin { Some(verdict.value().abs() as u32) } else { verdict.plies() };
     let size = size.filter(|&it| it < 100).map(|it| it.to_string()).unwrap_or_default();
@@ -168,7 +168,7 @@ pub fn status(position: &Position) -> String {
 }
 
 /// `; discs 4-1`, or nothing in a game that counts nothing.
-pub(crate) fn score_clause(position: &Position) -> String {
+pub fn score_clause(position: &Position) -> String {
     let clause = |it: Tally| format!("; {} {}-{}", it.name, it.counts[0], it.counts[1]);
     position.score().map(clause).unwrap_or_default()
 }

@@ -6,8 +6,7 @@ use std::ops::RangeInclusive;
 use console::{Style, style};
 use plyforge::view::{Board, Cell, Change, Grid, Pits};
 use plyforge::{Game, Player, Position};
-
-use super::wording;
+use plyforge_session::wording;
 
 /// Empty points shown around the stones of a board with no edge.
 const MARGIN: i32 = 3;

@@ -3,7 +3,7 @@
 use plyforge::Position;
 use plyforge::view::{Board, Change, Grid, Run};
 
-use super::wording::count;
+use crate::wording::count;
 
 /// The last move as a sentence without its full stop: `Black plays f5, flipping 1 disc (e5)`.
 pub fn announcement(position: &Position) -> Option<String> {

@@ -5,28 +5,28 @@ use std::sync::Arc;
 use plyforge::{Engine, EngineOptions, Stop};
 use tokio::sync::{Mutex, Semaphore};
 
-use crate::{Refusable, reason};
+use crate::refusal::{Refusable, reason};
 
 const HASH_MB: usize = 128;
 
 /// Raises a stop when it is dropped, which is how a withdrawn question ends its search.
 #[derive(Default)]
-pub struct Leash(pub Stop);
+pub struct StopOnDrop(pub Stop);
 
-impl Drop for Leash {
+impl Drop for StopOnDrop {
     fn drop(&mut self) {
         self.0.raise();
     }
 }
 
-/// One engine, built when it is first needed, and lent in the order asked.
+/// One engine, built when it is first needed, and handed out first come, first served.
 #[derive(Default)]
-pub struct Lane(Arc<Mutex<Option<Engine>>>);
+pub struct EnginePool(Arc<Mutex<Option<Engine>>>);
 
-/// A turn in a [`Lane`].
-pub struct Loan<'a>(&'a mut Option<Engine>);
+/// Exclusive use of the engine of an [`EnginePool`].
+pub struct EngineGuard<'a>(&'a mut Option<Engine>);
 
-impl Loan<'_> {
+impl EngineGuard<'_> {
     pub fn engine(&mut self) -> Refusable<&mut Engine> {
         let engine = match self.0.take() {
             Some(engine) => engine,
@@ -43,23 +43,23 @@ impl Loan<'_> {
     }
 }
 
-impl Lane {
+impl EnginePool {
     /// Waits for a turn, and does `work` on a thread of its own. Dropping the future raises `stop`.
     pub async fn run<T: Send + 'static>(
         &self,
         stop: Stop,
-        work: impl FnOnce(Loan<'_>, &Stop) -> Refusable<T> + Send + 'static,
+        work: impl FnOnce(EngineGuard<'_>, &Stop) -> Refusable<T> + Send + 'static,
     ) -> Refusable<T> {
-        let _leash = Leash(stop.clone());
+        let _stop_on_drop = StopOnDrop(stop.clone());
         let mut slot = self.0.clone().lock_owned().await;
-        apart(move || work(Loan(&mut slot), &stop)).await
+        spawn_blocking(move || work(EngineGuard(&mut slot), &stop)).await
     }
 }
 
 /// A few threads for short work that reads positions or files.
-pub struct Chores(Arc<Semaphore>);
+pub struct BlockingPool(Arc<Semaphore>);
 
-impl Chores {
+impl BlockingPool {
     pub fn new(threads: usize) -> Self {
         Self(Arc::new(Semaphore::new(threads)))
     }
@@ -69,7 +69,7 @@ impl Chores {
         work: impl FnOnce() -> Refusable<T> + Send + 'static,
     ) -> Refusable<T> {
         let permit = self.0.clone().acquire_owned().await.map_err(reason)?;
-        apart(move || {
+        spawn_blocking(move || {
             let _held = permit;
             work()
         })
@@ -77,7 +77,7 @@ impl Chores {
     }
 }
 
-async fn apart<T: Send + 'static>(
+async fn spawn_blocking<T: Send + 'static>(
     work: impl FnOnce() -> Refusable<T> + Send + 'static,
 ) -> Refusable<T> {
     let done = tokio::task::spawn_blocking(work).await;
@@ -93,18 +93,18 @@ mod tests {
 
     #[tokio::test]
     async fn a_search_that_nobody_waits_for_gives_up_its_turn() {
-        let (lane, stop) = (Lane::default(), Stop::new());
+        let (pool, stop) = (EnginePool::default(), Stop::new());
         let (started, has_started) = tokio::sync::oneshot::channel();
-        let endless = lane.run(stop.clone(), |mut loan, stop| {
+        let endless = pool.run(stop.clone(), |mut guard, stop| {
             let request = Request::new(Goal::Value).with_stop(stop);
             started.send(()).unwrap();
-            Ok(loan.engine()?.run(&position("reversi", "start"), &request))
+            Ok(guard.engine()?.run(&position("reversi", "start"), &request))
         });
         tokio::select! {
             _ = endless => panic!("Reversi was solved"),
             _ = has_started => {}
         }
         assert!(stop.is_raised());
-        assert_eq!(lane.run(Stop::new(), |_, _| Ok(1)).await, Ok(1));
+        assert_eq!(pool.run(Stop::new(), |_, _| Ok(1)).await, Ok(1));
     }
 }

@@ -7,51 +7,52 @@ use plyforge::record::Record;
 use tokio::sync::watch;
 
 use crate::analysis::{self, Analyst};
-use crate::lanes::{Chores, Lane, Loan};
 use crate::messages::{
     Action, Answer, Ask, Findings, Report, Rules, Sheet, Source, Table, Turn, View,
 };
 use crate::play::{self, Sitting};
+use crate::pool::{BlockingPool, EngineGuard, EnginePool};
+use crate::refusal::{Refusable, reason};
 use crate::store::Store;
-use crate::{Refusable, reason, records, review};
+use crate::{records, review};
 
-const CHORE_THREADS: usize = 4;
+const WORKER_THREADS: usize = 4;
 
 /// Holds the latest progress on a question. What the page had no time for is dropped.
 type Progress = watch::Sender<Option<Answer>>;
 
 /// What all tabs share.
-pub struct Desk {
+pub struct Dispatcher {
     store: Arc<Mutex<Store>>,
-    chores: Chores,
+    workers: BlockingPool,
     analyst: Analyst,
     /// For moves and hints, which thus never wait for an analysis or a review.
-    player: Lane,
-    reviewer: Lane,
+    player: EnginePool,
+    reviewer: EnginePool,
 }
 
-impl Desk {
+impl Dispatcher {
     pub fn new(store: Store) -> Self {
         Self {
             store: Arc::new(Mutex::new(store)),
-            chores: Chores::new(CHORE_THREADS),
+            workers: BlockingPool::new(WORKER_THREADS),
             analyst: Analyst::default(),
-            player: Lane::default(),
-            reviewer: Lane::default(),
+            player: EnginePool::default(),
+            reviewer: EnginePool::default(),
         }
     }
 
     pub async fn answer(&self, ask: Ask, progress: Progress) -> Refusable<Answer> {
-        let chores = &self.chores;
+        let workers = &self.workers;
         Ok(match ask {
             Ask::Rules(game) => Answer::Rules(
-                chores.run(move || Ok(Rules::new(&game.parse().map_err(reason)?))).await?,
+                workers.run(move || Ok(Rules::new(&game.parse().map_err(reason)?))).await?,
             ),
             Ask::View(place) => Answer::View(
-                chores.run(move || Ok(View::new(&place.read()?, place.swapped).into())).await?,
+                workers.run(move || Ok(View::new(&place.read()?, place.swapped).into())).await?,
             ),
             Ask::Compose(draft) => Answer::Compose(
-                chores.run(move || Ok(View::new(&draft.read()?, false).into())).await?,
+                workers.run(move || Ok(View::new(&draft.read()?, false).into())).await?,
             ),
             Ask::Sheet(source) => Answer::Sheet(self.sheet(source).await?),
             Ask::Play(turn) => Answer::Play(self.play(turn).await?.into()),
@@ -63,15 +64,15 @@ impl Desk {
                 Answer::Delete(self.with_store(move |store| store.delete(&id)).await?)
             }
             Ask::Hint(place) => {
-                let position = chores.run(move || place.read()).await?;
-                let search = self.player.run(Stop::new(), move |mut loan, stop| {
+                let position = workers.run(move || place.read()).await?;
+                let search = self.player.run(Stop::new(), move |mut guard, stop| {
                     let request = analysis::request(play::MOVE_TIME, stop);
-                    Ok(Findings::new(&position, &loan.engine()?.run(&position, &request)))
+                    Ok(Findings::new(&position, &guard.engine()?.run(&position, &request)))
                 });
                 Answer::Hint(search.await?)
             }
             Ask::Analyse(inquiry) => {
-                let position = chores.run(move || inquiry.place.read()).await?;
+                let position = workers.run(move || inquiry.place.read()).await?;
                 let tell = move |it| drop(progress.send_replace(Some(Answer::Analyse(it))));
                 Answer::Analyse(self.analyst.analyse(position, inquiry.deep, tell).await?)
             }
@@ -84,7 +85,7 @@ impl Desk {
         work: impl FnOnce(&mut Store) -> Refusable<T> + Send + 'static,
     ) -> Refusable<T> {
         let store = self.store.clone();
-        self.chores
+        self.workers
             .run(move || work(&mut store.lock().unwrap_or_else(PoisonError::into_inner)))
             .await
     }
@@ -102,7 +103,7 @@ impl Desk {
                     records::set_swapped(&mut record, place.swapped);
                     Sheet::new(&record, Vec::new())
                 };
-                self.chores.run(lay_out).await
+                self.workers.run(lay_out).await
             }
         }
     }
@@ -118,7 +119,8 @@ impl Desk {
             });
             choice = match open.await? {
                 Some((None, sitting)) => {
-                    let think = move |loan: Loan<'_>, stop: &Stop| sitting.think(loan, stop);
+                    let think =
+                        move |guard: EngineGuard<'_>, stop: &Stop| sitting.think(guard, stop);
                     Some(self.player.run(Stop::new(), think).await?)
                 }
                 due => due.and_then(|(forced, _)| forced),
@@ -128,11 +130,11 @@ impl Desk {
     }
 
     async fn review(&self, text: String, progress: Progress) -> Refusable<Report> {
-        let record = self.chores.run(move || records::read_one(text.as_bytes())).await?;
-        let search = self.reviewer.run(Stop::new(), move |mut loan, stop| {
+        let record = self.workers.run(move || records::read_one(text.as_bytes())).await?;
+        let search = self.reviewer.run(Stop::new(), move |mut guard, stop| {
             let blank = Report { moves: Vec::new(), accuracy: [None; 2], deciding: None };
             progress.send_replace(Some(Answer::Review(blank)));
-            Ok(review::review(loan.engine()?, &record, stop, |judged| {
+            Ok(review::review(guard.engine()?, &record, stop, |judged| {
                 progress.send_modify(|so_far| {
                     if let Some(Answer::Review(report)) = so_far {
                         report.moves.push(judged);

@@ -5,7 +5,7 @@ use plyforge::view::Change;
 
 /// Moves from `position`, a turn at a time. Where stones are sown, the moves of one turn are joined
 /// by `-` and a capture is marked with `x`. Elsewhere each move is a turn.
-pub(crate) fn turns(position: &Position, moves: &[String]) -> Vec<String> {
+pub fn turns(position: &Position, moves: &[String]) -> Vec<String> {
     if !is_sown(position) {
         return moves.to_vec();
     }
@@ -23,7 +23,8 @@ pub(crate) fn turns(position: &Position, moves: &[String]) -> Vec<String> {
     turns
 }
 
-pub(crate) fn is_sown(position: &Position) -> bool {
+/// Whether the game is played on pits, where a turn may have several moves.
+pub fn is_sown(position: &Position) -> bool {
     position.pits().is_some()
 }
 
@@ -43,7 +44,7 @@ pub fn history(position: &Position) -> String {
 }
 
 /// The position before any of its moves.
-pub(crate) fn origin(position: &Position) -> Position {
+pub fn origin(position: &Position) -> Position {
     let mut origin = position.clone();
     while origin.undo().is_some() {}
     origin
