@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use plyforge::{Game, Position, Stop};
-use plyforge_input::Lines;
+use plyforge_input::{Lines, Shard};
 
 use crate::args::{GAME_HELP, POSITION_HELP};
 use crate::failure::Failure;
@@ -39,26 +38,6 @@ pub enum Form {
     Json,
 }
 
-/// One of several equal parts of a job, counted from 1.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/');
-        numbers
-            .and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()))
-            .filter(|&(index, count)| (1..=count).contains(&index))
-            .map(|(index, count)| Self { index, count })
-            .ok_or("a shard is I/N with I from 1 to N, such as 2/8")
-    }
-}
-
 impl Input {
     pub fn is_batch(&self) -> bool {
         self.batch.is_some()
@@ -86,7 +65,7 @@ impl Input {
                 continue;
             }
             positions += 1;
-            if (positions - 1) % shard.count + 1 != shard.index {
+            if !shard.contains(positions - 1) {
                 continue;
             }
             let text = line.text.map_err(|error| error.to_string());

@@ -3,9 +3,13 @@
 //! Input may be UTF-8 or UTF-16, with or without a byte-order mark, and its lines may end in LF,
 //! CRLF or CR. A line is handed over as soon as it ends, so a pipe can be answered line by line.
 
+mod shard;
+
 use std::io::{self, ErrorKind, Read};
 
 use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+pub use shard::Shard;
 
 /// The longest line accepted, in bytes of UTF-8.
 pub const MAX_LINE_BYTES: usize = 1 << 20;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use plyforge::Game;
 use plyforge_arena::stats::{Model, Sprt};
+use plyforge_input::Shard;
 
 use super::spec::Spec;
 use crate::args::GAME_HELP;
-use crate::batch::Shard;
 
 const MAX_CONCURRENCY: u64 = 1024;
 /// Keeps every record well within the longest line that is read back.
