@@ -1,6 +1,7 @@
 //! Internal to Plyforge: builds the weights and books that the games embed.
 
 mod connect4;
+mod files;
 mod kalah;
 mod learning;
 mod lines;
@@ -13,30 +14,30 @@ use clap::Parser;
 /// Builds the weights and books that Plyforge embeds.
 #[derive(Parser)]
 #[command(name = "train")]
-enum Command {
+enum TrainCommand {
     /// Learn Connect Four's move ordering, and build its opening book
     #[command(subcommand)]
-    Connect4(connect4::Command),
+    Connect4(connect4::Connect4Command),
     /// Learn Kalah's evaluation by self-play
-    Kalah(learning::Run),
+    Kalah(learning::TrainArgs),
     /// Learn Gomoku's network by self-play
-    Gomoku(learning::Run),
+    Gomoku(learning::TrainArgs),
     /// Learn Pente's network by self-play
-    Pente(learning::Run),
+    Pente(learning::TrainArgs),
     /// Build Pente's opening book
-    PenteBook(lines::book::Args),
+    PenteBook(lines::book::PenteBookArgs),
     /// Learn Reversi's evaluation by self-play, and calibrate its search
-    Reversi(reversi::Args),
+    Reversi(reversi::ReversiArgs),
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Connect4(command) => connect4::run(&command),
-        Command::Kalah(run) => kalah::run(&run),
-        Command::Gomoku(run) => lines::run::<lines::Gomoku>(&run),
-        Command::Pente(run) => lines::run::<lines::Pente>(&run),
-        Command::PenteBook(args) => lines::book::run(&args),
-        Command::Reversi(args) => reversi::run(&args),
+    let result = match TrainCommand::parse() {
+        TrainCommand::Connect4(command) => connect4::run(&command),
+        TrainCommand::Kalah(args) => kalah::run(&args),
+        TrainCommand::Gomoku(args) => lines::run::<lines::curriculum::GomokuCurriculum>(&args),
+        TrainCommand::Pente(args) => lines::run::<lines::curriculum::PenteCurriculum>(&args),
+        TrainCommand::PenteBook(args) => lines::book::run(&args),
+        TrainCommand::Reversi(args) => reversi::run(&args),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

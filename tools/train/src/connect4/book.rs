@@ -1,7 +1,8 @@
 //! Building and checking the opening book.
 //!
-//! The openings are solved ply by ply with one hash table. Every costly proof on the way goes into
-//! a ledger, however deep it lies, and the book is the part of the ledger that saves most nodes.
+//! The openings are solved ply by ply with one transposition table. Every costly proof on the way
+//! goes into a log, however deep it lies, and the book is the part of the log that saves most
+//! nodes.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -12,11 +13,11 @@ use plyforge_connect4::training::{Archive, Book, Expert, Position};
 use plyforge_search::{Bounds, Engine, Goal, Limits, Request, Stop};
 use rustc_hash::FxHashSet;
 
-use super::ledger::Ledger;
-use super::{read, write_whole};
+use super::proof_log::ProofLog;
+use crate::files::{read, write_atomically};
 
 const CHECK_TABLE_BYTES: usize = 256 << 20;
-const SAVE_PERIOD: Duration = Duration::from_secs(180);
+const SAVE_PERIOD: Duration = Duration::from_mins(3);
 /// An opening whose game lasts at least so many more plies is costly to solve alone, even where
 /// the shared table made it cheap.
 const LONG_GAME: i32 = 20;
@@ -26,7 +27,7 @@ const LONG_GAME_NODES: u64 = 30_000;
 #[derive(clap::Args)]
 pub struct BuildArgs {
     /// The file that keeps the work between runs
-    ledger: PathBuf,
+    proof_log: PathBuf,
     /// Where the book goes. It is written every few minutes, so the run may be ended at any time
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -59,7 +60,7 @@ pub struct CheckArgs {
     seed: u64,
 }
 
-/// The positions one move on, without repeats or mirror images. Relatives stay together.
+/// The positions one move on, without repeats or mirror images. Siblings stay together.
 fn next_ply(positions: &[Position]) -> Vec<Position> {
     let mut seen = FxHashSet::default();
     let open = positions.iter().filter(|position| !position.is_won_at_once());
@@ -67,11 +68,16 @@ fn next_ply(positions: &[Position]) -> Vec<Position> {
     children.filter(|child| seen.insert(child.code())).collect()
 }
 
-/// Puts a position's value on record, and gives the nodes that took; nothing if `time` ran out.
-fn settle(position: &Position, ledger: &Ledger, engine: &Engine, time: Duration) -> Option<u64> {
-    let (code, plain) = (position.code()?, position.bounds());
-    let known = ledger.recall(code).map_or(plain, |recalled| recalled.within(plain));
-    let expert = Expert::new(Some(ledger));
+/// Solves a position into the log, and gives the nodes that took; nothing if `time` ran out.
+fn solve_and_log(
+    position: &Position,
+    proof_log: &ProofLog,
+    engine: &Engine,
+    time: Duration,
+) -> Option<u64> {
+    let (code, static_bounds) = (position.code()?, position.bounds());
+    let known = proof_log.recall(code).map_or(static_bounds, |logged| logged.within(static_bounds));
+    let expert = Expert::new(Some(proof_log));
     let request = Request::new(Goal::Value).with_limits(Limits::default().with_time(time));
     let (value, nodes) = engine.lend(&request, |crew| {
         crew.alone(|worker| (expert.solve(position, known, worker), worker.meter.nodes()))
@@ -79,24 +85,32 @@ fn settle(position: &Position, ledger: &Ledger, engine: &Engine, time: Duration)
     let value = value.ok()?;
     let is_long = 44 - 2 * value.abs() - position.ply() as i32 >= LONG_GAME;
     if known.lower < known.upper {
-        ledger.enter(code, Bounds::exactly(value), nodes + u64::from(is_long) * LONG_GAME_NODES);
+        proof_log.insert(
+            code,
+            Bounds::exactly(value),
+            nodes + u64::from(is_long) * LONG_GAME_NODES,
+        );
     }
     Some(nodes)
 }
 
 pub fn build(args: &BuildArgs) -> Result<()> {
-    let ledger = if args.ledger.exists() { Ledger::load(&args.ledger)? } else { Ledger::default() };
+    let proof_log = if args.proof_log.exists() {
+        ProofLog::load(&args.proof_log)?
+    } else {
+        ProofLog::default()
+    };
     let save = || {
-        ledger.save(&args.ledger)?;
-        let (book, least) = ledger.book(args.bytes);
+        proof_log.save(&args.proof_log)?;
+        let (book, least) = proof_log.book(args.bytes);
         println!("  a book of {} bytes, whose entries save {least} nodes or more", book.len());
-        write_whole(&args.out, &book)
+        write_atomically(&args.out, &book)
     };
     // A path that cannot be written should fail before the work, not after it.
     save()?;
     let mut engine = Engine::new((args.hash as usize) << 20, 1)?;
     engine.warm_up(&Stop::new());
-    let allowed = args.minutes.map_or(Duration::MAX, |it| Duration::from_secs(60 * u64::from(it)));
+    let allowed = args.minutes.map_or(Duration::MAX, |it| Duration::from_mins(it.into()));
     let (started, nodes) = (Instant::now(), AtomicU64::new(0));
     let time_left = || allowed.saturating_sub(started.elapsed());
     let mut positions = vec![Position::start()];
@@ -110,7 +124,7 @@ pub fn build(args: &BuildArgs) -> Result<()> {
             let work = || {
                 while saved.elapsed() < SAVE_PERIOD
                     && let Some(position) = positions.get(next.fetch_add(1, Relaxed))
-                    && let Some(spent) = settle(position, &ledger, &engine, time_left())
+                    && let Some(spent) = solve_and_log(position, &proof_log, &engine, time_left())
                 {
                     nodes.fetch_add(spent, Relaxed);
                 }
@@ -153,26 +167,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_saved_ledger_spares_the_work_and_makes_a_book_that_passes_its_check() {
+    fn a_saved_log_spares_the_work_and_makes_a_book_that_passes_its_check() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, book) = (folder.path().join("ledger"), folder.path().join("book"));
+        let (path, book) = (folder.path().join("log"), folder.path().join("book"));
         let moves = [2, 2, 4, 5, 5, 1, 2, 2, 2, 4, 5, 4];
         let position = moves.into_iter().fold(Position::start(), |it, column| it.after(column));
-        let solve = |ledger: &Ledger| {
-            settle(&position, ledger, &Engine::new(1 << 20, 1).unwrap(), Duration::MAX).unwrap()
+        let solve = |proof_log: &ProofLog| {
+            solve_and_log(&position, proof_log, &Engine::new(1 << 20, 1).unwrap(), Duration::MAX)
+                .unwrap()
         };
-        let ledger = Ledger::default();
-        assert!(solve(&ledger) > 0);
-        ledger.save(&path).unwrap();
-        let ledger = Ledger::load(&path).unwrap();
-        assert_eq!(solve(&ledger), 0);
+        let proof_log = ProofLog::default();
+        assert!(solve(&proof_log) > 0);
+        proof_log.save(&path).unwrap();
+        let proof_log = ProofLog::load(&path).unwrap();
+        assert_eq!(solve(&proof_log), 0);
 
         let check_book = |bytes: Vec<u8>| {
             assert!(bytes.len() <= 40);
-            write_whole(&book, &bytes).unwrap();
+            write_atomically(&book, &bytes).unwrap();
             check(&CheckArgs { book: book.clone(), count: 4, seed: 1 })
         };
-        check_book(ledger.book(40).0).unwrap();
+        check_book(proof_log.book(40).0).unwrap();
         let wrong = vec![(position.code().unwrap(), Bounds::exactly(9))];
         assert!(check_book(Book::write(wrong)).is_err());
     }

@@ -1,24 +1,24 @@
-//! The policy while it is learned, with a critic that shares its hidden layer.
+//! The policy in floating point, with a critic that shares its hidden layer.
 
 use plyforge_connect4::training::{Choice, HIDDEN, POLICY_FORMAT, ROWS, WEIGHT_SCALE};
 
 /// The critic sees the policy's hidden units and as many of its own.
-const WIDE: usize = 2 * HIDDEN;
-const FIRST_WEIGHTS: f32 = 0.05;
+const CRITIC_HIDDEN: usize = 2 * HIDDEN;
+const INITIAL_WEIGHT: f32 = 0.05;
 /// The logarithm of the nodes for one unit of the critic's output.
 const COST_UNIT: f32 = 2.0;
-/// The weight of an error in the chance, against one of a unit in the cost.
-const CHANCE_PULL: f32 = 2.0;
+/// The weight of the chance in the loss, beside a weight of 1 for the cost.
+const CHANCE_LOSS_WEIGHT: f32 = 2.0;
 /// The critic's own rows learn from every position, so they take smaller steps.
-const CRITIC_PACE: f32 = 0.3;
+const CRITIC_RATE: f32 = 0.3;
 /// With less chance than this, the order of the moves does not matter.
-const HOPELESS: f32 = 0.03;
+const MIN_POLICY_CHANCE: f32 = 0.03;
 
-type Row = [f32; WIDE];
+type FloatRow = [f32; CRITIC_HIDDEN];
 
-/// The critic's guess at a test.
+/// What the critic predicts of a null-window test.
 #[derive(Clone, Copy)]
-pub struct Outlook {
+pub struct CriticValue {
     /// The chance that it passes.
     pub chance: f32,
     /// The natural logarithm of the nodes that it takes.
@@ -41,21 +41,21 @@ fn dot(one: &[f32], other: &[f32]) -> f32 {
 }
 
 #[inline(always)]
-pub fn softmax(ranks: [f32; 7]) -> [f32; 7] {
-    let best = ranks.into_iter().fold(f32::NEG_INFINITY, f32::max);
-    let odds = ranks.map(|rank| (rank - best).exp());
+pub fn softmax(logits: [f32; 7]) -> [f32; 7] {
+    let best = logits.into_iter().fold(f32::NEG_INFINITY, f32::max);
+    let odds = logits.map(|logit| (logit - best).exp());
     let total: f32 = odds.iter().sum();
     odds.map(|odds| odds / total)
 }
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Aligned(Row);
+struct AlignedRow(FloatRow);
 
 pub struct Model {
-    rows: Vec<Aligned>,
+    rows: Vec<AlignedRow>,
     /// The critic's rows for the chance and the cost, by mover and by the sign of the threshold.
-    critics: [[Row; 2]; 4],
+    critics: [[FloatRow; 2]; 4],
 }
 
 #[inline(always)]
@@ -65,14 +65,14 @@ fn role(choice: &Choice) -> usize {
 
 impl Model {
     pub fn random(rng: &mut fastrand::Rng) -> Self {
-        let mut row = || std::array::from_fn(|_| (2.0 * rng.f32() - 1.0) * FIRST_WEIGHTS);
+        let mut row = || std::array::from_fn(|_| (2.0 * rng.f32() - 1.0) * INITIAL_WEIGHT);
         let critics = std::array::from_fn(|_| [row(), row()]);
-        Self { rows: (0..ROWS).map(|_| Aligned(row())).collect(), critics }
+        Self { rows: (0..ROWS).map(|_| AlignedRow(row())).collect(), critics }
     }
 
     #[inline(always)]
-    fn hidden(&self, choice: &Choice) -> Row {
-        let mut hidden = [0.0; WIDE];
+    fn hidden(&self, choice: &Choice) -> FloatRow {
+        let mut hidden = [0.0; CRITIC_HIDDEN];
         // A part at a time, so that the sums stay in registers.
         for (part, hidden) in hidden.as_chunks_mut::<64>().0.iter_mut().enumerate() {
             let mut sums = [0.0; 64];
@@ -91,47 +91,48 @@ impl Model {
     }
 
     #[inline(always)]
-    fn criticise(&self, choice: &Choice, hidden: &Row) -> Outlook {
+    fn critic_head(&self, choice: &Choice, hidden: &FloatRow) -> CriticValue {
         let [chance, cost] = &self.critics[role(choice)];
         let chance = 1.0 / (1.0 + (-dot(chance, hidden)).exp());
-        Outlook { chance, cost: COST_UNIT * dot(cost, hidden) }
+        CriticValue { chance, cost: COST_UNIT * dot(cost, hidden) }
     }
 
     #[inline(always)]
-    pub fn outlook(&self, choice: &Choice) -> Outlook {
-        self.criticise(choice, &self.hidden(choice))
+    pub fn critic_value(&self, choice: &Choice) -> CriticValue {
+        self.critic_head(choice, &self.hidden(choice))
     }
 
-    /// Takes one step of gradient descent towards an outlook and each column's share of the choice.
-    /// Gives the squared errors of the chance and the cost.
+    /// One step of stochastic gradient descent, towards the critic's target and the policy's target
+    /// distribution. Gives the squared errors of the chance and the cost.
     #[inline(always)]
     pub fn learn(
         &mut self,
         choice: &Choice,
-        goal: Outlook,
-        shares: [f32; 7],
+        target: CriticValue,
+        target_policy: [f32; 7],
         rate: f32,
     ) -> [f32; 2] {
         let hidden = self.hidden(choice);
-        let guess = self.criticise(choice, &hidden);
-        let errors = [goal.chance - guess.chance, goal.cost - guess.cost];
-        let mut step = [0.0; WIDE];
-        let pulls = [CHANCE_PULL * errors[0], (errors[1] / COST_UNIT).clamp(-1.0, 1.0)];
-        for (row, pull) in self.critics[role(choice)].iter_mut().zip(pulls) {
-            add(&mut step, row, rate * pull);
-            add(row, &hidden, rate * pull * CRITIC_PACE);
+        let predicted = self.critic_head(choice, &hidden);
+        let errors = [target.chance - predicted.chance, target.cost - predicted.cost];
+        let mut step = [0.0; CRITIC_HIDDEN];
+        let deltas = [CHANCE_LOSS_WEIGHT * errors[0], (errors[1] / COST_UNIT).clamp(-1.0, 1.0)];
+        for (row, delta) in self.critics[role(choice)].iter_mut().zip(deltas) {
+            add(&mut step, row, rate * delta);
+            add(row, &hidden, rate * delta * CRITIC_RATE);
         }
-        if goal.chance > HOPELESS {
-            let (seen, mut ranks) = (&hidden[..HIDDEN], [f32::NEG_INFINITY; 7]);
+        if target.chance > MIN_POLICY_CHANCE {
+            let (policy_hidden, mut logits) = (&hidden[..HIDDEN], [f32::NEG_INFINITY; 7]);
             for (column, [one, other]) in choice.features.outputs() {
-                ranks[column] = dot(seen, &self.rows[one].0) + dot(seen, &self.rows[other].0);
+                logits[column] =
+                    dot(policy_hidden, &self.rows[one].0) + dot(policy_hidden, &self.rows[other].0);
             }
-            let chosen = softmax(ranks);
+            let policy = softmax(logits);
             for (column, rows) in choice.features.outputs() {
-                let pull = rate * goal.chance.sqrt() * (shares[column] - chosen[column]);
+                let delta = rate * target.chance.sqrt() * (target_policy[column] - policy[column]);
                 for row in rows {
-                    add(&mut step[..HIDDEN], &self.rows[row].0, pull);
-                    add(&mut self.rows[row].0, seen, pull);
+                    add(&mut step[..HIDDEN], &self.rows[row].0, delta);
+                    add(&mut self.rows[row].0, policy_hidden, delta);
                 }
             }
         }

@@ -1,9 +1,9 @@
 //! Learning the solver's move ordering by temporal differences, without solving anything.
 //!
-//! A critic guesses whether a test passes and how many nodes it takes. Its guesses for the moves of
-//! a position give their best order (by chance of success over cost), and from that a better guess
-//! for the position itself. The policy learns the order and the critic the guess, along random
-//! paths through the trees that the solver would search.
+//! An actor-critic method. The critic predicts whether a null-window test passes and how many nodes
+//! it takes. Its predictions for a position's moves give their best order (by chance of success
+//! over cost), and so a backed-up value for the position. The policy learns the order and the
+//! critic the value, along random paths through the trees that the solver would search.
 
 use std::path::PathBuf;
 
@@ -12,32 +12,31 @@ use plyforge_connect4::training::{Choice, Glance, Position};
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
 
-use super::model::{Model, Outlook, softmax};
-use super::write_whole;
+use super::model::{CriticValue, Model, softmax};
+use crate::files::write_atomically;
 
-/// The size of the first steps, which falls evenly to 0.
+/// The first learning rate, which falls linearly to 0.
 const LEARNING_RATE: f32 = 0.005;
 /// What a move costs for each one searched before it, which leaves some of its lines in the table.
 const LATER_MOVE: f32 = 0.8;
-/// How much more a move's chance counts than its cost, since the critic is surer of itself than it
-/// should be.
-const CAUTION: f32 = 4.0;
-/// How strongly the policy is taught to prefer the move of greater merit.
-const SHARPNESS: f32 = 1.5;
+/// How much more a move's chance counts than its cost, since the critic is overconfident.
+const CHANCE_WEIGHT: f32 = 4.0;
+/// The inverse temperature of the policy's target distribution.
+const INVERSE_TEMPERATURE: f32 = 1.5;
 /// The share of the search that even a move that is never reached is taken to have.
 const EXPLORATION: f32 = 0.03;
-/// How far what a path finds replaces the guess at the move taken: the λ of TD(λ).
-const TRACE: f32 = 0.7;
-/// A position that is decided at a glance, as a share of a whole node.
-const PLAIN_NODE: f32 = 0.3;
+/// The λ of TD(λ).
+const LAMBDA: f32 = 0.7;
+/// A position that is decided without a search, as a share of a whole node.
+const STATIC_NODE: f32 = 0.3;
 /// A position seen in the search for a win in five, as a share of a whole node.
 const SHALLOW_NODE: f32 = 0.15;
 /// No move is taken to have less chance than this.
-const LEAST_CHANCE: f32 = 1e-4;
+const MIN_CHANCE: f32 = 1e-4;
 const REPORTS: u64 = 5;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PolicyArgs {
     /// Where the weights go
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -50,57 +49,64 @@ pub struct Args {
 }
 
 /// A position on a path.
-struct Step {
+struct PathStep {
     choice: Choice,
     /// For each safe column, the mover's chance with it and its cost.
-    moves: [Option<Outlook>; 7],
+    moves: [Option<CriticValue>; 7],
     /// The column that the path takes.
     taken: usize,
 }
 
-/// What searching a position's moves in their best order comes to.
-struct Plan {
-    outlook: Outlook,
+/// The backed-up value of searching a position's moves in their best order.
+struct Backup {
+    critic_value: CriticValue,
     /// How good each column is to try first.
-    merits: [f32; 7],
+    logits: [f32; 7],
     /// The nodes expected under each column.
     nodes: [f32; 7],
 }
 
 #[inline(always)]
-fn plan(moves: &[Option<Outlook>; 7]) -> Plan {
-    let merit = |it: Outlook| CAUTION * it.chance.max(LEAST_CHANCE).ln() - it.cost;
-    let merits = moves.map(|it| it.map_or(f32::NEG_INFINITY, merit));
+fn back_up(moves: &[Option<CriticValue>; 7]) -> Backup {
+    let logit = |it: CriticValue| CHANCE_WEIGHT * it.chance.max(MIN_CHANCE).ln() - it.cost;
+    let logits = moves.map(|it| it.map_or(f32::NEG_INFINITY, logit));
     let mut order = [0, 1, 2, 3, 4, 5, 6];
-    order.sort_unstable_by(|&one, &other| merits[other].total_cmp(&merits[one]));
+    order.sort_unstable_by(|&one, &other| logits[other].total_cmp(&logits[one]));
     let (mut nodes, mut chance, mut weight) = ([0.0; 7], 0.0_f32, 1.0);
     for column in order {
-        let Some(outlook) = moves[column] else { continue };
-        nodes[column] = weight * (1.0 - chance) * outlook.cost.exp();
+        let Some(critic_value) = moves[column] else { continue };
+        nodes[column] = weight * (1.0 - chance) * critic_value.cost.exp();
         // The moves stand or fall together, so the chances are not independent.
-        chance = chance.max(outlook.chance);
+        chance = chance.max(critic_value.chance);
         weight *= LATER_MOVE;
     }
-    Plan { outlook: Outlook { chance, cost: nodes.iter().sum::<f32>().ln_1p() }, merits, nodes }
+    Backup {
+        critic_value: CriticValue { chance, cost: nodes.iter().sum::<f32>().ln_1p() },
+        logits,
+        nodes,
+    }
 }
 
-/// The outlook of `next` as the mover of `choice` sees it.
+/// The critic's value of `next`, for the mover of `choice`.
 #[inline(always)]
-fn seen_from(choice: &Choice, next: &Choice, outlook: Outlook) -> Outlook {
+fn seen_from(choice: &Choice, next: &Choice, critic_value: CriticValue) -> CriticValue {
     let is_same_mover = (next.position.ply() - choice.position.ply()).is_multiple_of(2);
-    Outlook { chance: if is_same_mover { outlook.chance } else { 1.0 - outlook.chance }, ..outlook }
+    CriticValue {
+        chance: if is_same_mover { critic_value.chance } else { 1.0 - critic_value.chance },
+        ..critic_value
+    }
 }
 
-struct Student {
+struct PolicyTrainer {
     model: Model,
     rng: fastrand::Rng,
-    path: Vec<Step>,
+    path: Vec<PathStep>,
 }
 
-impl Student {
+impl PolicyTrainer {
     /// A random early position and a threshold, most often one near a draw.
     #[inline(always)]
-    fn pick(&mut self) -> Option<Choice> {
+    fn random_test(&mut self) -> Option<Choice> {
         let mut position = Position::start();
         for _ in 0..self.rng.usize(..=12) {
             let skipped = self.rng.usize(..position.safe_moves().count().max(1));
@@ -115,28 +121,28 @@ impl Student {
 
     /// Walks from `choice` until the test is decided, likeliest where the search spends most.
     #[inline(always)]
-    fn walk(&mut self, mut choice: Choice) {
+    fn sample_path(&mut self, mut choice: Choice) {
         loop {
             let (mut moves, mut nexts) = ([None; 7], [None; 7]);
             for column in choice.position.safe_moves() {
                 moves[column] =
                     Some(match choice.position.after(column).glance(1 - choice.threshold) {
-                        Glance::Decided { passes, seen } => Outlook {
+                        Glance::Decided { passes, seen } => CriticValue {
                             chance: f32::from(u8::from(!passes)),
-                            cost: (PLAIN_NODE + SHALLOW_NODE * seen as f32).ln(),
+                            cost: (STATIC_NODE + SHALLOW_NODE * seen as f32).ln(),
                         },
                         Glance::Open(next) => {
                             nexts[column] = Some(next);
-                            seen_from(&choice, &next, self.model.outlook(&next))
+                            seen_from(&choice, &next, self.model.critic_value(&next))
                         }
                     });
             }
-            let nodes = plan(&moves).nodes;
+            let nodes = back_up(&moves).nodes;
             let floor = EXPLORATION * nodes.iter().sum::<f32>();
             let weights =
                 std::array::from_fn(|at| if moves[at].is_some() { nodes[at] + floor } else { 0.0 });
             let taken = self.draw(weights);
-            self.path.push(Step { choice, moves, taken });
+            self.path.push(PathStep { choice, moves, taken });
             let Some(next) = nexts[taken] else { return };
             choice = next;
         }
@@ -152,43 +158,43 @@ impl Student {
         weights.iter().position(is_drawn).unwrap_or(0)
     }
 
-    /// Learns from the path, last step first, so that each gains from what the next has found.
+    /// Learns from the path, last step first, so that each backs up the next one's return.
     #[inline(always)]
     fn learn(&mut self, rate: f32, errors: &mut [f64; 2]) {
-        let mut later: Option<(Choice, Outlook)> = None;
-        while let Some(Step { choice, mut moves, taken }) = self.path.pop() {
-            if let (Some((next, found)), Some(guess)) = (later, &mut moves[taken]) {
-                let found = seen_from(&choice, &next, found);
-                guess.chance += TRACE * (found.chance - guess.chance);
-                guess.cost += TRACE * (found.cost - guess.cost);
+        let mut later: Option<(Choice, CriticValue)> = None;
+        while let Some(PathStep { choice, mut moves, taken }) = self.path.pop() {
+            if let (Some((next, backed_up)), Some(predicted)) = (later, &mut moves[taken]) {
+                let backed_up = seen_from(&choice, &next, backed_up);
+                predicted.chance += LAMBDA * (backed_up.chance - predicted.chance);
+                predicted.cost += LAMBDA * (backed_up.cost - predicted.cost);
             }
-            let Plan { outlook, merits, .. } = plan(&moves);
-            let shares = softmax(merits.map(|merit| SHARPNESS * merit));
-            let missed = self.model.learn(&choice, outlook, shares, rate);
-            (0..2).for_each(|at| errors[at] += f64::from(missed[at]));
-            later = Some((choice, outlook));
+            let Backup { critic_value, logits, .. } = back_up(&moves);
+            let target_policy = softmax(logits.map(|logit| INVERSE_TEMPERATURE * logit));
+            let squared_errors = self.model.learn(&choice, critic_value, target_policy, rate);
+            (0..2).for_each(|at| errors[at] += f64::from(squared_errors[at]));
+            later = Some((choice, critic_value));
         }
     }
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &PolicyArgs) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(args.seed);
-    let mut student = Student { model: Model::random(&mut rng), rng, path: Vec::new() };
+    let mut trainer = PolicyTrainer { model: Model::random(&mut rng), rng, path: Vec::new() };
     let (total, mut steps) = (u64::from(args.millions) * 1_000_000, 0);
     for report in 1..=REPORTS {
         let (mut errors, before) = ([0.0; 2], steps);
         dispatch!(isa => isa.enter(#[inline(always)] || {
             while steps < total * report / REPORTS {
-                let Some(choice) = student.pick() else { continue };
-                student.walk(choice);
+                let Some(choice) = trainer.random_test() else { continue };
+                trainer.sample_path(choice);
                 let rate = LEARNING_RATE * (1.0 - steps as f32 / total as f32);
-                steps += student.path.len() as u64;
-                student.learn(rate, &mut errors);
+                steps += trainer.path.len() as u64;
+                trainer.learn(rate, &mut errors);
             }
         }));
         let [chance, cost] = errors.map(|sum| (sum / (steps - before).max(1) as f64).sqrt());
         println!("{steps} positions: errors of {chance:.3} in chance and {cost:.3} in log nodes");
-        write_whole(&args.out, &student.model.to_bytes())?;
+        write_atomically(&args.out, &trainer.model.to_bytes())?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use plyforge_kalah::Kalah;
 use plyforge_kalah::training::{Evaluator, Inputs, Networks, lead};
 use plyforge_search::{Score, Valued};
 
-use super::model::Sample;
+use super::sample::Sample;
 use crate::learning::draw;
 
 /// Each variant, and how often it is drawn.
@@ -27,12 +27,12 @@ const EXPLORATION: f32 = 0.12;
 const LAMBDA: f32 = 0.7;
 
 /// The networks as they play.
-pub struct Player {
+pub struct KalahActor {
     pub networks: Networks,
     evaluators: [[OnceLock<Evaluator>; VARIANTS.len()]; WIDTHS.len()],
 }
 
-impl Player {
+impl KalahActor {
     pub fn new(networks: Networks) -> Self {
         Self { networks, evaluators: Default::default() }
     }

@@ -2,12 +2,13 @@
 
 mod games;
 mod model;
+mod sample;
 
 use anyhow::Result;
 
-use crate::learning::Run;
+use crate::learning::TrainArgs;
 
-pub fn run(run: &Run) -> Result<()> {
-    let Some(player) = run.learn::<model::Model>()? else { return Ok(()) };
-    run.write("networks.bin", &player.networks.to_bytes())
+pub fn run(args: &TrainArgs) -> Result<()> {
+    let Some(actor) = args.learn::<model::Model>()? else { return Ok(()) };
+    args.write("networks.bin", &actor.networks.to_bytes())
 }

@@ -1,77 +1,27 @@
-//! Fitting the networks, a sample at a time, with a step for each input that follows the size of
-//! its recent gradients (RMSProp).
+//! Fitting the networks by RMSProp, a sample at a time.
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
-use plyforge_kalah::training::{
-    COUNTS, HIDDEN, Inputs, MAX_SWITCHES, MAX_WEIGHT, Networks, STONE_INPUT, Weights,
-};
+use plyforge_kalah::training::{COUNTS, HIDDEN, MAX_WEIGHT, Networks, Weights};
 use plyforge_search::sealed::Format;
 
-use super::games::Player;
+use super::games::KalahActor;
+use super::sample::{Sample, add, dot};
 use crate::learning::Learner;
 
-/// The step at the start of a run and at its end. It falls by a constant ratio.
-const RATES: [f32; 2] = [0.004, 0.000_08];
+/// The learning rate at the start of a run and at its end. It decays exponentially.
+const LEARNING_RATES: [f32; 2] = [0.004, 0.000_08];
 /// The output and the counts are in every sample, so their steps are this much smaller.
 const SHARED_RATE: f32 = 0.2;
-/// How much of the mean square of an input's gradients is new at each use.
-const FRESHNESS: f32 = 0.002;
+/// One minus RMSProp's decay.
+const MEAN_SQUARE_RATE: f32 = 0.002;
 /// Errors count as no more than this many stones (Huber's loss).
-const MAX_ERROR: f32 = 4.0;
-const FIRST_WEIGHT: f32 = 0.2;
+const HUBER_DELTA: f32 = 4.0;
+const INITIAL_WEIGHT: f32 = 0.2;
 /// Errors are reported by the stones in play, in bands of this many.
 const PHASE_STONES: usize = 24;
 const PHASES: usize = 4;
-
-/// A position's inputs, and the margin that its mover got from the stones in play.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Sample {
-    label: f32,
-    output: u16,
-    counts: [u16; COUNTS],
-    switches: [u16; MAX_SWITCHES],
-}
-
-impl Sample {
-    pub fn new(Inputs { output, counts, switches }: Inputs, label: f32) -> Self {
-        Self { label, output, counts, switches }
-    }
-
-    /// Calls `visit` with the place and the value of each input that is not zero.
-    #[inline(always)]
-    fn each_input(&self, mut visit: impl FnMut(usize, f32)) {
-        for (place, &count) in (usize::from(self.output) + 1..).zip(&self.counts) {
-            visit(place, f32::from(count) * STONE_INPUT);
-        }
-        self.switches.iter().take_while(|&&place| place > 0).for_each(|&it| visit(it.into(), 1.0));
-    }
-
-    /// The hidden units, and the error of the output.
-    #[inline(always)]
-    fn forward(&self, Networks(weights): &Networks) -> (Weights, f32) {
-        let mut hidden = [0.0; HIDDEN];
-        self.each_input(|place, input| add(&mut hidden, input, &weights[place]));
-        let hidden = hidden.map(|unit| unit.max(0.0));
-        (hidden, dot(&hidden, &weights[usize::from(self.output)]) - self.label)
-    }
-}
-
-#[inline(always)]
-fn add(sum: &mut Weights, factor: f32, weights: &Weights) {
-    sum.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += factor * weight);
-}
-
-#[inline(always)]
-fn dot(one: &Weights, other: &Weights) -> f32 {
-    // Separate sums, which the compiler may keep in one vector.
-    let lanes: [f32; 4] =
-        from_fn(|lane| (0..HIDDEN / 4).map(|at| one[4 * at + lane] * other[4 * at + lane]).sum());
-    lanes.iter().sum()
-}
 
 pub struct Model {
     networks: Networks,
@@ -82,21 +32,21 @@ pub struct Model {
 impl Model {
     /// Moves one input's weights against `factor` times `gradient`, whose mean square is `square`.
     #[inline(always)]
-    fn step(&mut self, place: usize, rate: f32, factor: f32, gradient: &Weights, square: f32) {
-        let mean = &mut self.squares[place];
-        *mean += FRESHNESS * (factor * factor * square + FRESHNESS - *mean);
-        add(&mut self.networks.0[place], -rate * factor / mean.sqrt(), gradient);
+    fn step(&mut self, index: usize, rate: f32, factor: f32, gradient: &Weights, square: f32) {
+        let mean = &mut self.squares[index];
+        *mean += MEAN_SQUARE_RATE * (factor * factor * square + MEAN_SQUARE_RATE - *mean);
+        add(&mut self.networks.0[index], -rate * factor / mean.sqrt(), gradient);
     }
 
     fn learn(&mut self, sample: &Sample, rate: f32) {
         let (hidden, error) = sample.forward(&self.networks);
-        let (output, error) = (usize::from(sample.output), error.clamp(-MAX_ERROR, MAX_ERROR));
+        let (output, error) = (usize::from(sample.output), error.clamp(-HUBER_DELTA, HUBER_DELTA));
         let weights = &self.networks.0[output];
         let gradient = from_fn(|unit| if hidden[unit] > 0.0 { weights[unit] } else { 0.0 });
         let square = dot(&gradient, &gradient) / HIDDEN as f32;
-        sample.each_input(|place, input| {
-            let rate = if place <= output + COUNTS { rate * SHARED_RATE } else { rate };
-            self.step(place, rate, error * input, &gradient, square);
+        sample.each_input(|index, input| {
+            let rate = if index <= output + COUNTS { rate * SHARED_RATE } else { rate };
+            self.step(index, rate, error * input, &gradient, square);
         });
         self.step(
             output,
@@ -111,10 +61,10 @@ impl Model {
 impl Learner for Model {
     const FORMAT: Format = Format { kind: *b"KALAHFIT", version: 1 };
     type Sample = Sample;
-    type Player = Player;
+    type Actor = KalahActor;
 
     fn new(rng: &mut Rng) -> Self {
-        let weights = |_| from_fn(|_| FIRST_WEIGHT * (2.0 * rng.f32() - 1.0));
+        let weights = |_| from_fn(|_| INITIAL_WEIGHT * (2.0 * rng.f32() - 1.0));
         let networks = Networks((0..Networks::LEN).map(weights).collect());
         Self { networks, squares: vec![1.0; Networks::LEN] }
     }
@@ -123,30 +73,30 @@ impl Learner for Model {
         vec![self.networks.0.as_flattened_mut(), &mut self.squares]
     }
 
-    fn player(&self) -> Player {
-        Player::new(self.networks.clone())
+    fn actor(&self) -> KalahActor {
+        KalahActor::new(self.networks.clone())
     }
 
-    fn play(player: &Player, games: u32, _: f32, rng: &mut Rng) -> Vec<Sample> {
+    fn play(actor: &KalahActor, games: u32, _: f32, rng: &mut Rng) -> Vec<Sample> {
         let mut samples = Vec::new();
-        (0..games).for_each(|_| player.play(&mut samples, rng));
+        (0..games).for_each(|_| actor.play(&mut samples, rng));
         samples
     }
 
     fn fit(&mut self, samples: &[Sample], [done, _]: [f32; 2]) {
-        let rate = RATES[0] * (RATES[1] / RATES[0]).powf(done);
+        let rate = LEARNING_RATES[0] * (LEARNING_RATES[1] / LEARNING_RATES[0]).powf(done);
         samples.iter().for_each(|sample| self.learn(sample, rate));
         for weight in self.networks.0.as_flattened_mut() {
             *weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
     }
 
-    fn error(player: &Player, sample: &Sample) -> (usize, f64) {
+    fn error(actor: &KalahActor, sample: &Sample) -> (usize, f64) {
         // The last count of each side is its prey, which lies in the other's pits.
         let sides = sample.counts.chunks(COUNTS / 2);
         let stones: u16 = sides.flat_map(|side| &side[..side.len() - 1]).sum();
         let phase = (usize::from(stones) / PHASE_STONES).min(PHASES - 1);
-        (phase, sample.forward(&player.networks).1.into())
+        (phase, sample.forward(&actor.networks).1.into())
     }
 }
 
@@ -155,7 +105,7 @@ mod tests {
     use plyforge_game::Game;
     use plyforge_game::text::Options;
     use plyforge_kalah::Kalah;
-    use plyforge_kalah::training::{Evaluator, lead};
+    use plyforge_kalah::training::{Evaluator, Inputs, lead};
 
     use super::*;
 
@@ -180,7 +130,7 @@ mod tests {
     fn fitting_lowers_the_error() {
         let mut rng = Rng::with_seed(1);
         let mut model = Model::new(&mut rng);
-        let samples = Model::play(&model.player(), 40, 0.0, &mut rng);
+        let samples = Model::play(&model.actor(), 40, 0.0, &mut rng);
         let error = |model: &Model| -> f32 {
             samples.iter().map(|sample| sample.forward(&model.networks).1.abs()).sum()
         };

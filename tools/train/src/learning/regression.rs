@@ -1,8 +1,8 @@
-//! Small fits to measurements.
+//! Maximum-likelihood regression by Fisher scoring.
 
 /// Steps of Fisher scoring. Both fits settle in far fewer.
 const STEPS: usize = 60;
-/// Pulls each weight slightly to zero, so that too few measurements still have one best fit.
+/// A ridge penalty, so that too few measurements still have one best fit.
 const RIDGE: f64 = 1e-3;
 
 fn dot<const N: usize>(weights: &[f64; N], terms: &[f64; N]) -> f64 {
@@ -11,50 +11,54 @@ fn dot<const N: usize>(weights: &[f64; N], terms: &[f64; N]) -> f64 {
 
 /// The weights of the terms in the logarithm of the standard deviation of normal errors.
 pub fn log_deviation<const N: usize>(errors: &[([f64; N], f64)], start: [f64; N]) -> [f64; N] {
-    most_likely(errors, start, |&error, log| ((error / log.exp()).powi(2) - 1.0, 2.0))
+    fisher_scoring(errors, start, |&error, log| ((error / log.exp()).powi(2) - 1.0, 2.0))
 }
 
 /// A value, and the score from 0 to 1 that came of it.
 #[derive(Clone, Copy)]
-pub struct Bet {
+pub struct Prediction {
     pub value: f64,
     pub score: f64,
 }
 
-impl Bet {
+impl Prediction {
     /// The score expected, if the odds are e to 1 at a value of `scale`.
     pub fn chance(self, scale: f64) -> f64 {
         1.0 / (1.0 + (-self.value / scale).exp())
     }
 }
 
-/// The weights of the terms in the logarithm of the scale of [`Bet::chance`].
-pub fn log_odds_scale<const N: usize>(bets: &[([f64; N], Bet)], start: [f64; N]) -> [f64; N] {
-    most_likely(bets, start, |bet, log| {
-        let (chance, log_odds) = (bet.chance(log.exp()), bet.value / log.exp());
-        ((chance - bet.score) * log_odds, chance * (1.0 - chance) * log_odds * log_odds)
+/// The weights of the terms in the logarithm of the scale of [`Prediction::chance`].
+pub fn log_odds_scale<const N: usize>(
+    predictions: &[([f64; N], Prediction)],
+    start: [f64; N],
+) -> [f64; N] {
+    fisher_scoring(predictions, start, |prediction, log| {
+        let (chance, log_odds) = (prediction.chance(log.exp()), prediction.value / log.exp());
+        ((chance - prediction.score) * log_odds, chance * (1.0 - chance) * log_odds * log_odds)
     })
 }
 
-/// Maximises a likelihood. `judge` gives a measurement's slope and information at a weighted sum.
-fn most_likely<const N: usize, T>(
+/// `score_and_information` gives the derivative of one measurement's log-likelihood, and its Fisher
+/// information, at a weighted sum of the terms.
+fn fisher_scoring<const N: usize, T>(
     measurements: &[([f64; N], T)],
     mut weights: [f64; N],
-    judge: impl Fn(&T, f64) -> (f64, f64),
+    score_and_information: impl Fn(&T, f64) -> (f64, f64),
 ) -> [f64; N] {
     for _ in 0..STEPS {
-        let mut slopes = weights.map(|weight| -RIDGE * weight);
+        let mut gradient = weights.map(|weight| -RIDGE * weight);
         let mut information: [[f64; N]; N] = std::array::from_fn(|row| {
             std::array::from_fn(|at| if at == row { RIDGE } else { 0.0 })
         });
         for (terms, measurement) in measurements {
-            let (slope, weight) = judge(measurement, dot(&weights, terms));
+            let (derivative, weight) = score_and_information(measurement, dot(&weights, terms));
             for row in 0..N {
-                slopes[row] += slope * terms[row];
+                gradient[row] += derivative * terms[row];
                 (0..N).for_each(|at| information[row][at] += weight * terms[row] * terms[at]);
             }
         }
-        let step = solve(information, slopes);
+        let step = solve(information, gradient);
         // Far from the best fit a full step overshoots.
         let longest =
             measurements.iter().map(|(terms, _)| dot(&step, terms).abs()).fold(1.0, f64::max);
@@ -100,11 +104,14 @@ mod tests {
 
     #[test]
     fn a_known_scale_of_odds_is_found() {
-        let bet = |(terms, step): ([f64; 2], i32)| {
-            let bet = Bet { value: f64::from(step % 13 - 6) * 100.0, score: 0.0 };
-            (terms, Bet { score: bet.chance(dot(&TRUTH, &terms).exp()), ..bet })
+        let prediction = |(terms, step): ([f64; 2], i32)| {
+            let prediction = Prediction { value: f64::from(step % 13 - 6) * 100.0, score: 0.0 };
+            (
+                terms,
+                Prediction { score: prediction.chance(dot(&TRUTH, &terms).exp()), ..prediction },
+            )
         };
-        let bets: Vec<_> = terms().zip(0..).map(bet).collect();
-        assert_near_truth(log_odds_scale(&bets, [7.0, 0.0]));
+        let predictions: Vec<_> = terms().zip(0..).map(prediction).collect();
+        assert_near_truth(log_odds_scale(&predictions, [7.0, 0.0]));
     }
 }

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use plyforge_search::sealed::Format;
+
 use super::*;
 
 struct Toy([f32; 1]);
@@ -10,7 +12,7 @@ struct Toy([f32; 1]);
 impl Learner for Toy {
     const FORMAT: Format = Format { kind: *b"PLYFTOY ", version: 1 };
     type Sample = f32;
-    type Player = f32;
+    type Actor = f32;
 
     fn new(rng: &mut Rng) -> Self {
         Self([rng.f32()])
@@ -20,40 +22,46 @@ impl Learner for Toy {
         vec![&mut self.0]
     }
 
-    fn player(&self) -> f32 {
+    fn actor(&self) -> f32 {
         self.0[0]
     }
 
-    fn play(player: &f32, games: u32, done: f32, rng: &mut Rng) -> Vec<f32> {
-        (0..games).map(|_| player + done + rng.f32()).collect()
+    fn play(actor: &f32, games: u32, done: f32, rng: &mut Rng) -> Vec<f32> {
+        (0..games).map(|_| actor + done + rng.f32()).collect()
     }
 
     fn fit(&mut self, samples: &[f32], _: [f32; 2]) {
         self.0[0] = samples.iter().fold(self.0[0], |mean, sample| mean + (sample - mean) / 1_000.0);
     }
 
-    fn error(player: &f32, sample: &f32) -> (usize, f64) {
-        (0, f64::from(player - sample))
+    fn error(actor: &f32, sample: &f32) -> (usize, f64) {
+        (0, f64::from(actor - sample))
     }
 }
 
-fn plan(work: &Path, shard: &str) -> Plan {
-    Plan { work: work.into(), generations: 5, games: 1_700, seed: 7, shard: shard.parse().unwrap() }
+fn schedule(work: &Path, shard: &str) -> TrainingSchedule {
+    TrainingSchedule {
+        work: work.into(),
+        generations: 5,
+        games: 1_700,
+        seed: 7,
+        shard: shard.parse().unwrap(),
+    }
 }
 
 fn undisturbed() -> Option<f32> {
-    learn::<Toy>(&plan(tempfile::tempdir().unwrap().path(), "1/1")).unwrap()
+    learn::<Toy>(&schedule(tempfile::tempdir().unwrap().path(), "1/1")).unwrap()
 }
 
 /// Leaves a run as a kill would: one generation fitted, and half of the next one played.
 fn interrupt(work: &Path) {
-    let (whole, half) = (plan(work, "1/1"), plan(work, "2/2"));
-    let folder = Folder::open(&whole, Toy::FORMAT).unwrap();
+    let (whole, half) = (schedule(work, "1/1"), schedule(work, "2/2"));
+    let folder = WorkFolder::open(&whole, Toy::FORMAT).unwrap();
     let mut model = Toy::new(&mut Rng::with_seed(whole.seed));
-    play::<Toy>(&whole, &folder, &model.player(), 0).unwrap();
+    play::<Toy>(&whole, &folder, &model.actor(), 0).unwrap();
     fit(&whole, &folder, &mut model, 0).unwrap();
     folder.save(&mut model, 1).unwrap();
-    play::<Toy>(&half, &folder, &model.player(), 1).unwrap();
+    play::<Toy>(&half, &folder, &model.actor(), 1).unwrap();
 }
 
 #[test]
@@ -61,7 +69,7 @@ fn a_resumed_run_ends_as_an_undisturbed_one() {
     let work = tempfile::tempdir().unwrap();
     interrupt(work.path());
     for _ in 0..2 {
-        assert_eq!(learn::<Toy>(&plan(work.path(), "1/1")).unwrap(), undisturbed());
+        assert_eq!(learn::<Toy>(&schedule(work.path(), "1/1")).unwrap(), undisturbed());
     }
 }
 
@@ -69,9 +77,9 @@ fn a_resumed_run_ends_as_an_undisturbed_one() {
 fn shards_end_as_one_process_does() {
     let work = tempfile::tempdir().unwrap();
     let results = std::thread::scope(|scope| {
-        let plans = ["3/3", "1/3", "2/3"].map(|shard| plan(work.path(), shard));
+        let plans = ["3/3", "1/3", "2/3"].map(|shard| schedule(work.path(), shard));
         plans
-            .map(|plan| scope.spawn(move || learn::<Toy>(&plan).unwrap()))
+            .map(|schedule| scope.spawn(move || learn::<Toy>(&schedule).unwrap()))
             .map(|it| it.join().unwrap())
     });
     assert_eq!(results, [None, undisturbed(), None]);
@@ -81,7 +89,7 @@ fn shards_end_as_one_process_does() {
 fn only_old_games_are_removed() {
     let work = tempfile::tempdir().unwrap();
     fs::write(work.path().join("games-0-0.bin"), "not ours").unwrap();
-    learn::<Toy>(&plan(work.path(), "1/1")).unwrap();
+    learn::<Toy>(&schedule(work.path(), "1/1")).unwrap();
     let exists = |name| work.path().join(name).exists();
     assert_eq!(
         ["games-0-0.bin", "games-002-001.bin", "games-003-001.bin"].map(exists),
@@ -93,13 +101,15 @@ fn only_old_games_are_removed() {
 fn other_settings_and_damaged_files_are_refused_by_name() {
     let work = tempfile::tempdir().unwrap();
     interrupt(work.path());
-    let refusal = |plan| learn::<Toy>(&plan).unwrap_err().to_string();
-    assert!(refusal(Plan { seed: 8, ..plan(work.path(), "1/1") }).contains("--seed 7"));
+    let refusal = |schedule| learn::<Toy>(&schedule).unwrap_err().to_string();
+    assert!(
+        refusal(TrainingSchedule { seed: 8, ..schedule(work.path(), "1/1") }).contains("--seed 7")
+    );
     for name in ["games-001-001.bin", "model.bin"] {
         let mut bytes = fs::read(work.path().join(name)).unwrap();
         bytes.pop();
         fs::write(work.path().join(name), bytes).unwrap();
-        let said = refusal(plan(work.path(), "1/1"));
+        let said = refusal(schedule(work.path(), "1/1"));
         assert!(said.contains(name) && said.contains("checksum"), "{said}");
     }
 }

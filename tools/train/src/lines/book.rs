@@ -1,4 +1,4 @@
-//! Pente's opening book, grown along the lines that lose least.
+//! Pente's opening book, grown by drop-out expansion: the lines that lose least come first.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -13,7 +13,8 @@ use plyforge_pente::training::{SYMMETRIES, image};
 use plyforge_search::{Engine, Goal, Request};
 use rayon::prelude::*;
 
-use crate::learning::{progress, write_whole};
+use crate::files::write_atomically;
+use crate::learning::progress;
 
 const VARIANTS: [&str; 2] = ["pente", "keryo"];
 const HASH_BYTES: usize = 128 << 20;
@@ -25,7 +26,7 @@ const MARGIN: f64 = 35.0;
 const PLY_LOSS: i64 = 40;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PenteBookArgs {
     /// The book to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -59,14 +60,14 @@ fn search(engine: &mut Engine, start: &Pente, played: &[Cell], nodes: u64) -> Ve
         .collect()
 }
 
-fn grow(variant: &str, args: &Args) -> Result<String> {
+fn grow(variant: &str, args: &PenteBookArgs) -> Result<String> {
     let (start, _) = Options::apply::<Pente>(&format!("variant={variant}"))?;
     let mut engine = Engine::new(HASH_BYTES, 1)?;
     let bar = progress(args.positions as u64, variant.to_owned());
-    let (mut waiting, mut seen) = (BinaryHeap::from([(Reverse(0), start.moves())]), HashSet::new());
+    let (mut queue, mut seen) = (BinaryHeap::from([(Reverse(0), start.moves())]), HashSet::new());
     let mut text = String::new();
     while seen.len() < args.positions
-        && let Some((Reverse(loss), played)) = waiting.pop()
+        && let Some((Reverse(loss), played)) = queue.pop()
     {
         if !seen.insert(class(&start, &played)) {
             continue;
@@ -75,7 +76,7 @@ fn grow(variant: &str, args: &Args) -> Result<String> {
         let best = moves.first().context("the book has reached the end of a game")?.1;
         for &(mv, value) in &moves {
             let loss = loss + PLY_LOSS + (best - value) as i64;
-            waiting.push((Reverse(loss), [&played[..], &[mv]].concat()));
+            queue.push((Reverse(loss), [&played[..], &[mv]].concat()));
         }
         let played: Vec<String> = played.iter().map(|&mv| start.write_move(mv)).collect();
         let good = moves.iter().filter(|(_, value)| best - value <= MARGIN);
@@ -88,9 +89,9 @@ fn grow(variant: &str, args: &Args) -> Result<String> {
     Ok(text)
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &PenteBookArgs) -> Result<()> {
     let text: Result<String> = VARIANTS.par_iter().map(|variant| grow(variant, args)).collect();
-    write_whole(&args.out, text?.as_bytes())?;
+    write_atomically(&args.out, text?.as_bytes())?;
     eprintln!("wrote {}", args.out.display());
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Self-play from level random openings, labelled by temporal differences (Watkins's Q(λ)).
+//! Self-play from balanced random openings, labelled by temporal differences (Watkins's Q(λ)).
 
 use std::sync::Arc;
 
@@ -12,28 +12,28 @@ use plyforge_lines::rules::grid::distance;
 use plyforge_search::search::Attempt;
 use plyforge_search::{Engine, Goal, Request, Score};
 
-use super::Syllabus;
+use super::curriculum::Curriculum;
 use super::sample::Sample;
 use crate::learning::draw;
 
 /// The nodes after which a move's search begins no new depth, at the start and the end of a run.
 const NODES: [f32; 2] = [30.0, 300.0];
 const HASH_BYTES: usize = 1 << 20;
-/// Most games are broken off after this many plies, as a long fight teaches no more than a new one.
+/// Most games are broken off after this many plies, as a long game teaches no more than a new one.
 const USUAL_PLIES: usize = 50;
 /// The part of the games that are played out.
 const PLAYED_OUT: f32 = 0.1;
 /// The most random stones in an opening.
 const OPENING_STONES: u32 = 8;
-/// Of how many random moves the last of an opening is the most level.
-const LEVELLING_TRIES: usize = 12;
-/// The part of the moves that are drawn by the network's chances, for the player who is behind and
-/// for the one who is ahead. A mistake of the leader's keeps the game instructive.
+/// An opening's last move is the most balanced of this many random ones.
+const BALANCING_TRIES: usize = 12;
+/// The part of the moves that are sampled from the policy, for the player who is behind and for the
+/// one who is ahead. A mistake of the leader's keeps the game instructive.
 const EXPLORATION: [f32; 2] = [0.03, 0.15];
 /// How much of a label comes from the next position's label, and not from the search.
 const LAMBDA: f32 = 0.65;
 
-pub fn play<S: Syllabus>(
+pub fn play<S: Curriculum>(
     network: &Arc<Network>,
     games: u32,
     done: f32,
@@ -47,11 +47,11 @@ pub fn play<S: Syllabus>(
         let (keys, side, _) = S::VARIANTS[draw(&odds, rng)];
         let (position, _) = Options::apply::<S::Game>(keys).expect("the keys are valid");
         let pupil = Pupil::new(&position, network.clone());
-        let mut lesson = Lesson::<S> { position, pupil, side, rng };
-        lesson.open();
+        let mut game = SelfPlayGame::<S> { position, pupil, side, rng };
+        game.play_opening();
         engine.forget();
         samples.extend(engine.lend(&Request::new(Goal::BestMove), |crew| {
-            crew.alone(|worker| lesson.play_out(&mut worker.attempt(), nodes))
+            crew.alone(|worker| game.play_out(&mut worker.attempt(), nodes))
         }));
     }
     samples
@@ -61,20 +61,20 @@ fn chance(score: Score) -> f32 {
     1.0 / (1.0 + (-score.get() as f32 / ODDS_SCALE).clamp(-20.0, 20.0).exp())
 }
 
-struct Lesson<'a, S: Syllabus> {
+struct SelfPlayGame<'a, S: Curriculum> {
     position: S::Game,
     pupil: Pupil<S::Board>,
     side: i32,
     rng: &'a mut Rng,
 }
 
-impl<S: Syllabus> Lesson<'_, S> {
+impl<S: Curriculum> SelfPlayGame<'_, S> {
     fn play(&mut self, cell: Cell) {
         self.position.make(cell);
         self.pupil.play(cell);
     }
 
-    fn open(&mut self) {
+    fn play_opening(&mut self) {
         let margin = if self.rng.f32() < S::OFF_CENTRE { 1 } else { self.side / 2 - 1 };
         let [x, y] = [(); 2].map(|()| self.rng.i32(margin..self.side - margin));
         let stones = self.rng.u32(1..=OPENING_STONES);
@@ -82,9 +82,9 @@ impl<S: Syllabus> Lesson<'_, S> {
         for left in (0..=stones).rev() {
             let mut near = self.position.moves();
             near.retain(|&cell| distance(cell, Cell { x, y }) <= radius);
-            let tries = self.rng.choose_multiple(near, if left == 0 { LEVELLING_TRIES } else { 1 });
-            let level = tries.into_iter().min_by_key(|&it| self.pupil.estimate_after(it).abs());
-            level.into_iter().for_each(|cell| self.play(cell));
+            let tries = self.rng.choose_multiple(near, if left == 0 { BALANCING_TRIES } else { 1 });
+            let balanced = tries.into_iter().min_by_key(|&it| self.pupil.estimate_after(it).abs());
+            balanced.into_iter().for_each(|cell| self.play(cell));
         }
     }
 
@@ -124,7 +124,8 @@ impl<S: Syllabus> Lesson<'_, S> {
         samples
     }
 
-    /// Unlikely moves come oftener than the network expects, as the search must judge them too.
+    /// Samples from the policy at a temperature above 1, as the search must evaluate unlikely moves
+    /// too.
     fn draw_move(&mut self, choices: &[(Cell, f32)]) -> Cell {
         let odds: Vec<u32> =
             choices.iter().map(|(_, it)| 1 + (it.powf(0.7) * 1e4) as u32).collect();

@@ -1,60 +1,18 @@
 //! The networks of Gomoku and Pente, and Pente's book.
 
 pub mod book;
+pub mod curriculum;
 mod games;
 mod gradient;
 mod model;
 mod sample;
 
 use anyhow::Result;
-use plyforge_game::view::Cell;
-use plyforge_lines::engine::tactics::Tactics;
-use plyforge_search::Playable;
-use plyforge_search::sealed::Format;
 
-use crate::learning::Run;
+use crate::learning::TrainArgs;
+use curriculum::Curriculum;
 
-/// What a game's network is trained on.
-pub trait Syllabus {
-    type Game: Playable<Move = Cell>;
-    type Board: Tactics<Game = Self::Game>;
-    const FORMAT: Format;
-    /// The keys of each variant, the side of its board, and how often it is drawn.
-    const VARIANTS: &[(&str, i32, u32)];
-    /// The part of the openings that lie anywhere on the board, and not around its middle.
-    const OFF_CENTRE: f32;
-}
-
-pub struct Gomoku;
-
-impl Syllabus for Gomoku {
-    type Game = plyforge_gomoku::Gomoku;
-    type Board = plyforge_gomoku::training::Board;
-    const FORMAT: Format = Format { kind: *b"GOMOKFIT", version: 1 };
-    const VARIANTS: &[(&str, i32, u32)] = &[
-        ("size=15", 15, 36),
-        ("size=20", 20, 26),
-        ("rule=standard", 15, 10),
-        ("rule=renju", 15, 19),
-        ("rule=caro", 15, 5),
-        ("rule=caro-exact", 15, 2),
-        ("size=10", 10, 2),
-    ];
-    const OFF_CENTRE: f32 = 0.6;
-}
-
-pub struct Pente;
-
-impl Syllabus for Pente {
-    type Game = plyforge_pente::Pente;
-    type Board = plyforge_pente::training::Board;
-    const FORMAT: Format = Format { kind: *b"PENTEFIT", version: 1 };
-    const VARIANTS: &[(&str, i32, u32)] =
-        &[("opening=free", 19, 3), ("opening=free,variant=keryo", 19, 1)];
-    const OFF_CENTRE: f32 = 0.1;
-}
-
-pub fn run<S: Syllabus>(run: &Run) -> Result<()> {
-    let Some(network) = run.learn::<model::Model<S>>()? else { return Ok(()) };
-    run.write("network.bin", &network.to_bytes())
+pub fn run<S: Curriculum>(args: &TrainArgs) -> Result<()> {
+    let Some(network) = args.learn::<model::Model<S>>()? else { return Ok(()) };
+    args.write("network.bin", &network.to_bytes())
 }

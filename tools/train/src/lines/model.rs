@@ -1,7 +1,8 @@
 //! The network as it is fitted, by AdamW.
 //!
-//! A pattern's row is the sum of one of its own, one for each of its sides and one for its shapes.
-//! So a rare pattern starts from what its like have taught. Slopes are taken at the rounded rows.
+//! Feature factorisation: a pattern's row is the sum of one of its own, one for each of its sides
+//! and one for its shapes, so a rare pattern shares what similar ones have learned. Training is
+//! quantisation-aware: gradients are taken at the rounded rows.
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -19,22 +20,23 @@ use plyforge_lines::engine::shape::{Shape, Shapes};
 use plyforge_lines::rules::LineRule;
 use plyforge_search::sealed::Format;
 
+use super::curriculum::Curriculum;
+use super::games;
 use super::gradient::Gradient;
-use super::sample::{Pass, Sample};
-use super::{Syllabus, games};
+use super::sample::{ForwardPass, Sample};
 use crate::learning::Learner;
 
-const BATCH: usize = 1024;
-/// A generation is fitted to one in this many of the window's samples, or to the least number if
-/// that is more. Seen more often, games are learned by heart.
-const THINNING: usize = 6;
-const LEAST_SAMPLES: usize = 150_000;
-/// The rate of learning at the start and at the end of a run.
-const RATES: [f32; 2] = [2.5e-3, 1e-4];
-/// How much of the running means of the slopes, and of their squares, each batch replaces.
-const FRESHNESS: [f32; 2] = [0.1, 0.004];
-/// The pull to zero on the patterns' own rows, and on all else.
-const DECAYS: [f32; 2] = [0.3, 0.03];
+const BATCH_SIZE: usize = 1024;
+/// A generation is fitted to one in this many of the replay window's samples, but to at least
+/// `MIN_SAMPLES`. More passes overfit.
+const SUBSAMPLING: usize = 6;
+const MIN_SAMPLES: usize = 150_000;
+/// The learning rate at the start and at the end of a run.
+const LEARNING_RATES: [f32; 2] = [2.5e-3, 1e-4];
+/// One minus Adam's β₁ and β₂.
+const MOMENT_RATES: [f32; 2] = [0.1, 0.004];
+/// The weight decay of the patterns' own rows, and of all else.
+const WEIGHT_DECAYS: [f32; 2] = [0.3, 0.03];
 /// The stones in each phase of the report.
 const PHASE_STONES: usize = 15;
 const PHASES: usize = 5;
@@ -48,7 +50,7 @@ const HEAD: usize = ROWS * CHANNELS;
 
 /// A class of patterns.
 #[derive(Clone, Copy, Default)]
-struct Class {
+struct PatternClass {
     /// The rows that add up to its row.
     parts: [usize; 4],
     recoloured: usize,
@@ -58,19 +60,19 @@ pub struct Model<S> {
     weights: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
-    classes: Vec<Class>,
-    syllabus: PhantomData<S>,
+    classes: Vec<PatternClass>,
+    curriculum: PhantomData<S>,
 }
 
-fn classes() -> Vec<Class> {
+fn classes() -> Vec<PatternClass> {
     let (mut classes, shapes) =
-        (vec![Class::default(); Pattern::CLASSES], Shapes::of(LineRule::FiveOrMore));
+        (vec![PatternClass::default(); Pattern::CLASSES], Shapes::of(LineRule::FiveOrMore));
     for pattern in Pattern::all() {
         let [own, enemy] = Player::BOTH.map(|it| shapes.get(pattern.window(), it) as usize);
         let [before, after] = pattern.sides.map(|side| SIDE_ROWS + pattern.centre * SIDES + side);
         let shape = SHAPE_ROWS + (pattern.centre * SHAPES + own) * SHAPES + enemy;
         let parts = [pattern.class(), before, after, shape];
-        classes[pattern.class()] = Class { parts, recoloured: pattern.recoloured().class() };
+        classes[pattern.class()] = PatternClass { parts, recoloured: pattern.recoloured().class() };
     }
     classes
 }
@@ -78,7 +80,7 @@ fn classes() -> Vec<Class> {
 impl<S> Model<S> {
     /// The row of a class, in units of the rounded rows.
     #[inline(always)]
-    fn row(&self, class: &Class) -> [f32; CHANNELS] {
+    fn row(&self, class: &PatternClass) -> [f32; CHANNELS] {
         let mut row = [0.0; CHANNELS];
         for part in class.parts {
             for (sum, weight) in row.iter_mut().zip(&self.weights.as_chunks::<CHANNELS>().0[part]) {
@@ -99,78 +101,81 @@ impl<S> Model<S> {
         Network::new(&rows, Box::new(cast_slice(&self.weights[HEAD..])[0]))
     }
 
-    /// The slope of each weight. Leaves the gradient empty.
+    /// Moves `gradient` into `flat`, which has a number for each weight.
     #[inline(always)]
-    fn take_slopes(&self, gradient: &mut Gradient, slopes: &mut [f32]) {
-        slopes.fill(0.0);
+    fn flatten_gradient(&self, gradient: &mut Gradient, flat: &mut [f32]) {
+        flat.fill(0.0);
         for (at, class) in self.classes.iter().enumerate() {
             let (own, other) = (&gradient.rows[at], &gradient.rows[class.recoloured]);
             let mut sums = self.row(class);
             for (channel, sum) in sums.iter_mut().enumerate() {
-                let slope = own[channel] + other[CHANNELS + channel];
-                let is_stuck = sum.abs() >= f32::from(MAX_WEIGHT) && *sum * slope < 0.0;
-                *sum = if is_stuck { 0.0 } else { slope };
+                let derivative = own[channel] + other[CHANNELS + channel];
+                let is_clipped = sum.abs() >= f32::from(MAX_WEIGHT) && *sum * derivative < 0.0;
+                *sum = if is_clipped { 0.0 } else { derivative };
             }
             for part in class.parts {
-                for (slope, sum) in slopes.as_chunks_mut::<CHANNELS>().0[part].iter_mut().zip(sums)
+                for (derivative, sum) in
+                    flat.as_chunks_mut::<CHANNELS>().0[part].iter_mut().zip(sums)
                 {
-                    *slope += sum;
+                    *derivative += sum;
                 }
             }
         }
         gradient.rows.fill([0.0; WIDTH]);
-        cast_slice_mut(&mut slopes[HEAD..])[0] =
+        cast_slice_mut(&mut flat[HEAD..])[0] =
             std::mem::replace(&mut *gradient.head, Head::zeroed());
     }
 
     #[inline(always)]
-    fn step(&mut self, slopes: &[f32], rate: f32) {
+    fn step(&mut self, flat: &[f32], rate: f32) {
         // These keep the means of what is never seen clear of subnormal numbers, which are slow.
-        const LEAST: [f32; 2] = [1e-12, 1e-5];
+        const EPSILON: [f32; 2] = [1e-12, 1e-5];
         let own_rows = SIDE_ROWS * CHANNELS;
-        for (range, decay) in [(0..own_rows, DECAYS[0]), (own_rows..slopes.len(), DECAYS[1])] {
+        for (range, decay) in
+            [(0..own_rows, WEIGHT_DECAYS[0]), (own_rows..flat.len(), WEIGHT_DECAYS[1])]
+        {
             let means = self.means[range.clone()].iter_mut().zip(&mut self.squares[range.clone()]);
-            let weights = self.weights[range.clone()].iter_mut().zip(&slopes[range]);
-            for ((weight, slope), (mean, square)) in weights.zip(means) {
-                *mean += FRESHNESS[0] * (slope + LEAST[0] - *mean);
-                *square += FRESHNESS[1] * (slope * slope + LEAST[1] - *square);
+            let weights = self.weights[range.clone()].iter_mut().zip(&flat[range]);
+            for ((weight, derivative), (mean, square)) in weights.zip(means) {
+                *mean += MOMENT_RATES[0] * (derivative + EPSILON[0] - *mean);
+                *square += MOMENT_RATES[1] * (derivative * derivative + EPSILON[1] - *square);
                 *weight -= rate * (*mean / square.sqrt() + decay * *weight);
             }
         }
     }
 }
 
-impl<S: Syllabus> Learner for Model<S> {
+impl<S: Curriculum> Learner for Model<S> {
     const FORMAT: Format = S::FORMAT;
-    const WINDOW: u32 = 24;
+    const REPLAY_WINDOW: u32 = 24;
     const BATCH_GAMES: u32 = 100;
     type Sample = Sample;
-    type Player = Arc<Network>;
+    type Actor = Arc<Network>;
 
     fn new(rng: &mut Rng) -> Self {
-        let mut scatter = |weights: &mut [f32], most: f32| {
+        let mut randomise = |weights: &mut [f32], most: f32| {
             weights.fill_with(|| most * (2.0 * rng.f32() - 1.0));
         };
         let mut weights = vec![0.0; HEAD + size_of::<Head>() / size_of::<f32>()];
-        scatter(&mut weights[SHAPE_ROWS * CHANNELS..HEAD], 0.15);
+        randomise(&mut weights[SHAPE_ROWS * CHANNELS..HEAD], 0.15);
         // Features start near nothing on the lines that hold nothing, of which there are many.
         let blank = classes()[0].parts[3];
         weights[blank * CHANNELS..][..CHANNELS].fill(0.0);
         let head: &mut Head = &mut cast_slice_mut(&mut weights[HEAD..])[0];
-        scatter(head.first.as_flattened_mut(), 0.15);
-        scatter(head.second[..HIDDEN].as_flattened_mut(), 0.3);
-        scatter(head.policy.as_flattened_mut(), 0.1);
-        scatter(&mut head.value, 0.2);
+        randomise(head.first.as_flattened_mut(), 0.15);
+        randomise(head.second[..HIDDEN].as_flattened_mut(), 0.3);
+        randomise(head.policy.as_flattened_mut(), 0.1);
+        randomise(&mut head.value, 0.2);
         head.facts.as_flattened_mut().fill(0.1);
         let (means, squares) = (vec![0.0; weights.len()], vec![0.1; weights.len()]);
-        Self { weights, means, squares, classes: classes(), syllabus: PhantomData }
+        Self { weights, means, squares, classes: classes(), curriculum: PhantomData }
     }
 
     fn parameters(&mut self) -> Vec<&mut [f32]> {
         vec![&mut self.weights, &mut self.means, &mut self.squares]
     }
 
-    fn player(&self) -> Arc<Network> {
+    fn actor(&self) -> Arc<Network> {
         Arc::new(self.network())
     }
 
@@ -179,25 +184,26 @@ impl<S: Syllabus> Learner for Model<S> {
     }
 
     fn fit(&mut self, samples: &[Sample], [done, _]: [f32; 2]) {
-        let rate = RATES[0] + (RATES[1] - RATES[0]) * done * (2.0 - done);
-        let samples = &samples[..(samples.len() / THINNING).max(LEAST_SAMPLES).min(samples.len())];
-        let (mut gradient, mut slopes) = (Gradient::new(), vec![0.0; self.weights.len()]);
+        let rate =
+            LEARNING_RATES[0] + (LEARNING_RATES[1] - LEARNING_RATES[0]) * done * (2.0 - done);
+        let samples = &samples[..(samples.len() / SUBSAMPLING).max(MIN_SAMPLES).min(samples.len())];
+        let (mut gradient, mut flat) = (Gradient::new(), vec![0.0; self.weights.len()]);
         dispatch!(isa => isa.enter(#[inline(always)] || {
-            for batch in samples.chunks(BATCH) {
+            for batch in samples.chunks(BATCH_SIZE) {
                 let network = self.network();
                 for sample in batch {
                     gradient.add(&network, sample);
                 }
-                self.take_slopes(&mut gradient, &mut slopes);
-                self.step(&slopes, rate);
+                self.flatten_gradient(&mut gradient, &mut flat);
+                self.step(&flat, rate);
             }
         }));
     }
 
     fn error(network: &Arc<Network>, sample: &Sample) -> (usize, f64) {
-        thread_local!(static PASS: RefCell<Pass> = RefCell::new(Pass::new()));
+        thread_local!(static FORWARD: RefCell<ForwardPass> = RefCell::new(ForwardPass::new()));
         let phase = (usize::from(sample.stones) / PHASE_STONES).min(PHASES - 1);
-        let error = PASS.with_borrow_mut(|pass| pass.run(network, sample)) - sample.value;
+        let error = FORWARD.with_borrow_mut(|forward| forward.run(network, sample)) - sample.value;
         (phase, 100.0 * f64::from(error))
     }
 }
@@ -211,11 +217,11 @@ mod tests {
     use plyforge_lines::engine::training::Pupil;
 
     use super::*;
-    use crate::lines::{Gomoku, Pente};
+    use crate::lines::curriculum::{GomokuCurriculum, PenteCurriculum};
 
     #[test]
     fn the_stored_network_plays_as_it_was_fitted() {
-        let fitted = Model::<Pente>::new(&mut Rng::with_seed(1)).player();
+        let fitted = Model::<PenteCurriculum>::new(&mut Rng::with_seed(1)).actor();
         let stored = Arc::new(Network::from_bytes(&fitted.to_bytes()).unwrap());
         let (mut position, _) = Options::apply::<plyforge_pente::Pente>("opening=free").unwrap();
         let mut pupil = Pupil::<plyforge_pente::training::Board>::new(&position, stored);
@@ -226,7 +232,7 @@ mod tests {
             pupil.play(cell);
             let (turn, best) = ((position.mover(), pupil.context()), Cell { x: 0, y: 0 });
             let sample = Sample::new(19, turn, |it| pupil.at(it), [].into_iter(), best);
-            let chance = Pass::new().run(&fitted, &sample);
+            let chance = ForwardPass::new().run(&fitted, &sample);
             assert!(((chance / (1.0 - chance)).ln() - played).abs() < 0.01);
         }
     }
@@ -234,15 +240,15 @@ mod tests {
     #[test]
     fn fitting_lowers_the_error() {
         let mut rng = Rng::with_seed(1);
-        let mut model = Model::<Gomoku>::new(&mut rng);
-        let mut samples = Model::<Gomoku>::play(&model.player(), 4, 0.0, &mut rng);
+        let mut model = Model::<GomokuCurriculum>::new(&mut rng);
+        let mut samples = Model::<GomokuCurriculum>::play(&model.actor(), 4, 0.0, &mut rng);
         // A new network's own labels are mostly its own estimates, which leaves little to learn.
         samples.iter_mut().for_each(|it| it.value = f32::from(it.stones < 15));
         let error = |network: Arc<Network>| -> f64 {
-            samples.iter().map(|it| Model::<Gomoku>::error(&network, it).1.powi(2)).sum()
+            samples.iter().map(|it| Model::<GomokuCurriculum>::error(&network, it).1.powi(2)).sum()
         };
-        let before = error(model.player());
+        let before = error(model.actor());
         (0..40).for_each(|_| model.fit(&samples, [0.0; 2]));
-        assert!(error(model.player()) < 0.8 * before);
+        assert!(error(model.actor()) < 0.8 * before);
     }
 }

@@ -1,4 +1,4 @@
-//! A position with its labels, and what the network makes of it.
+//! A position with its labels, and the network's forward pass on it.
 
 use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
@@ -12,9 +12,10 @@ use plyforge_lines::rules::grid::{Content, DIRECTIONS, cells};
 
 /// The side of the largest board.
 const SIDE: usize = 20;
-/// The mark of an empty point that the search could choose. The others are places in [`CENTRES`].
-const CHOICE: u8 = 3;
-/// The side of a grid with room around any board for what its stones can see.
+/// The mark of an empty point that the search could choose. The others are indices into
+/// [`CENTRES`].
+const CANDIDATE: u8 = 3;
+/// The side of a grid with room around any board for its stones' patterns.
 const PADDED: usize = SIDE + 2 * SIGHT;
 
 /// A position with the mover as the first player.
@@ -32,23 +33,23 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The position on a square board, as yet with no value. `best` is one of the `choices`.
+    /// The position on a square board, as yet with no value. `best` is one of the `candidates`.
     pub fn new(
         side: i32,
         (mover, context): (Player, Context),
         at: impl Fn(Cell) -> Content,
-        choices: impl Iterator<Item = Cell>,
+        candidates: impl Iterator<Item = Cell>,
         best: Cell,
     ) -> Self {
-        let best_place = [best.x as u8, best.y as u8];
-        let mut sample = Self { side: side as u8, context, best: best_place, ..Self::zeroed() };
+        let best_cell = [best.x as u8, best.y as u8];
+        let mut sample = Self { side: side as u8, context, best: best_cell, ..Self::zeroed() };
         for cell in cells(side, side) {
             if let Content::Stone(player) = at(cell) {
                 sample.mark(cell, if player == mover { 1 } else { 2 });
                 sample.stones += 1;
             }
         }
-        choices.chain([best]).for_each(|cell| sample.mark(cell, CHOICE));
+        candidates.chain([best]).for_each(|cell| sample.mark(cell, CANDIDATE));
         sample
     }
 
@@ -63,17 +64,17 @@ impl Sample {
 }
 
 /// The windows of a padded board's points.
-type Grid = [[Window; 4]; PADDED * PADDED];
+type PaddedWindows = [[Window; 4]; PADDED * PADDED];
 
-/// Shows `content` at a place of the padded grid to the points in sight of it.
+/// Adds `content`, at an index of the padded grid, to the windows of the points that it affects.
 #[inline(always)]
-fn show(grid: &mut Grid, place: usize, content: Content) {
+fn add_to_windows(grid: &mut PaddedWindows, index: usize, content: Content) {
     for (line, (across, up)) in DIRECTIONS.into_iter().enumerate() {
         let step = across as isize * PADDED as isize + up as isize;
         for gap in 0..SIGHT {
             for (side, sign) in [(0, 1), (1, -1)] {
-                let seer = place.wrapping_add_signed(sign * step * (gap as isize + 1));
-                if let Some(windows) = grid.get_mut(seer) {
+                let neighbour = index.wrapping_add_signed(sign * step * (gap as isize + 1));
+                if let Some(windows) = grid.get_mut(neighbour) {
                     windows[line] = windows[line].toggled(side, gap, content);
                 }
             }
@@ -82,32 +83,32 @@ fn show(grid: &mut Grid, place: usize, content: Content) {
 }
 
 /// A point that the network counts.
-pub struct Counted {
+pub struct ActivePoint {
     pub features: Features,
     /// Each line's [`Pattern::class`].
     pub classes: [u16; 4],
 }
 
-/// The network's work on one sample, kept for the way back.
-pub struct Pass {
+/// The activations of one sample, kept for backpropagation.
+pub struct ForwardPass {
     /// By side of the board.
-    empty_grids: Vec<Grid>,
-    pub points: Vec<Counted>,
-    /// The places of the choices among the `points`, and of the best.
-    pub choices: Vec<usize>,
+    empty_grids: Vec<PaddedWindows>,
+    pub points: Vec<ActivePoint>,
+    /// The indices of the candidate moves among the `points`, and of the best.
+    pub candidates: Vec<usize>,
     pub best: Option<usize>,
     pub inputs: [f32; WIDTH],
     pub first: [f32; HIDDEN],
     pub second: [f32; HIDDEN],
 }
 
-impl Pass {
+impl ForwardPass {
     pub fn new() -> Self {
         let empty_grid = |side: usize| {
             let (mut grid, board) = ([[Window::default(); 4]; _], SIGHT..SIGHT + side);
-            for place in 0..PADDED * PADDED {
-                if !board.contains(&(place / PADDED)) || !board.contains(&(place % PADDED)) {
-                    show(&mut grid, place, Content::Edge);
+            for index in 0..PADDED * PADDED {
+                if !board.contains(&(index / PADDED)) || !board.contains(&(index % PADDED)) {
+                    add_to_windows(&mut grid, index, Content::Edge);
                 }
             }
             grid
@@ -115,7 +116,7 @@ impl Pass {
         Self {
             empty_grids: (0..=SIDE).map(empty_grid).collect(),
             points: Vec::new(),
-            choices: Vec::new(),
+            candidates: Vec::new(),
             best: None,
             inputs: [0.0; _],
             first: [0.0; _],
@@ -127,25 +128,25 @@ impl Pass {
     #[inline(always)]
     pub fn run(&mut self, network: &Network, sample: &Sample) -> f32 {
         let side = usize::from(sample.side);
-        let place = |x: usize, y: usize| (x + SIGHT) * PADDED + y + SIGHT;
-        let content = |mark: u8| CENTRES[usize::from(mark % CHOICE)];
+        let index = |x: usize, y: usize| (x + SIGHT) * PADDED + y + SIGHT;
+        let content = |mark: u8| CENTRES[usize::from(mark % CANDIDATE)];
         let mut grid = self.empty_grids[side];
         for x in 0..side {
             for y in (0..side).filter(|&y| content(sample.mark_at(x, y)) != Content::Empty) {
-                show(&mut grid, place(x, y), content(sample.mark_at(x, y)));
+                add_to_windows(&mut grid, index(x, y), content(sample.mark_at(x, y)));
             }
         }
         self.points.clear();
-        self.choices.clear();
+        self.candidates.clear();
         self.best = None;
         let mut totals = [0; WIDTH];
         for x in 0..side {
             for y in 0..side {
-                let (mark, windows) = (sample.mark_at(x, y), grid[place(x, y)]);
+                let (mark, windows) = (sample.mark_at(x, y), grid[index(x, y)]);
                 if !is_counted(content(mark), windows) {
                     continue;
-                } else if mark == CHOICE {
-                    self.choices.push(self.points.len());
+                } else if mark == CANDIDATE {
+                    self.candidates.push(self.points.len());
                     self.best = self
                         .best
                         .or((sample.best == [x as u8, y as u8]).then_some(self.points.len()));
@@ -160,7 +161,7 @@ impl Pass {
                 for (total, feature) in totals.iter_mut().zip(features.0) {
                     *total += i32::from(feature);
                 }
-                self.points.push(Counted { features, classes });
+                self.points.push(ActivePoint { features, classes });
             }
         }
         self.inputs = totals.map(|total| total as f32 * TOTAL_SCALE);

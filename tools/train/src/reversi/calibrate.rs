@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::games::{self, empties};
 use crate::learning::progress;
-use crate::learning::regression::{Bet, log_deviation, log_odds_scale};
+use crate::learning::regression::{Prediction, log_deviation, log_odds_scale};
 
 const HASH_BYTES: usize = 8 << 20;
 /// The deepest search whose errors are measured. Those of deeper ones follow from the model.
@@ -30,9 +30,9 @@ const FIRST_GUESS: f64 = 6.2;
 /// Fits the calibration to `size` measurements of each kind.
 pub fn calibrate(network: Network, size: u32, seed: u64) -> Result<Calibration> {
     let knowledge = Knowledge::new(network, Calibration::DISTRUSTFUL);
-    let study = Study { knowledge: &knowledge, size, seed };
-    let midgame = study.measure("midgame errors", Study::midgame_errors)?.concat();
-    let endgame = study.measure("endgame errors", Study::endgame_errors)?.concat();
+    let calibrator = Calibrator { knowledge: &knowledge, size, seed };
+    let midgame = calibrator.measure("midgame errors", Calibrator::midgame_errors)?.concat();
+    let endgame = calibrator.measure("endgame errors", Calibrator::endgame_errors)?.concat();
     let pruning = Calibration {
         midgame: log_deviation(&midgame, [FIRST_GUESS, 0.0, 0.0, 0.0, 0.0]),
         endgame: log_deviation(&endgame, [FIRST_GUESS, 0.0, 0.0]),
@@ -40,19 +40,21 @@ pub fn calibrate(network: Network, size: u32, seed: u64) -> Result<Calibration> 
     };
 
     let knowledge = knowledge.calibrated(pruning);
-    let bets = Study { knowledge: &knowledge, size, seed }.measure("odds", Study::bets)?.concat();
-    let odds = log_odds_scale(&bets, [FIRST_GUESS, 0.0, 0.0]);
-    report_odds(&bets, odds);
+    let predictions = Calibrator { knowledge: &knowledge, size, seed }
+        .measure("odds", Calibrator::predictions)?
+        .concat();
+    let odds = log_odds_scale(&predictions, [FIRST_GUESS, 0.0, 0.0]);
+    report_odds(&predictions, odds);
     Ok(Calibration { odds, ..pruning })
 }
 
 /// Prints, for each tenth of the chances, what was expected and what came.
-fn report_odds(bets: &[([f64; 3], Bet)], odds: [f64; 3]) {
+fn report_odds(predictions: &[([f64; 3], Prediction)], odds: [f64; 3]) {
     let mut tenths = [(0.0, 0.0, 0); 10];
-    for (terms, bet) in bets {
-        let chance = bet.chance(Calibration::model(odds, *terms));
+    for (terms, prediction) in predictions {
+        let chance = prediction.chance(Calibration::model(odds, *terms));
         let tenth = &mut tenths[((chance * 10.0) as usize).min(9)];
-        *tenth = (tenth.0 + chance, tenth.1 + bet.score, tenth.2 + 1);
+        *tenth = (tenth.0 + chance, tenth.1 + prediction.score, tenth.2 + 1);
     }
     for (chances, scores, count) in tenths.into_iter().filter(|tenth| tenth.2 > 0) {
         let [chance, score] = [chances, scores].map(|sum| sum / f64::from(count));
@@ -60,7 +62,7 @@ fn report_odds(bets: &[([f64; 3], Bet)], odds: [f64; 3]) {
     }
 }
 
-struct Study<'a> {
+struct Calibrator<'a> {
     knowledge: &'a Knowledge,
     size: u32,
     seed: u64,
@@ -75,7 +77,7 @@ fn solve(engine: &mut Engine, discs: Discs, goal: Goal) -> i32 {
     engine.run(&game::position(discs), &Request::new(goal), None).verdict.value() as i32
 }
 
-impl Study<'_> {
+impl Calibrator<'_> {
     fn measure<T: Send>(
         &self,
         what: &str,
@@ -93,10 +95,10 @@ impl Study<'_> {
         taken
     }
 
-    /// A fairly level position from self-play, in which the mover has a move.
+    /// A fairly balanced position from self-play, in which the mover has a move.
     fn position(&self, wanted: i32, rng: &mut Rng) -> Discs {
         let mut endings = Endings::default();
-        // The limit widens, since an untrained network may find no position level.
+        // The limit widens, since an untrained network may find no position balanced.
         (MAX_LEAD..)
             .step_by(100)
             .find_map(|lead| {
@@ -126,7 +128,8 @@ impl Study<'_> {
         std::iter::once(game::glance(self.knowledge.network(), discs)).chain(searched).collect()
     }
 
-    /// Only the pairs of depths that ProbCut compares: of one parity, or a glance and a few plies.
+    /// Only the pairs of depths that ProbCut compares: of one parity, or the static evaluation and
+    /// a few plies.
     fn midgame_errors(&self, engine: &mut Engine, rng: &mut Rng) -> Vec<([f64; 5], f64)> {
         let empties = rng.i32(MIDGAME_EMPTIES);
         let values = self.values(engine, self.position(empties, rng), DEPTH);
@@ -151,7 +154,7 @@ impl Study<'_> {
     }
 
     /// Plays a game, and pairs each value on the way with the result for the side that saw it.
-    fn bets(&self, engine: &mut Engine, rng: &mut Rng) -> Vec<([f64; 3], Bet)> {
+    fn predictions(&self, engine: &mut Engine, rng: &mut Rng) -> Vec<([f64; 3], Prediction)> {
         let [first, last] = GAME_EMPTIES;
         let (mut discs, mut sign, mut seen) = (self.position(first, rng), 1, Vec::new());
         let has_move = |discs| game::moves(discs).next().is_some();
@@ -159,10 +162,10 @@ impl Study<'_> {
             let is_last = empties(discs) <= last;
             let nodes = Some(NODES_PER_MOVE).filter(|_| !is_last);
             let stages = self.forecasts(engine, discs, Limits::default().with_nodes(nodes));
-            // The boldest search to the end is taken, as the others are at least as sure.
-            let boldest = stages.iter().find(|stage| stage.confidence.is_some());
-            let forecast = boldest.unwrap_or(&stages[stages.len() - 1]);
-            let terms = Calibration::odds_terms(empties(discs), boldest.is_some());
+            // The most selective endgame search is taken, as the others are at least as sure.
+            let most_selective = stages.iter().find(|stage| stage.confidence.is_some());
+            let forecast = most_selective.unwrap_or(&stages[stages.len() - 1]);
+            let terms = Calibration::odds_terms(empties(discs), most_selective.is_some());
             seen.push((terms, value(forecast), sign));
             if is_last {
                 break;
@@ -173,10 +176,10 @@ impl Study<'_> {
             }
         }
         let result = sign * solve(engine, discs, Goal::Outcome).signum();
-        let bet = |value: i32, sign: i32| Bet {
+        let prediction = |value: i32, sign: i32| Prediction {
             value: value.into(),
             score: f64::from(1 + sign * result) / 2.0,
         };
-        seen.into_iter().map(|(terms, value, sign)| (terms, bet(value, sign))).collect()
+        seen.into_iter().map(|(terms, value, sign)| (terms, prediction(value, sign))).collect()
     }
 }

@@ -13,9 +13,9 @@ const MARGIN: i32 = 120;
 /// Games open with a number of random moves in this range.
 const RANDOM_PLIES: std::ops::Range<usize> = 4..12;
 /// Later, a side plays at random with this chance, so that positions off the best line are seen.
-const STRAY_CHANCE: f32 = 0.03;
+const EXPLORATION: f32 = 0.03;
 /// The chance for a side that leads by [`CLEAR_LEAD`], which keeps most games close.
-const LEADER_STRAY_CHANCE: f32 = 0.15;
+const LEADER_EXPLORATION: f32 = 0.15;
 const CLEAR_LEAD: i32 = 800;
 
 /// A position in which the mover has a move, and its value.
@@ -35,7 +35,7 @@ impl Sample {
 }
 
 /// A position of a game as it was played.
-pub struct Turn {
+pub struct PlayedPosition {
     pub discs: Discs,
     /// 1 if Black moves, and -1 if White does.
     sign: i32,
@@ -50,14 +50,20 @@ pub fn empties(discs: Discs) -> i32 {
 }
 
 /// Plays a game to its end.
-pub fn play(network: &Network, depth: i32, endings: &mut Endings, rng: &mut Rng) -> Vec<Turn> {
-    let (mut discs, mut sign, mut turns) = (training::opening(), 1, Vec::<Turn>::with_capacity(60));
+pub fn play(
+    network: &Network,
+    depth: i32,
+    endings: &mut Endings,
+    rng: &mut Rng,
+) -> Vec<PlayedPosition> {
+    let (mut discs, mut sign, mut turns) =
+        (training::opening(), 1, Vec::<PlayedPosition>::with_capacity(60));
     let random_plies = rng.usize(RANDOM_PLIES);
-    let is_stuck = |discs| training::moves(discs).next().is_none();
+    let must_pass = |discs| training::moves(discs).next().is_none();
     loop {
-        if is_stuck(discs) {
+        if must_pass(discs) {
             (discs, sign) = (discs.passed(), -sign);
-            if is_stuck(discs) {
+            if must_pass(discs) {
                 return turns;
             }
         }
@@ -68,13 +74,13 @@ pub fn play(network: &Network, depth: i32, endings: &mut Endings, rng: &mut Rng)
         } else {
             training::search(network, discs, depth, MARGIN)
         };
-        let chance = if value > CLEAR_LEAD { LEADER_STRAY_CHANCE } else { STRAY_CHANCE };
+        let chance = if value > CLEAR_LEAD { LEADER_EXPLORATION } else { EXPLORATION };
         let square = if turns.len() < random_plies || rng.f32() < chance {
             rng.choice(training::moves(discs).collect::<Vec<_>>()).unwrap_or(best)
         } else {
             best
         };
-        turns.push(Turn { discs, sign, value, is_best: square == best });
+        turns.push(PlayedPosition { discs, sign, value, is_best: square == best });
         (discs, sign) = (training::play(discs, square), -sign);
     }
 }
@@ -91,9 +97,9 @@ pub fn samples(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<S
 
 /// Blends each search value with the labels after it. What follows a random move says nothing of
 /// the position before it, so there the blend starts afresh.
-fn label(turns: &[Turn], lambda: f32, samples: &mut Vec<Sample>) {
+fn label(turns: &[PlayedPosition], lambda: f32, samples: &mut Vec<Sample>) {
     let mut for_black = None;
-    for &Turn { discs, sign, value, is_best } in turns.iter().rev() {
+    for &PlayedPosition { discs, sign, value, is_best } in turns.iter().rev() {
         let searched = (sign * value) as f32;
         let later = for_black.filter(|_| is_best).unwrap_or(searched);
         let blend = searched + lambda * (later - searched);
@@ -109,8 +115,12 @@ mod tests {
 
     #[test]
     fn labels_blend_backwards_across_passes_but_not_across_random_moves() {
-        let turn =
-            |(sign, value, is_best)| Turn { discs: training::opening(), sign, value, is_best };
+        let turn = |(sign, value, is_best)| PlayedPosition {
+            discs: training::opening(),
+            sign,
+            value,
+            is_best,
+        };
         let turns =
             [(1, 100, true), (-1, 300, false), (1, 0, true), (1, 400, true), (-1, -800, true)];
         let mut samples = Vec::new();

@@ -6,21 +6,21 @@ mod model;
 
 use anyhow::Result;
 
-use crate::learning::Run;
+use crate::learning::TrainArgs;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReversiArgs {
     #[command(flatten)]
-    run: Run,
+    run: TrainArgs,
     /// Positions for each kind of search error, and games for the odds of winning
     #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     measurements: u32,
 }
 
-pub fn run(Args { run, measurements }: &Args) -> Result<()> {
+pub fn run(ReversiArgs { run, measurements }: &ReversiArgs) -> Result<()> {
     let Some(network) = run.learn::<model::Model>()? else { return Ok(()) };
     let weights = network.to_bytes();
-    let calibration = calibrate::calibrate(network, *measurements, run.plan.seed)?;
+    let calibration = calibrate::calibrate(network, *measurements, run.schedule.seed)?;
     let source = format!("// Written by `train reversi`.\n{calibration:#.4?}\n");
     run.write("network.bin", &weights)?;
     run.write("calibration.rs", source.as_bytes())

@@ -19,16 +19,16 @@ use crate::learning::Learner;
 /// The hundredths of a disc that an output of 1 stands for.
 const OUTPUT_UNIT: f32 = 1600.0;
 /// Larger errors count as this large (the Huber loss).
-const MAX_ERROR: f32 = 0.6;
+const HUBER_DELTA: f32 = 0.6;
 /// The step of a row that is selected once in a million samples. It falls with the root of that.
 const ROW_RATE: f32 = 1.0;
 const MAX_ROW_RATE: f32 = 0.06;
 /// The samples looked at to tell how rare each row is.
-const CENSUS_SAMPLES: usize = 250_000;
+const FREQUENCY_SAMPLES: usize = 250_000;
 const HEAD_RATE: f32 = 0.0015;
 const HEAD_BATCH: u32 = 128;
-/// How fast RMSProp forgets the size of earlier gradients.
-const HEAD_FORGETTING: f32 = 0.01;
+/// One minus RMSProp's decay.
+const MEAN_SQUARE_RATE: f32 = 0.01;
 /// A hidden weight of 1 as an integer.
 const HIDDEN_SCALE: f32 = 1024.0;
 
@@ -68,7 +68,7 @@ struct FloatHead {
 }
 
 impl FloatHead {
-    fn rounded(&self) -> Head {
+    fn quantised(&self) -> Head {
         let (active, shifted) = (f32::from(ACTIVE), (1 << SHIFT) as f32);
         let sum_unit = OUTPUT_UNIT * shifted;
         let hidden_unit = active * HIDDEN_SCALE / shifted;
@@ -88,13 +88,13 @@ impl FloatHead {
 
 /// RMSProp's state for one head.
 #[derive(Clone, Copy, Zeroable)]
-struct Batch {
+struct RmsProp {
     gradient: FloatHead,
     mean_squares: FloatHead,
     samples: u32,
 }
 
-impl Batch {
+impl RmsProp {
     /// Counts a sample whose gradient has been added, and steps when the batch is full.
     #[inline(always)]
     fn count(&mut self, head: &mut FloatHead, rate: f32) {
@@ -102,25 +102,25 @@ impl Batch {
         if !self.samples.is_multiple_of(HEAD_BATCH) {
             return;
         }
-        let forgetting = HEAD_FORGETTING.max(1.0 / (self.samples / HEAD_BATCH) as f32);
+        let mean_rate = MEAN_SQUARE_RATE.max(1.0 / (self.samples / HEAD_BATCH) as f32);
         let [weights, gradient, mean_squares] = [head, &mut self.gradient, &mut self.mean_squares]
             .map(|it| cast_slice_mut::<_, f32>(std::slice::from_mut(it)));
-        for ((weight, slope), mean) in weights.iter_mut().zip(gradient).zip(mean_squares) {
+        for ((weight, derivative), mean) in weights.iter_mut().zip(gradient).zip(mean_squares) {
             // The floor keeps the mean of an idle unit from becoming subnormal, which is slow.
-            *mean += forgetting * (*slope * *slope + 1e-6 - *mean);
-            *weight -= rate * *slope / mean.sqrt();
-            *slope = 0.0;
+            *mean += mean_rate * (*derivative * *derivative + 1e-6 - *mean);
+            *weight -= rate * *derivative / mean.sqrt();
+            *derivative = 0.0;
         }
     }
 }
 
-/// The rows that a sample selects, each replaced by its twin.
-struct Selection {
+/// The active features of a sample, as canonical rows.
+struct ActiveRows {
     local: [[u32; LOCAL_INPUTS]; QUADRANTS],
     global: [u32; GLOBAL_INPUTS],
 }
 
-impl Selection {
+impl ActiveRows {
     #[inline(always)]
     fn rows(&self) -> impl Iterator<Item = usize> {
         self.local.as_flattened().iter().chain(&self.global).map(|&row| row as usize)
@@ -128,7 +128,7 @@ impl Selection {
 }
 
 pub struct Model {
-    /// Only the rows that are their own twins are used.
+    /// Only the rows that are canonical are used.
     rows: Vec<Vector>,
     heads: [FloatHead; PHASES],
     twins: Vec<u32>,
@@ -136,7 +136,7 @@ pub struct Model {
 
 impl Model {
     #[inline(always)]
-    fn select(&self, sample: Sample) -> Selection {
+    fn active_rows(&self, sample: Sample) -> ActiveRows {
         let inputs = game::inputs(sample.discs());
         let mut local = [[0; LOCAL_INPUTS]; QUADRANTS];
         for (quadrant, rows) in local.iter_mut().enumerate() {
@@ -144,29 +144,29 @@ impl Model {
                 *row = self.twins[inputs.local(quadrant, input)];
             }
         }
-        Selection { local, global: inputs.global().map(|row| row as u32) }
+        ActiveRows { local, global: inputs.global().map(|row| row as u32) }
     }
 
     fn row_rates(&self, samples: &[Sample]) -> Vec<f32> {
-        let census = &samples[..samples.len().min(CENSUS_SAMPLES)];
+        let counted = &samples[..samples.len().min(FREQUENCY_SAMPLES)];
         let mut counts = vec![0_u32; ROWS];
-        for &sample in census {
-            self.select(sample).rows().for_each(|row| counts[row] += 1);
+        for &sample in counted {
+            self.active_rows(sample).rows().for_each(|row| counts[row] += 1);
         }
-        let per_million = 1e6 / census.len() as f32;
+        let per_million = 1e6 / counted.len() as f32;
         let rate = |count| (ROW_RATE / ((count + 1) as f32 * per_million).sqrt()).min(MAX_ROW_RATE);
         counts.into_iter().map(rate).collect()
     }
 
-    /// Each quadrant's sums, and the total of them once clipped.
+    /// Each quadrant's accumulator, and the total of them once clipped.
     #[inline(always)]
-    fn pool(&self, selection: &Selection) -> ([Vector; QUADRANTS], Vector) {
+    fn pool(&self, active_rows: &ActiveRows) -> ([Vector; QUADRANTS], Vector) {
         let (mut shared, mut pooled) = (Vector::zeroed(), Vector::zeroed());
-        for row in selection.global {
+        for row in active_rows.global {
             shared.add_scaled(&self.rows[row as usize], 1.0);
         }
         let mut sums = [shared; QUADRANTS];
-        for (slot, rows) in sums.iter_mut().zip(&selection.local) {
+        for (slot, rows) in sums.iter_mut().zip(&active_rows.local) {
             let mut sum = shared;
             for &row in rows {
                 sum.add_scaled(&self.rows[row as usize], 1.0);
@@ -179,22 +179,28 @@ impl Model {
         (sums, pooled)
     }
 
-    /// Moves the selected rows against `slope`, the gradient at the pooled sums.
+    /// Moves the selected rows against `d_pooled`, the gradient at the pooled sums.
     #[inline(always)]
-    fn step_rows(&mut self, selection: &Selection, sums: &[Vector], slope: &Vector, rates: &[f32]) {
+    fn step_rows(
+        &mut self,
+        active_rows: &ActiveRows,
+        sums: &[Vector],
+        d_pooled: &Vector,
+        rates: &[f32],
+    ) {
         let mut total = Vector::zeroed();
-        for (sum, rows) in sums.iter().zip(&selection.local) {
+        for (sum, rows) in sums.iter().zip(&active_rows.local) {
             let mut unclipped = Vector::zeroed();
             for at in 0..WIDTH {
                 let is_open = (sum.0[at] > 0.0) & (sum.0[at] < 1.0);
-                unclipped.0[at] = if is_open { slope.0[at] } else { 0.0 };
+                unclipped.0[at] = if is_open { d_pooled.0[at] } else { 0.0 };
             }
             for &row in rows {
                 self.rows[row as usize].add_scaled(&unclipped, -rates[row as usize]);
             }
             total.add_scaled(&unclipped, 1.0);
         }
-        for row in selection.global {
+        for row in active_rows.global {
             self.rows[row as usize].add_scaled(&total, -rates[row as usize]);
         }
     }
@@ -202,36 +208,39 @@ impl Model {
     #[inline(always)]
     fn descend(&mut self, samples: &[Sample], done: [f32; 2]) {
         let Some(&first) = samples.first() else { return };
-        let (rates, mut batches) = (self.row_rates(samples), [Batch::zeroed(); PHASES]);
-        let mut next = self.select(first);
+        let (rates, mut optimisers) = (self.row_rates(samples), [RmsProp::zeroed(); PHASES]);
+        let mut next = self.active_rows(first);
         for (index, &sample) in samples.iter().enumerate() {
-            // The rows outgrow the processor's cache, so they are asked for a sample ahead.
-            let following = self.select(*samples.get(index + 1).unwrap_or(&first));
+            // The rows outgrow the processor's cache, so they are prefetched a sample ahead.
+            let following = self.active_rows(*samples.get(index + 1).unwrap_or(&first));
             for row in following.rows() {
                 prefetch(&self.rows[row].0[0]);
                 prefetch(&self.rows[row].0[WIDTH / 2]);
             }
-            let selection = std::mem::replace(&mut next, following);
-            let pace = 1.0 - done[0] - (done[1] - done[0]) * index as f32 / samples.len() as f32;
+            let active_rows = std::mem::replace(&mut next, following);
+            let rate_scale =
+                1.0 - done[0] - (done[1] - done[0]) * index as f32 / samples.len() as f32;
             let phase = phase(empties(sample.discs()));
-            let (sums, pooled) = self.pool(&selection);
-            let (head, batch) = (&mut self.heads[phase], &mut batches[phase]);
+            let (sums, pooled) = self.pool(&active_rows);
+            let (head, optimiser) = (&mut self.heads[phase], &mut optimisers[phase]);
             let target = f32::from(sample.label) / OUTPUT_UNIT;
-            let slope = through_head(head, &mut batch.gradient, &pooled, target, pace);
-            batch.count(head, HEAD_RATE * pace);
-            self.step_rows(&selection, &sums, &slope, &rates);
+            let d_pooled =
+                backpropagate(head, &mut optimiser.gradient, &pooled, target, rate_scale);
+            optimiser.count(head, HEAD_RATE * rate_scale);
+            self.step_rows(&active_rows, &sums, &d_pooled, &rates);
         }
     }
 }
 
-/// Adds a sample's part to the head's gradient, and gives `pace` times that at the pooled sums.
+/// Backpropagates through a head. Adds to its gradient, and gives `rate_scale` times that of the pooled
+/// sums.
 #[inline(always)]
-fn through_head(
+fn backpropagate(
     head: &FloatHead,
     gradient: &mut FloatHead,
     pooled: &Vector,
     target: f32,
-    pace: f32,
+    rate_scale: f32,
 ) -> Vector {
     let (mut hidden, mut output) = (head.biases, head.offset[0] + head.direct.dot(pooled));
     let mut active = 0_u32;
@@ -240,27 +249,27 @@ fn through_head(
         output += *sum * head.output[unit];
         active |= u32::from(*sum > 0.0) << unit;
     }
-    let error = (output - target).clamp(-MAX_ERROR, MAX_ERROR);
-    let mut slope = Vector::zeroed();
-    slope.add_scaled(&head.direct, error * pace);
+    let error = (output - target).clamp(-HUBER_DELTA, HUBER_DELTA);
+    let mut d_pooled = Vector::zeroed();
+    d_pooled.add_scaled(&head.direct, error * rate_scale);
     gradient.direct.add_scaled(pooled, error);
     gradient.offset[0] += error;
     while active != 0 {
         let unit = active.trailing_zeros() as usize;
         active &= active - 1;
-        let blame = error * head.output[unit];
-        slope.add_scaled(&head.hidden[unit], blame * pace);
-        gradient.hidden[unit].add_scaled(pooled, blame);
-        gradient.biases[unit] += blame;
+        let d_hidden = error * head.output[unit];
+        d_pooled.add_scaled(&head.hidden[unit], d_hidden * rate_scale);
+        gradient.hidden[unit].add_scaled(pooled, d_hidden);
+        gradient.biases[unit] += d_hidden;
         gradient.output[unit] += error * hidden[unit];
     }
-    slope
+    d_pooled
 }
 
 impl Learner for Model {
     const FORMAT: Format = Format { kind: *b"PLYFRVTR", version: 1 };
     type Sample = Sample;
-    type Player = Network;
+    type Actor = Network;
 
     /// Disc patterns start at zero, so that one which is never met adds no noise.
     fn new(rng: &mut Rng) -> Self {
@@ -281,10 +290,10 @@ impl Learner for Model {
         vec![cast_slice_mut(&mut self.rows), cast_slice_mut(&mut self.heads)]
     }
 
-    fn player(&self) -> Network {
-        let rounded = |weight: f32| (weight * f32::from(ACTIVE)).round() as i8;
-        Network::new(self.heads.map(|head| head.rounded()), |row| {
-            Row(self.rows[row].0.map(rounded))
+    fn actor(&self) -> Network {
+        let quantised = |weight: f32| (weight * f32::from(ACTIVE)).round() as i8;
+        Network::new(self.heads.map(|head| head.quantised()), |row| {
+            Row(self.rows[row].0.map(quantised))
         })
     }
 
@@ -312,14 +321,14 @@ mod tests {
         let mut rng = Rng::with_seed(1);
         let mut model = Model::new(&mut rng);
         let [mut fitted, held_out] =
-            [500, 100].map(|it| Model::play(&model.player(), it, 0.0, &mut rng));
+            [500, 100].map(|it| Model::play(&model.actor(), it, 0.0, &mut rng));
         let squared_error = |network: Network| {
             held_out.iter().map(|sample| Model::error(&network, sample).1.powi(2)).sum::<f64>()
         };
-        let before = squared_error(model.player());
+        let before = squared_error(model.actor());
         rng.shuffle(&mut fitted);
         model.fit(&fitted, [0.0, 1.0]);
-        let after = squared_error(model.player());
+        let after = squared_error(model.actor());
         assert!(after < 0.8 * before, "{before} to {after}");
     }
 }

@@ -1,13 +1,17 @@
 //! The settings of a run.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use super::{HELD_OUT, Learner};
+use plyforge_input::Shard;
+
+use super::learner::Learner;
+
+/// The batch of each generation that is never fitted to.
+pub const HELD_OUT: u32 = 0;
 
 /// How much to play, and where to keep it.
 #[derive(clap::Args, Clone)]
-pub struct Plan {
+pub struct TrainingSchedule {
     /// The folder for games and the model so far. A run resumes from what it finds there
     #[arg(long, value_name = "FOLDER")]
     pub work: PathBuf,
@@ -25,7 +29,12 @@ pub struct Plan {
     pub shard: Shard,
 }
 
-impl Plan {
+impl TrainingSchedule {
+    /// The first shard fits the model and writes the results.
+    pub(super) fn is_first_shard(&self) -> bool {
+        self.shard.index == 1
+    }
+
     /// The batches that are fitted to, which count from 1.
     pub(super) fn batches<L: Learner>(&self) -> u32 {
         self.games.div_ceil(L::BATCH_GAMES)
@@ -36,6 +45,7 @@ impl Plan {
         (self.games - before).min(L::BATCH_GAMES)
     }
 
+    /// The fraction of the run that lies before a generation.
     pub(super) fn done(&self, generation: u32) -> f32 {
         generation as f32 / self.generations as f32
     }
@@ -43,34 +53,5 @@ impl Plan {
     /// The settings that decide the result.
     pub(super) fn summary(&self) -> String {
         format!("--generations {} --games {} --seed {}", self.generations, self.games, self.seed)
-    }
-}
-
-/// One of several processes that share a run.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    index: u32,
-    count: u32,
-}
-
-impl Shard {
-    pub(super) fn is_first(self) -> bool {
-        self.index == 1
-    }
-
-    pub(super) fn has(self, batch: u32) -> bool {
-        batch % self.count + 1 == self.index
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        text.split_once('/')
-            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()))
-            .filter(|&(index, count)| (1..=count).contains(&index))
-            .map(|(index, count)| Self { index, count })
-            .ok_or("a shard is I/N with I from 1 to N, such as 2/8")
     }
 }

@@ -9,32 +9,32 @@ use plyforge_search::Bounds;
 use plyforge_search::sealed::Format;
 use rustc_hash::FxHashMap;
 
-use super::{read, write_whole};
+use crate::files::{read, write_atomically};
 
 const FORMAT: Format = Format { kind: *b"PFC4LDGR", version: 1 };
 const RECORD_BYTES: usize = 8 + 2 + 4;
 /// A proof of fewer nodes would never earn a place in a book.
-const LEAST_NODES: u64 = 4_000;
+const MIN_NODES: u64 = 4_000;
 
 #[derive(Clone, Copy)]
-struct Record {
+struct LoggedProof {
     lower: i8,
     upper: i8,
     /// The nodes that the record saves.
     nodes: u32,
 }
 
-impl Record {
+impl LoggedProof {
     fn bounds(self) -> Bounds {
         Bounds { lower: self.lower.into(), upper: self.upper.into() }
     }
 }
 
 #[derive(Default)]
-pub struct Ledger(Mutex<FxHashMap<Code, Record>>);
+pub struct ProofLog(Mutex<FxHashMap<Code, LoggedProof>>);
 
-impl Ledger {
-    fn records(&self) -> MutexGuard<'_, FxHashMap<Code, Record>> {
+impl ProofLog {
+    fn records(&self) -> MutexGuard<'_, FxHashMap<Code, LoggedProof>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -48,7 +48,7 @@ impl Ledger {
         for (at, row) in (1..).zip(rows) {
             let [code @ .., lower, upper, a, b, c, d] = *row;
             let (code, nodes) = (Code(u64::from_le_bytes(code)), u32::from_le_bytes([a, b, c, d]));
-            let record = Record { lower: lower as i8, upper: upper as i8, nodes };
+            let record = LoggedProof { lower: lower as i8, upper: upper as i8, nodes };
             ensure!(record.lower <= record.upper, "record {at} of {} is bad", path.display());
             records.insert(code, record);
         }
@@ -62,13 +62,13 @@ impl Ledger {
             bytes.extend([record.lower as u8, record.upper as u8]);
             bytes.extend(record.nodes.to_le_bytes());
         }
-        write_whole(path, &FORMAT.seal(&bytes))
+        write_atomically(path, &FORMAT.seal(&bytes))
     }
 
-    /// Adds to what is on record, however little it cost.
-    pub fn enter(&self, code: Code, bounds: Bounds, nodes: u64) {
+    /// Narrows a position's logged bounds, however few nodes the proof took.
+    pub fn insert(&self, code: Code, bounds: Bounds, nodes: u64) {
         let mut records = self.records();
-        let record = records.entry(code).or_insert(Record { lower: -99, upper: 99, nodes: 0 });
+        let record = records.entry(code).or_insert(LoggedProof { lower: -99, upper: 99, nodes: 0 });
         record.lower = record.lower.max(bounds.lower as i8);
         record.upper = record.upper.min(bounds.upper as i8);
         record.nodes = record.nodes.saturating_add(nodes.try_into().unwrap_or(u32::MAX));
@@ -84,14 +84,14 @@ impl Ledger {
     }
 }
 
-impl Archive for Ledger {
+impl Archive for ProofLog {
     fn recall(&self, code: Code) -> Option<Bounds> {
         self.records().get(&code).map(|record| record.bounds())
     }
 
     fn note(&self, code: Code, bounds: Bounds, nodes: u64) {
-        if nodes >= LEAST_NODES {
-            self.enter(code, bounds, nodes);
+        if nodes >= MIN_NODES {
+            self.insert(code, bounds, nodes);
         }
     }
 }

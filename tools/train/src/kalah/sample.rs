@@ -1,0 +1,55 @@
+//! A labelled position, and the network's forward pass on it.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable};
+use plyforge_kalah::training::{
+    COUNTS, HIDDEN, Inputs, MAX_SWITCHES, Networks, STONE_INPUT, Weights,
+};
+
+/// A position's inputs, and the margin that its mover got from the stones in play.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sample {
+    label: f32,
+    pub output: u16,
+    pub counts: [u16; COUNTS],
+    switches: [u16; MAX_SWITCHES],
+}
+
+impl Sample {
+    pub fn new(Inputs { output, counts, switches }: Inputs, label: f32) -> Self {
+        Self { label, output, counts, switches }
+    }
+
+    /// Calls `visit` with the index and the value of each input that is not zero.
+    #[inline(always)]
+    pub fn each_input(&self, mut visit: impl FnMut(usize, f32)) {
+        for (index, &count) in (usize::from(self.output) + 1..).zip(&self.counts) {
+            visit(index, f32::from(count) * STONE_INPUT);
+        }
+        self.switches.iter().take_while(|&&index| index > 0).for_each(|&it| visit(it.into(), 1.0));
+    }
+
+    /// The hidden units, and the error of the output.
+    #[inline(always)]
+    pub fn forward(&self, Networks(weights): &Networks) -> (Weights, f32) {
+        let mut hidden = [0.0; HIDDEN];
+        self.each_input(|index, input| add(&mut hidden, input, &weights[index]));
+        let hidden = hidden.map(|unit| unit.max(0.0));
+        (hidden, dot(&hidden, &weights[usize::from(self.output)]) - self.label)
+    }
+}
+
+#[inline(always)]
+pub fn add(sum: &mut Weights, factor: f32, weights: &Weights) {
+    sum.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += factor * weight);
+}
+
+#[inline(always)]
+pub fn dot(one: &Weights, other: &Weights) -> f32 {
+    // Separate sums, which the compiler may keep in one vector.
+    let lanes: [f32; 4] =
+        from_fn(|lane| (0..HIDDEN / 4).map(|at| one[4 * at + lane] * other[4 * at + lane]).sum());
+    lanes.iter().sum()
+}
