@@ -1,34 +1,28 @@
 //! Internal to Plyforge: matches, tournaments and their statistics.
 //!
-//! A [`Plan`] numbers the games of a match. [`run`] plays them, each under the referee, and hands
-//! over a [`Record`] for each. A [`Journal`] keeps the records, and [`Standings`] sums them up.
+//! A [`MatchConfig`] numbers the games of a match. [`run`] plays them and gives a [`MatchGame`] for
+//! each. A [`MatchFile`] stores those, and [`Standings`] sums them up.
 
-mod entrant;
-mod journal;
+mod config;
+mod digest;
+mod error;
+mod identity;
+mod match_file;
+mod match_game;
 mod openings;
-mod plan;
-mod record;
+mod player;
+mod player_engine;
 mod referee;
 mod runner;
-mod seat;
 mod standings;
 pub mod stats;
 
-pub use entrant::{Brain, Control, Entrant};
-pub use journal::{Journal, Reading, read_journal};
+pub use config::MatchConfig;
+pub use error::MatchError;
+pub use identity::{Identity, IdentityCheck};
+pub use match_file::{MatchFile, MatchFileContents, StoredGame, read_match_file};
+pub use match_game::{MatchGame, Termination};
 pub use openings::Openings;
-pub use plan::Plan;
-pub use record::{Reason, Record};
-pub use runner::{Session, run};
-pub use standings::{Encounter, Row, Score, Standings};
-
-/// Why a match cannot start or go on.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    /// What was asked for is at fault, and no game has been played.
-    #[error("{0}")]
-    Setup(String),
-    /// Something failed on the way.
-    #[error("{0}")]
-    Running(String),
-}
+pub use player::{EngineConfig, PlayerConfig, TimeControl};
+pub use runner::{MatchRun, run};
+pub use standings::{MatchScore, Pairing, PlayerStats, Standings};

@@ -4,47 +4,49 @@ use std::time::{Duration, Instant};
 
 use plyforge::{GameResult, Player, Position, Stop};
 use plyforge_protocols::Clock;
-use plyforge_protocols::drive::{Allowance, Fault};
+use plyforge_protocols::drive::{EngineFault, MoveBudget};
 
-use crate::seat::Seat;
-use crate::{Control, Error, Reason};
+use crate::error::MatchError;
+use crate::match_game::Termination;
+use crate::player::TimeControl;
+use crate::player_engine::PlayerEngine;
 
 /// A finished game.
-pub struct Played {
+pub struct PlayedGame {
     pub position: Position,
-    pub ending: Ending,
-    pub watches: [Watch; 2],
+    pub ending: GameEnd,
+    pub times: [TimeUsed; 2],
 }
 
-pub struct Ending {
+pub struct GameEnd {
     pub result: GameResult,
-    pub reason: Reason,
+    pub reason: Termination,
     /// What the loser did, after a forfeit.
     pub detail: Option<String>,
 }
 
 /// The time that one side has used.
 #[derive(Clone, Copy, Default)]
-pub struct Watch {
+pub struct TimeUsed {
     pub used: Duration,
     /// The moves it was asked for.
     pub turns: u32,
 }
 
-impl Watch {
+impl TimeUsed {
     /// All that the clock has granted so far.
     fn granted(self, clock: Clock) -> Duration {
         clock.remaining.saturating_add(clock.increment.saturating_mul(self.turns))
     }
 
-    fn clock(self, control: &Control) -> Option<Clock> {
+    fn clock(self, control: &TimeControl) -> Option<Clock> {
         let left =
             |clock| Clock { remaining: self.granted(clock).saturating_sub(self.used), ..clock };
         control.clock.map(left)
     }
 
     /// The longest that the next move may take. A clock's margin is given once, not every move.
-    fn deadline(self, control: &Control) -> Option<Duration> {
+    fn deadline(self, control: &TimeControl) -> Option<Duration> {
         let by_move = control.limits.time.map(|time| time.saturating_add(control.margin));
         let by_clock = control.clock.map(|clock| {
             self.granted(clock).saturating_add(control.margin).saturating_sub(self.used)
@@ -53,14 +55,14 @@ impl Watch {
     }
 }
 
-type Offence = (Reason, String);
+type Loss = (Termination, String);
 
-fn offence(fault: &Fault) -> Offence {
+fn loss(fault: &EngineFault) -> Loss {
     let reason = match fault {
-        Fault::Crash(_) => Reason::Crash,
-        Fault::Silence(_) | Fault::Stopped => Reason::Hang,
-        Fault::Protocol(_) => Reason::Protocol,
-        Fault::Resignation => Reason::Resignation,
+        EngineFault::Crash(_) => Termination::Crash,
+        EngineFault::Timeout(_) | EngineFault::Stopped => Termination::Hang,
+        EngineFault::Protocol(_) => Termination::Protocol,
+        EngineFault::Resignation => Termination::Resignation,
     };
     (reason, fault.to_string())
 }
@@ -74,18 +76,18 @@ pub struct Referee<'a> {
 }
 
 impl Referee<'_> {
-    /// Plays on from `position`, player 1's seat first. A game cut short by the stop gives `None`.
+    /// Plays on from `position`, player 1's engine first. A game cut short by the stop gives `None`.
     pub fn play(
         &self,
         mut position: Position,
-        mut seats: [&mut Seat; 2],
-    ) -> Result<Option<Played>, Error> {
-        let mut watches = [Watch::default(); 2];
+        mut engines: [&mut PlayerEngine; 2],
+    ) -> Result<Option<PlayedGame>, MatchError> {
+        let mut times = [TimeUsed::default(); 2];
         let mut forfeit = None;
         for player in Player::BOTH {
             let seed = self.seed.wrapping_add(player.number().into());
-            if let Err(fault) = seats[player.index()].new_game(position.game(), seed)? {
-                forfeit = Some((player, offence(&fault)));
+            if let Err(fault) = engines[player.index()].new_game(position.game(), seed)? {
+                forfeit = Some((player, loss(&fault)));
                 break;
             }
         }
@@ -95,63 +97,67 @@ impl Referee<'_> {
             }
             if let Some((loser, (reason, detail))) = forfeit {
                 if reason.is_forfeit() {
-                    seats[loser.index()].kill();
+                    engines[loser.index()].kill();
                 }
                 let result = GameResult::Win(loser.other());
-                break Ending { result, reason, detail: Some(detail) };
+                break GameEnd { result, reason, detail: Some(detail) };
             }
             if let Some(result) = position.result() {
-                break Ending { result, reason: Reason::Rules, detail: None };
+                break GameEnd { result, reason: Termination::Rules, detail: None };
             }
             if self.max_plies.is_some_and(|most| position.ply() >= most) {
-                break Ending { result: GameResult::Draw, reason: Reason::Length, detail: None };
+                break GameEnd {
+                    result: GameResult::Draw,
+                    reason: Termination::Length,
+                    detail: None,
+                };
             }
             let mover = position.viewpoint();
-            let outcome = take_turn(&mut position, &mut seats, &mut watches);
-            forfeit = outcome.err().map(|offence| (mover, offence));
+            let outcome = take_turn(&mut position, &mut engines, &mut times);
+            forfeit = outcome.err().map(|loss| (mover, loss));
         };
-        Ok(Some(Played { position, ending, watches }))
+        Ok(Some(PlayedGame { position, ending, times }))
     }
 }
 
 fn take_turn(
     position: &mut Position,
-    seats: &mut [&mut Seat; 2],
-    watches: &mut [Watch; 2],
-) -> Result<(), Offence> {
+    engines: &mut [&mut PlayerEngine; 2],
+    times: &mut [TimeUsed; 2],
+) -> Result<(), Loss> {
     let mv = match position.forced_pass() {
         Some(pass) => pass,
-        None => ask(position, seats, watches)?,
+        None => ask(position, engines, times)?,
     };
     position.play(&mv).map(drop).map_err(|error| {
-        (Reason::Illegal, format!("played `{}`, which {}", error.text, error.reason))
+        (Termination::Illegal, format!("played `{}`, which {}", error.text, error.reason))
     })
 }
 
 fn ask(
     position: &Position,
-    seats: &mut [&mut Seat; 2],
-    watches: &mut [Watch; 2],
-) -> Result<String, Offence> {
-    let [mover, rival] = [position.viewpoint(), position.viewpoint().other()].map(Player::index);
-    let control = seats[mover].entrant.control;
-    let allowance = Allowance {
+    engines: &mut [&mut PlayerEngine; 2],
+    times: &mut [TimeUsed; 2],
+) -> Result<String, Loss> {
+    let [mover, opponent] = [position.viewpoint(), position.viewpoint().other()].map(Player::index);
+    let control = engines[mover].player.time_control;
+    let budget = MoveBudget {
         limits: control.limits,
-        clock: watches[mover].clock(&control),
-        rival_clock: watches[rival].clock(&seats[rival].entrant.control),
+        clock: times[mover].clock(&control),
+        opponent_clock: times[opponent].clock(&engines[opponent].player.time_control),
     };
-    let deadline = watches[mover].deadline(&control);
+    let deadline = times[mover].deadline(&control);
     let started = Instant::now();
-    let answer = seats[mover].best_move(position, &allowance, deadline.unwrap_or(control.timeout));
+    let answer = engines[mover].best_move(position, &budget, deadline.unwrap_or(control.timeout));
     let used = started.elapsed();
-    watches[mover].used += used;
-    watches[mover].turns += 1;
+    times[mover].used += used;
+    times[mover].turns += 1;
     match (answer, deadline) {
-        (Ok(_) | Err(Fault::Silence(_)), Some(deadline)) if used >= deadline => {
+        (Ok(_) | Err(EngineFault::Timeout(_)), Some(deadline)) if used >= deadline => {
             let allowed = deadline.as_secs_f64();
-            Err((Reason::Time, format!("gave no move in {allowed:.3} s, margin included")))
+            Err((Termination::Time, format!("gave no move in {allowed:.3} s, margin included")))
         }
-        (answer, _) => answer.map_err(|fault| offence(&fault)),
+        (answer, _) => answer.map_err(|fault| loss(&fault)),
     }
 }
 
@@ -164,15 +170,15 @@ mod tests {
     #[test]
     fn a_clock_gains_its_increments_and_gives_its_margin_once() {
         let ms = Duration::from_millis;
-        let mut control = Control {
+        let mut control = TimeControl {
             limits: Limits::default(),
             clock: Some(Clock { remaining: ms(1000), increment: ms(10) }),
             margin: ms(100),
             timeout: ms(5),
         };
-        let early = Watch { used: ms(400), turns: 3 };
+        let early = TimeUsed { used: ms(400), turns: 3 };
         assert_eq!(early.clock(&control).unwrap().remaining, ms(630));
-        let overdrawn = Watch { used: ms(1090), turns: 3 };
+        let overdrawn = TimeUsed { used: ms(1090), turns: 3 };
         assert_eq!(overdrawn.clock(&control).unwrap().remaining, ms(0));
         assert_eq!(overdrawn.deadline(&control), Some(ms(40)));
         control.limits.time = Some(ms(50));

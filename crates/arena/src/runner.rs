@@ -6,35 +6,41 @@ use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use plyforge::{Engine, Position, Stop};
+use plyforge::{Engine, GameResult, Player, Position, Stop};
 
-use crate::openings::Supply;
-use crate::record::twin;
-use crate::referee::Referee;
-use crate::seat::Seat;
-use crate::{Error, Plan, Record};
+use crate::config::MatchConfig;
+use crate::error::MatchError;
+use crate::identity::Identity;
+use crate::match_game::{FORMAT, MatchFields, MatchGame, MatchResult, paired_game};
+use crate::openings::OpeningSequence;
+use crate::player_engine::PlayerEngine;
+use crate::referee::{PlayedGame, Referee};
 
 /// The part of a match that one run plays, and how.
-pub struct Session<'a> {
+pub struct MatchRun<'a> {
     /// The match.
-    pub plan: &'a Plan,
+    pub config: &'a MatchConfig,
+    /// What its engines and openings consist of.
+    pub identity: &'a Identity,
+    /// Whether the run goes on when an engine's files change.
+    pub allows_mixed: bool,
     /// The pairs that every two players play; `None` goes on until stopped.
     pub rounds: Option<u64>,
     /// This run takes every `shard.1`th pair from the `shard.0`th, counting from 1.
     pub shard: (u64, u64),
     /// Games that an earlier run has finished.
-    pub finished: &'a [Record],
+    pub finished: &'a [MatchGame],
     /// The games played at once.
     pub concurrency: usize,
-    /// Whether the lines exchanged with outside engines are copied to standard error.
+    /// Whether the lines exchanged with external engines are copied to standard error.
     pub trace: bool,
-    /// Abandons the games in hand. The run raises it too, when it ends early.
+    /// Abandons the games in progress. The run raises it too, when it ends early.
     pub stop: &'a Stop,
 }
 
-impl Session<'_> {
+impl MatchRun<'_> {
     fn pairs(&self) -> u64 {
-        let whole = self.rounds.map(|it| it.saturating_mul(self.plan.pairs_per_round()));
+        let whole = self.rounds.map(|it| it.saturating_mul(self.config.pairs_per_round()));
         whole.unwrap_or(u64::MAX).min(u64::MAX / 2)
     }
 
@@ -54,68 +60,102 @@ impl Session<'_> {
         self.rounds.map(|_| 2 * pairs - self.finished_numbers().len() as u64)
     }
 
-    fn seat(&self, entrant: usize, table: usize) -> Seat<'_> {
-        let entrant = &self.plan.entrants()[entrant];
-        Seat::new(entrant, self.stop, self.trace.then(|| format!("{}#{table}", entrant.name)))
+    fn engine(&self, index: usize, worker: usize) -> PlayerEngine<'_> {
+        let player = &self.config.players()[index];
+        let digests = (!self.allows_mixed).then(|| &self.identity.engines[index]);
+        let trace = self.trace.then(|| format!("{}#{worker}", player.name));
+        PlayerEngine::new(player, digests, self.stop, trace)
+    }
+
+    fn record(&self, number: u64, opening_plies: usize, played: PlayedGame) -> MatchGame {
+        let Self { config, identity, .. } = self;
+        let PlayedGame { position, ending, times } = played;
+        let sides = config.sides(number);
+        let players = sides.map(|index| &config.players()[index]);
+        MatchGame {
+            format: FORMAT,
+            game: position.game().to_string(),
+            setup: position.origin(),
+            moves: position.moves(),
+            result: match ending.result {
+                GameResult::Win(Player::First) => MatchResult::P1,
+                GameResult::Win(Player::Second) => MatchResult::P2,
+                GameResult::Draw => MatchResult::Draw,
+            },
+            players: players.map(|it| it.name.clone()),
+            context: MatchFields {
+                format: FORMAT,
+                id: config.id().to_owned(),
+                number,
+                entrants: sides.map(|index| index + 1),
+                specs: players.map(|it| it.spec.clone()),
+                engines: Some(sides.map(|index| identity.engines[index].clone())),
+                openings: identity.openings.clone(),
+                opening_plies,
+                reason: ending.reason,
+                detail: ending.detail,
+                turns: times.map(|it| it.turns),
+                microseconds: times.map(|it| it.used.as_micros().try_into().unwrap_or(u64::MAX)),
+            },
+        }
     }
 }
 
 /// Hands out the games still to play, in order.
-struct Queue<'a> {
+struct GameQueue<'a> {
     numbers: Box<dyn Iterator<Item = u64> + Send + 'a>,
-    supply: Supply,
-    /// For each game whose twin an earlier run played, the opening that it had then.
-    inherited: HashMap<u64, Position>,
+    openings: OpeningSequence<'a>,
+    /// For each game whose pair an earlier run began, the opening that it had then.
+    resumed_openings: HashMap<u64, Position>,
 }
 
-impl<'a> Queue<'a> {
-    fn new(session: &'a Session) -> Result<Self, Error> {
-        let Session { plan, shard: (index, count), .. } = *session;
-        let finished = session.finished_numbers();
-        let lone = session.finished.iter().map(|record| (twin(record.number()), record));
-        let inherited = lone
+impl<'a> GameQueue<'a> {
+    fn new(run: &'a MatchRun) -> Result<Self, MatchError> {
+        let MatchRun { config, shard: (index, count), .. } = *run;
+        let finished = run.finished_numbers();
+        let halves = run.finished.iter().map(|record| (paired_game(record.number()), record));
+        let resumed_openings = halves
             .filter(|(number, _)| !finished.contains(number))
-            .filter_map(|(number, record)| Some((number, record.opening(&plan.game)?)))
+            .filter_map(|(number, record)| Some((number, record.opening(&config.game)?)))
             .collect();
-        let numbers = (index - 1..session.pairs())
+        let numbers = (index - 1..run.pairs())
             .step_by(count.try_into().unwrap_or(usize::MAX))
             .flat_map(|pair| [2 * pair + 1, 2 * pair + 2])
             .filter(move |number| !finished.contains(number));
-        let supply = Supply::new(&plan.openings, &plan.game, plan.seed)?;
-        Ok(Self { numbers: Box::new(numbers), supply, inherited })
+        let openings = OpeningSequence::new(&config.openings, &config.game, config.seed)?;
+        Ok(Self { numbers: Box::new(numbers), openings, resumed_openings })
     }
 
-    fn take(&mut self, session: &Session) -> Result<Option<(u64, Position)>, Error> {
-        let Some(number) = self.numbers.next().filter(|_| !session.stop.is_raised()) else {
+    fn take(&mut self, run: &MatchRun) -> Result<Option<(u64, Position)>, MatchError> {
+        let Some(number) = self.numbers.next().filter(|_| !run.stop.is_raised()) else {
             return Ok(None);
         };
-        let opening = match self.inherited.remove(&number) {
+        let opening = match self.resumed_openings.remove(&number) {
             Some(opening) => Some(opening),
-            None => self.supply.opening(session.plan.round(number), session.stop)?,
+            None => self.openings.opening(run.config.round(number), run.stop)?,
         };
         Ok(opening.map(|opening| (number, opening)))
     }
 }
 
-/// Plays the session's games, and gives each to `finish` as it ends, until that breaks.
+/// Plays the games, and gives each to `finish` as it ends, until that breaks.
 pub fn run(
-    session: &Session,
-    mut finish: impl FnMut(&Record) -> Result<ControlFlow<()>, Error>,
-) -> Result<(), Error> {
-    let left = session.games_left().map_or(usize::MAX, |it| it.try_into().unwrap_or(usize::MAX));
+    run: &MatchRun,
+    mut finish: impl FnMut(&MatchGame) -> Result<ControlFlow<()>, MatchError>,
+) -> Result<(), MatchError> {
+    let left = run.games_left().map_or(usize::MAX, |it| it.try_into().unwrap_or(usize::MAX));
     if left == 0 {
         return Ok(());
     }
-    try_out_players(session)?;
-    let queue = &Mutex::new(Queue::new(session)?);
+    let queue = &Mutex::new(GameQueue::new(run)?);
     thread::scope(|scope| {
-        // With no buffer, a table starts no game until its last one is being written.
+        // With no buffer, a worker starts no game until its last one is being written.
         let (sender, records) = mpsc::sync_channel(0);
-        let start_tables = || {
-            for table in 1..=session.concurrency.min(left) {
+        let start_workers = || {
+            for worker in 1..=run.concurrency.min(left) {
                 let sender = sender.clone();
                 let work = move || {
-                    if let Err(error) = play_at_table(session, table, queue, &sender) {
+                    if let Err(error) = play_games(run, worker, queue, &sender) {
                         let _ = sender.send(Err(error));
                     }
                 };
@@ -123,63 +163,47 @@ pub fn run(
                     .stack_size(Engine::STACK_BYTES)
                     .spawn_scoped(scope, work)
                     .map_err(|error| {
-                        Error::Running(format!("cannot start {table} games at once: {error}"))
+                        MatchError::Running(format!("cannot start {worker} games at once: {error}"))
                     })?;
             }
             Ok(())
         };
-        let mut flow = start_tables().map(ControlFlow::Continue);
+        let mut flow = start_workers().map(ControlFlow::Continue);
         drop(sender);
         while let Ok(ControlFlow::Continue(())) = flow {
             let Ok(record) = records.recv() else { return Ok(()) };
             flow = record.and_then(|record| finish(&record));
         }
-        session.stop.raise();
+        run.stop.raise();
         flow.map(drop)
     })
 }
 
-/// A player that cannot even start is a mistake in the command, not the loser of every game.
-fn try_out_players(session: &Session) -> Result<(), Error> {
-    for (index, entrant) in session.plan.entrants().iter().enumerate() {
-        match session.seat(index, 0).new_game(&session.plan.game, 0) {
-            _ if session.stop.is_raised() => break,
-            Ok(Ok(())) => {}
-            Ok(Err(fault)) => {
-                let name = &entrant.name;
-                return Err(Error::Setup(format!("player {name} does not start: it {fault}")));
-            }
-            Err(error) => return Err(Error::Setup(error.to_string())),
-        }
-    }
-    Ok(())
-}
-
-fn play_at_table(
-    session: &Session,
-    table: usize,
-    queue: &Mutex<Queue>,
-    records: &SyncSender<Result<Record, Error>>,
-) -> Result<(), Error> {
-    let Session { plan, stop, .. } = *session;
-    let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).take(session);
-    let mut seated: Vec<(usize, Seat)> = Vec::new();
+fn play_games(
+    run: &MatchRun,
+    worker: usize,
+    queue: &Mutex<GameQueue>,
+    records: &SyncSender<Result<MatchGame, MatchError>>,
+) -> Result<(), MatchError> {
+    let MatchRun { config, stop, .. } = *run;
+    let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).take(run);
+    let mut running: Vec<(usize, PlayerEngine)> = Vec::new();
     while let Some((number, opening)) = take()? {
-        // Only two engines are kept at a table, however many players the match has.
-        let [mut first, mut second] = plan.seats(number).map(|entrant| {
-            match seated.iter().position(|(index, _)| *index == entrant) {
-                Some(place) => seated.swap_remove(place),
-                None => (entrant, session.seat(entrant, table)),
+        // Only two engines are kept by a worker, however many players the match has.
+        let [mut first, mut second] = config.sides(number).map(|player| {
+            match running.iter().position(|(index, _)| *index == player) {
+                Some(place) => running.swap_remove(place),
+                None => (player, run.engine(player, worker)),
             }
         });
-        seated.clear();
-        let referee = Referee { max_plies: plan.max_plies, seed: plan.game_seed(number), stop };
+        running.clear();
+        let referee = Referee { max_plies: config.max_plies, seed: config.game_seed(number), stop };
         let opening_plies = opening.ply();
         let Some(played) = referee.play(opening, [&mut first.1, &mut second.1])? else { break };
-        if records.send(Ok(Record::new(plan, number, opening_plies, played))).is_err() {
+        if records.send(Ok(run.record(number, opening_plies, played))).is_err() {
             break;
         }
-        seated.extend([first, second]);
+        running.extend([first, second]);
     }
     Ok(())
 }

@@ -6,20 +6,23 @@ use plyforge::view::Cell;
 use plyforge::{Game, Position};
 use plyforge_input::Lines;
 
-pub fn read(source: impl Read, game: &Game) -> Result<Vec<Position>, String> {
-    let mut openings = Vec::new();
+/// The openings in our notation, and the most plies in any of them.
+pub fn read(source: impl Read, game: &Game) -> Result<(Vec<String>, usize), String> {
+    let (mut openings, mut longest) = (Vec::new(), 0);
     for line in Lines::new(source) {
         let line = line.map_err(|error| error.to_string())?;
         let at_line = |fault: String| format!("line {}: {fault}", line.number);
         let text = line.text.as_ref().map_err(|error| at_line(error.to_string()))?;
         if !text.is_empty() && !text.starts_with(['#', '%']) {
-            openings.push(read_opening(text, game).map_err(at_line)?);
+            let opening = read_opening(text, game).map_err(at_line)?;
+            longest = longest.max(opening.ply());
+            openings.push(opening.to_string());
         }
     }
     if openings.is_empty() {
         return Err("the file holds no opening".to_owned());
     }
-    Ok(openings)
+    Ok((openings, longest))
 }
 
 fn read_opening(text: &str, game: &Game) -> Result<Position, String> {
@@ -64,8 +67,7 @@ mod tests {
     use super::*;
 
     fn texts(game: &str, file: &str) -> Result<Vec<String>, String> {
-        let openings = read(file.as_bytes(), &game.parse().unwrap())?;
-        Ok(openings.iter().map(Position::to_string).collect())
+        Ok(read(file.as_bytes(), &game.parse().unwrap())?.0)
     }
 
     #[test]

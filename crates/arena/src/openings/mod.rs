@@ -3,18 +3,24 @@
 mod file;
 mod random;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use plyforge::{Game, Position, Stop};
 
-use crate::Error;
-use random::Generator;
+use crate::error::MatchError;
+use random::OpeningGenerator;
 
 /// Where a match's openings come from. They are used in order, and again if they run out.
 pub enum Openings {
-    /// These, of which there is at least one.
-    Listed(Vec<Position>),
-    /// Random moves, kept if a short search finds the position level.
+    /// Those of a file.
+    Listed {
+        /// At least one. They are kept as text, since a position takes far more memory.
+        texts: Vec<String>,
+        /// The most plies in any of them.
+        longest: usize,
+    },
+    /// Random moves, kept if a short search finds the position balanced.
     Random {
         /// The moves in each.
         plies: usize,
@@ -23,12 +29,12 @@ pub enum Openings {
 
 impl Openings {
     /// Reads a position or a list of Gomocup offsets from each line of a file.
-    pub fn read(path: &Path, game: &Game) -> Result<Self, Error> {
+    pub fn read(path: &Path, game: &Game) -> Result<Self, MatchError> {
         let source = std::fs::File::open(path).map_err(|error| error.to_string());
         source
             .and_then(|source| file::read(source, game))
-            .map(Self::Listed)
-            .map_err(|fault| Error::Setup(format!("openings {path:?}: {fault}")))
+            .map(|(texts, longest)| Self::Listed { texts, longest })
+            .map_err(|fault| MatchError::Setup(format!("openings {path:?}: {fault}")))
     }
 
     /// Random openings of this length, or of one that gives the game thousands of them.
@@ -38,53 +44,57 @@ impl Openings {
 
     pub(crate) fn longest(&self) -> usize {
         match self {
-            Self::Listed(list) => list.iter().map(Position::ply).max().unwrap_or(0),
+            Self::Listed { longest, .. } => *longest,
             Self::Random { plies } => *plies,
         }
     }
 
-    pub(crate) fn describe(&self) -> Vec<String> {
+    pub(crate) fn describe(&self) -> String {
         match self {
-            Self::Listed(list) => list.iter().map(Position::to_string).collect(),
-            Self::Random { plies } => vec![format!("random {plies}")],
+            Self::Listed { texts, .. } => texts.join("\n"),
+            Self::Random { plies } => format!("random {plies}"),
         }
     }
 }
 
 /// Gives each round its opening. The same seed gives the same ones in every shard.
-pub struct Supply {
-    known: Vec<Position>,
-    generator: Option<Generator>,
+pub struct OpeningSequence<'a> {
+    game: &'a Game,
+    known: Cow<'a, [String]>,
+    generator: Option<OpeningGenerator>,
 }
 
-impl Supply {
-    pub fn new(openings: &Openings, game: &Game, seed: u64) -> Result<Self, Error> {
+impl<'a> OpeningSequence<'a> {
+    pub fn new(openings: &'a Openings, game: &'a Game, seed: u64) -> Result<Self, MatchError> {
         let (known, generator) = match *openings {
-            Openings::Listed(ref list) => (list.clone(), None),
-            Openings::Random { plies: 0 } => (vec![game.start()], None),
-            Openings::Random { plies } => (Vec::new(), Some(Generator::new(game, plies, seed)?)),
+            Openings::Listed { ref texts, .. } => (texts.into(), None),
+            Openings::Random { plies: 0 } => (vec![game.start().to_string()].into(), None),
+            Openings::Random { plies } => {
+                (Cow::default(), Some(OpeningGenerator::new(game, plies, seed)?))
+            }
         };
-        Ok(Self { known, generator })
+        Ok(Self { game, known, generator })
     }
 
     /// `None` if the stop is raised first.
-    pub fn opening(&mut self, round: u64, stop: &Stop) -> Result<Option<Position>, Error> {
+    pub fn opening(&mut self, round: u64, stop: &Stop) -> Result<Option<Position>, MatchError> {
         while let Some(generator) = &mut self.generator
             && self.known.len() as u64 <= round
         {
             match generator.next(stop) {
                 _ if stop.is_raised() => return Ok(None),
-                Some(opening) => self.known.push(opening),
+                Some(opening) => self.known.to_mut().push(opening.to_string()),
                 None => self.generator = None,
             }
         }
         let Some(index) = round.checked_rem(self.known.len() as u64) else {
-            return Err(Error::Setup(
+            return Err(MatchError::Setup(
                 "no random opening of this length is balanced; change --opening-plies \
                  (0 plays from the start) or give --openings"
                     .to_owned(),
             ));
         };
-        Ok(Some(self.known[index as usize].clone()))
+        let opening = self.game.position(&self.known[index as usize]);
+        opening.map(Some).map_err(|error| MatchError::Running(error.to_string()))
     }
 }

@@ -1,4 +1,4 @@
-//! Random openings that a short search finds level.
+//! Random openings that a short search finds balanced.
 
 use std::collections::HashSet;
 
@@ -6,10 +6,10 @@ use fastrand::Rng;
 use plyforge::view::Change;
 use plyforge::{Engine, EngineOptions, Game, Goal, Limits, Position, Request, Stop};
 
-use crate::Error;
+use crate::error::MatchError;
 
-/// The search that judges an opening. Nodes, unlike time, judge alike on every machine.
-const JUDGE_NODES: u64 = 5_000;
+/// The search that judges an opening. Nodes, unlike time, engine alike on every machine.
+const BALANCE_NODES: u64 = 5_000;
 /// How far the expected score may be from one half.
 const MAX_IMBALANCE: f64 = 0.12;
 /// After this many failures in a row there are taken to be no more openings.
@@ -25,41 +25,41 @@ pub fn default_plies(game: &Game) -> usize {
     }
 }
 
-pub struct Generator {
+pub struct OpeningGenerator {
     game: Game,
     plies: usize,
     rng: Rng,
-    judge: Engine,
+    engine: Engine,
     /// The setups already kept or rejected.
     seen: HashSet<String>,
 }
 
-impl Generator {
-    pub fn new(game: &Game, plies: usize, seed: u64) -> Result<Self, Error> {
+impl OpeningGenerator {
+    pub fn new(game: &Game, plies: usize, seed: u64) -> Result<Self, MatchError> {
         let mut options = EngineOptions::default();
         (options.threads, options.hash_mb, options.book) = (1, Some(1), false);
-        let judge = Engine::new(options).map_err(|error| Error::Setup(error.to_string()))?;
+        let engine = Engine::new(options).map_err(|error| MatchError::Setup(error.to_string()))?;
         Ok(Self {
             game: game.clone(),
             plies,
             rng: Rng::with_seed(seed),
-            judge,
+            engine,
             seen: HashSet::new(),
         })
     }
 
     /// A balanced opening unlike the earlier ones, if one can be found.
     pub fn next(&mut self, stop: &Stop) -> Option<Position> {
-        let limits = Limits::default().with_nodes(JUDGE_NODES);
+        let limits = Limits::default().with_nodes(BALANCE_NODES);
         let request = Request::new(Goal::BestMove).with_limits(limits);
         (0..ATTEMPTS).take_while(|_| !stop.is_raised()).find_map(|_| {
-            let opening = self.walk().filter(|it| self.seen.insert(it.setup()))?;
-            let chance = self.judge.run(&opening, &request).verdict.win_chance();
+            let opening = self.random_playout().filter(|it| self.seen.insert(it.setup()))?;
+            let chance = self.engine.run(&opening, &request).verdict.win_chance();
             ((chance - 0.5).abs() <= MAX_IMBALANCE).then_some(opening)
         })
     }
 
-    fn walk(&mut self) -> Option<Position> {
+    fn random_playout(&mut self) -> Option<Position> {
         let mut position = self.game.start();
         for _ in 0..self.plies {
             let mv = self.rng.choice(central_moves(&mut position))?;
@@ -96,7 +96,7 @@ mod tests {
 
     fn setups(game: &str, seed: u64, count: usize) -> Vec<String> {
         let game = game.parse().unwrap();
-        let mut generator = Generator::new(&game, default_plies(&game), seed).unwrap();
+        let mut generator = OpeningGenerator::new(&game, default_plies(&game), seed).unwrap();
         (0..count).map(|_| generator.next(&Stop::new()).unwrap().setup()).collect()
     }
 
@@ -119,6 +119,6 @@ mod tests {
     #[test]
     fn a_game_too_short_for_the_opening_has_none() {
         let game = "kalah:pits=1,stones=1".parse().unwrap();
-        assert!(Generator::new(&game, 6, 0).unwrap().next(&Stop::new()).is_none());
+        assert!(OpeningGenerator::new(&game, 6, 0).unwrap().next(&Stop::new()).is_none());
     }
 }

@@ -1,27 +1,9 @@
-//! Pentanomial statistics: the unit is a pair of games from one opening, which cancels its bias.
+//! Elo differences and sequential tests, from pairs of games.
 
 mod elo;
+mod pentanomial;
 mod sprt;
 
-pub use elo::{Estimate, Rating};
-pub use sprt::{Decision, Model, Sprt};
-
-/// The pairs in which a player won 0, ½, 1, 1½ and 2 games.
-pub type Pairs = [u64; 5];
-
-/// The score of each kind of pair.
-const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// Normalized Elo for one standard deviation of a game's score.
-const NORMALIZED_SCALE: f64 = 800.0 / std::f64::consts::LN_10;
-
-fn shares(counts: [f64; 5]) -> [f64; 5] {
-    let total: f64 = counts.iter().sum();
-    counts.map(|count| count / total)
-}
-
-/// The mean and variance of a pair's score.
-fn moments(shares: [f64; 5]) -> (f64, f64) {
-    let terms = || shares.into_iter().zip(SCORES);
-    let mean: f64 = terms().map(|(share, score)| share * score).sum();
-    (mean, terms().map(|(share, score)| share * (score - mean).powi(2)).sum())
-}
+pub use elo::{EloDifference, EloEstimate};
+pub use pentanomial::Pentanomial;
+pub use sprt::{EloModel, Sprt, SprtDecision};

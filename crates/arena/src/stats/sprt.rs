@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::{NORMALIZED_SCALE, Pairs, SCORES, moments, shares};
+use super::pentanomial::{NORMALIZED_SCALE, Pentanomial, SCORES, moments, shares};
 
 /// Stands in for a count of zero, so that every kind of pair stays possible.
 const EMPTY_COUNT: f64 = 0.001;
@@ -14,7 +14,7 @@ const FIT_TOLERANCE: f64 = 1e-4;
 
 /// What a test's bounds are measured in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Model {
+pub enum EloModel {
     /// Normalized Elo, with which a test's length does not depend on the share of draws.
     Normalized,
     /// Logistic Elo.
@@ -23,7 +23,7 @@ pub enum Model {
 
 /// The hypothesis that a test has accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
+pub enum SprtDecision {
     /// The lower bound.
     H0,
     /// The upper bound.
@@ -34,7 +34,7 @@ pub enum Decision {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sprt {
     /// What the hypotheses are measured in.
-    pub model: Model,
+    pub model: EloModel,
     /// The two hypotheses.
     pub elo: [f64; 2],
     /// The chance of accepting H1 when H0 holds.
@@ -47,7 +47,7 @@ impl Sprt {
     /// Refuses a test that cannot be run.
     pub fn check(&self) -> Result<(), String> {
         // Beyond these the fits are no longer reliable.
-        let most = if self.model == Model::Normalized { 200.0 } else { 800.0 };
+        let most = if self.model == EloModel::Normalized { 200.0 } else { 800.0 };
         let [low, high] = self.elo;
         if !(-most <= low && low < high && high <= most) {
             return Err(format!("the test's bounds must rise, and lie within ±{most} Elo"));
@@ -64,7 +64,7 @@ impl Sprt {
     }
 
     /// The log-likelihood ratio of H1 to H0.
-    pub fn llr(&self, pairs: Pairs) -> f64 {
+    pub fn llr(&self, pairs: Pentanomial) -> f64 {
         if pairs == [0; 5] {
             return 0.0;
         }
@@ -74,14 +74,14 @@ impl Sprt {
     }
 
     /// `None` while the test must go on.
-    pub fn decision(&self, pairs: Pairs) -> Option<Decision> {
+    pub fn decision(&self, pairs: Pentanomial) -> Option<SprtDecision> {
         let ([lower, upper], llr) = (self.thresholds(), self.llr(pairs));
-        (llr <= lower).then_some(Decision::H0).or((llr >= upper).then_some(Decision::H1))
+        (llr <= lower).then_some(SprtDecision::H0).or((llr >= upper).then_some(SprtDecision::H1))
     }
 
     /// The likeliest distribution of pairs whose Elo is `elo`.
     fn fit(&self, observed: [f64; 5], elo: f64) -> [f64; 5] {
-        if self.model == Model::Logistic {
+        if self.model == EloModel::Logistic {
             let expected = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
             return tilt(observed, SCORES.map(|score| score - expected)).unwrap_or(observed);
         }
@@ -122,13 +122,13 @@ fn tilt(observed: [f64; 5], excess: [f64; 5]) -> Option<[f64; 5]> {
 mod tests {
     use super::*;
 
-    fn test(model: Model, elo: [f64; 2]) -> Sprt {
+    fn test(model: EloModel, elo: [f64; 2]) -> Sprt {
         Sprt { model, elo, alpha: 0.05, beta: 0.05 }
     }
 
     #[test]
     fn ratios_agree_with_fastchess() {
-        use {Decision::*, Model::*};
+        use {EloModel::*, SprtDecision::*};
         for (pairs, model, elo, llr, decision) in [
             ([365, 16618, 36229, 16974, 390], Normalized, [0.0, 2.0], "2.2504", None),
             ([127, 4883, 10712, 5150, 104], Normalized, [-1.75, 0.25], "3.0102", Some(H1)),
@@ -142,7 +142,7 @@ mod tests {
 
     #[test]
     fn lopsided_results_give_a_finite_ratio_of_the_right_sign() {
-        for model in [Model::Normalized, Model::Logistic] {
+        for model in [EloModel::Normalized, EloModel::Logistic] {
             for high in [5.0, 50.0, 200.0] {
                 for (kind, count) in (0..5).flat_map(|kind| [(kind, 10), (kind, 1_000_000)]) {
                     let mut pairs = [0; 5];
@@ -158,8 +158,8 @@ mod tests {
     #[test]
     fn impossible_tests_are_refused() {
         for elo in [[5.0, 0.0], [0.0, 0.0], [0.0, f64::NAN], [-1e9, 0.0]] {
-            assert!(test(Model::Logistic, elo).check().is_err());
+            assert!(test(EloModel::Logistic, elo).check().is_err());
         }
-        assert!(Sprt { beta: 0.0, ..test(Model::Logistic, [0.0, 5.0]) }.check().is_err());
+        assert!(Sprt { beta: 0.0, ..test(EloModel::Logistic, [0.0, 5.0]) }.check().is_err());
     }
 }

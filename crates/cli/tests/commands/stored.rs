@@ -66,12 +66,19 @@ fn saved_games_go_on_with_their_seats_and_clocks() {
 }
 
 #[test]
-fn a_match_is_resumed() {
+fn a_match_is_reported_on_and_is_extended_only_on_request() {
     let (home, file) = (Home::of("1"), "reversi-match.jsonl");
     let before = home.read(file);
     let players = "--player main:nodes=300 --player main:level=3 --hash 1";
-    let arguments = format!("match reversi {players} --games 4 --out {file} --resume --json");
-    assert_eq!(objects(&home.output(&arguments, ""))[0]["games"], 4);
+    let resume = format!("match reversi {players} --out {file} --resume --json");
+    let games = |arguments: String| objects(&home.output(&arguments, ""))[0]["games"].clone();
+    assert_eq!(games(format!("match --merge {file} --out copy --json")), 2);
+    assert_eq!(home.read("copy"), before);
+    assert_eq!(games(format!("{resume} --games 2")), 2);
+    let refused = home.run_with(&format!("{resume} --games 4"), "");
+    assert!(refused.status == Some(2) && refused.err.contains("--allow-mixed"), "{}", refused.err);
+    assert_eq!(home.read(file), before);
+    assert_eq!(games(format!("{resume} --games 4 --allow-mixed")), 4);
     assert_eq!(home.read(file)[..2], before);
 }
 

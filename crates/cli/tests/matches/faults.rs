@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use crate::{assert_refused, command, errors, games, mock, report, wait_until};
 
-const RIVAL: &str = "classic:depth=1";
+const OPPONENT: &str = "classic:depth=1";
 
 /// Two games of a mock, with nothing of it left running.
 fn play(protocol: &str, habit: &str, keys: &str) -> (Value, Vec<Value>) {
@@ -17,7 +17,8 @@ fn play(protocol: &str, habit: &str, keys: &str) -> (Value, Vec<Value>) {
     let (game, opening) = if protocol == "gomocup" { ("gomoku", "h8") } else { ("reversi", "f5") };
     std::fs::write(folder.path().join("opening"), opening).unwrap();
     let words = format!("{game} --games 2 --concurrency 1 --openings opening --out m.jsonl");
-    let report = report(folder.path(), &words, &[&mock::spec(protocol, game, habit, keys), RIVAL]);
+    let report =
+        report(folder.path(), &words, &[&mock::spec(protocol, game, habit, keys), OPPONENT]);
     assert_no_mock_lives(folder.path());
     (report, games(&folder.path().join("m.jsonl")))
 }
@@ -78,7 +79,7 @@ fn noise_and_a_second_answer_are_passed_over() {
         let folder = tempdir().unwrap();
         let noisy = mock::spec("ugi", "connect4", habit, "depth=1");
         let words = "connect4 --games 2 --opening-plies 0 --max-plies 4 --out m.jsonl";
-        report(folder.path(), words, &[&noisy, RIVAL]);
+        report(folder.path(), words, &[&noisy, OPPONENT]);
         let games = games(&folder.path().join("m.jsonl"));
         assert!(games.iter().all(|game| game["match"]["reason"] == "length"), "{games:?}");
     }
@@ -102,7 +103,7 @@ fn a_resignation_loses_but_is_no_forfeit() {
 fn a_built_in_engine_is_held_to_its_time_too() {
     let folder = tempdir().unwrap();
     // No search answers within a nanosecond.
-    let players = ["main:time=0.000001ms,margin=0s,hash=1", RIVAL];
+    let players = ["main:time=0.000001ms,margin=0s,hash=1", OPPONENT];
     let report = report(folder.path(), "kalah --games 2 --opening-plies 0", &players);
     assert_eq!(report["players"][1]["forfeits"], json!({ "time": 2 }));
 }
@@ -111,16 +112,16 @@ fn a_built_in_engine_is_held_to_its_time_too() {
 fn an_engine_that_cannot_start_is_an_error_and_not_a_loser() {
     let folder = tempdir().unwrap();
     let mute = mock::spec("ugi", "kalah", "mute", "timeout=200ms");
-    assert_refused(folder.path(), "kalah", &[RIVAL, &mute], "gave no answer to `ugi`");
-    assert_refused(folder.path(), "kalah", &[RIVAL, "ugi:cmd=./absent"], "cannot run");
-    assert_refused(folder.path(), "kalah", &[RIVAL, "ugi:cmd=./x,dir=absent"], "no folder");
+    assert_refused(folder.path(), "kalah", &[OPPONENT, &mute], "gave no answer to `ugi`");
+    assert_refused(folder.path(), "kalah", &[OPPONENT, "ugi:cmd=./absent"], "cannot run");
+    assert_refused(folder.path(), "kalah", &[OPPONENT, "ugi:cmd=./x,dir=absent"], "no folder");
     assert_no_mock_lives(folder.path());
 }
 
 /// A runner that waits for a mock, which has a child of its own.
 fn stuck_runner(folder: &Path) -> Child {
     let stuck = mock::spec("ugi", "kalah", "hang", "depth=1");
-    let mut runner = command(folder, "kalah --opening-plies 0 --out m.jsonl", &[&stuck, RIVAL]);
+    let mut runner = command(folder, "kalah --opening-plies 0 --out m.jsonl", &[&stuck, OPPONENT]);
     let runner = runner.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until("the mock has a child", || folder.join(mock::SPAWNED).exists());
     assert!(File::open(folder.join(mock::ALIVE)).unwrap().try_lock().is_err());
@@ -132,7 +133,7 @@ fn nothing_outlives_a_runner_that_is_killed() {
     let folder = tempdir().unwrap();
     let mut runner = stuck_runner(folder.path());
     let second = "kalah --out m.jsonl --resume";
-    assert_refused(folder.path(), second, &[RIVAL, RIVAL], "in use by another match");
+    assert_refused(folder.path(), second, &[OPPONENT, OPPONENT], "in use by another match");
     runner.kill().unwrap();
     assert_eq!(errors(&runner.wait_with_output().unwrap()), "");
     assert_no_mock_lives(folder.path());

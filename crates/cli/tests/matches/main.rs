@@ -2,6 +2,7 @@
 
 mod faults;
 mod files;
+mod identity;
 mod mock;
 mod play;
 
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-/// Two quick built-in players that draw lots, so that their games differ.
+/// Two quick built-in players that choose at random, so that their games differ.
 const QUICK: &str = "--player classic:name=a,depth=2 --player classic:name=b,depth=1";
 
 /// `plyforge match` with these words and players, in a test's own folder.

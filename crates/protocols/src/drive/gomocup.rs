@@ -1,21 +1,23 @@
-//! Driving a Gomocup brain.
+//! Driving a Gomocup engine.
 
 use std::time::Duration;
 
 use plyforge::view::Cell;
 use plyforge::{Game, Limits, Player, Position};
 
-use super::{Allowance, Dialogue, Fault, Process, after, quoted};
+use super::driver::{MoveBudget, ProtocolDriver, after};
+use super::fault::{EngineFault, quoted};
+use super::process::EngineProcess;
 use crate::gomocup::{Extent, Point, RULES, UNLIMITED_MS};
 
 #[derive(Default)]
-pub struct Gomocup {
+pub struct GomocupDriver {
     options: Vec<(String, String)>,
-    /// Whether the brain has been given this game's board, and so needs only the last move.
+    /// Whether the engine has been given this game's board, and so needs only the last move.
     has_board: bool,
 }
 
-/// A brain tells its colour from the counts of stones, so they must be those of a real game.
+/// An engine tells its colour from the counts of stones, so they must be those of a real game.
 pub fn check_opening(opening: &Position) -> Result<(), String> {
     let [black, white] = Player::BOTH.map(|it| stones(opening, it).len());
     if black == white + opening.viewpoint().index() {
@@ -33,11 +35,11 @@ fn milliseconds(time: Duration) -> u128 {
     time.as_millis().min(UNLIMITED_MS.into())
 }
 
-fn extent(game: &Game) -> Result<Extent, Fault> {
-    Extent::of(game).ok_or_else(|| Fault::Protocol(format!("cannot play {game}")))
+fn extent(game: &Game) -> Result<Extent, EngineFault> {
+    Extent::of(game).ok_or_else(|| EngineFault::Protocol(format!("cannot play {game}")))
 }
 
-/// The lines of a `BOARD` command, in playing order as Renju brains need them.
+/// The lines of a `BOARD` command, in playing order as Renju engines need them.
 fn board_lines(position: &Position, extent: &Extent) -> Vec<String> {
     let mut origin = position.clone();
     while origin.undo().is_some() {}
@@ -50,7 +52,7 @@ fn board_lines(position: &Position, extent: &Extent) -> Vec<String> {
     set_up.chain(played).enumerate().map(|(ply, point)| format!("{point},{}", field(ply))).collect()
 }
 
-fn read_point(engine: &mut Process, extent: &Extent) -> Result<String, Fault> {
+fn read_point(engine: &mut EngineProcess, extent: &Extent) -> Result<String, EngineFault> {
     let is_reply = |line: &str| {
         line.starts_with(|it: char| it.is_ascii_digit() || it == '-') && line.contains(',')
             || after("ERROR", line).or(after("SUGGEST", line)).is_some()
@@ -60,30 +62,34 @@ fn read_point(engine: &mut Process, extent: &Extent) -> Result<String, Fault> {
         engine.send(&format!("PLAY {point}"));
         reply = engine.expect(|line| is_reply(line).then(|| line.to_owned()))?;
     }
-    let point: Point = reply.parse().map_err(|_| engine.refusal(&reply))?;
+    let point: Point = reply.parse().map_err(|_| engine.protocol_error(&reply))?;
     let off_board =
-        || Fault::Protocol(format!("played {}, which is off the board", quoted(&reply)));
+        || EngineFault::Protocol(format!("played {}, which is off the board", quoted(&reply)));
     extent.move_at(point).ok_or_else(off_board)
 }
 
-impl Dialogue for Gomocup {
-    fn farewell(&self) -> &'static str {
+impl ProtocolDriver for GomocupDriver {
+    fn quit_command(&self) -> &'static str {
         "END"
     }
 
-    fn greet(&mut self, _: &mut Process, options: &[(String, String)]) -> Result<(), Fault> {
+    fn handshake(
+        &mut self,
+        _: &mut EngineProcess,
+        options: &[(String, String)],
+    ) -> Result<(), EngineFault> {
         self.options = options.to_vec();
         Ok(())
     }
 
     fn new_game(
         &mut self,
-        engine: &mut Process,
+        engine: &mut EngineProcess,
         game: &Game,
-        allowance: &Allowance,
-    ) -> Result<(), Fault> {
+        budget: &MoveBudget,
+    ) -> Result<(), EngineFault> {
         self.has_board = false;
-        // Unlike `RESTART`, these are known to every brain that can play on the board.
+        // Unlike `RESTART`, these are known to every engine that can play on the board.
         engine.send(&match extent(game)? {
             Extent { width, height, .. } if width == height => format!("START {width}"),
             Extent { width, height, .. } => format!("RECTSTART {width},{height}"),
@@ -92,18 +98,18 @@ impl Dialogue for Gomocup {
             |line: &str| ["OK", "ERROR", "UNKNOWN"].iter().any(|it| after(it, line).is_some());
         let reply = engine.expect(|line| is_reply(line).then(|| line.to_owned()))?;
         if after("OK", &reply).is_none() {
-            return Err(engine.refusal(&reply));
+            return Err(engine.protocol_error(&reply));
         }
         let is_chosen =
             |name: &str| game.keys().iter().any(|it| it.name == "rule" && it.value == name);
         let rule = RULES.iter().find(|(_, name)| is_chosen(name)).map(|&(number, _)| number.into());
-        let Limits { depth, nodes, .. } = allowance.limits;
-        let whole_game = allowance.clock.map_or(0, |clock| milliseconds(clock.remaining));
+        let Limits { depth, nodes, .. } = budget.limits;
+        let whole_game = budget.clock.map_or(0, |clock| milliseconds(clock.remaining));
         for (key, value) in [
             ("rule", rule),
             ("game_type", Some(1)),
             ("timeout_match", Some(whole_game)),
-            ("time_increment", allowance.clock.map(|clock| clock.increment.as_millis())),
+            ("time_increment", budget.clock.map(|clock| clock.increment.as_millis())),
             ("max_depth", depth.map(u128::from)),
             ("max_node", nodes.map(u128::from)),
         ] {
@@ -119,15 +125,15 @@ impl Dialogue for Gomocup {
 
     fn best_move(
         &mut self,
-        engine: &mut Process,
+        engine: &mut EngineProcess,
         position: &Position,
-        allowance: &Allowance,
-    ) -> Result<String, Fault> {
+        budget: &MoveBudget,
+    ) -> Result<String, EngineFault> {
         let extent = &extent(position.game())?;
-        let left = allowance.clock.map(|clock| clock.remaining);
-        // With no time limit, a brain that knows no other limit must still answer before it is
-        // given up for hung.
-        let turn = allowance.limits.time.or(left).unwrap_or(engine.patience() / 2);
+        let left = budget.clock.map(|clock| clock.remaining);
+        // With no time limit, an engine that knows no other limit must still answer within the
+        // timeout.
+        let turn = budget.limits.time.or(left).unwrap_or(engine.timeout() / 2);
         engine.send(&format!("INFO timeout_turn {}", milliseconds(turn).max(1)));
         let left = left.map_or(UNLIMITED_MS.into(), milliseconds);
         engine.send(&format!("INFO time_left {left}"));

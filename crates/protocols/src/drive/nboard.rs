@@ -2,21 +2,23 @@
 
 use plyforge::{Game, Limits, Position};
 
-use super::{Allowance, Dialogue, Fault, Process, after};
-use crate::Clock;
+use super::driver::{MoveBudget, ProtocolDriver, after};
+use super::fault::EngineFault;
+use super::process::EngineProcess;
+use plyforge_session::Clock;
 
 /// The depth that leaves only the clock to limit a search.
 const WHOLE_GAME: u32 = 60;
 
 #[derive(Default)]
-pub struct Nboard {
+pub struct NboardDriver {
     pings: u64,
     /// Set only when it changes, since engines reload their weights for it.
     depth: Option<u32>,
 }
 
-pub fn check(allowance: &Allowance) -> Result<(), String> {
-    match (allowance.limits, allowance.clock) {
+pub fn check(budget: &MoveBudget) -> Result<(), String> {
+    match (budget.limits, budget.clock) {
         (_, Some(clock)) if clock.remaining.as_secs() == 0 => {
             Err("nboard counts whole seconds, so it needs a clock of 1s or more".to_owned())
         }
@@ -29,17 +31,21 @@ pub fn check(allowance: &Allowance) -> Result<(), String> {
     }
 }
 
-impl Nboard {
+impl NboardDriver {
     /// Also discards whatever the engine said out of turn.
-    fn synchronise(&mut self, engine: &mut Process) -> Result<(), Fault> {
+    fn synchronise(&mut self, engine: &mut EngineProcess) -> Result<(), EngineFault> {
         self.pings += 1;
         engine.send(&format!("ping {}", self.pings));
         engine.expect(|line| (after("pong", line)?.parse() == Ok(self.pings)).then_some(()))
     }
 }
 
-impl Dialogue for Nboard {
-    fn greet(&mut self, engine: &mut Process, options: &[(String, String)]) -> Result<(), Fault> {
+impl ProtocolDriver for NboardDriver {
+    fn handshake(
+        &mut self,
+        engine: &mut EngineProcess,
+        options: &[(String, String)],
+    ) -> Result<(), EngineFault> {
         engine.send("nboard 2");
         for (name, value) in options {
             engine.send(&format!("set {name} {value}"));
@@ -49,11 +55,11 @@ impl Dialogue for Nboard {
 
     fn new_game(
         &mut self,
-        engine: &mut Process,
+        engine: &mut EngineProcess,
         _: &Game,
-        allowance: &Allowance,
-    ) -> Result<(), Fault> {
-        let depth = allowance.limits.depth.unwrap_or(WHOLE_GAME);
+        budget: &MoveBudget,
+    ) -> Result<(), EngineFault> {
+        let depth = budget.limits.depth.unwrap_or(WHOLE_GAME);
         if self.depth.replace(depth) != Some(depth) {
             engine.send(&format!("set depth {depth}"));
         }
@@ -62,11 +68,11 @@ impl Dialogue for Nboard {
 
     fn best_move(
         &mut self,
-        engine: &mut Process,
+        engine: &mut EngineProcess,
         position: &Position,
-        allowance: &Allowance,
-    ) -> Result<String, Fault> {
-        engine.send(&format!("set game {}", ggf(position, allowance.clock)));
+        budget: &MoveBudget,
+    ) -> Result<String, EngineFault> {
+        engine.send(&format!("set game {}", ggf(position, budget.clock)));
         self.synchronise(engine)?;
         engine.send("go");
         engine.expect(read_move)

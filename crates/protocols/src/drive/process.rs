@@ -1,7 +1,7 @@
-//! Exchanging lines with a child process that cannot be trusted to read, answer or fall silent.
+//! Exchanging lines with a child process, which may stop reading, hang or flood its output.
 
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -10,44 +10,47 @@ use std::time::{Duration, Instant};
 use plyforge::Stop;
 use plyforge_input::Lines;
 
-use super::tether::Tether;
-use super::{Fault, Program, quoted};
+use super::command::EngineCommand;
+use super::fault::{EngineFault, quoted};
+use super::process_group::ProcessGroup;
 
-/// How often a wait looks at the stop flag and the engine's health.
+/// How often a wait looks at the stop flag and whether the engine has exited.
 const POLL: Duration = Duration::from_millis(10);
 /// How long an engine has to exit once it is asked to, or has closed its output.
 const EXIT_GRACE: Duration = Duration::from_secs(1);
 /// Unread lines held at most. Beyond them a flooding engine waits, and our memory stays bounded.
 const BACKLOG_LINES: usize = 64;
 
-pub struct Process {
+pub struct EngineProcess {
     child: Child,
-    _tether: Tether,
+    _group: ProcessGroup,
     input: Sender<String>,
     output: Receiver<String>,
     /// The last line on its standard error, which often explains a crash.
-    last_words: Arc<Mutex<String>>,
+    last_stderr: Arc<Mutex<String>>,
     last_command: String,
     asked: Instant,
-    patience: Duration,
+    timeout: Duration,
     stop: Stop,
     trace: Option<String>,
 }
 
-impl Process {
-    pub fn spawn(program: &Program, stop: &Stop, trace: Option<String>) -> io::Result<Self> {
-        let (tether, child) = Tether::spawn(&mut command(program)?)?;
+impl EngineProcess {
+    pub fn spawn(program: &EngineCommand, stop: &Stop, trace: Option<String>) -> io::Result<Self> {
+        let mut command = program.to_command()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (group, child) = ProcessGroup::spawn(&mut command)?;
         let (input, commands) = mpsc::channel::<String>();
         let (replies, output) = mpsc::sync_channel(BACKLOG_LINES);
         let mut process = Self {
             child,
-            _tether: tether,
+            _group: group,
             input,
             output,
-            last_words: Arc::default(),
+            last_stderr: Arc::default(),
             last_command: String::new(),
             asked: Instant::now(),
-            patience: Duration::ZERO,
+            timeout: Duration::ZERO,
             stop: stop.clone(),
             trace,
         };
@@ -61,23 +64,23 @@ impl Process {
         thread::Builder::new()
             .spawn(move || commands.iter().try_for_each(|it| stdin.write_all(it.as_bytes())))?;
         thread::Builder::new().spawn(move || lines(stdout).try_for_each(|it| replies.send(it)))?;
-        let (last_words, trace) = (Arc::clone(&process.last_words), process.trace.clone());
+        let (last_stderr, trace) = (Arc::clone(&process.last_stderr), process.trace.clone());
         thread::Builder::new().spawn(move || {
             for line in lines(stderr) {
                 copy_to_trace(trace.as_deref(), '!', &line);
-                *last_words.lock().unwrap_or_else(PoisonError::into_inner) = line;
+                *last_stderr.lock().unwrap_or_else(PoisonError::into_inner) = line;
             }
         })?;
         Ok(process)
     }
 
     /// Sets the deadline of all the waits that follow.
-    pub fn allow(&mut self, patience: Duration) {
-        (self.asked, self.patience) = (Instant::now(), patience);
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        (self.asked, self.timeout) = (Instant::now(), timeout);
     }
 
-    pub fn patience(&self) -> Duration {
-        self.patience
+    pub fn timeout(&self) -> Duration {
+        self.timeout
     }
 
     /// Never blocks. A dead engine shows at the next wait.
@@ -88,14 +91,14 @@ impl Process {
     }
 
     /// Skips lines until `read` makes something of one.
-    pub fn expect<T>(&mut self, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, Fault> {
+    pub fn expect<T>(&mut self, mut read: impl FnMut(&str) -> Option<T>) -> Result<T, EngineFault> {
         let mut has_exited = false;
         loop {
             if self.stop.is_raised() {
-                return Err(Fault::Stopped);
+                return Err(EngineFault::Stopped);
             }
-            let Some(left) = self.patience.checked_sub(self.asked.elapsed()) else {
-                return Err(Fault::Silence(self.last_command.clone()));
+            let Some(left) = self.timeout.checked_sub(self.asked.elapsed()) else {
+                return Err(EngineFault::Timeout(self.last_command.clone()));
             };
             match self.output.recv_timeout(left.min(POLL)) {
                 Ok(line) => {
@@ -114,13 +117,13 @@ impl Process {
     }
 
     /// The fault of answering the last command with `reply`.
-    pub fn refusal(&self, reply: &str) -> Fault {
-        Fault::Protocol(format!("answered `{}` with {}", self.last_command, quoted(reply)))
+    pub fn protocol_error(&self, reply: &str) -> EngineFault {
+        EngineFault::Protocol(format!("answered `{}` with {}", self.last_command, quoted(reply)))
     }
 
     /// Sends a last line, closes the input, and waits a moment for the exit.
-    pub fn finish(&mut self, farewell: &str) {
-        self.send(farewell);
+    pub fn finish(&mut self, quit_command: &str) {
+        self.send(quit_command);
         self.input = mpsc::channel().0;
         self.await_exit();
     }
@@ -137,48 +140,29 @@ impl Process {
         None
     }
 
-    fn crash(&mut self) -> Fault {
+    fn crash(&mut self) -> EngineFault {
         let mut text = match self.await_exit() {
             Some(status) => format!("ended ({status})"),
             None => "closed its output".to_owned(),
         };
-        // Its last words may still be in the pipe, whose thread holds the other reference.
+        // Its last line may still be in the pipe, whose thread holds the other reference.
         let started = Instant::now();
-        while Arc::strong_count(&self.last_words) > 1 && started.elapsed() < EXIT_GRACE {
+        while Arc::strong_count(&self.last_stderr) > 1 && started.elapsed() < EXIT_GRACE {
             thread::sleep(POLL / 10);
         }
-        let last_words = self.last_words.lock().unwrap_or_else(PoisonError::into_inner);
-        if !last_words.is_empty() {
-            text += &format!(" after saying {}", quoted(&last_words));
+        let last_stderr = self.last_stderr.lock().unwrap_or_else(PoisonError::into_inner);
+        if !last_stderr.is_empty() {
+            text += &format!(" after saying {}", quoted(&last_stderr));
         }
-        Fault::Crash(text)
+        EngineFault::Crash(text)
     }
 }
 
-impl Drop for Process {
+impl Drop for EngineProcess {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
-}
-
-fn command(program: &Program) -> io::Result<Command> {
-    let mut command = match &program.folder {
-        Some(folder) if !folder.is_dir() => {
-            return Err(io::Error::other(format!("there is no folder {folder:?}")));
-        }
-        // Platforms disagree on where a relative path starts when the folder changes.
-        Some(folder) if program.path.components().count() > 1 => {
-            Command::new(std::path::absolute(folder.join(&program.path))?)
-        }
-        _ => Command::new(&program.path),
-    };
-    if let Some(folder) = &program.folder {
-        command.current_dir(folder);
-    }
-    command.args(&program.arguments);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    Ok(command)
 }
 
 /// Blank and overlong lines answer nothing in any protocol.

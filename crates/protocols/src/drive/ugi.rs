@@ -2,12 +2,18 @@
 
 use plyforge::{Game, Limits, Player, Position};
 
-use super::{Allowance, Dialogue, Fault, Process, after};
+use super::driver::{MoveBudget, ProtocolDriver, after};
+use super::fault::EngineFault;
+use super::process::EngineProcess;
 
-pub struct Ugi;
+pub struct UgiDriver;
 
-impl Dialogue for Ugi {
-    fn greet(&mut self, engine: &mut Process, options: &[(String, String)]) -> Result<(), Fault> {
+impl ProtocolDriver for UgiDriver {
+    fn handshake(
+        &mut self,
+        engine: &mut EngineProcess,
+        options: &[(String, String)],
+    ) -> Result<(), EngineFault> {
         engine.send("ugi");
         engine.expect(|line| after("ugiok", line).map(drop))?;
         for (name, value) in options {
@@ -16,30 +22,35 @@ impl Dialogue for Ugi {
         synchronise(engine)
     }
 
-    fn new_game(&mut self, engine: &mut Process, _: &Game, _: &Allowance) -> Result<(), Fault> {
+    fn new_game(
+        &mut self,
+        engine: &mut EngineProcess,
+        _: &Game,
+        _: &MoveBudget,
+    ) -> Result<(), EngineFault> {
         engine.send("uginewgame");
         synchronise(engine)
     }
 
     fn best_move(
         &mut self,
-        engine: &mut Process,
+        engine: &mut EngineProcess,
         position: &Position,
-        allowance: &Allowance,
-    ) -> Result<String, Fault> {
+        budget: &MoveBudget,
+    ) -> Result<String, EngineFault> {
         engine.send(&position_command(position));
         synchronise(engine)?;
-        engine.send(&go_command(position.viewpoint(), allowance));
+        engine.send(&go_command(position.viewpoint(), budget));
         let reply = engine.expect(|line| after("bestmove", line).map(str::to_owned))?;
         match reply.split_whitespace().next() {
             Some(mv) => Ok(mv.to_owned()),
-            None => Err(engine.refusal("bestmove")),
+            None => Err(engine.protocol_error("bestmove")),
         }
     }
 }
 
 /// Also discards whatever the engine said out of turn.
-fn synchronise(engine: &mut Process) -> Result<(), Fault> {
+fn synchronise(engine: &mut EngineProcess) -> Result<(), EngineFault> {
     engine.send("isready");
     engine.expect(|line| after("readyok", line).map(drop))
 }
@@ -52,17 +63,17 @@ fn position_command(position: &Position) -> String {
     }
 }
 
-fn go_command(mover: Player, allowance: &Allowance) -> String {
+fn go_command(mover: Player, budget: &MoveBudget) -> String {
     let mut words = vec!["go".to_owned()];
-    if let Some(own) = allowance.clock {
+    if let Some(own) = budget.clock {
         // Engines expect both clocks, even if the opponent plays without one.
-        let mut clocks = [allowance.rival_clock.unwrap_or(own); 2];
+        let mut clocks = [budget.opponent_clock.unwrap_or(own); 2];
         clocks[mover.index()] = own;
         let [time1, time2] = clocks.map(|clock| clock.remaining.as_millis());
         let [inc1, inc2] = clocks.map(|clock| clock.increment.as_millis());
         words.push(format!("p1time {time1} p2time {time2} p1inc {inc1} p2inc {inc2}"));
     }
-    let Limits { time, depth, nodes, .. } = allowance.limits;
+    let Limits { time, depth, nodes, .. } = budget.limits;
     words.extend(time.map(|time| format!("movetime {}", time.as_millis().max(1))));
     words.extend(depth.map(|depth| format!("depth {depth}")));
     words.extend(nodes.map(|nodes| format!("nodes {nodes}")));
@@ -74,18 +85,18 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::Clock;
+    use plyforge_session::Clock;
 
     #[test]
-    fn clocks_belong_to_seats() {
+    fn each_side_gets_its_own_clock() {
         let clock = |seconds| Clock {
             remaining: Duration::from_secs(seconds),
             increment: Duration::from_millis(seconds),
         };
         let limits = Limits::default().with_depth(3);
-        let allowance = Allowance { limits, clock: Some(clock(2)), rival_clock: Some(clock(1)) };
+        let budget = MoveBudget { limits, clock: Some(clock(2)), opponent_clock: Some(clock(1)) };
         assert_eq!(
-            go_command(Player::Second, &allowance),
+            go_command(Player::Second, &budget),
             "go p1time 1000 p2time 2000 p1inc 1 p2inc 2 depth 3"
         );
     }

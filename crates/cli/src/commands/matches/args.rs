@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use plyforge::Game;
-use plyforge_arena::stats::{Model, Sprt};
+use plyforge_arena::stats::{EloModel, Sprt};
 use plyforge_input::Shard;
 
-use super::spec::Spec;
+use super::spec::PlayerSpec;
 use crate::args::GAME_HELP;
 
 const MAX_CONCURRENCY: u64 = 1024;
@@ -37,7 +37,7 @@ pub struct Args {
     pub game: Option<Game>,
     /// A player; give two for a match, or more for a round robin
     #[arg(long = "player", value_name = "SPEC", required_unless_present = "merge")]
-    pub players: Vec<Spec>,
+    pub players: Vec<PlayerSpec>,
     /// Print the report as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -46,19 +46,22 @@ pub struct Args {
     pub out: Option<PathBuf>,
     /// Play nothing, and report on the games in these match files
     #[arg(long, value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["game", "players", "Schedule", "Shared"])]
+    #[arg(conflicts_with_all = ["game", "players", "GamesArgs", "SharedArgs"])]
     pub merge: Vec<PathBuf>,
+    /// Count games as one match although an engine or the random openings have changed, or may have
+    #[arg(long)]
+    pub allow_mixed: bool,
     #[command(flatten)]
-    pub schedule: Schedule,
+    pub schedule: GamesArgs,
     #[command(flatten)]
-    pub shared: Shared,
+    pub shared: SharedArgs,
     #[command(flatten)]
-    pub test: Test,
+    pub test: SprtArgs,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Games")]
-pub struct Schedule {
+pub struct GamesArgs {
     /// The games between every two players, an even number [default: 100; no end with --sprt]
     #[arg(long, value_name = "N", value_parser = read_games)]
     pub games: Option<u64>,
@@ -83,7 +86,7 @@ pub struct Schedule {
     /// Play every Nth pair of games, from the Ith
     #[arg(long, value_name = "I/N", requires = "out")]
     pub shard: Option<Shard>,
-    /// Copy the lines exchanged with outside programs to standard error
+    /// Copy the lines exchanged with external engines to standard error
     #[arg(long)]
     pub trace: bool,
 }
@@ -91,7 +94,7 @@ pub struct Schedule {
 /// These stay text, to be read with the keys of the same names.
 #[derive(clap::Args)]
 #[command(next_help_heading = "For players that do not set their own")]
-pub struct Shared {
+pub struct SharedArgs {
     /// The time for each move: 100ms, 5s [default: 100ms, if an engine needs a limit]
     #[arg(long)]
     time: Option<String>,
@@ -118,7 +121,7 @@ pub struct Shared {
     no_book: bool,
 }
 
-impl Shared {
+impl SharedArgs {
     pub fn keys(&self) -> Vec<(&'static str, String)> {
         let book = self.no_book.then(|| "off".to_owned());
         let keys = [
@@ -137,13 +140,13 @@ impl Shared {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sequential test")]
-pub struct Test {
+pub struct SprtArgs {
     /// Stop once the first player's lead is shown to be nearer ELO0 or ELO1
     #[arg(long, value_name = "ELO0,ELO1", value_parser = read_bounds)]
     sprt: Option<[f64; 2]>,
     /// The Elo of the bounds: normalized or logistic [default: normalized]
     #[arg(long, value_name = "NAME", requires = "sprt", value_parser = read_model)]
-    sprt_model: Option<Model>,
+    sprt_model: Option<EloModel>,
     /// The chance of accepting ELO1 when ELO0 is true
     #[arg(long, value_name = "P", default_value = "0.05", requires = "sprt")]
     alpha: f64,
@@ -152,10 +155,10 @@ pub struct Test {
     beta: f64,
 }
 
-impl Test {
+impl SprtArgs {
     pub fn sprt(&self) -> Result<Option<Sprt>, String> {
         let Some(elo) = self.sprt else { return Ok(None) };
-        let model = self.sprt_model.unwrap_or(Model::Normalized);
+        let model = self.sprt_model.unwrap_or(EloModel::Normalized);
         let sprt = Sprt { model, elo, alpha: self.alpha, beta: self.beta };
         sprt.check().map(|()| Some(sprt))
     }
@@ -177,16 +180,16 @@ fn read_bounds(text: &str) -> Result<[f64; 2], &'static str> {
     }
 }
 
-pub fn model_name(model: Model) -> &'static str {
+pub fn model_name(model: EloModel) -> &'static str {
     match model {
-        Model::Normalized => "normalized",
-        Model::Logistic => "logistic",
+        EloModel::Normalized => "normalized",
+        EloModel::Logistic => "logistic",
     }
 }
 
-fn read_model(text: &str) -> Result<Model, &'static str> {
-    let is_named = |model: &Model| model_name(*model).eq_ignore_ascii_case(text);
-    [Model::Normalized, Model::Logistic]
+fn read_model(text: &str) -> Result<EloModel, &'static str> {
+    let is_named = |model: &EloModel| model_name(*model).eq_ignore_ascii_case(text);
+    [EloModel::Normalized, EloModel::Logistic]
         .into_iter()
         .find(is_named)
         .ok_or("the models: normalized, logistic")

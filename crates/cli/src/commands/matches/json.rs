@@ -1,7 +1,7 @@
 //! The report of a match, for programs. A figure that is unknown or infinite is null.
 
-use plyforge_arena::stats::{Decision, Estimate, Rating, Sprt};
-use plyforge_arena::{Encounter, Row, Score, Standings};
+use plyforge_arena::stats::{EloDifference, EloEstimate, Sprt, SprtDecision};
+use plyforge_arena::{MatchScore, Pairing, PlayerStats, Standings};
 use serde_json::{Value, json};
 
 use super::args::model_name;
@@ -12,12 +12,12 @@ pub fn report(standings: &Standings, sprt: Option<Sprt>) -> Value {
         "games": standings.games(),
         "repeats": standings.repeats(),
         "players": standings.ranking().into_iter().map(player).collect::<Value>(),
-        "pairings": standings.encounters().iter().map(pairing).collect::<Value>(),
+        "pairings": standings.pairings().iter().map(pairing).collect::<Value>(),
         "sprt": sprt.map(|sprt| test(sprt, &standings.lead())),
     })
 }
 
-fn player(row: &Row) -> Value {
+fn player(row: &PlayerStats) -> Value {
     let mut object = score(&row.score);
     object["name"] = json!(row.name);
     object["spec"] = json!(row.spec);
@@ -27,14 +27,14 @@ fn player(row: &Row) -> Value {
     object
 }
 
-fn pairing(encounter: &Encounter) -> Value {
-    let mut object = score(encounter.score);
-    object["players"] = json!(encounter.players.map(|row| &row.name));
+fn pairing(pairing: &Pairing) -> Value {
+    let mut object = score(pairing.score);
+    object["players"] = json!(pairing.players.map(|row| &row.name));
     object
 }
 
-fn score(score: &Score) -> Value {
-    let rating = Rating::of(score.pairs);
+fn score(score: &MatchScore) -> Value {
+    let rating = EloDifference::of(score.pairs);
     let (elo, normalized) = (rating.map(|it| it.elo), rating.and_then(|it| it.normalized));
     json!({
         "wins": score.wins,
@@ -43,14 +43,14 @@ fn score(score: &Score) -> Value {
         "points": score.points(),
         "pairs": score.pairs,
         "elo": elo.map(|it| it.value),
-        "elo_margin": elo.and_then(Estimate::margin),
+        "elo_margin": elo.and_then(EloEstimate::margin),
         "nelo": normalized.map(|it| it.value),
-        "nelo_margin": normalized.and_then(Estimate::margin),
+        "nelo_margin": normalized.and_then(EloEstimate::margin),
         "los": rating.and_then(|it| it.superiority),
     })
 }
 
-fn test(sprt: Sprt, score: &Score) -> Value {
+fn test(sprt: Sprt, score: &MatchScore) -> Value {
     json!({
         "model": model_name(sprt.model),
         "elo": sprt.elo,
@@ -59,8 +59,8 @@ fn test(sprt: Sprt, score: &Score) -> Value {
         "llr": sprt.llr(score.pairs),
         "thresholds": sprt.thresholds(),
         "accepted": sprt.decision(score.pairs).map(|decision| match decision {
-            Decision::H0 => "h0",
-            Decision::H1 => "h1",
+            SprtDecision::H0 => "h0",
+            SprtDecision::H1 => "h1",
         }),
     })
 }

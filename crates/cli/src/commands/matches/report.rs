@@ -1,7 +1,7 @@
 //! The report of a match, for people.
 
-use plyforge_arena::stats::{Decision, Estimate, Rating, Sprt};
-use plyforge_arena::{Encounter, Row, Score, Standings};
+use plyforge_arena::stats::{EloDifference, EloEstimate, Sprt, SprtDecision};
+use plyforge_arena::{MatchScore, Pairing, PlayerStats, Standings};
 
 use super::args::model_name;
 use crate::columns;
@@ -24,8 +24,8 @@ pub fn page(standings: &Standings, sprt: Option<Sprt>) -> String {
     let mut lines = vec![format!("{}: {}", printable(game), count(standings.games(), "game"))];
     let ranking = standings.ranking();
     lines.extend([String::new(), table(&ranking), String::new()]);
-    if let [encounter] = &standings.encounters()[..] {
-        lines.extend(duel(encounter));
+    if let [pairing] = &standings.pairings()[..] {
+        lines.extend(head_to_head(pairing));
     }
     lines.extend(sprt.map(|sprt| test(sprt, &standings.lead())));
     for row in ranking.iter().filter(|row| !row.forfeits.is_empty()) {
@@ -43,7 +43,7 @@ pub fn page(standings: &Standings, sprt: Option<Sprt>) -> String {
 }
 
 /// The standings. With three players or more, also each one's Elo and points against the others.
-fn table(ranking: &[&Row]) -> String {
+fn table(ranking: &[&PlayerStats]) -> String {
     let is_round_robin = ranking.len() > 2;
     let heads = ["#", "Player", "Points", "Wins", "Draws", "Losses", "Time/move"];
     let mut rows = vec![heads.map(str::to_owned).to_vec()];
@@ -52,13 +52,13 @@ fn table(ranking: &[&Row]) -> String {
         rows[0].extend((1..=ranking.len()).map(|place| format!("v{place}")));
     }
     for (index, row) in ranking.iter().enumerate() {
-        let Score { wins, draws, losses, .. } = row.score;
+        let MatchScore { wins, draws, losses, .. } = row.score;
         let mut cells = vec![(index + 1).to_string(), name(row)];
         cells.extend([row.score.points(), wins, draws, losses].map(|it| it.to_string()));
         cells.push(row.seconds_per_move().map_or_else(|| "-".to_owned(), time));
         if is_round_robin {
             cells.push(elo(&row.score));
-            let points = ranking.iter().map(|other| row.against(other).map(Score::points));
+            let points = ranking.iter().map(|other| row.against(other).map(MatchScore::points));
             cells.extend(points.map(|it| it.map_or_else(|| "-".to_owned(), |it| it.to_string())));
         }
         rows.push(cells);
@@ -66,11 +66,11 @@ fn table(ranking: &[&Row]) -> String {
     columns::align(&rows, |column| heads.get(column) != Some(&"Player"))
 }
 
-fn duel(encounter: &Encounter) -> Vec<String> {
-    let ([first, second], score) = (encounter.players.map(name), encounter.score);
+fn head_to_head(pairing: &Pairing) -> Vec<String> {
+    let ([first, second], score) = (pairing.players.map(name), pairing.score);
     let percent = 50.0 * score.points() as f64 / score.games() as f64;
     let mut lines = vec![format!("{first} against {second}: {} ({percent:.1}%)", tally(score))];
-    let Some(rating) = Rating::of(score.pairs) else { return lines };
+    let Some(rating) = EloDifference::of(score.pairs) else { return lines };
     lines.push(match rating.normalized.zip(rating.superiority) {
         Some((normalized, superiority)) => format!(
             "Elo {}, normalized {}, likelihood of superiority {:.1}%",
@@ -85,11 +85,11 @@ fn duel(encounter: &Encounter) -> Vec<String> {
     lines
 }
 
-fn test(sprt: Sprt, score: &Score) -> String {
+fn test(sprt: Sprt, score: &MatchScore) -> String {
     let ([low, high], [lower, upper]) = (sprt.elo, sprt.thresholds());
     let verdict = match sprt.decision(score.pairs) {
-        Some(Decision::H0) => "H0 accepted",
-        Some(Decision::H1) => "H1 accepted",
+        Some(SprtDecision::H0) => "H0 accepted",
+        Some(SprtDecision::H1) => "H1 accepted",
         None => "undecided",
     };
     let (model, llr) = (model_name(sprt.model), sprt.llr(score.pairs));
@@ -98,15 +98,15 @@ fn test(sprt: Sprt, score: &Score) -> String {
     )
 }
 
-fn tally(score: &Score) -> String {
+fn tally(score: &MatchScore) -> String {
     format!("+{} ={} -{}", score.wins, score.draws, score.losses)
 }
 
-fn elo(score: &Score) -> String {
-    Rating::of(score.pairs).map_or_else(|| "-".to_owned(), |rating| estimate(rating.elo))
+fn elo(score: &MatchScore) -> String {
+    EloDifference::of(score.pairs).map_or_else(|| "-".to_owned(), |rating| estimate(rating.elo))
 }
 
-fn estimate(estimate: Estimate) -> String {
+fn estimate(estimate: EloEstimate) -> String {
     let value = signed(estimate.value, 1);
     match (estimate.margin(), estimate.interval) {
         (Some(margin), _) => format!("{value} ± {margin:.1}"),
@@ -119,6 +119,6 @@ fn time(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.2} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
 }
 
-fn name(row: &Row) -> String {
+fn name(row: &PlayerStats) -> String {
     printable(&row.name)
 }

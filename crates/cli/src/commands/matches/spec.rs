@@ -6,8 +6,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use plyforge::{EngineKind, EngineOptions, Level, Limits};
-use plyforge_arena::{Brain, Control, Entrant};
-use plyforge_protocols::drive::Program;
+use plyforge_arena::{EngineConfig, PlayerConfig, TimeControl};
+use plyforge_protocols::drive::EngineCommand;
 use plyforge_protocols::{Clock, Protocol};
 
 use super::quotes::{split_unquoted, unquote};
@@ -15,7 +15,7 @@ use crate::settings::{read_duration, read_level};
 
 const LIMIT_KEYS: [&str; 4] = ["time", "clock", "depth", "nodes"];
 const BUILT_IN_KEYS: [&str; 5] = ["threads", "hash", "book", "level", "eval"];
-const OUTSIDE_KEYS: [&str; 4] = ["cmd", "dir", "timeout", "option.NAME"];
+const EXTERNAL_KEYS: [&str; 4] = ["cmd", "dir", "timeout", "option.NAME"];
 const OPTION_PREFIX: &str = "option.";
 
 const DEFAULT_TIME: &str = "100ms";
@@ -25,25 +25,25 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const DEFAULT_HASH_MB: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum PlayerKind {
     BuiltIn(EngineKind),
-    Outside(Protocol),
+    External(Protocol),
 }
 
 #[derive(Clone)]
-pub struct Spec {
+pub struct PlayerSpec {
     text: String,
-    kind: Kind,
+    kind: PlayerKind,
     keys: BTreeMap<String, String>,
     /// In the order given, which can matter to an engine.
     options: Vec<(String, String)>,
 }
 
-impl Kind {
+impl PlayerKind {
     fn keys(self) -> Vec<&'static str> {
         let own: &[&str] = match self {
             Self::BuiltIn(_) => &BUILT_IN_KEYS,
-            Self::Outside(_) => &OUTSIDE_KEYS,
+            Self::External(_) => &EXTERNAL_KEYS,
         };
         [&["name"], &LIMIT_KEYS[..], &["margin"], own].concat()
     }
@@ -51,12 +51,12 @@ impl Kind {
     fn name(self) -> String {
         match self {
             Self::BuiltIn(kind) => kind.to_string(),
-            Self::Outside(protocol) => protocol.to_string(),
+            Self::External(protocol) => protocol.to_string(),
         }
     }
 }
 
-impl FromStr for Spec {
+impl FromStr for PlayerSpec {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -65,8 +65,8 @@ impl FromStr for Spec {
         }
         let (kind, pairs) = text.split_once(':').unwrap_or((text, ""));
         let kind = match (kind.parse(), kind.parse()) {
-            (Ok(kind), _) => Kind::BuiltIn(kind),
-            (_, Ok(protocol)) if protocol != Protocol::Kgp => Kind::Outside(protocol),
+            (Ok(kind), _) => PlayerKind::BuiltIn(kind),
+            (_, Ok(protocol)) if protocol != Protocol::Kgp => PlayerKind::External(protocol),
             _ => {
                 return Err("a player is KIND or KIND:key=value,key=value, where KIND is main, \
                             classic, ugi, gomocup, nboard or gtp; such as ugi:cmd=./engine,depth=6"
@@ -82,7 +82,7 @@ impl FromStr for Spec {
     }
 }
 
-impl Spec {
+impl PlayerSpec {
     fn add(&mut self, pair: &str) -> Result<(), String> {
         const HINT: &str = "a comma within a value needs quotes around it";
         let (given, value) = pair
@@ -116,8 +116,8 @@ impl Spec {
             }
         }
         let needs_limit = match self.kind {
-            Kind::BuiltIn(kind) => kind == EngineKind::Main && self.level()? == Level::MAX,
-            Kind::Outside(protocol) => matches!(protocol, Protocol::Ugi | Protocol::Gomocup),
+            PlayerKind::BuiltIn(kind) => kind == EngineKind::Main && self.level()? == Level::MAX,
+            PlayerKind::External(protocol) => matches!(protocol, Protocol::Ugi | Protocol::Gomocup),
         };
         if needs_limit && !self.has_limit() {
             self.keys.insert("time".to_owned(), DEFAULT_TIME.to_owned());
@@ -148,9 +148,9 @@ impl Spec {
         Ok(split_unquoted(line, char::is_whitespace)?.into_iter().map(unquote).collect())
     }
 
-    fn brain(&self) -> Result<Brain, String> {
+    fn engine(&self) -> Result<EngineConfig, String> {
         match self.kind {
-            Kind::BuiltIn(kind) => {
+            PlayerKind::BuiltIn(kind) => {
                 let mut options = EngineOptions::default();
                 options.kind = kind;
                 options.eval = self.text_of("eval").map(|it| it.to_ascii_lowercase());
@@ -158,14 +158,14 @@ impl Spec {
                 options.threads = self.get("threads", read_count)?.unwrap_or(1);
                 options.hash_mb = self.get("hash", read_count)?.or(Some(DEFAULT_HASH_MB));
                 options.level = self.level()?;
-                Ok(Brain::BuiltIn(options))
+                Ok(EngineConfig::BuiltIn(options))
             }
-            Kind::Outside(protocol) => {
+            PlayerKind::External(protocol) => {
                 let mut words = self.command()?.into_iter();
                 let path = words.next().ok_or("it needs cmd=PROGRAM and any arguments")?.into();
                 let (folder, options) =
                     (self.text_of("dir").map(PathBuf::from), self.options.clone());
-                Ok(Brain::Outside(Program {
+                Ok(EngineConfig::External(EngineCommand {
                     protocol,
                     path,
                     arguments: words.collect(),
@@ -176,20 +176,24 @@ impl Spec {
         }
     }
 
-    fn control(&self) -> Result<Control, String> {
+    fn control(&self) -> Result<TimeControl, String> {
         let limits = Limits::default()
-            .with_time(self.get("time", read_span)?)
+            .with_time(self.get("time", read_positive_duration)?)
             .with_depth(self.get("depth", read_count)?)
             .with_nodes(self.get("nodes", read_count)?);
-        Ok(Control {
+        Ok(TimeControl {
             limits,
             clock: self.get("clock", read_clock)?,
             margin: self.get("margin", read_duration)?.unwrap_or(DEFAULT_MARGIN),
-            timeout: self.get("timeout", read_span)?.unwrap_or(DEFAULT_TIMEOUT),
+            timeout: self.get("timeout", read_positive_duration)?.unwrap_or(DEFAULT_TIMEOUT),
         })
     }
 
-    fn entrant(mut self, name: String, shared: &[(&str, String)]) -> Result<Entrant, String> {
+    fn player_config(
+        mut self,
+        name: String,
+        shared: &[(&str, String)],
+    ) -> Result<PlayerConfig, String> {
         self.inherit(shared)?;
         let control = self.control()?;
         let keys = self.keys.iter().filter(|(key, _)| *key != "name");
@@ -198,10 +202,10 @@ impl Spec {
             .collect();
         let colon = if pairs.is_empty() { "" } else { ":" };
         let spec = format!("{}{colon}{}", self.kind.name(), pairs.join(","));
-        Ok(Entrant { name, spec, brain: self.brain()?, control })
+        Ok(PlayerConfig { name, spec, engine: self.engine()?, time_control: control })
     }
 
-    /// A built-in player goes by what was typed, and an outside one by its program.
+    /// A built-in player goes by what was typed, and an external one by its program.
     fn default_name(&self) -> String {
         let program = self.command().ok().and_then(|words| words.into_iter().next());
         let stem = program.as_deref().and_then(|it| Path::new(it).file_stem()?.to_str());
@@ -210,23 +214,26 @@ impl Spec {
 }
 
 /// The players of a match. `shared` holds the keys that were given as flags.
-pub fn entrants(specs: &[Spec], shared: &[(&str, String)]) -> Result<Vec<Entrant>, String> {
+pub fn player_configs(
+    specs: &[PlayerSpec],
+    shared: &[(&str, String)],
+) -> Result<Vec<PlayerConfig>, String> {
     let names: Vec<String> =
         specs.iter().map(|it| it.text_of("name").unwrap_or_else(|| it.default_name())).collect();
-    let mut entrants: Vec<Entrant> = Vec::new();
+    let mut players: Vec<PlayerConfig> = Vec::new();
     for (index, (spec, name)) in specs.iter().zip(&names).enumerate() {
         let clashes = names.iter().filter(|it| *it == name).count() > 1;
         let name = match clashes && !spec.keys.contains_key("name") {
             true => format!("{name}#{}", index + 1),
             false => name.clone(),
         };
-        if entrants.iter().any(|it| it.name == name) {
+        if players.iter().any(|it| it.name == name) {
             return Err(format!("two players are named {name}"));
         }
-        let entrant = spec.clone().entrant(name.clone(), shared);
-        entrants.push(entrant.map_err(|fault| format!("player {name}: {fault}"))?);
+        let player = spec.clone().player_config(name.clone(), shared);
+        players.push(player.map_err(|fault| format!("player {name}: {fault}"))?);
     }
-    Ok(entrants)
+    Ok(players)
 }
 
 fn read_count<T: FromStr + Default + PartialEq>(text: &str) -> Result<T, String> {
@@ -242,13 +249,13 @@ fn read_switch(text: &str) -> Result<bool, String> {
     }
 }
 
-fn read_span(text: &str) -> Result<Duration, String> {
+fn read_positive_duration(text: &str) -> Result<Duration, String> {
     Some(read_duration(text)?).filter(|it| !it.is_zero()).ok_or_else(|| "it cannot be 0".to_owned())
 }
 
 fn read_clock(text: &str) -> Result<Clock, String> {
     let (main, increment) = text.split_once('+').unwrap_or((text, "0s"));
-    let times = read_span(main).ok().zip(read_duration(increment).ok());
+    let times = read_positive_duration(main).ok().zip(read_duration(increment).ok());
     times.map(|(remaining, increment)| Clock { remaining, increment }).ok_or_else(|| {
         "a clock is the time for a game and any increment, with units: 1m or 10s+100ms".to_owned()
     })
@@ -258,15 +265,15 @@ fn read_clock(text: &str) -> Result<Clock, String> {
 mod tests {
     use super::*;
 
-    fn read(texts: &[&str], shared: &[(&str, String)]) -> Result<Vec<Entrant>, String> {
-        entrants(&texts.iter().map(|it| it.parse()).collect::<Result<Vec<_>, _>>()?, shared)
+    fn read(texts: &[&str], shared: &[(&str, String)]) -> Result<Vec<PlayerConfig>, String> {
+        player_configs(&texts.iter().map(|it| it.parse()).collect::<Result<Vec<_>, _>>()?, shared)
     }
 
     #[test]
     fn quotes_protect_spaces_and_commas() {
         let text = r#"ugi:cmd="C:\My Engines\é.exe" 'a,b' "it's",option.Book File='x, y'"#;
-        let entrant = read(&[text], &[]).unwrap().remove(0);
-        let Brain::Outside(program) = entrant.brain else { panic!("{entrant:?}") };
+        let player = read(&[text], &[]).unwrap().remove(0);
+        let EngineConfig::External(program) = player.engine else { panic!("{player:?}") };
         assert_eq!(program.path, Path::new(r"C:\My Engines\é.exe"));
         assert_eq!(program.arguments, ["a,b", "it's"]);
         assert_eq!(program.options, [("Book File".to_owned(), "x, y".to_owned())]);
@@ -288,7 +295,8 @@ mod tests {
     #[test]
     fn only_engines_that_would_never_stop_get_a_default_time() {
         let players = read(&["main", "main:level=3", "classic", "gtp:cmd=x"], &[]).unwrap();
-        let timed: Vec<_> = players.iter().map(|it| it.control.limits.time.is_some()).collect();
+        let timed: Vec<_> =
+            players.iter().map(|it| it.time_control.limits.time.is_some()).collect();
         assert_eq!(timed, [true, false, false, false]);
     }
 

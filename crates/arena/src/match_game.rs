@@ -2,31 +2,30 @@
 
 use std::fmt;
 
-use plyforge::{Game, GameResult, Player, Position};
+use plyforge::{Game, Position};
 use serde::{Deserialize, Serialize};
 
-use crate::Plan;
-use crate::referee::Played;
+use crate::digest::Digests;
 
 /// The version of game records, and of their `match` part.
-const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    format: u64,
+pub struct MatchGame {
+    pub(crate) format: u64,
     pub(crate) game: String,
     pub(crate) setup: Option<String>,
     pub(crate) moves: Vec<String>,
-    pub(crate) result: Winner,
+    pub(crate) result: MatchResult,
     pub(crate) players: [String; 2],
     #[serde(rename = "match")]
-    pub(crate) context: Context,
+    pub(crate) context: MatchFields,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Winner {
+pub enum MatchResult {
     P1,
     P2,
     Draw,
@@ -34,15 +33,19 @@ pub enum Winner {
 
 /// A game's place in its match. In each array player 1 comes first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Context {
-    format: u64,
+pub struct MatchFields {
+    pub format: u64,
     pub id: String,
     pub number: u64,
     /// The players' places on the command line, from 1.
     pub entrants: [usize; 2],
     pub specs: [String; 2],
+    /// `None` in the files of version 0.1.0.
+    pub engines: Option<[Digests; 2]>,
+    /// The digest of the first random openings, if the openings are random.
+    pub openings: Option<String>,
     pub opening_plies: usize,
-    pub reason: Reason,
+    pub reason: Termination,
     pub detail: Option<String>,
     pub turns: [u32; 2],
     pub microseconds: [u64; 2],
@@ -51,7 +54,7 @@ pub struct Context {
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Reason {
+pub enum Termination {
     /// It was played to its end.
     Rules,
     /// It was drawn at the longest length allowed.
@@ -70,55 +73,25 @@ pub enum Reason {
     Protocol,
 }
 
-impl Reason {
+impl Termination {
     /// Whether the loser was at fault.
     pub fn is_forfeit(self) -> bool {
         !matches!(self, Self::Rules | Self::Length | Self::Resignation)
     }
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for Termination {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&format!("{self:?}").to_ascii_lowercase())
     }
 }
 
 /// The other game of a pair. Games are numbered from 1.
-pub fn twin(number: u64) -> u64 {
+pub fn paired_game(number: u64) -> u64 {
     ((number - 1) ^ 1).saturating_add(1)
 }
 
-impl Record {
-    pub(crate) fn new(plan: &Plan, number: u64, opening_plies: usize, played: Played) -> Self {
-        let Played { position, ending, watches } = played;
-        let seats = plan.seats(number);
-        let entrants = seats.map(|index| &plan.entrants()[index]);
-        Self {
-            format: FORMAT,
-            game: position.game().to_string(),
-            setup: position.origin(),
-            moves: position.moves(),
-            result: match ending.result {
-                GameResult::Win(Player::First) => Winner::P1,
-                GameResult::Win(Player::Second) => Winner::P2,
-                GameResult::Draw => Winner::Draw,
-            },
-            players: entrants.map(|it| it.name.clone()),
-            context: Context {
-                format: FORMAT,
-                id: plan.id().to_owned(),
-                number,
-                entrants: seats.map(|index| index + 1),
-                specs: entrants.map(|it| it.spec.clone()),
-                opening_plies,
-                reason: ending.reason,
-                detail: ending.detail,
-                turns: watches.map(|it| it.turns),
-                microseconds: watches.map(|it| it.used.as_micros().try_into().unwrap_or(u64::MAX)),
-            },
-        }
-    }
-
+impl MatchGame {
     /// Reads a line of a match file.
     pub(crate) fn read(line: &str) -> Result<Self, String> {
         let value: serde_json::Value = serde_json::from_str(line)
@@ -133,7 +106,7 @@ impl Record {
         }
         let record: Self =
             serde_json::from_value(value).map_err(|error| format!("is damaged ({error})"))?;
-        let Context { number, entrants, opening_plies, .. } = record.context;
+        let MatchFields { number, entrants, opening_plies, .. } = record.context;
         if number == 0 || entrants[0] == entrants[1] || opening_plies > record.moves.len() {
             return Err("is damaged (its number, entrants or opening are impossible)".to_owned());
         }
@@ -145,6 +118,11 @@ impl Record {
         self.context.number
     }
 
+    /// Whether it says what its engines consisted of.
+    pub fn has_digests(&self) -> bool {
+        self.context.engines.is_some()
+    }
+
     /// The position that the players were given.
     pub(crate) fn opening(&self, game: &Game) -> Option<Position> {
         let moves = self.moves[..self.context.opening_plies].join(" ");
@@ -153,8 +131,8 @@ impl Record {
 
     /// Who forfeited the game and how, if anyone did.
     pub fn forfeit(&self) -> Option<String> {
-        let Context { number, reason, detail, .. } = &self.context;
-        let loser = &self.players[usize::from(self.result == Winner::P1)];
+        let MatchFields { number, reason, detail, .. } = &self.context;
+        let loser = &self.players[usize::from(self.result == MatchResult::P1)];
         let detail = detail.as_deref().filter(|_| reason.is_forfeit())?;
         Some(format!("game {number}: {loser} forfeits ({reason}): it {detail}"))
     }

@@ -1,8 +1,8 @@
-//! Tying an engine and its descendants to this process, so that even `kill -9` ends them all.
+//! Ending an engine and its descendants with this process, even after `kill -9`.
 //!
 //! Engines are also kept out of the terminal's process group: Ctrl-C would look like a crash.
 
-pub use platform::Tether;
+pub use platform::ProcessGroup;
 
 #[cfg(unix)]
 mod platform {
@@ -11,27 +11,27 @@ mod platform {
     use std::process::{Child, Command, Stdio};
 
     /// Waits for the end of its input, then kills its process group.
-    const WATCH: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
+    const WATCHDOG: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
 
     /// A shell that leads the engine's process group and reads a pipe that only we hold. The
     /// kernel closes the pipe however we die. Linux's parent-death signal would miss the children
     /// of an engine started by a script.
-    pub struct Tether(Child);
+    pub struct ProcessGroup(Child);
 
-    impl Tether {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
             let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", WATCH]).process_group(0);
+            shell.args(["-c", WATCHDOG]).process_group(0);
             shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            let tether = Self(shell.spawn().map_err(|error| {
+            let group = Self(shell.spawn().map_err(|error| {
                 io::Error::other(format!("/bin/sh, which watches over engines, failed: {error}"))
             })?);
-            let child = command.process_group(tether.0.id().cast_signed()).spawn()?;
-            Ok((tether, child))
+            let child = command.process_group(group.0.id().cast_signed()).spawn()?;
+            Ok((group, child))
         }
     }
 
-    impl Drop for Tether {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             // This closes the pipe first.
             let _ = self.0.wait();
@@ -51,11 +51,11 @@ mod platform {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
     /// A job object, whose processes end when its handle is closed.
-    pub struct Tether {
+    pub struct ProcessGroup {
         _job: Job,
     }
 
-    impl Tether {
+    impl ProcessGroup {
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
             let mut limits = ExtendedLimitInfo::new();
             limits.limit_kill_on_job_close();
