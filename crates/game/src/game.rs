@@ -9,7 +9,7 @@ use crate::{GameResult, Player};
 ///
 /// Turns need not alternate, so ask [`Game::mover`] after every move. No position may repeat.
 pub trait Game: Clone + Send + Sync + 'static {
-    /// One ply. A pass is a move like any other.
+    /// One ply. A pass, a swap of colours or an offer is a move like any other.
     type Move: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     /// What [`Game::undo`] needs besides the move.
     type Undo: Clone + Send + Sync + 'static;
@@ -52,7 +52,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn undo(&mut self, mv: Self::Move, undo: Self::Undo);
 
     /// A well-mixed hash of all that decides the rest of the game and its result, however the
-    /// position was reached. Keys are comparable only within one rule set.
+    /// position was reached. Keys are comparable only within one rule set. Users may store them,
+    /// so a released game's keys never change.
     fn key(&self) -> u64;
 
     /// The legal moves in a new list, for code that is not hot.

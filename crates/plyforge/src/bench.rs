@@ -27,6 +27,7 @@ pub fn bench(game: &Game) -> Result<BenchResult, EngineError> {
         threads: 1,
         hash_mb: Some(HASH_MB),
         book: false,
+        #[cfg(feature = "native")]
         tables: None,
         ..EngineOptions::default()
     };

@@ -1,7 +1,7 @@
 //! A file from which a solve goes on after its process has ended.
 //!
-//! Inside the sealed frame is a line that names the game and the position, and then a snapshot
-//! of the hash table. So a solver's keys and entries are part of the format, which the files in
+//! After the header is a line that names the game and the position, and then a snapshot
+//! of the transposition table. So a solver's keys and entries are part of the format, which the files in
 //! `crates/cli/tests/stored` pin.
 
 use std::fs::{self, File};
@@ -9,14 +9,14 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use plyforge_search::Stop;
-use plyforge_search::sealed::{Format, Unusable};
-use plyforge_search::solve::Journal;
+use plyforge_search::framing::{BinaryFormat, FormatError};
+use plyforge_search::solve::SnapshotStore;
 
 use crate::Position;
 
-const FORMAT: Format = Format { kind: *b"PLYSOLVE", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYSOLVE", version: 1 };
 /// No checkpoint is this long, so a file that is need not be read to its end.
-const MOST_BYTES: u64 = 200 << 20;
+const MAX_BYTES: u64 = 200 << 20;
 /// How much of another checkpoint's first line is shown.
 const SHOWN_CHARS: usize = 300;
 
@@ -68,11 +68,12 @@ impl Checkpoint {
         if !plyforge_registry::replay(position).has_solver() {
             return Err(CheckpointError::NoSolver { game: position.game().to_string() });
         }
-        // A link is followed, not replaced.
-        let path = if path.is_symlink() { fs::canonicalize(path).ok() } else { None }
-            .unwrap_or_else(|| path.to_owned());
-        let mut this =
-            Self { position: position.clone(), path, snapshot: Vec::new(), failure: None };
+        let mut this = Self {
+            position: position.clone(),
+            path: path.to_owned(),
+            snapshot: Vec::new(),
+            failure: None,
+        };
         this.snapshot = this.read()?;
         // Better to fail now than after the first stretch of work.
         this.write(&this.snapshot).map_err(|cause| this.failed(cause))?;
@@ -84,9 +85,9 @@ impl Checkpoint {
         self.failure.take().map_or(Ok(()), |cause| Err(self.failed(cause)))
     }
 
-    /// The journal of one solve, which a failure to write ends by raising `stop`.
-    pub(crate) fn journal<'a>(&'a mut self, stop: &'a Stop) -> impl Journal {
-        Keeper { checkpoint: self, stop }
+    /// Where one solve saves its work. A failure to write ends it by raising `stop`.
+    pub(crate) fn snapshot_store<'a>(&'a mut self, stop: &'a Stop) -> impl SnapshotStore {
+        CheckpointStore { checkpoint: self, stop }
     }
 
     fn failed(&self, cause: io::Error) -> CheckpointError {
@@ -102,15 +103,14 @@ impl Checkpoint {
             |reason: String| CheckpointError::Unusable { path: self.path.clone(), reason };
         match fs::metadata(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            Ok(found) if !found.is_file() => return Err(unusable(Unusable::Kind.to_string())),
+            Ok(found) if !found.is_file() => return Err(unusable(FormatError::Kind.to_string())),
             Ok(found) if found.len() == 0 => return Ok(Vec::new()),
             _ => {}
         }
         let mut bytes = Vec::new();
-        let read =
-            File::open(&self.path).and_then(|it| it.take(MOST_BYTES).read_to_end(&mut bytes));
+        let read = File::open(&self.path).and_then(|it| it.take(MAX_BYTES).read_to_end(&mut bytes));
         read.map_err(|cause| self.failed(cause))?;
-        let contents = FORMAT.open(&bytes).map_err(|why| unusable(why.to_string()))?;
+        let contents = FORMAT.decode(&bytes).map_err(|why| unusable(why.to_string()))?;
         contents.strip_prefix(self.label().as_bytes()).map(<[u8]>::to_vec).ok_or_else(|| {
             let line = contents.iter().take(SHOWN_CHARS).take_while(|&&byte| byte != b'\n');
             let label: String = line.flat_map(|byte| byte.escape_ascii()).map(char::from).collect();
@@ -119,27 +119,24 @@ impl Checkpoint {
     }
 
     fn write(&self, snapshot: &[u8]) -> io::Result<()> {
-        let folder = self.path.parent().filter(|it| *it != Path::new(""));
-        let mut file = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
         let label = self.label();
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(label.as_bytes());
         hasher.update(snapshot);
-        for bytes in [&FORMAT.header(hasher.finalize()), label.as_bytes(), snapshot] {
-            file.as_file_mut().write_all(bytes)?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(&self.path).map(drop).map_err(|failure| failure.error)
+        let parts = [&FORMAT.header(hasher.finalize()), label.as_bytes(), snapshot];
+        plyforge_files::replace(&self.path, |file| {
+            parts.iter().try_for_each(|it| file.write_all(it))
+        })
     }
 }
 
-struct Keeper<'a> {
+struct CheckpointStore<'a> {
     checkpoint: &'a mut Checkpoint,
     stop: &'a Stop,
 }
 
-impl Journal for Keeper<'_> {
-    fn recall(&mut self) -> Vec<u8> {
+impl SnapshotStore for CheckpointStore<'_> {
+    fn load(&mut self) -> Vec<u8> {
         match std::mem::take(&mut self.checkpoint.snapshot) {
             // An earlier solve has taken it, and left a later one in the file.
             taken if taken.is_empty() => self.checkpoint.read().unwrap_or_default(),
@@ -147,7 +144,7 @@ impl Journal for Keeper<'_> {
         }
     }
 
-    fn keep(&mut self, snapshot: &[u8]) {
+    fn save(&mut self, snapshot: &[u8]) {
         self.checkpoint.failure = self.checkpoint.write(snapshot).err();
         if self.checkpoint.failure.is_some() {
             self.stop.raise();

@@ -1,23 +1,26 @@
 //! The engine for any game.
 
 use std::fmt;
+#[cfg(feature = "native")]
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::Instant;
 
 use fastrand::Rng;
 use plyforge_game::simd;
 use plyforge_game::text::excerpt;
-use plyforge_search::solve::Journal;
+use plyforge_registry::replay;
+use plyforge_search::solve::SnapshotStore;
 use plyforge_search::{Analysis, Goal, Progress, Request, Stop, classic};
 
-use crate::tables::{self, Shelf};
-use crate::{Checkpoint, Game, Level, Position, machine};
-use plyforge_registry::REGISTRY;
+use crate::exclude::Excluded;
+#[cfg(feature = "native")]
+use crate::{
+    Checkpoint,
+    tables::{self, TableCache},
+};
+use crate::{Game, Level, Position, machine};
 
 const DEFAULT_HASH_MB: usize = 256;
-/// Checking endgame tables may take one part in this of a time limit. Later requests do the rest.
-const LOADING_PARTS: u32 = 8;
 
 /// Which engine answers [`Goal::BestMove`]. Proofs are always the main engine's work.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +30,7 @@ pub enum EngineKind {
     #[default]
     Main,
     /// Textbook alpha-beta to a fixed depth, which needs no limit. Its estimates are in its own
-    /// units, and it draws lots among equally good moves.
+    /// units, and it chooses at random among equally good moves.
     Classic,
 }
 
@@ -70,7 +73,7 @@ pub struct EngineOptions {
     /// The classic engine's evaluation. Kalah has `squares` (the default), `margin` and `deny`.
     pub eval: Option<String>,
     /// Whether opening books are used. They are by default, at full strength. Pente's answers only a
-    /// request for one best move under a time limit, with a move drawn by lot.
+    /// request for one best move under a time limit, with a move chosen at random.
     pub book: bool,
     /// The threads that search. The default is one for each core.
     pub threads: usize,
@@ -83,6 +86,7 @@ pub struct EngineOptions {
     pub seed: Option<u64>,
     /// Where endgame tables are looked for. The default is [`tables::default_folder`]. A damaged
     /// one is not used, and is reported as a warning through the `log` crate.
+    #[cfg(feature = "native")]
     pub tables: Option<PathBuf>,
 }
 
@@ -96,6 +100,7 @@ impl Default for EngineOptions {
             hash_mb: None,
             level: Level::MAX,
             seed: None,
+            #[cfg(feature = "native")]
             tables: tables::default_folder(),
         }
     }
@@ -187,7 +192,7 @@ enum Role {
 ///
 /// It keeps its hash table from one request to the next while the game stays the same, but a node or
 /// depth limit starts it empty. With one thread, such a limit and the same hash size, the main engine
-/// at full strength always gives the same answer. Lower levels and the classic engine draw lots.
+/// at full strength always gives the same answer. Lower levels and the classic engine choose at random.
 pub struct Engine {
     core: plyforge_search::Engine,
     kind: EngineKind,
@@ -197,9 +202,8 @@ pub struct Engine {
     rng: Rng,
     /// The game that the hash table's entries belong to.
     game: Option<Game>,
-    tables: Option<PathBuf>,
-    /// That game's endgame table, as far as it has been loaded.
-    shelf: Option<Shelf>,
+    #[cfg(feature = "native")]
+    tables: TableCache,
 }
 
 impl Engine {
@@ -208,9 +212,10 @@ impl Engine {
 
     /// Builds an engine, if this machine can give what it asks for.
     pub fn new(options: EngineOptions) -> Result<Self, EngineError> {
-        let evals: Vec<_> = REGISTRY.iter().flat_map(|it| it.classic_evals).copied().collect();
+        let evals: Vec<_> =
+            plyforge_registry::families().flat_map(|it| it.classic_evals).copied().collect();
         options.check_choices(&evals)?;
-        let EngineOptions { kind, eval, book, threads, hash_mb, level, seed, tables } = options;
+        let EngineOptions { kind, eval, book, threads, hash_mb, level, seed, .. } = options;
         if let Some(value) = simd::unknown_setting() {
             return Err(EngineError::Simd { value });
         }
@@ -228,7 +233,17 @@ impl Engine {
         let core = plyforge_search::Engine::new(hash_mb << 20, threads)
             .map_err(|_| EngineError::Memory { megabytes: hash_mb })?;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
-        Ok(Self { core, kind, eval, book, level, rng, game: None, tables, shelf: None })
+        Ok(Self {
+            core,
+            kind,
+            eval,
+            book,
+            level,
+            rng,
+            game: None,
+            #[cfg(feature = "native")]
+            tables: TableCache::new(options.tables),
+        })
     }
 
     /// Makes the system back the hash table now. Call it before a clock starts: otherwise the
@@ -268,6 +283,7 @@ impl Engine {
     /// As [`Engine::run_with_progress`] on the checkpoint's position. The solver goes on from the
     /// work in the file, and adds to it every so often and at the end. If it cannot, the request's
     /// stop is raised, and [`Checkpoint::close`] says why.
+    #[cfg(feature = "native")]
     pub fn resume(
         &mut self,
         checkpoint: &mut Checkpoint,
@@ -275,8 +291,8 @@ impl Engine {
         mut progress: impl FnMut(Analysis),
     ) -> Analysis {
         let position = checkpoint.position.clone();
-        let journal = &mut checkpoint.journal(&request.stop);
-        self.answer(&position, request, Role::Player, Some(&mut progress), Some(journal))
+        let store = &mut checkpoint.snapshot_store(&request.stop);
+        self.answer(&position, request, Role::Player, Some(&mut progress), Some(store))
     }
 
     /// Runs the classic engine, whatever this one's kind, and gives `trace` the search tree as
@@ -288,8 +304,8 @@ impl Engine {
         mut trace: impl FnMut(&str),
     ) -> Analysis {
         let (eval, rng) = (self.eval.as_deref(), &mut self.rng);
-        plyforge_registry::replay(position)
-            .run_classic(request, classic::Job { eval, rng, trace: Some(&mut trace) })
+        replay(position)
+            .run_classic(request, classic::ClassicOptions { eval, rng, trace: Some(&mut trace) })
     }
 
     /// The core engine, with a table that holds nothing of any other game.
@@ -305,51 +321,45 @@ impl Engine {
         request: &Request,
         role: Role,
         progress: Progress<'_, String>,
-        journal: Option<&mut dyn Journal>,
+        store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis {
+        let trim = |excluded: &Excluded, analysis| {
+            let mut analysis = excluded.remove_from(position, analysis);
+            analysis.lines.truncate(request.lines.max(1));
+            analysis
+        };
         if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {
-            let job = classic::Job { eval: self.eval.as_deref(), rng: &mut self.rng, trace: None };
-            return plyforge_registry::replay(position).run_classic(request, job);
+            let options = classic::ClassicOptions {
+                eval: self.eval.as_deref(),
+                rng: &mut self.rng,
+                trace: None,
+            };
+            let mut widened = request.clone();
+            let excluded = Excluded::take(position, &mut widened);
+            return trim(&excluded, replay(position).run_classic(&widened, options));
         }
         if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
             self.core.forget();
-            self.shelf = self.tables.as_ref().and_then(|it| Shelf::new(it, position.game()));
         }
         let plays = role == Role::Player && request.goal == Goal::BestMove;
         let level = if plays { self.level } else { Level::MAX };
         let mut limited = level.limit(request);
-        self.load_table(position, &mut limited);
+        let excluded = Excluded::take(position, &mut limited);
+        #[cfg(feature = "native")]
+        self.core.supply(self.tables.load(position, &mut limited));
         self.core.uses_book = self.book && level == Level::MAX;
-        self.core.lot = (plays && self.core.uses_book).then(|| self.rng.usize(..));
-        let mut analysis = if level.is_naive() {
-            let job = classic::Job { eval: None, rng: &mut self.rng, trace: None };
-            plyforge_registry::replay(position).run_classic(&limited, job)
+        self.core.book_choice = (plays && self.core.uses_book).then(|| self.rng.usize(..));
+        let analysis = if level.is_naive() {
+            let options = classic::ClassicOptions { eval: None, rng: &mut self.rng, trace: None };
+            replay(position).run_classic(&limited, options)
         } else {
-            plyforge_registry::replay(position).run(&mut self.core, &limited, progress, journal)
+            let mut tell = progress.map(|tell| |so_far| tell(trim(&excluded, so_far)));
+            replay(position).run(&mut self.core, &limited, tell.as_mut().map(|it| it as _), store)
         };
+        let mut analysis = excluded.remove_from(position, analysis);
         level.choose(&mut analysis, &mut self.rng);
         analysis.lines.truncate(request.lines.max(1));
         analysis
-    }
-
-    /// Gives the solver the layers on disk that it has a use for, out of the request's time.
-    fn load_table(&mut self, position: &Position, request: &mut Request) {
-        // What is on this disk must not change an answer that is to be the same everywhere.
-        let Some(shelf) =
-            self.shelf.as_mut().filter(|_| !plyforge_search::is_repeatable(request.limits))
-        else {
-            return;
-        };
-        let last = plyforge_registry::replay(position)
-            .endgames()
-            .map_or(0, |plan| plan.last_useful_layer());
-        let (started, time) = (Instant::now(), request.limits.time);
-        let has_time = || time.is_none_or(|time| started.elapsed() < time / LOADING_PARTS);
-        if let Err(fault) = shelf.load(last, || has_time() && !request.stop.is_raised()) {
-            log::warn!("{fault}");
-        }
-        self.core.supply(shelf.layers());
-        request.limits.time = time.map(|time| time.saturating_sub(started.elapsed()));
     }
 }
 

@@ -72,6 +72,11 @@
 //! [`record`] reads and writes files of games, and [`review`] finds where one was lost. [`custom`]
 //! gives search and perft to a game of your own.
 //!
+//! # Features
+//!
+//! `native`, a default feature, brings threads and files: [`tables`] and [`Checkpoint`]. Without it
+//! the engine searches on the calling thread alone, and the crate builds for WebAssembly.
+//!
 //! # Stability
 //!
 //! What is documented here keeps working in later versions. The `plyforge-*` crates behind it are
@@ -82,13 +87,16 @@
 #![warn(missing_debug_implementations)]
 
 mod bench;
+#[cfg(feature = "native")]
 mod checkpoint;
 pub mod custom;
 mod engine;
+mod exclude;
 mod level;
 mod machine;
 pub mod record;
 pub mod review;
+#[cfg(feature = "native")]
 pub mod tables;
 
 /// What an interface needs to draw a position and its last move, without knowing the rules.
@@ -97,12 +105,13 @@ pub mod view {
 }
 
 pub use bench::{BenchResult, bench};
+#[cfg(feature = "native")]
 pub use checkpoint::{Checkpoint, CheckpointError};
 pub use engine::{Engine, EngineError, EngineKind, EngineOptions};
 pub use level::Level;
 pub use plyforge_game::text::{GameKey, MoveError, PositionError};
 pub use plyforge_game::{GameResult, Outcome, Player};
-pub use plyforge_registry::{Game, GameError, Position};
+pub use plyforge_registry::{Canonical, Game, GameError, Position};
 pub use plyforge_search::{Analysis, Bounds, Goal, Limits, Line, Request, Stop, Unit, Verdict};
 
 /// Runs the README's example as a test.

@@ -1,22 +1,34 @@
 //! Where type parameters end: any game's position behind one trait, with moves as text.
 
+use plyforge_game::symmetry::{self, Symmetry};
 use plyforge_game::text::{self, MoveError, PositionError, Replay};
 use plyforge_game::view::{Board, Change, Tally};
 use plyforge_game::{GameResult, Player, perft};
 use plyforge_search::classic::Classic;
-use plyforge_search::endgame::Plan;
-use plyforge_search::solve::{Journal, Solver};
+use plyforge_search::endgame::EndgameSpec;
+use plyforge_search::solve::{SnapshotStore, Solver};
 use plyforge_search::{Analysis, Engine, Playable, Progress, Request, classic};
 
 /// A position with its history. [`crate::Position`] documents the methods.
 #[allow(missing_docs)]
 pub trait AnyReplay: Send + Sync {
-    fn duplicate(&self) -> Box<dyn AnyReplay>;
+    fn boxed_clone(&self) -> Box<dyn AnyReplay>;
     /// Reads a position's text, taking this one as the start.
     fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError>;
     /// A position's setup and moves, not yet judged.
     fn cut<'a>(&self, text: &'a str) -> (Option<&'a str>, Result<Vec<String>, PositionError>);
     fn setup(&self) -> String;
+    fn key(&self) -> u64;
+    /// The canonical form, with no history, and the symmetry that leads to it.
+    fn canonical(&self) -> (Box<dyn AnyReplay>, Symmetry);
+    /// A legal move in the standard spelling.
+    fn standard_move(&self, text: &str) -> Result<String, MoveError> {
+        Ok(self.map_move(text, &[Symmetry::IDENTITY])?.remove(0))
+    }
+    /// A legal move under each of the symmetries.
+    fn map_move(&self, text: &str, symmetries: &[Symmetry]) -> Result<Vec<String>, MoveError>;
+    /// The symmetries that leave the position as it is, the identity first.
+    fn invariants(&self) -> Vec<Symmetry>;
     fn origin(&self) -> Option<String>;
     fn ply(&self) -> usize;
     fn moves(&self) -> Vec<String>;
@@ -34,15 +46,15 @@ pub trait AnyReplay: Send + Sync {
     fn perft(&self, depth: u32) -> Option<u64>;
     fn classic_depth(&self) -> u32;
     fn has_solver(&self) -> bool;
-    fn endgames(&self) -> Option<Box<dyn Plan>>;
+    fn endgames(&self) -> Option<Box<dyn EndgameSpec>>;
     fn run(
         &self,
         engine: &mut Engine,
         request: &Request,
         progress: Progress<'_, String>,
-        journal: Option<&mut dyn Journal>,
+        store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis;
-    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis;
+    fn run_classic(&self, request: &Request, options: classic::ClassicOptions<'_>) -> Analysis;
 }
 
 fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>) -> Vec<String> {
@@ -50,7 +62,7 @@ fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>
 }
 
 impl<G: Playable> AnyReplay for Replay<G> {
-    fn duplicate(&self) -> Box<dyn AnyReplay> {
+    fn boxed_clone(&self) -> Box<dyn AnyReplay> {
         Box::new(self.clone())
     }
 
@@ -64,6 +76,25 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn setup(&self) -> String {
         self.position.setup()
+    }
+
+    fn key(&self) -> u64 {
+        self.position.key()
+    }
+
+    fn canonical(&self) -> (Box<dyn AnyReplay>, Symmetry) {
+        let (position, symmetry) = symmetry::canonical(&self.position);
+        let origin = Some(position.clone());
+        (Box::new(Replay { origin, history: Vec::new(), position }), symmetry)
+    }
+
+    fn map_move(&self, text: &str, symmetries: &[Symmetry]) -> Result<Vec<String>, MoveError> {
+        let mv = text::read_move(&self.position, text.trim(), self.history.len() + 1)?;
+        Ok(write_all(&self.position, symmetries.iter().map(|&it| self.position.map_move(mv, it))))
+    }
+
+    fn invariants(&self) -> Vec<Symmetry> {
+        symmetry::invariants(&self.position)
     }
 
     fn origin(&self) -> Option<String> {
@@ -141,7 +172,7 @@ impl<G: Playable> AnyReplay for Replay<G> {
         G::Solver::new(&self.position).is_some()
     }
 
-    fn endgames(&self) -> Option<Box<dyn Plan>> {
+    fn endgames(&self) -> Option<Box<dyn EndgameSpec>> {
         self.position.endgames()
     }
 
@@ -150,21 +181,21 @@ impl<G: Playable> AnyReplay for Replay<G> {
         engine: &mut Engine,
         request: &Request,
         progress: Progress<'_, String>,
-        journal: Option<&mut dyn Journal>,
+        store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis {
         let position = &self.position;
         let written = |it: Analysis<G::Move>| it.map_moves(|&mv| position.write_move(mv));
         written(match progress {
             Some(tell) => {
-                engine.resume(position, request, Some(&mut |it| tell(written(it))), journal)
+                engine.resume(position, request, Some(&mut |it| tell(written(it))), store)
             }
-            None => engine.resume(position, request, None, journal),
+            None => engine.resume(position, request, None, store),
         })
     }
 
-    fn run_classic(&self, request: &Request, job: classic::Job<'_>) -> Analysis {
+    fn run_classic(&self, request: &Request, options: classic::ClassicOptions<'_>) -> Analysis {
         let last_move = self.history.last().map(|&(mv, _)| mv);
-        classic::run::<G::Classic>(&self.position, last_move, request, job)
-            .map_moves(|&mv| self.position.write_move(mv))
+        let analysis = classic::run::<G::Classic>(&self.position, last_move, request, options);
+        analysis.map_moves(|&mv| self.position.write_move(mv))
     }
 }

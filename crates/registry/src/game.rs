@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use plyforge_game::Player;
 use plyforge_game::text::{
@@ -15,13 +15,27 @@ use crate::Position;
 use crate::erased::AnyReplay;
 
 /// Every game. A new one costs a crate and a line here.
-pub static REGISTRY: [Family; 5] = [
+static REGISTRY: &[Family] = &[
     Family::of::<plyforge_connect4::Connect4>(),
     Family::of::<plyforge_kalah::Kalah>(),
     Family::of::<plyforge_reversi::Reversi>(),
     Family::of::<plyforge_gomoku::Gomoku>(),
     Family::of::<plyforge_pente::Pente>(),
 ];
+
+/// The games that [`register`] has added.
+static ADDED: RwLock<Vec<&'static Family>> = RwLock::new(Vec::new());
+
+/// Adds a game from outside this crate's dependencies. Call it before any game is named.
+pub fn register<G: Playable>() {
+    let family = Box::leak(Box::new(Family::of::<G>()));
+    ADDED.write().unwrap_or_else(PoisonError::into_inner).push(family);
+}
+
+/// Every game, in the order that front ends show them.
+pub fn families() -> impl Iterator<Item = &'static Family> {
+    REGISTRY.iter().chain(ADDED.read().unwrap_or_else(PoisonError::into_inner).clone())
+}
 
 type Start = (Box<dyn AnyReplay>, Vec<GameKey>);
 
@@ -95,9 +109,9 @@ pub enum GameError {
 /// # Ok::<(), plyforge::GameError>(())
 /// ```
 #[derive(Clone)]
-pub struct Game(Arc<Rules>);
+pub struct Game(Arc<RuleSet>);
 
-struct Rules {
+struct RuleSet {
     family: &'static Family,
     keys: Vec<GameKey>,
     /// The keys as they were written, in lower case.
@@ -108,7 +122,7 @@ struct Rules {
 impl Game {
     /// The name of each game.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        REGISTRY.iter().map(|family| family.names[0])
+        families().map(|family| family.names[0])
     }
 
     /// The name without its keys: `connect4`.
@@ -138,7 +152,7 @@ impl Game {
 
     /// The usual start.
     pub fn start(&self) -> Position {
-        Position::new(self.clone(), self.0.start.duplicate())
+        Position::new(self.clone(), self.0.start.boxed_clone())
     }
 
     /// Reads `start`, a list of moves, a setup, or `SETUP moves LIST`.
@@ -164,14 +178,13 @@ impl FromStr for Game {
 
     fn from_str(text: &str) -> Result<Self, GameError> {
         let (name, keys) = split_name(text);
-        let family = REGISTRY
-            .iter()
+        let family = families()
             .find(|family| family.names.iter().any(|known| known.eq_ignore_ascii_case(name)))
             .ok_or_else(|| GameError::Name { name: name.to_owned() })?;
         let given = keys.to_ascii_lowercase();
         let (start, keys) =
             (family.start)(keys).map_err(|error| GameError::Key { reason: error.0 })?;
-        Ok(Self(Arc::new(Rules { family, keys, given, start })))
+        Ok(Self(Arc::new(RuleSet { family, keys, given, start })))
     }
 }
 

@@ -9,5 +9,5 @@ mod game;
 mod position;
 
 pub use erased::AnyReplay;
-pub use game::{Family, Game, GameError, REGISTRY, family, given_keys};
-pub use position::{Position, replay};
+pub use game::{Family, Game, GameError, families, family, given_keys, register};
+pub use position::{Canonical, Position, replay};

@@ -1,7 +1,9 @@
 //! A game in progress.
 
+use std::collections::HashSet;
 use std::fmt;
 
+use plyforge_game::symmetry::Symmetry;
 use plyforge_game::text::MoveError;
 use plyforge_game::view::{Board, Change, Grid, Pits, Tally};
 use plyforge_game::{GameResult, Player};
@@ -41,6 +43,35 @@ impl Position {
     /// The position reached, as a setup. Pente's opening rule does not apply to a setup.
     pub fn setup(&self) -> String {
         self.replay.setup()
+    }
+
+    /// A hash of all that decides the rest of the game, however the position was reached. It is the
+    /// same on every machine and in every version, and is comparable only under the same rules.
+    pub fn key(&self) -> u64 {
+        self.replay.key()
+    }
+
+    /// The one form that this position shares with all its rotations and reflections, as far as
+    /// the rules have them, and on the infinite board with its translations.
+    ///
+    /// ```
+    /// let game: plyforge::Game = "reversi".parse()?;
+    /// let (one, other) = (game.position("f5")?.canonical(), game.position("d3")?.canonical());
+    /// assert_eq!(one.key(), other.key());
+    /// assert_eq!(other.original_move(&one.canonical_move("f6")?)?, "c3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn canonical(&self) -> Canonical {
+        let (replay, symmetry) = self.replay.canonical();
+        Canonical { original: self.clone(), form: Self::new(self.game.clone(), replay), symmetry }
+    }
+
+    /// A legal move, and after it the others that are the same by a symmetry of this position.
+    pub fn equivalent_moves(&self, mv: &str) -> Result<Vec<String>, MoveError> {
+        let mut moves = self.replay.map_move(mv, &self.replay.invariants())?;
+        let mut seen = HashSet::new();
+        moves.retain(|mv| seen.insert(mv.clone()));
+        Ok(moves)
     }
 
     /// The setup that the moves start from; `None` for the usual start.
@@ -146,9 +177,39 @@ impl Position {
     }
 }
 
+/// A position's canonical form, with the mapping of moves between the two.
+#[derive(Clone, Debug)]
+pub struct Canonical {
+    original: Position,
+    form: Position,
+    symmetry: Symmetry,
+}
+
+impl Canonical {
+    /// The canonical position, which has no history.
+    pub fn position(&self) -> &Position {
+        &self.form
+    }
+
+    /// Its [`Position::key`], which equivalent positions share.
+    pub fn key(&self) -> u64 {
+        self.form.key()
+    }
+
+    /// A legal move of the original position, as a move of the canonical one.
+    pub fn canonical_move(&self, mv: &str) -> Result<String, MoveError> {
+        Ok(self.original.replay.map_move(mv, &[self.symmetry])?.remove(0))
+    }
+
+    /// A legal move of the canonical position, as a move of the original one.
+    pub fn original_move(&self, mv: &str) -> Result<String, MoveError> {
+        Ok(self.form.replay.map_move(mv, &[self.symmetry.inverse()])?.remove(0))
+    }
+}
+
 impl Clone for Position {
     fn clone(&self) -> Self {
-        Self::new(self.game.clone(), self.replay.duplicate())
+        Self::new(self.game.clone(), self.replay.boxed_clone())
     }
 }
 

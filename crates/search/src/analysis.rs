@@ -76,8 +76,13 @@ impl Bounds {
         (outcome == Outcome::of_value(self.upper)).then_some(outcome)
     }
 
+    /// Whether the value is at least `value`, if the bounds settle that.
+    pub fn is_at_least(self, value: i32) -> Option<bool> {
+        (self.lower >= value || self.upper < value).then_some(self.lower >= value)
+    }
+
     /// The value nearest to a draw: what the winner is sure of.
-    pub(crate) fn surest(self) -> i32 {
+    pub(crate) fn nearest_to_draw(self) -> i32 {
         self.lower.max(self.upper.min(0))
     }
 }
@@ -161,7 +166,7 @@ impl Verdict {
     }
 
     /// An estimate moved into a range that the value is proven to lie in.
-    pub(crate) fn held_within<G: Valued>(self, position: &G, lower: i32, upper: i32) -> Self {
+    pub(crate) fn clamped<G: Valued>(self, position: &G, lower: i32, upper: i32) -> Self {
         match self {
             Self::Estimate { value, .. } if value < lower.into() => {
                 estimate(position, Score::margin(lower))
@@ -175,7 +180,7 @@ impl Verdict {
 }
 
 /// An estimate stays this far from a certain result, so that it never reads as a proof.
-pub(crate) const LEAST_DOUBT: f64 = 0.001;
+pub(crate) const MIN_UNCERTAINTY: f64 = 0.001;
 
 /// The verdict on a search's score. `certain` says that no guess went into it.
 pub(crate) fn verdict_of_score<G: Valued>(position: &G, score: Score, certain: bool) -> Verdict {
@@ -209,7 +214,7 @@ pub(crate) fn estimate<G: Valued>(position: &G, score: Score) -> Verdict {
 
 /// The expected score of an estimate, from the logarithm of its odds.
 pub(crate) fn logistic(log_odds: f64) -> f64 {
-    (1.0 / (1.0 + (-log_odds).exp())).clamp(LEAST_DOUBT, 1.0 - LEAST_DOUBT)
+    (1.0 / (1.0 + (-log_odds).exp())).clamp(MIN_UNCERTAINTY, 1.0 - MIN_UNCERTAINTY)
 }
 
 /// The answer to any request, if the game is over.
@@ -227,7 +232,7 @@ pub(crate) fn finished<G: Valued>(position: &G) -> Option<Analysis<G::Move>> {
 /// What a solver's bounds prove, if anything.
 pub(crate) fn verdict_of_bounds<G: Valued>(position: &G, bounds: Bounds) -> Option<Verdict> {
     let outcome = bounds.outcome()?;
-    let value = bounds.surest();
+    let value = bounds.nearest_to_draw();
     let plies = position.length_of_value(value);
     Some(if bounds.lower == bounds.upper {
         Verdict::Exact { value, plies }
@@ -236,11 +241,11 @@ pub(crate) fn verdict_of_bounds<G: Valued>(position: &G, bounds: Bounds) -> Opti
     })
 }
 
-/// A move, what it is worth, and the play expected to follow.
+/// A move, its value, and the play expected to follow.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Line<M = String> {
-    /// The worth of the move to the side that plays it.
+    /// The value of the move to the side that plays it.
     pub verdict: Verdict,
     /// The principal variation, the move itself first. Never empty.
     pub pv: Vec<M>,
@@ -258,12 +263,12 @@ impl<M> Line<M> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Analysis<M = String> {
-    /// The worth of the position.
+    /// The value of the position.
     pub verdict: Verdict,
     /// The lines asked for, best first. Empty in a finished game. Below full strength the first is
     /// the move that the level plays, which may be worth less than `verdict`.
     pub lines: Vec<Line<M>>,
-    /// The equally good moves among which a classic engine drew lots; else empty.
+    /// The equally good moves among which a classic engine chose at random; else empty.
     pub tied: Vec<M>,
     /// What an exact solver has proven of the value, if one ran.
     pub bounds: Option<Bounds>,
@@ -295,6 +300,19 @@ impl<M> Analysis<M> {
     /// The move to play, unless the game is over.
     pub fn best(&self) -> Option<&M> {
         self.pv().first()
+    }
+
+    /// Whether the position is worth `value` or more, if that is proven. Where values are only the
+    /// engine's, a win counts as more than 0 and a loss as less.
+    pub fn is_at_least(&self, value: i32) -> Option<bool> {
+        let of_verdict = match (self.verdict, self.verdict.outcome()) {
+            (Verdict::Exact { value, .. }, _) => Bounds::exactly(value),
+            (_, Some(Outcome::Win)) => Bounds { lower: 1, upper: i32::MAX },
+            (_, Some(Outcome::Draw)) => Bounds::exactly(0),
+            (_, Some(Outcome::Loss)) => Bounds { lower: i32::MIN, upper: -1 },
+            (_, None) => Bounds { lower: i32::MIN, upper: i32::MAX },
+        };
+        self.bounds.map_or(of_verdict, |bounds| bounds.within(of_verdict)).is_at_least(value)
     }
 
     /// The play expected, from the best move on.

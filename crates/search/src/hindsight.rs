@@ -1,6 +1,6 @@
 //! Carrying a verdict back through the moves of a game.
 
-use crate::analysis::LEAST_DOUBT;
+use crate::analysis::MIN_UNCERTAINTY;
 use crate::{Score, Verdict};
 use plyforge_game::Outcome;
 
@@ -33,7 +33,7 @@ pub fn of_position(best_known: Verdict) -> Verdict {
         Verdict::Proven { outcome: Outcome::Win, .. } => best_known,
         _ => Verdict::Estimate {
             value: best_known.value(),
-            win_chance: best_known.win_chance().max(LEAST_DOUBT),
+            win_chance: best_known.win_chance().max(MIN_UNCERTAINTY),
         },
     }
 }

@@ -1,31 +1,45 @@
 //! Internal to Plyforge: search and solving for any game. Programs should use the `plyforge` crate.
 //!
-//! Beside its rules, a game implements [`Valued`], [`classic::Classic`], [`search::Tree`] and, where
-//! it has an exact solver, [`solve::Solver`]. [`Playable`] ties them together, and [`Engine`] does
-//! the rest.
+//! [`Engine`] answers a [`Request`]. It reaches a game's heuristic search through [`Search`] and its
+//! exact solver through [`solve::Solver`], which [`Playable`] names.
 
+mod abdada;
 mod analysis;
 mod budget;
-mod busy;
 pub mod classic;
+mod context;
+mod counter;
 pub mod endgame;
 mod engine;
+mod equivalents;
+pub mod framing;
 pub mod hindsight;
+mod limits;
 mod memory;
+mod merge;
 mod playable;
 mod request;
 mod score;
-pub mod sealed;
-pub mod search;
+mod search;
 pub mod solve;
-pub mod table;
+mod task;
 mod threads;
+pub mod tree;
+pub mod tt;
+mod window;
 
 pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict};
-pub use budget::{Limits, Meter, Stop, Stopped, is_repeatable};
+pub use context::SearchContext;
+pub use counter::NodeCounter;
 pub use engine::{Engine, Progress};
+pub use equivalents::unify_equivalent_moves;
+pub use limits::{Limits, Stop, Stopped, is_repeatable};
 pub use memory::{OutOfMemory, prefetch};
+pub use merge::restrict;
 pub use playable::{BenchCase, Playable};
 pub use request::{Goal, Request};
 pub use score::Score;
+pub use search::{Estimates, Search, SearchOutcome};
+pub use task::SearchTask;
 pub use threads::STACK_BYTES;
+pub use window::{SearchResult, Window};

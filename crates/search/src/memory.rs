@@ -1,4 +1,4 @@
-//! Large zeroed blocks of memory, for hash tables and endgame tables.
+//! Large zeroed blocks of memory, for transposition tables and endgame tables.
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,19 +1,23 @@
 //! What ties a game's parts together.
 
-use crate::classic::Classic;
-use crate::endgame::Plan;
-use crate::search::Tree;
-use crate::solve::Solver;
-use crate::{Score, Valued};
+use plyforge_game::symmetry::Symmetric;
 use plyforge_game::text::Notation;
 use plyforge_game::view::Visible;
 
+use crate::classic::Classic;
+use crate::endgame::EndgameSpec;
+use crate::solve::Solver;
+use crate::tree::Tree;
+use crate::{Score, Search, Valued};
+
 /// A whole game: rules, notation, view and engine.
-pub trait Playable: Notation + Visible + Valued {
+pub trait Playable: Notation + Visible + Symmetric + Valued {
     /// The plain engine that serves as a baseline.
     type Classic: Classic<Game = Self>;
-    /// What the heuristic search walks.
+    /// The position with its evaluation and its candidate moves.
     type Tree: Tree<Game = Self>;
+    /// The heuristic search, usually `IterativeDeepening<Self::Tree>`.
+    type Search: Search<Self, Self::Solver>;
     /// The exact solver, or [`NoSolver`](crate::solve::NoSolver).
     type Solver: Solver<Game = Self>;
     /// A second or so of typical work.
@@ -25,7 +29,7 @@ pub trait Playable: Notation + Visible + Valued {
     }
 
     /// How to build the endgame table of these rules, if the solver reads one.
-    fn endgames(&self) -> Option<Box<dyn Plan>> {
+    fn endgames(&self) -> Option<Box<dyn EndgameSpec>> {
         None
     }
 }

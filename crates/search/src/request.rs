@@ -12,6 +12,10 @@ pub enum Goal {
     Outcome,
     /// Proof of the exact value.
     Value,
+    /// Proof of whether the value is at least this, which costs less than the value itself.
+    /// [`Analysis::is_at_least`](crate::Analysis::is_at_least) reads the answer, and if it is yes, the
+    /// first line's move achieves it. With no exact solver this is [`Goal::Outcome`].
+    AtLeast(i32),
 }
 
 /// A question for the engine.
@@ -26,12 +30,15 @@ pub struct Request {
     pub limits: Limits,
     /// Ends the work from another thread.
     pub stop: Stop,
+    /// Moves to leave out of the answer, which is then about the best of the others. Each costs as
+    /// much as a further line. If no other is legal, the answer has no line.
+    pub excluded: Vec<String>,
 }
 
 impl Request {
     /// Asks for one line. Until it is given limits, only a proof or its stop ends the work.
     pub fn new(goal: Goal) -> Self {
-        Self { goal, lines: 1, limits: Limits::default(), stop: Stop::new() }
+        Self { goal, lines: 1, limits: Limits::default(), stop: Stop::new(), excluded: Vec::new() }
     }
 
     /// This request with other [`limits`](Self::limits).
@@ -44,6 +51,12 @@ impl Request {
     #[must_use]
     pub fn with_lines(self, lines: usize) -> Self {
         Self { lines, ..self }
+    }
+
+    /// This request with other [`excluded`](Self::excluded) moves.
+    #[must_use]
+    pub fn with_excluded(self, excluded: Vec<String>) -> Self {
+        Self { excluded, ..self }
     }
 
     /// This request, ended by raising `stop` or any clone of it.

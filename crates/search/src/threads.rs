@@ -1,4 +1,4 @@
-//! Search threads.
+//! Search threads. Without the `threads` feature all work runs on the calling one.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
@@ -7,19 +7,22 @@ use std::thread;
 /// program's main thread usually has.
 pub const STACK_BYTES: usize = 8 << 20;
 
-/// Runs `lead` here while `helpers` threads run `help` with the numbers from 1.
+/// Runs `main_work` here while `helpers` threads run `help` with the numbers from 1.
 ///
-/// `dismissed` is raised when `lead` returns, and the helpers are waited for. Helpers only add
+/// `abort` is raised when `main_work` returns, and the helpers are waited for. Helpers only add
 /// speed, so one that the system refuses to start is done without.
 pub(crate) fn with_helpers<T>(
     helpers: usize,
-    dismissed: &AtomicBool,
+    abort: &AtomicBool,
     help: impl Fn(usize) + Sync,
-    lead: impl FnOnce() -> T,
+    main_work: impl FnOnce() -> T,
 ) -> T {
+    if helpers == 0 || !cfg!(feature = "threads") {
+        return main_work();
+    }
     thread::scope(|scope| {
-        // A guard, so that a panic in `lead` does not leave the scope waiting for ever.
-        let _dismiss = RaiseOnDrop(dismissed);
+        // A guard, so that a panic in `main_work` does not leave the scope waiting for ever.
+        let _abort = RaiseOnDrop(abort);
         for number in 1..=helpers {
             let help = &help;
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
@@ -27,7 +30,7 @@ pub(crate) fn with_helpers<T>(
                 break;
             }
         }
-        lead()
+        main_work()
     })
 }
 

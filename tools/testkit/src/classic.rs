@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use plyforge_game::text::{Options, read_position};
 use plyforge_game::{GameResult, Player};
-use plyforge_search::classic::{self, Classic, Job, WIN};
+use plyforge_search::classic::{self, Classic, ClassicOptions, WIN};
 use plyforge_search::{Analysis, Goal, Playable, Verdict};
 
 use crate::{position, random_game, request};
@@ -16,7 +16,7 @@ fn run<G: Playable>(
     eval: Option<&str>,
 ) -> Analysis<G::Move> {
     let request = request(Goal::BestMove, lines, depth, None);
-    let job = Job { eval, rng: &mut Rng::with_seed(1), trace: None };
+    let job = ClassicOptions { eval, rng: &mut Rng::with_seed(1), trace: None };
     classic::run::<G::Classic>(position, last_move, &request, job)
 }
 

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use plyforge_game::Outcome;
-use plyforge_search::search::Tree;
+use plyforge_search::solve::Solver;
+use plyforge_search::tree::Tree;
 use plyforge_search::{Analysis, Engine, Goal, Playable, Unit, Verdict};
 
 use crate::{Minimax, position, random_game, request};
@@ -18,7 +19,7 @@ fn engine(threads: usize) -> Engine {
 /// its candidates are legal.
 pub fn check_tree<G: Playable>(keys: &str, games: u64) {
     let describe = |tree: &mut G::Tree, game: &G| {
-        let decided = tree.decided();
+        let decided = tree.terminal_score();
         assert!(decided.is_some() || game.result().is_none(), "{}", game.setup());
         assert_eq!(tree.mover(), game.mover(), "{}", game.setup());
         (decided, decided.is_none().then(|| tree.evaluate()))
@@ -46,7 +47,7 @@ pub fn check_tree<G: Playable>(keys: &str, games: u64) {
     }
 }
 
-/// Checks values, outcomes, every move's value and the lines, on one thread and on several.
+/// Checks values, outcomes, thresholds, every move's value and the lines, on one thread and on several.
 /// The positions must share one rule set and be small enough for minimax.
 pub fn check_solver_against_minimax<G: Playable>(positions: &[G]) {
     let mut minimax = Minimax::default();
@@ -67,6 +68,18 @@ pub fn check_solver_against_minimax<G: Playable>(positions: &[G]) {
                     let is_exact = matches!(verdict, Verdict::Exact { .. });
                     let is_enough = goal == Goal::Outcome || G::UNIT == Unit::Engine || is_exact;
                     assert!(verdict.outcome().is_some() && is_enough, "{at}: {verdict:?}");
+                }
+            }
+            let truth = minimax.value(position);
+            for value in [truth - 3, truth, truth + 1, truth + 4, i32::MIN, i32::MAX] {
+                engine.forget();
+                let asked = request(Goal::AtLeast(value), 1, None, None);
+                let analysis = engine.run(position, &asked, None);
+                check_claims(position, &analysis, &mut minimax);
+                if G::Solver::new(position).is_some() {
+                    assert_eq!(analysis.is_at_least(value), Some(truth >= value), "{at}: {value}");
+                    let achieved = minimax.move_value(position, *analysis.best().expect("a move"));
+                    assert!(truth < value || achieved >= value, "{at}: {value}");
                 }
             }
         }

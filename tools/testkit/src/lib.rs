@@ -24,7 +24,7 @@ pub use threats::{
 use fastrand::Rng;
 use plyforge_game::Game;
 use plyforge_game::text::{Notation, Options, read_position};
-use plyforge_search::endgame::{Client, Layer, Plan, build_layer};
+use plyforge_search::endgame::{BuildObserver, EndgameLayer, EndgameSpec, build_layer};
 use plyforge_search::{Goal, Limits, Request};
 
 /// The position that `text` gives under `keys` (`width=8,connect=5`).
@@ -41,10 +41,10 @@ pub fn request(goal: Goal, lines: usize, depth: Option<u32>, nodes: Option<u64>)
 }
 
 /// The layers of an endgame table, from 0 to `last`.
-pub fn endgame_layers(plan: &dyn Plan, last: usize, threads: usize) -> Vec<Layer> {
+pub fn endgame_layers(plan: &dyn EndgameSpec, last: usize, threads: usize) -> Vec<EndgameLayer> {
     struct Patient;
-    impl Client for Patient {
-        fn has_had_enough(&self) -> bool {
+    impl BuildObserver for Patient {
+        fn should_stop(&self) -> bool {
             false
         }
     }

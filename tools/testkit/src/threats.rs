@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 use plyforge_game::{GameResult, Outcome, Player};
-use plyforge_search::search::{Coverage, Tree};
+use plyforge_search::tree::{Coverage, Tree};
 use plyforge_search::{Analysis, Engine, Goal, Playable, Score};
 
 use crate::minimax::forced_win;
@@ -30,7 +30,7 @@ pub fn sharp_game<G: Playable>(start: &G, width: usize, max_plies: usize, seed: 
 /// Says whether moves were dismissed. Turns must alternate.
 pub fn check_forced_moves<G: Playable>(position: &G) -> bool {
     let (mut tree, mover, at) = (G::Tree::new(position), position.mover(), position.setup());
-    let decided = tree.decided();
+    let decided = tree.terminal_score();
     let wins = forced_win(&mut position.clone(), mover, 1);
     assert_eq!(decided == Some(Score::win_in(1)), wins, "{at}");
     let loses = !wins && forced_win(&mut position.clone(), mover.other(), 2);
@@ -60,17 +60,18 @@ fn loss_length<G: Playable>(
     killer: &mut Option<G::Move>,
 ) -> Option<u32> {
     let undo = tree.make(mv);
-    let length = tree.decided().map(|score| score.is_win().then_some(score)).unwrap_or_else(|| {
-        let replies = position.after(mv).moves();
-        let first = killer.filter(|killer| replies.contains(killer));
-        *killer = first.into_iter().chain(replies).find(|&reply| {
-            let undo = tree.make(reply);
-            let is_lost = tree.decided().is_some_and(Score::is_loss);
-            tree.undo(reply, undo);
-            is_lost
+    let length =
+        tree.terminal_score().map(|score| score.is_win().then_some(score)).unwrap_or_else(|| {
+            let replies = position.after(mv).moves();
+            let first = killer.filter(|killer| replies.contains(killer));
+            *killer = first.into_iter().chain(replies).find(|&reply| {
+                let undo = tree.make(reply);
+                let is_lost = tree.terminal_score().is_some_and(Score::is_loss);
+                tree.undo(reply, undo);
+                is_lost
+            });
+            killer.and(Some(Score::win_in(3)))
         });
-        killer.and(Some(Score::win_in(3)))
-    });
     tree.undo(mv, undo);
     Some(length?.proof()?.1 + 1)
 }
@@ -148,7 +149,7 @@ impl<G: Playable> Strategy<G> {
 
     fn attack(&mut self) {
         let mut candidates = Vec::new();
-        let mv = if self.tree.decided().is_some() {
+        let mv = if self.tree.terminal_score().is_some() {
             self.tree.candidates(&mut candidates);
             candidates[0].mv
         } else {

@@ -3,6 +3,7 @@
 mod engine;
 mod rules;
 
+use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
 pub use engine::training;
@@ -43,6 +44,7 @@ impl Valued for Connect4 {
 impl Playable for Connect4 {
     type Classic = classic::Connect4Classic;
     type Tree = search::Connect4Tree;
+    type Search = IterativeDeepening<Self::Tree>;
     type Solver = solver::Connect4Solver;
 
     const BENCH: &'static [BenchCase] = &[

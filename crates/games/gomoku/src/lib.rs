@@ -6,6 +6,7 @@ mod rules;
 use plyforge_lines::engine::eval::network::ODDS_SCALE;
 use plyforge_lines::engine::tree::ThreatTree;
 use plyforge_search::solve::NoSolver;
+use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
 pub use engine::training;
@@ -23,6 +24,7 @@ impl Valued for Gomoku {
 impl Playable for Gomoku {
     type Classic = classic::GomokuClassic;
     type Tree = ThreatTree<search::Board>;
+    type Search = IterativeDeepening<Self::Tree>;
     type Solver = NoSolver<Self>;
 
     const BENCH: &'static [BenchCase] = &[

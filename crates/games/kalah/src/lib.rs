@@ -4,7 +4,8 @@ mod engine;
 mod rules;
 
 use plyforge_game::Game;
-use plyforge_search::endgame::Plan;
+use plyforge_search::endgame::EndgameSpec;
+use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
 pub use engine::training;
@@ -32,6 +33,7 @@ impl Valued for Kalah {
 impl Playable for Kalah {
     type Classic = classic::KalahClassic;
     type Tree = search::KalahTree;
+    type Search = IterativeDeepening<Self::Tree>;
     type Solver = solver::KalahSolver;
 
     const BENCH: &'static [BenchCase] = &[
@@ -41,7 +43,7 @@ impl Playable for Kalah {
         BenchCase::solve("pits=5,stones=4", "start"),
     ];
 
-    fn endgames(&self) -> Option<Box<dyn Plan>> {
+    fn endgames(&self) -> Option<Box<dyn EndgameSpec>> {
         Some(Box::new(endgame::Endgames::new(self)))
     }
 }

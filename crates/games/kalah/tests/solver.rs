@@ -3,7 +3,7 @@
 use plyforge_game::Game;
 use plyforge_game::view::Visible;
 use plyforge_kalah::Kalah;
-use plyforge_search::search::Tree;
+use plyforge_search::tree::Tree;
 use plyforge_search::{Engine, Goal, Playable, Request, Score, Valued};
 use plyforge_testkit::{
     Minimax, check_search_against_minimax, check_solver_against_minimax, endgame_layers, position,

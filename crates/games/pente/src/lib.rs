@@ -7,6 +7,7 @@ use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::ODDS_SCALE;
 use plyforge_lines::engine::tree::ThreatTree;
 use plyforge_search::solve::NoSolver;
+use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Score, Unit, Valued};
 
 pub use engine::training;
@@ -24,6 +25,7 @@ impl Valued for Pente {
 impl Playable for Pente {
     type Classic = classic::PenteClassic;
     type Tree = ThreatTree<search::Board>;
+    type Search = IterativeDeepening<Self::Tree>;
     type Solver = NoSolver<Self>;
 
     const BENCH: &'static [BenchCase] = &[

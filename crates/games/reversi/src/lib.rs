@@ -29,6 +29,7 @@ impl Valued for Reversi {
 impl Playable for Reversi {
     type Classic = classic::ReversiClassic;
     type Tree = search::ReversiTree;
+    type Search = search::ReversiSearch;
     type Solver = solver::ReversiSolver<'static>;
 
     /// Positions from self-play: searches with 60, 44 and 32 empty squares, and solves with 20.

@@ -13,6 +13,8 @@ mod adapter;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use plyforge_search::tree::PlainTree;
+
 use crate::{Analysis, Engine, GameResult, Player, Request};
 use adapter::Adapter;
 
@@ -64,5 +66,5 @@ pub fn search<G: Game>(
     request: &Request,
     progress: impl FnMut(Analysis<G::Move>),
 ) -> Analysis<G::Move> {
-    engine.emptied().search::<Adapter<G>>(&Adapter(position.clone()), request, progress)
+    engine.emptied().search::<PlainTree<Adapter<G>>>(&Adapter(position.clone()), request, progress)
 }

@@ -1,16 +1,17 @@
 //! Building a table's files, layer by layer.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread::sleep;
 use std::time::Duration;
 
 use plyforge_search::Stop;
-use plyforge_search::endgame::{Client, Halt, Layer, build_layer};
+use plyforge_search::endgame::{BuildError, BuildObserver, EndgameLayer, build_layer};
 
-use super::file::{Part, Partial};
-use super::{PARTIAL, Table, TableError};
+use super::error::TableError;
+use super::file::{LayerWriter, Part};
+use super::table::Table;
 use crate::machine;
 
 /// How often a build that waits for another looks whether it has ended.
@@ -49,25 +50,24 @@ impl Table {
             return Err(TableError::Memory { megabytes });
         }
         let _lock = self.wait_for_lock(stop, &progress)?;
-        // What a killed build left.
-        let _ = fs::remove_file(self.path.join(PARTIAL));
-        let (mut layers, mut built, bytes) = (Vec::<Layer>::new(), 0, AtomicU64::new(0));
+        self.remove_leftovers();
+        let (mut layers, mut built, bytes) = (Vec::<EndgameLayer>::new(), 0, AtomicU64::new(0));
         for stones in 0..=stones {
             let grown = |more| {
                 progress(Progress::Grown { stones, bytes: bytes.fetch_add(more, Relaxed) + more });
             };
             if let Some(layer) = self.sound_layer(stones, stop, &progress)? {
                 layers.push(layer);
-                grown(self.plan.layer_bytes(stones));
+                grown(self.spec.layer_bytes(stones));
                 continue;
             }
             let file = Mutex::new(self.file(stones).create()?);
-            let writer = Writer { file, failure: OnceLock::new(), stop, grown: &grown };
-            let layer = build_layer(&*self.plan, &layers, threads, &writer);
+            let writer = PartSink { file, failure: OnceLock::new(), stop, grown: &grown };
+            let layer = build_layer(&*self.spec, &layers, threads, &writer);
             writer.failure.into_inner().map_or(Ok(()), Err)?;
             layers.push(layer.map_err(|halt| match halt {
-                Halt::Stopped => TableError::Stopped,
-                Halt::OutOfMemory => TableError::Memory { megabytes },
+                BuildError::Stopped => TableError::Stopped,
+                BuildError::OutOfMemory => TableError::Memory { megabytes },
             })?);
             writer.file.into_inner().unwrap_or_else(PoisonError::into_inner).finish()?;
             built += 1;
@@ -99,32 +99,33 @@ impl Table {
         stones: usize,
         stop: &Stop,
         progress: impl Fn(Progress<'_>),
-    ) -> Result<Option<Layer>, TableError> {
+    ) -> Result<Option<EndgameLayer>, TableError> {
         let file = self.file(stones);
         if !file.path.exists() {
             return Ok(None);
         }
-        let mut unchecked = file.open();
-        while unchecked.as_mut().is_ok_and(|it| it.advance()) {
+        let mut reader = file.open();
+        while reader.as_ref().is_ok_and(|it| !it.is_done()) {
+            reader = reader.and_then(|mut it| it.advance().map(|()| it));
             if stop.is_raised() {
                 return Err(TableError::Stopped);
             }
         }
-        let layer = unchecked.and_then(|it| it.finish());
+        let layer = reader.and_then(|it| it.finish());
         Ok(layer.inspect_err(|fault| progress(Progress::Replacing(fault))).ok())
     }
 }
 
 /// Writes each part of a layer as soon as it is done, while other threads go on.
-struct Writer<'a> {
-    file: Mutex<Partial>,
+struct PartSink<'a> {
+    file: Mutex<LayerWriter>,
     failure: OnceLock<TableError>,
     stop: &'a Stop,
     grown: &'a (dyn Fn(u64) + Sync),
 }
 
-impl Client for Writer<'_> {
-    fn has_had_enough(&self) -> bool {
+impl BuildObserver for PartSink<'_> {
+    fn should_stop(&self) -> bool {
         self.stop.is_raised() || self.failure.get().is_some()
     }
 

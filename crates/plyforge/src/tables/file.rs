@@ -1,22 +1,25 @@
-//! One layer's file: the sealed frame, a label that names the rules and the layer, then the entries.
+//! One layer's file: the header, a label that names the rules and the layer, then the entries.
+//!
+//! A layer is read into memory and not mapped. A mapped file that another program cuts short or
+//! overwrites would kill this one, or change values after their checksum was taken.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crc32fast::Hasher;
-use memmap2::Mmap;
-use plyforge_search::endgame::Layer;
-use plyforge_search::sealed::{Format, HEADER_BYTES, Unusable};
+use plyforge_files::{Readers, Replacement};
+use plyforge_search::endgame::{EndgameLayer, scratch};
+use plyforge_search::framing::{BinaryFormat, FormatError, HEADER_BYTES};
 
-use super::{PARTIAL, TableError, failed};
+use super::error::{TableError, failed};
 
-const FORMAT: Format = Format { kind: *b"PLYTABLE", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYTABLE", version: 1 };
 /// Where the entries start. The label is padded with spaces to reach it.
 const ENTRIES_AT: usize = 128;
-/// How much is checked at a time: a few milliseconds' worth, even from a disk.
-const CHECKED_AT_ONCE: usize = 2 << 20;
+/// How much is read at a time: little enough to be still in the cache for its checksum.
+const READ_AT_ONCE: usize = 256 << 10;
 
 pub struct LayerFile {
     pub path: PathBuf,
@@ -38,89 +41,103 @@ impl LayerFile {
         TableError::Layer { path: self.path.clone(), reason: reason.to_string() }
     }
 
-    /// Maps the file, and checks all but its checksum.
-    pub fn open(self) -> Result<Unchecked, TableError> {
-        match fs::metadata(&self.path) {
+    /// Opens the file, and checks all but its checksum.
+    pub fn open(self) -> Result<LayerReader, TableError> {
+        let size = match fs::metadata(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
                 return Err(self.unusable("it is missing"));
             }
-            Ok(found) if !found.is_file() => return Err(self.unusable(Unusable::Kind)),
-            _ => {}
-        }
-        let map = File::open(&self.path).and_then(|it| map(&it));
-        let map = map.map_err(failed("read", &self.path))?;
-        let (checksum, contents) = FORMAT.peek(&map).map_err(|why| self.unusable(why))?;
-        if let Some(label) = contents.get(..self.label.len())
-            && label != self.label.as_bytes()
-        {
+            Ok(found) if !found.is_file() => return Err(self.unusable(FormatError::Kind)),
+            found => found.map_err(failed("read", &self.path))?.len(),
+        };
+        let (source, mut start) = (File::open(&self.path), Vec::new());
+        let source = source.map_err(failed("read", &self.path))?;
+        let read = (&source).take(ENTRIES_AT as u64).read_to_end(&mut start);
+        read.map_err(failed("read", &self.path))?;
+        let (checksum, label) = FORMAT.peek(&start).map_err(|why| self.unusable(why))?;
+        if label.len() == self.label.len() && label != self.label.as_bytes() {
             let (found, wanted) = (label.trim_ascii_end().escape_ascii(), self.label.trim_end());
             return Err(self.unusable(format!("it is labelled `{found}`, not `{wanted}`")));
-        } else if map.len() as u64 != self.size() {
-            return Err(self.unusable(format!("it has {} bytes, not {}", map.len(), self.size())));
+        } else if size != self.size() {
+            return Err(self.unusable(format!("it has {size} bytes, not {}", self.size())));
         }
-        Ok(Unchecked { file: self, map, checksum, hasher: Hasher::new(), checked: HEADER_BYTES })
+        let mut hasher = Hasher::new();
+        hasher.update(label);
+        Ok(LayerReader { file: self, source, checksum, hasher, entries: Vec::new(), done: 0 })
+    }
+
+    /// Checks the whole file, in little memory.
+    pub fn verify(self) -> Result<(), TableError> {
+        let mut reader = self.open()?;
+        let mut piece = vec![0; READ_AT_ONCE];
+        while !reader.is_done() {
+            reader.read_piece(&mut piece)?;
+        }
+        reader.finish().map(drop)
     }
 
     /// Starts to write the file, under another name. The caller holds the lock.
-    pub fn create(self) -> Result<Partial, TableError> {
-        let path = self.path.with_file_name(PARTIAL);
-        let writer = File::create(&path).map_err(failed("create", &path))?;
-        Ok(Partial { file: self, path, writer, parts: Vec::new() })
+    pub fn create(self) -> Result<LayerWriter, TableError> {
+        let replacement = Replacement::new(&self.path, Readers::Usual);
+        let replacement = replacement.map_err(failed("create", &self.path))?;
+        Ok(LayerWriter { file: self, replacement, parts: Vec::new() })
     }
 }
 
-#[allow(unsafe_code)]
-fn map(file: &File) -> io::Result<Mmap> {
-    // SAFETY: a layer's file is never written once it has its name. It is only replaced by a rename
-    // or removed, and either leaves the mapped bytes as they were.
-    let map = unsafe { Mmap::map(file) }?;
-    // Probes are all over the table. A refusal costs only speed.
-    #[cfg(target_os = "linux")]
-    let _ = map.advise(memmap2::Advice::HugePage);
-    Ok(map)
-}
-
-/// A mapped layer that is not yet to be trusted.
-pub struct Unchecked {
+/// A layer that is being read, and is not yet to be trusted.
+pub struct LayerReader {
     file: LayerFile,
-    map: Mmap,
+    source: File,
     checksum: u32,
     hasher: Hasher,
-    checked: usize,
+    entries: Vec<u8>,
+    /// The bytes of entries that have been read.
+    done: u64,
 }
 
-impl Unchecked {
-    /// Reads a little more of the file, and says whether there was any.
-    pub fn advance(&mut self) -> bool {
-        let piece = &self.map[self.checked..self.map.len().min(self.checked + CHECKED_AT_ONCE)];
-        self.hasher.update(piece);
-        self.checked += piece.len();
-        !piece.is_empty()
+impl LayerReader {
+    pub fn is_done(&self) -> bool {
+        self.done == self.file.entries
     }
 
-    /// Reads the rest, and gives the layer if it is sound.
-    pub fn finish(mut self) -> Result<Layer, TableError> {
-        while self.advance() {}
-        if self.hasher.finalize() != self.checksum {
-            return Err(self.file.unusable(Unusable::Checksum));
+    /// Reads a little more of the file into memory.
+    pub fn advance(&mut self) -> Result<(), TableError> {
+        let mut entries = std::mem::take(&mut self.entries);
+        if entries.is_empty() {
+            let megabytes = self.file.entries.div_ceil(1 << 20);
+            let bytes = usize::try_from(self.file.entries).ok();
+            entries =
+                bytes.and_then(|it| scratch(it).ok()).ok_or(TableError::Memory { megabytes })?;
         }
-        Ok(Arc::new(Entries(self.map)))
+        self.read_piece(&mut entries[self.done as usize..])?;
+        self.entries = entries;
+        Ok(())
     }
-}
 
-struct Entries(Mmap);
+    fn read_piece(&mut self, into: &mut [u8]) -> Result<(), TableError> {
+        let piece = &mut into[..(self.file.entries - self.done).min(READ_AT_ONCE as u64) as usize];
+        self.source.read_exact(piece).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => self.file.unusable(FormatError::Checksum),
+            _ => failed("read", &self.file.path)(error),
+        })?;
+        self.hasher.update(piece);
+        self.done += piece.len() as u64;
+        Ok(())
+    }
 
-impl AsRef<[u8]> for Entries {
-    fn as_ref(&self) -> &[u8] {
-        &self.0[ENTRIES_AT..]
+    /// Gives the layer that has been read, if it is sound.
+    pub fn finish(self) -> Result<EndgameLayer, TableError> {
+        if !self.is_done() || self.hasher.finalize() != self.checksum {
+            return Err(self.file.unusable(FormatError::Checksum));
+        }
+        Ok(Arc::new(self.entries))
     }
 }
 
 /// A file that is being written, in parts and in any order. It is deleted unless it is finished.
-pub struct Partial {
+pub struct LayerWriter {
     file: LayerFile,
-    path: PathBuf,
-    writer: File,
+    replacement: Replacement,
     /// The offset and checksum of each part.
     parts: Vec<(usize, Hasher)>,
 }
@@ -140,9 +157,9 @@ impl<'a> Part<'a> {
     }
 }
 
-impl Partial {
-    fn write_at(&self, offset: usize, bytes: &[u8]) -> Result<(), TableError> {
-        let mut writer = &self.writer;
+impl LayerWriter {
+    fn write_at(&mut self, offset: usize, bytes: &[u8]) -> Result<(), TableError> {
+        let writer = self.replacement.file();
         let written =
             writer.seek(SeekFrom::Start(offset as u64)).and_then(|_| writer.write_all(bytes));
         written.map_err(failed("write", &self.file.path))
@@ -161,13 +178,6 @@ impl Partial {
         self.parts.iter().for_each(|(_, part)| hasher.combine(part));
         let header = FORMAT.header(hasher.finalize());
         self.write_at(0, &[&header, self.file.label.as_bytes()].concat())?;
-        fs::rename(&self.path, &self.file.path).map_err(failed("write", &self.file.path))
-    }
-}
-
-impl Drop for Partial {
-    fn drop(&mut self) {
-        // If this fails, the next build overwrites the file.
-        let _ = fs::remove_file(&self.path);
+        self.replacement.commit().map_err(failed("write", &self.file.path))
     }
 }

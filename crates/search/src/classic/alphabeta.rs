@@ -5,16 +5,13 @@
 //! something at least as good elsewhere, and the remaining moves need not be tried.
 
 use super::trace::Trace;
-use super::{Classic, MoveOf, WIN};
-use crate::{Meter, Stopped};
+use super::traits::{Classic, INFINITY, MoveOf, WIN};
+use crate::{NodeCounter, Stopped};
 use plyforge_game::text::Notation;
 use plyforge_game::{Game, GameResult, Player};
 
-/// Beyond every value.
-pub(super) const INFINITY: i32 = WIN + 1;
-
 /// A value, the line of play that leads to it, and the positions seen in finding it.
-pub(super) struct Valuation<M> {
+pub(super) struct ScoredLine<M> {
     pub value: i32,
     pub line: Vec<M>,
     pub nodes: u64,
@@ -28,7 +25,7 @@ pub(super) struct AlphaBeta<'a, 'b, C: Classic> {
     ply: i32,
     /// What Max's moves since the root have scored, less what Min's have.
     scored: i32,
-    meter: Meter<'a>,
+    counter: NodeCounter<'a>,
     trace: Trace<'b>,
 }
 
@@ -36,8 +33,8 @@ pub(super) struct AlphaBeta<'a, 'b, C: Classic> {
 type Best<M> = (i32, Vec<M>);
 
 impl<'a, 'b, C: Classic<Game: Notation>> AlphaBeta<'a, 'b, C> {
-    pub fn new(position: C::Game, classic: C, meter: Meter<'a>, trace: Trace<'b>) -> Self {
-        Self { max: position.mover(), position, classic, ply: 0, scored: 0, meter, trace }
+    pub fn new(position: C::Game, classic: C, counter: NodeCounter<'a>, trace: Trace<'b>) -> Self {
+        Self { max: position.mover(), position, classic, ply: 0, scored: 0, counter, trace }
     }
 
     /// Values the root moves, as far as the limits allow. Without `full_windows`, a move that is
@@ -47,19 +44,19 @@ impl<'a, 'b, C: Classic<Game: Notation>> AlphaBeta<'a, 'b, C> {
         moves: &[MoveOf<C>],
         depth: u32,
         full_windows: bool,
-    ) -> Vec<Valuation<MoveOf<C>>> {
+    ) -> Vec<ScoredLine<MoveOf<C>>> {
         self.trace.begin(depth);
         let mut valued = Vec::new();
         let mut alpha = -INFINITY;
         for &mv in moves {
-            let before = self.meter.nodes();
+            let before = self.counter.nodes();
             let Ok((value, mut line)) = self.try_move(mv, depth, alpha, INFINITY) else { break };
             if !full_windows {
                 // One below the best, or a tie could not be told from a worse move.
                 alpha = alpha.max(value - 1);
             }
             line.reverse();
-            valued.push(Valuation { value, line, nodes: self.meter.nodes() - before });
+            valued.push(ScoredLine { value, line, nodes: self.counter.nodes() - before });
         }
         valued
     }
@@ -103,7 +100,7 @@ impl<'a, 'b, C: Classic<Game: Notation>> AlphaBeta<'a, 'b, C> {
         alpha: i32,
         beta: i32,
     ) -> Result<Best<MoveOf<C>>, Stopped> {
-        self.meter.tick()?;
+        self.counter.tick()?;
         let mover = self.position.mover();
         self.trace.enter(&self.position, mv, mover == self.max, (alpha, beta));
         let score = self.classic.enter(&self.position, mv) * if mover == self.max { 1 } else { -1 };

@@ -1,10 +1,7 @@
 //! The search tree as indented text.
 
-use super::alphabeta::INFINITY;
+use super::traits::INFINITY;
 use plyforge_game::text::Notation;
-
-/// Alpha and beta.
-type Window = (i32, i32);
 
 pub(super) struct Trace<'a> {
     output: Option<&'a mut dyn FnMut(&str)>,
@@ -23,7 +20,13 @@ impl<'a> Trace<'a> {
     }
 
     #[inline]
-    pub fn enter<G: Notation>(&mut self, position: &G, mv: G::Move, is_max: bool, window: Window) {
+    pub fn enter<G: Notation>(
+        &mut self,
+        position: &G,
+        mv: G::Move,
+        is_max: bool,
+        window: (i32, i32),
+    ) {
         if self.output.is_none() {
             return;
         }
@@ -36,7 +39,13 @@ impl<'a> Trace<'a> {
     }
 
     #[inline]
-    pub fn leave<G: Notation>(&mut self, position: &G, mv: G::Move, value: i32, window: Window) {
+    pub fn leave<G: Notation>(
+        &mut self,
+        position: &G,
+        mv: G::Move,
+        value: i32,
+        window: (i32, i32),
+    ) {
         if self.output.is_none() {
             return;
         }
@@ -55,7 +64,7 @@ impl<'a> Trace<'a> {
         &mut self,
         position: &G,
         is_max: bool,
-        window: Window,
+        window: (i32, i32),
         rest: &[G::Move],
     ) {
         if self.output.is_none() || rest.is_empty() {

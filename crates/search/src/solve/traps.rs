@@ -1,24 +1,25 @@
 //! Playing a solved game: holding on to a win, or else choosing the move that is hardest to answer.
 
-use super::{Answer, Driver, Findings, MoveOf, Solver};
+use super::driver::{SolveResult, SolverDriver};
+use super::solver::{MoveOf, Solver, TestResult};
 use crate::{Stopped, Valued};
 use plyforge_game::Game;
 
 /// What the search for any win may cost, ahead of the search for the fastest.
 const ANY_WIN_NODES: u64 = 500_000;
 
-impl<S: Solver> Driver<'_, S> {
+impl<S: Solver> SolverDriver<'_, S> {
     /// Looks for a winning move, to have one in hand should the exact value take too long.
-    pub(super) fn secure_win(&mut self, root: &S::Game, findings: &mut Findings<MoveOf<S>>) {
-        let threshold = findings.bounds.lower.max(1);
-        if threshold > findings.bounds.upper {
+    pub(super) fn secure_win(&mut self, root: &S::Game, solved: &mut SolveResult<MoveOf<S>>) {
+        let threshold = solved.bounds.lower.max(1);
+        if threshold > solved.bounds.upper {
             return;
         }
-        match self.test(root, threshold, self.job.budget.at_most(ANY_WIN_NODES)) {
-            Ok(Answer::AtLeast(bound, mv)) => {
-                (findings.bounds.lower, findings.best) = (bound, Some(mv));
+        match self.test(root, threshold, self.task.budget.at_most(ANY_WIN_NODES)) {
+            Ok(TestResult::AtLeast(bound, mv)) => {
+                (solved.bounds.lower, solved.best) = (bound, Some(mv));
             }
-            Ok(Answer::AtMost(bound)) => findings.bounds.upper = bound,
+            Ok(TestResult::AtMost(bound)) => solved.bounds.upper = bound,
             Err(Stopped) => {}
         }
     }
@@ -34,7 +35,7 @@ impl<S: Solver> Driver<'_, S> {
     ) -> Result<(), Stopped> {
         let mut rivals = Vec::new();
         for mv in root.moves() {
-            if mv != *best && self.is_worth(root, mv, value)? {
+            if mv != *best && self.achieves(root, mv, value)? {
                 rivals.push(mv);
             }
         }
@@ -63,16 +64,16 @@ impl<S: Solver> Driver<'_, S> {
         let position = root.after(mv);
         let (mut right, mut exact) = (0, 0);
         for answer in position.moves() {
-            if right <= enough && self.is_worth(&position, answer, value.min(1))? {
+            if right <= enough && self.achieves(&position, answer, value.min(1))? {
                 right += 1;
-                exact += usize::from(value <= 1 || self.is_worth(&position, answer, value)?);
+                exact += usize::from(value <= 1 || self.achieves(&position, answer, value)?);
             }
         }
         Ok((right, exact))
     }
 
     /// Whether a move is worth `value` or more, in a game whose turns alternate.
-    fn is_worth(&mut self, position: &S::Game, mv: MoveOf<S>, value: i32) -> Result<bool, Stopped> {
+    fn achieves(&mut self, position: &S::Game, mv: MoveOf<S>, value: i32) -> Result<bool, Stopped> {
         let child = position.after(mv);
         if child.result().is_some() {
             return Ok(-child.final_value() >= value);
@@ -81,6 +82,6 @@ impl<S: Solver> Driver<'_, S> {
         if plain.lower >= value || plain.upper < value {
             return Ok(plain.lower >= value);
         }
-        Ok(matches!(self.test(&child, 1 - value, self.job.budget)?, Answer::AtMost(_)))
+        Ok(matches!(self.test(&child, 1 - value, self.task.budget)?, TestResult::AtMost(_)))
     }
 }

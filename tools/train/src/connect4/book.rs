@@ -79,8 +79,8 @@ fn solve_and_log(
     let known = proof_log.recall(code).map_or(static_bounds, |logged| logged.within(static_bounds));
     let expert = Expert::new(Some(proof_log));
     let request = Request::new(Goal::Value).with_limits(Limits::default().with_time(time));
-    let (value, nodes) = engine.lend(&request, |crew| {
-        crew.alone(|worker| (expert.solve(position, known, worker), worker.meter.nodes()))
+    let (value, nodes) = engine.with_task(&request, |task| {
+        task.alone(|context| (expert.solve(position, known, context), context.counter.nodes()))
     });
     let value = value.ok()?;
     let is_long = 44 - 2 * value.abs() - position.ply() as i32 >= LONG_GAME;
@@ -152,8 +152,8 @@ pub fn check(args: &CheckArgs) -> Result<()> {
             Position::of_code(code).with_context(|| format!("{code:?} is no position"))?;
         engine.forget();
         let value = engine
-            .lend(&Request::new(Goal::Value), |crew| {
-                crew.alone(|worker| expert.solve(&position, position.bounds(), worker))
+            .with_task(&Request::new(Goal::Value), |task| {
+                task.alone(|context| expert.solve(&position, position.bounds(), context))
             })
             .map_err(|_| anyhow!("the solver stopped without a limit"))?;
         ensure!((lower..=upper).contains(&value), "{code:?} is {value}, not {lower} to {upper}");

@@ -150,6 +150,6 @@ impl Model {
     pub fn to_bytes(&self) -> Vec<u8> {
         let weights = self.rows.iter().flat_map(|row| &row.0[..HIDDEN]);
         let bytes = weights.map(|weight| ((weight * WEIGHT_SCALE).round() as i8).cast_unsigned());
-        POLICY_FORMAT.seal(&bytes.collect::<Vec<_>>())
+        POLICY_FORMAT.encode(&bytes.collect::<Vec<_>>())
     }
 }

@@ -6,12 +6,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, ensure};
 use plyforge_connect4::training::{Archive, Book, Code};
 use plyforge_search::Bounds;
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 use rustc_hash::FxHashMap;
 
 use crate::files::{read, write_atomically};
 
-const FORMAT: Format = Format { kind: *b"PFC4LDGR", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PFC4LDGR", version: 1 };
 const RECORD_BYTES: usize = 8 + 2 + 4;
 /// A proof of fewer nodes would never earn a place in a book.
 const MIN_NODES: u64 = 4_000;
@@ -41,7 +41,7 @@ impl ProofLog {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = read(path)?;
         let contents =
-            FORMAT.open(&bytes).with_context(|| format!("cannot use {}", path.display()))?;
+            FORMAT.decode(&bytes).with_context(|| format!("cannot use {}", path.display()))?;
         let (rows, rest) = contents.as_chunks::<RECORD_BYTES>();
         ensure!(rest.is_empty(), "{} ends in the middle of a record", path.display());
         let mut records = FxHashMap::default();
@@ -62,7 +62,7 @@ impl ProofLog {
             bytes.extend([record.lower as u8, record.upper as u8]);
             bytes.extend(record.nodes.to_le_bytes());
         }
-        write_atomically(path, &FORMAT.seal(&bytes))
+        write_atomically(path, &FORMAT.encode(&bytes))
     }
 
     /// Narrows a position's logged bounds, however few nodes the proof took.

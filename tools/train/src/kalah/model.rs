@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use fastrand::Rng;
 use plyforge_kalah::training::{COUNTS, HIDDEN, MAX_WEIGHT, Networks, Weights};
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 
 use super::games::KalahActor;
 use super::sample::{Sample, add, dot};
@@ -59,7 +59,7 @@ impl Model {
 }
 
 impl Learner for Model {
-    const FORMAT: Format = Format { kind: *b"KALAHFIT", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"KALAHFIT", version: 1 };
     type Sample = Sample;
     type Actor = KalahActor;
 

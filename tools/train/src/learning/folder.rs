@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_collect_to_vec};
-use plyforge_search::sealed::{Format, Unusable};
+use plyforge_search::framing::{BinaryFormat, FormatError};
 
 use super::learner::Learner;
 use super::schedule::TrainingSchedule;
@@ -19,12 +19,12 @@ const MODEL_FILE: &str = "model.bin";
 
 pub struct WorkFolder {
     path: PathBuf,
-    format: Format,
+    format: BinaryFormat,
 }
 
 impl WorkFolder {
     /// Creates the folder, or checks that it holds a run of the same schedule.
-    pub fn open(schedule: &TrainingSchedule, format: Format) -> Result<Self> {
+    pub fn open(schedule: &TrainingSchedule, format: BinaryFormat) -> Result<Self> {
         let (folder, summary) = (Self { path: schedule.work.clone(), format }, schedule.summary());
         let path = folder.path.display();
         fs::create_dir_all(&folder.path).with_context(|| format!("cannot create {path}"))?;
@@ -47,7 +47,7 @@ impl WorkFolder {
         let (generation, mut rest) = bytes
             .split_first_chunk()
             .filter(|(_, rest)| rest.len() == length)
-            .ok_or_else(|| self.unusable(MODEL_FILE, Unusable::Length))?;
+            .ok_or_else(|| self.unusable(MODEL_FILE, FormatError::Length))?;
         for part in &mut parts {
             let (first, others) = rest.split_at(size_of_val(*part));
             cast_slice_mut(part).copy_from_slice(first);
@@ -74,7 +74,7 @@ impl WorkFolder {
     pub fn read_games<S: Pod>(&self, generation: u32, batch: u32) -> Result<Vec<S>> {
         let name = games_file(generation, batch);
         let bytes = self.read(&name)?.unwrap_or_default();
-        ensure!(bytes.len() % size_of::<S>() == 0, self.unusable(&name, Unusable::Length));
+        ensure!(bytes.len() % size_of::<S>() == 0, self.unusable(&name, FormatError::Length));
         Ok(pod_collect_to_vec(&bytes))
     }
 
@@ -97,7 +97,7 @@ impl WorkFolder {
     }
 
     fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
-        write_atomically(&self.path.join(name), &self.format.seal(contents))
+        write_atomically(&self.path.join(name), &self.format.encode(contents))
     }
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
@@ -106,10 +106,10 @@ impl WorkFolder {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.with_context(|| format!("cannot read {}", path.display()))?,
         };
-        Ok(Some(self.format.open(&bytes).map_err(|why| self.unusable(name, why))?.to_vec()))
+        Ok(Some(self.format.decode(&bytes).map_err(|why| self.unusable(name, why))?.to_vec()))
     }
 
-    fn unusable(&self, name: &str, why: Unusable) -> anyhow::Error {
+    fn unusable(&self, name: &str, why: FormatError) -> anyhow::Error {
         let remedy = if name.starts_with("games") { "remove it" } else { "use another folder" };
         anyhow::anyhow!("cannot use {}: {why}; {remedy}", self.path.join(name).display())
     }

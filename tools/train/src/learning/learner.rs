@@ -2,12 +2,12 @@
 
 use bytemuck::Pod;
 use fastrand::Rng;
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 
 /// A model that learns one game from its own play.
 pub trait Learner: Sized {
     /// Marks the stored model. Raise the version when it or a sample changes.
-    const FORMAT: Format;
+    const FORMAT: BinaryFormat;
     /// The generations in the replay window: the latest and those just before it.
     const REPLAY_WINDOW: u32 = 3;
     /// The games in one file, which is the most that a killed thread loses.

@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 
 use super::*;
 
 struct Toy([f32; 1]);
 
 impl Learner for Toy {
-    const FORMAT: Format = Format { kind: *b"PLYFTOY ", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFTOY ", version: 1 };
     type Sample = f32;
     type Actor = f32;
 

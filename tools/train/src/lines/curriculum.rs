@@ -3,13 +3,13 @@
 use plyforge_game::view::Cell;
 use plyforge_lines::engine::tactics::Tactics;
 use plyforge_search::Playable;
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 
 /// What a game's network is trained on.
 pub trait Curriculum {
     type Game: Playable<Move = Cell>;
     type Board: Tactics<Game = Self::Game>;
-    const FORMAT: Format;
+    const FORMAT: BinaryFormat;
     /// The keys of each variant, the side of its board, and how often it is drawn.
     const VARIANTS: &[(&str, i32, u32)];
     /// The part of the openings that lie anywhere on the board, and not around its middle.
@@ -21,7 +21,7 @@ pub struct GomokuCurriculum;
 impl Curriculum for GomokuCurriculum {
     type Game = plyforge_gomoku::Gomoku;
     type Board = plyforge_gomoku::training::Board;
-    const FORMAT: Format = Format { kind: *b"GOMOKFIT", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"GOMOKFIT", version: 1 };
     const VARIANTS: &[(&str, i32, u32)] = &[
         ("size=15", 15, 36),
         ("size=20", 20, 26),
@@ -39,7 +39,7 @@ pub struct PenteCurriculum;
 impl Curriculum for PenteCurriculum {
     type Game = plyforge_pente::Pente;
     type Board = plyforge_pente::training::Board;
-    const FORMAT: Format = Format { kind: *b"PENTEFIT", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PENTEFIT", version: 1 };
     const VARIANTS: &[(&str, i32, u32)] =
         &[("opening=free", 19, 3), ("opening=free,variant=keryo", 19, 1)];
     const OFF_CENTRE: f32 = 0.1;

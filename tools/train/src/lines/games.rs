@@ -9,8 +9,7 @@ use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::{Network, ODDS_SCALE};
 use plyforge_lines::engine::training::Pupil;
 use plyforge_lines::rules::grid::distance;
-use plyforge_search::search::Attempt;
-use plyforge_search::{Engine, Goal, Request, Score};
+use plyforge_search::{Engine, Goal, Request, Score, SearchContext};
 
 use super::curriculum::Curriculum;
 use super::sample::Sample;
@@ -50,8 +49,8 @@ pub fn play<S: Curriculum>(
         let mut game = SelfPlayGame::<S> { position, pupil, side, rng };
         game.play_opening();
         engine.forget();
-        samples.extend(engine.lend(&Request::new(Goal::BestMove), |crew| {
-            crew.alone(|worker| game.play_out(&mut worker.attempt(), nodes))
+        samples.extend(engine.with_task(&Request::new(Goal::BestMove), |task| {
+            task.alone(|context| game.play_out(context, nodes))
         }));
     }
     samples
@@ -88,18 +87,18 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
         }
     }
 
-    fn play_out(&mut self, attempt: &mut Attempt<'_, '_>, nodes: u64) -> Vec<Sample> {
+    fn play_out(&mut self, context: &mut SearchContext<'_>, nodes: u64) -> Vec<Sample> {
         // Each with its sample, its searched value, and whether the best move was played.
         let mut turns = Vec::new();
         let most = if self.rng.f32() < PLAYED_OUT { usize::MAX } else { USUAL_PLIES };
-        while turns.len() < most && self.pupil.decided().is_none() {
+        while turns.len() < most && self.pupil.terminal_score().is_none() {
             let choices = self.pupil.choices();
             if let [(only, _)] = choices[..] {
                 self.play(only);
                 turns.push(None);
                 continue;
             }
-            let Some((score, best)) = self.pupil.think(attempt, nodes) else { break };
+            let Some((score, best)) = self.pupil.think(context, nodes) else { break };
             let (turn, pupil) = ((self.position.mover(), self.pupil.context()), &self.pupil);
             let cells = choices.iter().map(|&(cell, _)| cell);
             let sample = Sample::new(self.side, turn, |cell| pupil.at(cell), cells, best);
@@ -110,7 +109,7 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
             turns.push(Some((sample, chance(score), chosen == best && !score.counts_plies())));
             self.play(chosen);
         }
-        let mut label = self.pupil.decided().map(chance);
+        let mut label = self.pupil.terminal_score().map(chance);
         let mut samples = Vec::new();
         for turn in turns.into_iter().rev() {
             label = label.map(|later| 1.0 - later);

@@ -18,7 +18,7 @@ use plyforge_lines::engine::eval::network::{
 use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, SIDES};
 use plyforge_lines::engine::shape::{Shape, Shapes};
 use plyforge_lines::rules::LineRule;
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 
 use super::curriculum::Curriculum;
 use super::games;
@@ -146,7 +146,7 @@ impl<S> Model<S> {
 }
 
 impl<S: Curriculum> Learner for Model<S> {
-    const FORMAT: Format = S::FORMAT;
+    const FORMAT: BinaryFormat = S::FORMAT;
     const REPLAY_WINDOW: u32 = 24;
     const BATCH_GAMES: u32 = 100;
     type Sample = Sample;

@@ -4,8 +4,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use plyforge_game::hash::mix_pair;
 use plyforge_reversi::training::{self as game, Calibration, Discs, Endings, Knowledge, Network};
-use plyforge_search::solve::Forecast;
-use plyforge_search::{Engine, Goal, Limits, Request};
+use plyforge_search::{Engine, Estimates, Goal, Limits, Request};
 use rayon::prelude::*;
 
 use super::games::{self, empties};
@@ -68,7 +67,7 @@ struct Calibrator<'a> {
     seed: u64,
 }
 
-fn value(forecast: &Forecast<u32>) -> i32 {
+fn value(forecast: &Estimates<u32>) -> i32 {
     forecast.lines[0].0.get()
 }
 
@@ -111,7 +110,7 @@ impl Calibrator<'_> {
             .discs
     }
 
-    fn forecasts(&self, engine: &mut Engine, discs: Discs, limits: Limits) -> Vec<Forecast<u32>> {
+    fn forecasts(&self, engine: &mut Engine, discs: Discs, limits: Limits) -> Vec<Estimates<u32>> {
         game::forecasts(
             self.knowledge,
             engine,

@@ -10,8 +10,8 @@ use fastrand::Rng;
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
 use plyforge_reversi::training::{self as game, *};
+use plyforge_search::framing::BinaryFormat;
 use plyforge_search::prefetch;
-use plyforge_search::sealed::Format;
 
 use super::games::{self, Sample, empties};
 use crate::learning::Learner;
@@ -267,7 +267,7 @@ fn backpropagate(
 }
 
 impl Learner for Model {
-    const FORMAT: Format = Format { kind: *b"PLYFRVTR", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFRVTR", version: 1 };
     type Sample = Sample;
     type Actor = Network;
 

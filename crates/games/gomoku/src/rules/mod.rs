@@ -3,6 +3,7 @@
 mod foul;
 mod notation;
 mod stones;
+mod symmetry;
 mod view;
 
 use plyforge_game::view::Cell;

@@ -2,7 +2,7 @@
 
 use plyforge_game::{Game, Player};
 use plyforge_search::Score;
-use plyforge_search::search::{Candidate, Coverage, MAX_BONUS, Tree};
+use plyforge_search::tree::{Candidate, Coverage, MAX_BONUS, Pvs, Tree};
 
 use crate::engine::eval::Evaluator;
 use crate::rules::Kalah;
@@ -24,6 +24,7 @@ pub struct KalahTree {
 impl Tree for KalahTree {
     type Game = Kalah;
     type Undo = Kalah;
+    type Search = Pvs<u8>;
 
     fn new(root: &Kalah) -> Self {
         Self { position: root.clone(), evaluator: Evaluator::embedded(root.rules) }
@@ -50,7 +51,7 @@ impl Tree for KalahTree {
     }
 
     #[inline]
-    fn decided(&mut self) -> Option<Score> {
+    fn terminal_score(&mut self) -> Option<Score> {
         self.position.rows.has_empty_row().then(|| Score::margin(self.position.lead()))
     }
 

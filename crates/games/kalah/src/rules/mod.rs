@@ -5,6 +5,7 @@ mod sowing;
 mod view;
 
 use plyforge_game::hash::mix_pair;
+use plyforge_game::symmetry::Symmetric;
 use plyforge_game::{Game, GameResult, Player};
 
 pub use sowing::{Capture, MAX_PITS, MAX_STONES, Row, Rows, Rules, Sowing, Sown, stones_in};
@@ -88,6 +89,9 @@ impl Kalah {
         }
     }
 }
+
+/// Sowing goes one way round, so the board has no mirror image.
+impl Symmetric for Kalah {}
 
 impl Game for Kalah {
     type Move = u8;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use plyforge_game::view::Cell;
-use plyforge_search::Score;
-use plyforge_search::search::{Attempt, Tree};
+use plyforge_search::tree::Tree;
+use plyforge_search::{Score, SearchContext};
 
 use crate::engine::eval::network::{Context, Network};
 use crate::engine::eval::{BIT, certainty};
@@ -31,8 +31,8 @@ impl<T: Tactics> Pupil<T> {
     }
 
     /// The result, if it is plain at a glance.
-    pub fn decided(&mut self) -> Option<Score> {
-        self.0.decided()
+    pub fn terminal_score(&mut self) -> Option<Score> {
+        self.0.terminal_score()
     }
 
     /// The network's estimate for the opponent after a legal move.
@@ -67,12 +67,12 @@ impl<T: Tactics> Pupil<T> {
     }
 
     /// The value and the best move of an undecided position. No depth is begun after `nodes`.
-    pub fn think(&mut self, attempt: &mut Attempt<'_, '_>, nodes: u64) -> Option<(Score, Cell)> {
-        let (enough, mut answer) = (attempt.meter.nodes() + nodes, None);
+    pub fn think(&mut self, context: &mut SearchContext<'_>, nodes: u64) -> Option<(Score, Cell)> {
+        let (enough, mut answer) = (context.counter.nodes() + nodes, None);
         for plies in 1..=MAX_DEPTH {
-            let (score, best) = Search { tree: &mut self.0, attempt }.position(plies).ok()?;
+            let (score, best) = Search { tree: &mut self.0, context }.position(plies).ok()?;
             answer = Some((score, self.0.board.field().cell(best?)));
-            if attempt.meter.nodes() >= enough || score.proof().is_some() {
+            if context.counter.nodes() >= enough || score.proof().is_some() {
                 break;
             }
         }

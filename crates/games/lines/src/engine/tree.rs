@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
-use plyforge_search::search::{Attempt, Candidate, Coverage, Found, Proof, Tree, Window};
-use plyforge_search::{Meter, Score, Stopped};
+use plyforge_search::tree::{Candidate, Coverage, Proof, SubtreeSearch, Tree};
+use plyforge_search::{NodeCounter, Score, SearchContext, SearchResult, Stopped, Window};
 
 use crate::engine::eval::network::Network;
 use crate::engine::eval::{Evaluator, Rated};
@@ -131,11 +131,37 @@ impl<T: Tactics> ThreatTree<T> {
     }
 }
 
+/// The search below the root, which follows the policy head and the threats.
+#[derive(Default)]
+pub struct ThreatSearch {
+    reversed_pv: Vec<Cell>,
+}
+
+impl<T: Tactics> SubtreeSearch<ThreatTree<T>> for ThreatSearch {
+    const USES_ABDADA: bool = true;
+
+    fn search_root_move(
+        &mut self,
+        tree: &mut ThreatTree<T>,
+        cell: Cell,
+        depth: i32,
+        window: Window,
+        context: &mut SearchContext<'_>,
+    ) -> Result<SearchResult, Stopped> {
+        let point = tree.board.field_mut().point(cell);
+        Search { tree, context }.root_move(point, depth, window, &mut self.reversed_pv)
+    }
+
+    fn reversed_pv(&self) -> &[Cell] {
+        &self.reversed_pv
+    }
+}
+
 impl<T: Tactics> Tree for ThreatTree<T> {
     type Game = T::Game;
     type Undo = (Point, T::Undo);
+    type Search = ThreatSearch;
     const PROVES: bool = true;
-    const DIVIDES_MOVES: bool = true;
 
     fn new(root: &T::Game) -> Self {
         Self::with_network(root, T::network())
@@ -158,7 +184,7 @@ impl<T: Tactics> Tree for ThreatTree<T> {
         self.board.undo(point, undo);
     }
 
-    fn decided(&mut self) -> Option<Score> {
+    fn terminal_score(&mut self) -> Option<Score> {
         if let Some(outcome) = self.board.outcome() {
             return Some(Score::finished(outcome));
         }
@@ -203,30 +229,18 @@ impl<T: Tactics> Tree for ThreatTree<T> {
         cell_code(cell)
     }
 
-    fn search_move(
-        &mut self,
-        cell: Cell,
-        depth: i32,
-        window: Window,
-        attempt: &mut Attempt<'_, '_>,
-        line: &mut Vec<Cell>,
-    ) -> Option<Result<Found, Stopped>> {
-        let point = self.board.field_mut().point(cell);
-        Some(Search { tree: self, attempt }.root_move(point, depth, window, line))
-    }
-
-    fn prove_within(
+    fn mate_search(
         &mut self,
         winner: Player,
         plies: u32,
-        meter: &mut Meter<'_>,
+        counter: &mut NodeCounter<'_>,
     ) -> Option<Proof<Cell>> {
-        Brief { tree: self, meter, held: None }.prove(winner, plies)
+        Brief { tree: self, counter, held: None }.prove(winner, plies)
     }
 
-    fn prove(&mut self, winner: Player, attempt: &mut Attempt<'_, '_>) -> Option<Proof<Cell>> {
+    fn prove(&mut self, winner: Player, context: &mut SearchContext<'_>) -> Option<Proof<Cell>> {
         let mut notebook = std::mem::take(&mut self.notebook);
-        let proof = Prover { tree: self, notebook: &mut notebook, attempt, winner }.prove();
+        let proof = Prover { tree: self, notebook: &mut notebook, context, winner }.prove();
         self.notebook = notebook;
         proof
     }

@@ -2,8 +2,7 @@
 
 use plyforge_game::simd::Isa;
 use plyforge_game::{Player, dispatch};
-use plyforge_search::solve::Forecast;
-use plyforge_search::{Engine, Request};
+use plyforge_search::{Engine, Estimates, Request};
 
 pub use crate::engine::eval::Knowledge;
 use crate::engine::eval::Node;
@@ -12,9 +11,9 @@ pub use crate::engine::eval::network::{
     QUADRANTS, ROWS, Row, SHIFT, WIDTH, phase, twins,
 };
 pub use crate::engine::search::Calibration;
-use crate::engine::search::forecast;
 pub use crate::engine::search::lookahead::glance;
 use crate::engine::search::lookahead::{INFINITE, Lookahead};
+use crate::engine::search::search_in_stages;
 use crate::engine::solver::{Cache, ReversiSolver, SHALLOW_EMPTIES, Shallow};
 pub use crate::rules::bitboard::Discs;
 use crate::rules::bitboard::{BitboardKernels, SQUARES, Squares};
@@ -64,16 +63,16 @@ pub fn forecasts(
     engine: &mut Engine,
     discs: Discs,
     request: &Request,
-) -> Vec<Forecast<u32>> {
+) -> Vec<Estimates<u32>> {
     let (solver, mut stages) = (ReversiSolver::with(knowledge), Vec::new());
     engine.forget();
-    let last = engine.lend(request, |crew| {
-        forecast(&solver, &position(discs), crew, &mut |stage| stages.push(stage))
+    let last = engine.with_task(request, |task| {
+        search_in_stages(&solver, &position(discs), task, &mut |stage| stages.push(stage))
     });
-    let with_squares = |Forecast { lines, odds_scale, depth, confidence, is_ripe }| {
+    let with_squares = |Estimates { lines, odds_scale, depth, confidence, is_exhausted }| {
         let squares = |line: Vec<Move>| line.into_iter().map_while(Move::square).collect();
         let lines = lines.into_iter().map(|(score, line)| (score, squares(line))).collect();
-        Forecast { lines, odds_scale, depth, confidence, is_ripe }
+        Estimates { lines, odds_scale, depth, confidence, is_exhausted }
     };
     stages.into_iter().chain([last]).map(with_squares).collect()
 }

@@ -2,6 +2,7 @@
 
 pub mod bitboard;
 mod notation;
+mod symmetry;
 mod view;
 
 use std::fmt;

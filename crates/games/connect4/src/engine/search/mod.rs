@@ -4,7 +4,7 @@ mod forcing;
 
 use plyforge_game::Player;
 use plyforge_search::Score;
-use plyforge_search::search::{Candidate, Coverage, Tree};
+use plyforge_search::tree::{Candidate, Coverage, Pvs, Tree};
 
 use crate::engine::eval::{Evaluator, Summary};
 use crate::rules::{Connect4, MAX_SIDE, ones};
@@ -41,6 +41,7 @@ impl Connect4Tree {
 impl Tree for Connect4Tree {
     type Game = Connect4;
     type Undo = Summary;
+    type Search = Pvs<u8>;
 
     fn new(root: &Connect4) -> Self {
         Self { board: Evaluator::new(root), forcing: Forcing::new(root) }
@@ -69,7 +70,7 @@ impl Tree for Connect4Tree {
     }
 
     #[inline]
-    fn decided(&mut self) -> Option<Score> {
+    fn terminal_score(&mut self) -> Option<Score> {
         if self.board.summary.is_won {
             Some(Score::loss_in(0))
         } else if self.board.summary.open == 0 {

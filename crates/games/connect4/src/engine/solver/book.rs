@@ -6,12 +6,12 @@
 use std::sync::LazyLock;
 
 use plyforge_search::Bounds;
-use plyforge_search::sealed::{Format, HEADER_BYTES, Unusable};
+use plyforge_search::framing::{BinaryFormat, FormatError, HEADER_BYTES};
 
 use super::bitboard::{Geometry, Standard};
 use super::node::Node;
 
-const FORMAT: Format = Format { kind: *b"PFC4BOOK", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PFC4BOOK", version: 1 };
 const ENTRY_BYTES: usize = 6;
 const BOUND_BITS: u32 = 6;
 /// Makes every bound positive. No value on this board is further from 0 than 21.
@@ -94,9 +94,9 @@ impl Book<'static> {
 
 impl<'a> Book<'a> {
     /// The book in `bytes`.
-    pub fn read(bytes: &'a [u8]) -> Result<Self, Unusable> {
-        let (entries, rest) = FORMAT.open(bytes)?.as_chunks();
-        rest.is_empty().then_some(Self(entries)).ok_or(Unusable::Length)
+    pub fn read(bytes: &'a [u8]) -> Result<Self, FormatError> {
+        let (entries, rest) = FORMAT.decode(bytes)?.as_chunks();
+        rest.is_empty().then_some(Self(entries)).ok_or(FormatError::Length)
     }
 
     /// How many entries a book of this size holds.
@@ -113,7 +113,7 @@ impl<'a> Book<'a> {
             let word = (code.0 << BOUND_BITS | bound(lower)) << BOUND_BITS | bound(upper);
             bytes.extend(&word.to_be_bytes()[8 - ENTRY_BYTES..]);
         }
-        FORMAT.seal(&bytes)
+        FORMAT.encode(&bytes)
     }
 
     /// The entries, in order.

@@ -41,13 +41,13 @@ impl History {
     /// Notes that of a position's moves it was `best` that caused the cut-off, after `nodes`.
     #[inline(always)]
     pub fn learn<B: Bits>(&mut self, node: &Node<B>, best: B, nodes: u64) {
-        let (side, pace) = (node.stones % 2, ALWAYS.min(PACE * (1 + (nodes | 1).ilog2() as i32)));
+        let (side, poller) = (node.stones % 2, ALWAYS.min(PACE * (1 + (nodes | 1).ilog2() as i32)));
         let (overall, answers) =
             (&mut self.overall[side], &mut self.answers[side][place(node.last)]);
         for cell in node.safe.cells() {
             let goal = if cell == best { ALWAYS } else { 0 };
             for record in [&mut overall[place(cell)], &mut answers[place(cell)]] {
-                *record += ((goal - i32::from(*record)) * pace / ALWAYS) as i16;
+                *record += ((goal - i32::from(*record)) * poller / ALWAYS) as i16;
             }
         }
     }

@@ -14,8 +14,8 @@ pub mod standard;
 pub mod stepwise;
 
 use plyforge_game::dispatch;
-use plyforge_search::solve::{Answer, Solver, Test, Worker};
-use plyforge_search::{Bounds, Stopped};
+use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
+use plyforge_search::{Bounds, SearchContext, Stopped};
 
 use crate::rules::{Connect4, Shape};
 use bitboard::{Bits, Custom, Geometry, MAX_WIDTH, Standard};
@@ -74,13 +74,13 @@ fn test_on<G: Geometry, const N: usize>(
     guide: impl Guide<G, N>,
     node: &Node<G::Bits>,
     threshold: i32,
-    worker: &mut Worker<'_>,
-) -> Result<Answer<u8>, Stopped> {
+    context: &mut SearchContext<'_>,
+) -> Result<TestResult<u8>, Stopped> {
     match immediate(&geometry, node) {
-        Some((value, _)) if value < threshold => Ok(Answer::AtMost(value)),
-        Some((value, cell)) => Ok(Answer::AtLeast(value, geometry.column_of(cell) as u8)),
+        Some((value, _)) if value < threshold => Ok(TestResult::AtMost(value)),
+        Some((value, cell)) => Ok(TestResult::AtLeast(value, geometry.column_of(cell) as u8)),
         None => {
-            dispatch!(isa => Negamax::test((geometry, guide, isa), worker, node, threshold))
+            dispatch!(isa => Negamax::test((geometry, guide, isa), context, node, threshold))
         }
     }
 }
@@ -88,10 +88,10 @@ fn test_on<G: Geometry, const N: usize>(
 fn test_custom<B: Bits, const IS_FOUR: bool, const N: usize>(
     position: &Connect4,
     threshold: i32,
-    worker: &mut Worker<'_>,
-) -> Result<Answer<u8>, Stopped> {
+    context: &mut SearchContext<'_>,
+) -> Result<TestResult<u8>, Stopped> {
     let geometry = Custom::<B, IS_FOUR>::new(position.shape);
-    test_on::<_, N>(geometry, RulesOfThumb, &Node::of(position, &geometry), threshold, worker)
+    test_on::<_, N>(geometry, RulesOfThumb, &Node::of(position, &geometry), threshold, context)
 }
 
 impl Solver for Connect4Solver {
@@ -125,7 +125,7 @@ impl Solver for Connect4Solver {
         bounds_on(&geometry, &Node::of(position, &geometry))
     }
 
-    fn next_threshold(&self, _: &Connect4, known: Bounds, _: &[Test]) -> i32 {
+    fn next_threshold(&self, _: &Connect4, known: Bounds, _: &[ThresholdTest]) -> i32 {
         next_threshold(known)
     }
 
@@ -133,19 +133,19 @@ impl Solver for Connect4Solver {
         &self,
         position: &Connect4,
         threshold: i32,
-        worker: &mut Worker<'_>,
-    ) -> Result<Answer<u8>, Stopped> {
+        context: &mut SearchContext<'_>,
+    ) -> Result<TestResult<u8>, Stopped> {
         match (bits_needed(self.shape) <= 64, self.shape.connect == 4) {
             _ if self.shape == Standard::SHAPE => {
                 let node = Node::of(position, &Standard);
-                test_on(Standard, Expert::new(self.book), &node, threshold, worker)
+                test_on(Standard, Expert::new(self.book), &node, threshold, context)
             }
             (true, true) if self.shape.width <= 8 => {
-                test_custom::<u64, true, 8>(position, threshold, worker)
+                test_custom::<u64, true, 8>(position, threshold, context)
             }
-            (true, true) => test_custom::<u64, true, 12>(position, threshold, worker),
-            (false, true) => test_custom::<u128, true, MAX_WIDTH>(position, threshold, worker),
-            _ => test_custom::<u128, false, MAX_WIDTH>(position, threshold, worker),
+            (true, true) => test_custom::<u64, true, 12>(position, threshold, context),
+            (false, true) => test_custom::<u128, true, MAX_WIDTH>(position, threshold, context),
+            _ => test_custom::<u128, false, MAX_WIDTH>(position, threshold, context),
         }
     }
 }

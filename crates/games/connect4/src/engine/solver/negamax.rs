@@ -1,8 +1,9 @@
 //! The null-window search. All values are fail-soft bounds, and all are proven.
 
 use plyforge_game::simd::Isa;
-use plyforge_search::solve::{Answer, Known, Worker};
-use plyforge_search::{Bounds, Stopped};
+use plyforge_search::solve::TestResult;
+use plyforge_search::tt::BoundsEntry;
+use plyforge_search::{Bounds, SearchContext, Stopped};
 
 use super::bitboard::{Bits, Geometry};
 use super::children::Children;
@@ -61,7 +62,7 @@ pub struct Negamax<'a, 'w, G, O, I, const N: usize> {
     geometry: G,
     guide: O,
     isa: I,
-    worker: &'a mut Worker<'w>,
+    context: &'a mut SearchContext<'w>,
     recent: &'a mut Recent,
     /// Positions with fewer stones share a key with their mirror images.
     mirror_stones: usize,
@@ -72,10 +73,10 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
     /// Tests a position whose mover has a safe move and no win in one.
     pub fn test(
         (geometry, guide, isa): (G, O, I),
-        worker: &mut Worker<'_>,
+        context: &mut SearchContext<'_>,
         root: &Node<G::Bits>,
         beta: i32,
-    ) -> Result<Answer<u8>, Stopped> {
+    ) -> Result<TestResult<u8>, Stopped> {
         let mirror_stones = match root.can_meet_mirror(&geometry) {
             true => geometry.shape().cells() / MIRROR_FILL,
             false => 0,
@@ -83,15 +84,15 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
         let (value, cell) = Recent::with(|recent| {
             let history = &mut History::new();
             let mut search =
-                Negamax { geometry, guide, isa, worker, recent, mirror_stones, history };
+                Negamax { geometry, guide, isa, context, recent, mirror_stones, history };
             match search.look_up_shared(search.digest(root)) {
                 known if known.upper < beta => Ok((known.upper, Bits::NONE)),
                 _ => search.search(root, beta),
             }
         })?;
         Ok(match value >= beta {
-            true => Answer::AtLeast(value, geometry.column_of(cell) as u8),
-            false => Answer::AtMost(value),
+            true => TestResult::AtLeast(value, geometry.column_of(cell) as u8),
+            false => TestResult::AtMost(value),
         })
     }
 
@@ -102,7 +103,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
 
     #[inline(always)]
     fn look_up_shared(&self, digest: Digest) -> Bounds {
-        self.worker.get(digest.key()).map_or(UNKNOWN, |known| known.bounds)
+        self.context.probe_bounds(digest.key()).map_or(UNKNOWN, |known| known.bounds)
     }
 
     /// What is known of a position with `plies_left`. Of a recent one, only how it decides the test.
@@ -112,7 +113,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
             return self.recent.get(digest).map_or(UNKNOWN, Bounds::exactly);
         }
         // An entry in the table already includes what the book says.
-        match self.worker.get(digest.key()) {
+        match self.context.probe_bounds(digest.key()) {
             Some(known) => known.bounds,
             None if plies_left >= BOOK_PLIES => self.guide.recall(node).unwrap_or(UNKNOWN),
             None => UNKNOWN,
@@ -128,7 +129,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
         beta: i32,
         search: impl FnOnce(&mut Self) -> Result<i32, Stopped>,
     ) -> Result<i32, Stopped> {
-        let since = self.worker.meter.nodes();
+        let since = self.context.counter.nodes();
         let value = search(self)?;
         if node.plies_left(beta, &self.geometry) <= RECENT_PLIES {
             self.recent.put(digest, value);
@@ -138,8 +139,8 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
             true => Bounds { lower: value, ..known },
             false => Bounds { upper: value, ..known },
         };
-        let nodes = self.worker.meter.nodes() - since;
-        self.worker.put(digest.key(), Known { bounds, hint: 0 }, nodes);
+        let nodes = self.context.counter.nodes() - since;
+        self.context.store_bounds(digest.key(), BoundsEntry { bounds, tt_move: 0 }, nodes);
         self.guide.note(node, bounds, nodes);
         Ok(value)
     }
@@ -152,7 +153,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
         }
         let (mut node, mut sign) = (*child, 1);
         while !node.safe.has_several() {
-            self.worker.meter.add(1);
+            self.context.counter.add(1);
             node = node.after(node.safe, &self.geometry);
             (beta, sign) = (1 - beta, -sign);
             if let Some(value) = cutoff(node.plain_bounds(&self.geometry), beta) {
@@ -179,10 +180,10 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
         self.isa.enter(
             #[inline(always)]
             || {
-                self.worker.meter.tick()?;
+                self.context.counter.tick()?;
                 let mut children = Children::of(node, &self.geometry);
                 let (decided, seen) = children.decide(node, beta, &self.geometry);
-                self.worker.meter.add(seen);
+                self.context.counter.add(seen);
                 match decided {
                     Some(decided) => Ok(decided),
                     None => self.expand(node, &mut children, beta),
@@ -224,7 +225,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
             let at = self.geometry.column_of(cell);
             digests[at] = self.digest(&children.node(node, at));
             if is_far {
-                self.worker.prefetch(digests[at].key());
+                self.context.prefetch(digests[at].key());
             }
         }
         // Ranking fills the wait for the shared table.
@@ -241,13 +242,13 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
             queue = self.queue(node, children, beta);
         }
 
-        let is_shared = plies_left >= SHARED_PLIES && self.worker.has_company();
-        let (mut best, started) = (-node.win_in(4, &self.geometry), self.worker.meter.nodes());
+        let is_shared = plies_left >= SHARED_PLIES && self.context.is_parallel();
+        let (mut best, started) = (-node.win_in(4, &self.geometry), self.context.counter.nodes());
         while let Some(at) = queue.peek() {
             let (child, key) = (children.node(node, at), digests[at].key());
             if is_shared && -known[at].lower >= beta {
-                let is_eldest = self.worker.meter.nodes() == started;
-                if !is_eldest && self.worker.is_busy(key) && queue.defer(at) {
+                let is_eldest = self.context.counter.nodes() == started;
+                if !is_eldest && self.context.is_busy(key) && queue.defer(at) {
                     continue;
                 }
                 known[at] = self.look_up(&child, digests[at], plies_left);
@@ -257,7 +258,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
                 Some(value) => value,
                 None => {
                     if is_shared {
-                        self.worker.enter(key);
+                        self.context.enter(key);
                     }
                     let value = self.search_and_store(
                         &child,
@@ -267,7 +268,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
                         |this| this.search_child(&child, 1 - beta),
                     )?;
                     if is_shared {
-                        self.worker.leave(key);
+                        self.context.leave(key);
                     }
                     value
                 }
@@ -277,7 +278,7 @@ impl<G: Geometry, O: Guide<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, 
                     self.history.learn(
                         node,
                         children.cells[at],
-                        self.worker.meter.nodes() - started,
+                        self.context.counter.nodes() - started,
                     );
                 }
                 return Ok((value, children.cells[at]));

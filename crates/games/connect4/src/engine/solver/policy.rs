@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use plyforge_search::sealed::Format;
+use plyforge_search::framing::BinaryFormat;
 
 use super::bitboard::{Bits, Geometry, Standard};
 use super::children::Children;
@@ -19,7 +19,7 @@ pub const WEIGHT_SCALE: f32 = 64.0;
 /// The rows of a network.
 pub const ROWS: usize = OUTPUT_EFFECTS + ROLES * EFFECTS;
 /// The file of weights: the rows in order, a signed byte for each weight.
-pub const POLICY_FORMAT: Format = Format { kind: *b"PFC4PLCY", version: 1 };
+pub const POLICY_FORMAT: BinaryFormat = BinaryFormat { kind: *b"PFC4PLCY", version: 1 };
 
 /// Makes a rank 256 for odds of e to 1.
 const RANK_DIVISOR: i32 = 16;
@@ -162,7 +162,7 @@ impl Policy {
     /// The weights that come with the program.
     pub fn embedded() -> &'static Self {
         static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-            let bytes = POLICY_FORMAT.open(include_bytes!("../../../assets/policy.bin"));
+            let bytes = POLICY_FORMAT.decode(include_bytes!("../../../assets/policy.bin"));
             let rows = bytes.expect("the embedded file is valid").as_chunks().0.iter();
             let rows: Vec<_> = rows.map(|row| Row(row.map(u8::cast_signed))).collect();
             Policy(rows.try_into().ok().expect("the embedded file fits the network"))

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use plyforge_game::hash::mix;
-use plyforge_search::table::Key;
+use plyforge_search::tt::TtKey;
 
 const SLOT_BITS: u32 = 15;
 const VALUE_BITS: u32 = 8;
@@ -26,8 +26,8 @@ impl Digest {
     }
 
     #[inline(always)]
-    pub fn key(self) -> Key {
-        Key::of_parts(self.place, self.check)
+    pub fn key(self) -> TtKey {
+        TtKey::from_parts(self.place, self.check)
     }
 }
 

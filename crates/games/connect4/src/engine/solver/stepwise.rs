@@ -1,7 +1,7 @@
 //! The standard board's solver as training drives it: test by test, with any archive.
 
-use plyforge_search::solve::{Answer, Worker};
-use plyforge_search::{Bounds, Stopped};
+use plyforge_search::solve::TestResult;
+use plyforge_search::{Bounds, SearchContext, Stopped};
 
 use super::bitboard::{Bits, Geometry, Standard};
 use super::book::Code;
@@ -69,23 +69,23 @@ impl Position {
         bounds_on(&Standard, &self.0)
     }
 
-    /// Follows a test through any forced moves, to where it is decided or the moves need ordering.
+    /// Follows a test through any forced moves, to where it is terminal_score or the moves need ordering.
     /// The mover must have no win in one.
     #[inline(always)]
     pub fn glance(&self, threshold: i32) -> Glance {
         let (mut node, mut beta) = (self.0, threshold);
         loop {
-            let decided = |value, seen| {
+            let terminal_score = |value, seen| {
                 let is_same_mover = (node.stones - self.0.stones).is_multiple_of(2);
                 Glance::Decided { passes: (value >= beta) == is_same_mover, seen }
             };
             if let Some(value) = cutoff(node.plain_bounds(&Standard), beta) {
-                return decided(value, 0);
+                return terminal_score(value, 0);
             }
             if node.safe.has_several() {
                 let mut children = Children::of(&node, &Standard);
                 return match children.decide(&node, beta, &Standard) {
-                    (Some((value, _)), seen) => decided(value, seen),
+                    (Some((value, _)), seen) => terminal_score(value, seen),
                     _ => Glance::Open(Choice {
                         position: Self(node),
                         threshold: beta,
@@ -130,9 +130,9 @@ impl Expert<'_> {
         self,
         position: &Position,
         threshold: i32,
-        worker: &mut Worker<'_>,
-    ) -> Result<Answer<u8>, Stopped> {
-        test_on(Standard, self, &position.0, threshold, worker)
+        context: &mut SearchContext<'_>,
+    ) -> Result<TestResult<u8>, Stopped> {
+        test_on(Standard, self, &position.0, threshold, context)
     }
 
     /// The value of a position, which lies within `known`.
@@ -140,12 +140,12 @@ impl Expert<'_> {
         self,
         position: &Position,
         mut known: Bounds,
-        worker: &mut Worker<'_>,
+        context: &mut SearchContext<'_>,
     ) -> Result<i32, Stopped> {
         while known.lower < known.upper {
-            match self.test(position, next_threshold(known), worker)? {
-                Answer::AtLeast(bound, _) => known.lower = bound,
-                Answer::AtMost(bound) => known.upper = bound,
+            match self.test(position, next_threshold(known), context)? {
+                TestResult::AtLeast(bound, _) => known.lower = bound,
+                TestResult::AtMost(bound) => known.upper = bound,
             }
         }
         Ok(known.lower)

@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use plyforge_search::endgame::{Halt, Pace, scratch};
+use plyforge_search::endgame::{BuildError, StopPoller, scratch};
 
 use super::index::{Index, Ranked, SmallRow};
 use super::moves::{Edge, Kind, Moves, widen};
@@ -21,27 +21,27 @@ pub struct Filler<'a, 'p> {
     pub rules: Rules,
     pub index: &'a Index,
     pub lower: &'a [&'a [u8]],
-    pub pace: &'a mut Pace<'p>,
+    pub poller: &'a mut StopPoller<'p>,
 }
 
 impl Filler<'_, '_> {
     /// Fills the block in which `one` moves and, if that is another, the block in which `two` does.
-    pub fn fill(&mut self, one: &Moves, two: &Moves, blocks: &mut [u8]) -> Result<(), Halt> {
+    pub fn fill(&mut self, one: &Moves, two: &Moves, blocks: &mut [u8]) -> Result<(), BuildError> {
         let (block, mirror) = blocks.split_at_mut(one.rows.len() * two.rows.len());
         // This holds a block with a line for each of the waiter's rows.
         let mut turned = scratch(block.len())?;
         self.end_turns(one, two, &mut turned)?;
-        transpose(&turned, one.rows.len(), block, self.pace)?;
+        transpose(&turned, one.rows.len(), block, self.poller)?;
         self.keep_turns(one, two, block)?;
         if mirror.is_empty() {
-            transpose(block, two.rows.len(), &mut turned, self.pace)?;
+            transpose(block, two.rows.len(), &mut turned, self.poller)?;
             return self.play_quietly(one, two, block, &mut turned);
         }
         self.keep_turns(two, one, mirror)?;
-        transpose(mirror, one.rows.len(), &mut turned, self.pace)?;
+        transpose(mirror, one.rows.len(), &mut turned, self.poller)?;
         self.end_turns(two, one, &mut turned)?;
         self.play_quietly(one, two, block, &mut turned)?;
-        transpose(&turned, two.rows.len(), mirror, self.pace)
+        transpose(&turned, two.rows.len(), mirror, self.poller)
     }
 
     fn stones(&self) -> u8 {
@@ -54,7 +54,12 @@ impl Filler<'_, '_> {
     }
 
     /// Tries the moves that store stones and end the turn, in a block with the waiter's lines.
-    fn end_turns(&mut self, mover: &Moves, waiter: &Moves, turned: &mut [u8]) -> Result<(), Halt> {
+    fn end_turns(
+        &mut self,
+        mover: &Moves,
+        waiter: &Moves,
+        turned: &mut [u8],
+    ) -> Result<(), BuildError> {
         for (row, shares) in waiter.rows.iter().zip(turned.chunks_exact_mut(mover.rows.len())) {
             for kind in &mover.kinds {
                 let mut fed: SmallRow = from_fn(|pit| row[pit] + kind.feed[pit]);
@@ -69,14 +74,19 @@ impl Filler<'_, '_> {
                 let next = self.index.rank(&fed);
                 let replies = &self.lower[next.stones + kept][self.index.line(next, kept)];
                 raise_along(edges, shares, self.stones(), replies);
-                self.pace.spend(edges.len() + SOWING_WORK)?;
+                self.poller.spend(edges.len() + SOWING_WORK)?;
             }
         }
         Ok(())
     }
 
     /// Tries the extra moves, and the tangled ones, in a block with the mover's lines.
-    fn keep_turns(&mut self, mover: &Moves, waiter: &Moves, block: &mut [u8]) -> Result<(), Halt> {
+    fn keep_turns(
+        &mut self,
+        mover: &Moves,
+        waiter: &Moves,
+        block: &mut [u8],
+    ) -> Result<(), BuildError> {
         let width = waiter.rows.len();
         for &[from, to] in &mover.extras {
             let after = Ranked { stones: mover.stones - 1, rank: to as usize };
@@ -84,13 +94,13 @@ impl Filler<'_, '_> {
             for (share, next) in block[from as usize * width..][..width].iter_mut().zip(next) {
                 *share = (*share).max(next + 1);
             }
-            self.pace.spend(width)?;
+            self.poller.spend(width)?;
         }
         for &(from, pit) in &mover.tangled {
             let own = widen(&mover.rows[from as usize]);
             for (share, row) in block[from as usize * width..].iter_mut().zip(&waiter.rows) {
                 *share = (*share).max(self.share_of(Rows { own, other: widen(row) }, pit));
-                self.pace.spend(SOWING_WORK)?;
+                self.poller.spend(SOWING_WORK)?;
             }
         }
         Ok(())
@@ -115,7 +125,7 @@ impl Filler<'_, '_> {
         two: &Moves,
         block: &mut [u8],
         turned: &mut [u8],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), BuildError> {
         let (width, stones) = (two.rows.len(), self.stones());
         let quiet_mask = |kind, row| if self.prey(kind, row).is_none() { u8::MAX } else { 0 };
         let mut kinds: Vec<(&[Edge], Vec<u8>)> = one
@@ -139,10 +149,10 @@ impl Filler<'_, '_> {
             for kind in &replies {
                 if self.prey(kind, row).is_none() {
                     raise_along(&kind.edges, &mut turned[rank * width..][..width], stones, shares);
-                    self.pace.spend(kind.edges.len())?;
+                    self.poller.spend(kind.edges.len())?;
                 }
             }
-            self.pace.spend(width)?;
+            self.poller.spend(width)?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ mod transpose;
 
 use std::sync::OnceLock;
 
-use plyforge_search::endgame::{Halt, Pace, Plan};
+use plyforge_search::endgame::{BuildError, EndgameSpec, StopPoller};
 
 use crate::rules::{Kalah, Rules, Sowing};
 use fill::Filler;
@@ -33,16 +33,16 @@ impl Endgames {
         Self { rules: root.rules, index, stones_in_play: root.rows.stones().into(), moves }
     }
 
-    fn moves(&self, stones: usize, pace: &mut Pace<'_>) -> Result<&Moves, Halt> {
+    fn moves(&self, stones: usize, poller: &mut StopPoller<'_>) -> Result<&Moves, BuildError> {
         if let Some(moves) = self.moves[stones].get() {
             return Ok(moves);
         }
-        let moves = Moves::new(self.rules, stones, pace)?;
+        let moves = Moves::new(self.rules, stones, poller)?;
         Ok(self.moves[stones].get_or_init(|| moves))
     }
 }
 
-impl Plan for Endgames {
+impl EndgameSpec for Endgames {
     fn keys(&self) -> String {
         self.rules.keys()
     }
@@ -63,7 +63,7 @@ impl Plan for Endgames {
         (0..=layer / 2).map(part).collect()
     }
 
-    fn bytes_a_node(&self) -> u64 {
+    fn bytes_per_node(&self) -> u64 {
         BYTES_A_NODE[usize::from(self.rules.sowing == Sowing::Avalanche)]
     }
 
@@ -72,16 +72,16 @@ impl Plan for Endgames {
         lower: &[&[u8]],
         fewer: usize,
         bytes: &mut [u8],
-        pace: &mut Pace<'_>,
-    ) -> Result<(), Halt> {
+        poller: &mut StopPoller<'_>,
+    ) -> Result<(), BuildError> {
         let stones = lower.len();
         if fewer == 0 {
             // The game is over, and all the stones go to the player whose row they are in.
             bytes[self.index.rows(stones)..].fill(stones as u8);
             return Ok(());
         }
-        let (one, two) = (self.moves(fewer, pace)?, self.moves(stones - fewer, pace)?);
-        Filler { rules: self.rules, index: self.index, lower, pace }.fill(one, two, bytes)
+        let (one, two) = (self.moves(fewer, poller)?, self.moves(stones - fewer, poller)?);
+        Filler { rules: self.rules, index: self.index, lower, poller }.fill(one, two, bytes)
     }
 }
 

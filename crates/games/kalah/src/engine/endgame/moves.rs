@@ -3,7 +3,7 @@
 //! Where a move leaves the mover's row hardly depends on the other one. So it is worked out once,
 //! as a pair of ranks, and then applied to every row that the waiter can have.
 
-use plyforge_search::endgame::{Halt, Pace};
+use plyforge_search::endgame::{BuildError, StopPoller};
 
 use super::index::{Index, SmallRow};
 use crate::rules::{Capture, Row, Rows, Rules, Sowing};
@@ -46,11 +46,15 @@ pub fn widen(row: &SmallRow) -> Row {
 }
 
 impl Moves {
-    pub fn new(rules: Rules, stones: usize, pace: &mut Pace<'_>) -> Result<Self, Halt> {
+    pub fn new(
+        rules: Rules,
+        stones: usize,
+        poller: &mut StopPoller<'_>,
+    ) -> Result<Self, BuildError> {
         let index = Index::of(rules.pits);
         let mut moves = Self { stones, ..Self::default() };
         for (row, rank) in index.each_row(stones).zip(0..) {
-            pace.spend(ROW_WORK)?;
+            poller.spend(ROW_WORK)?;
             moves.rows.push(row);
             for pit in (0..rules.pits).filter(|&pit| row[usize::from(pit)] > 0) {
                 moves.add(rules, index, &row, rank, pit);

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use plyforge_search::endgame::{Halt, Pace};
+use plyforge_search::endgame::{BuildError, StopPoller};
 
 /// The side of the squares that are done at a time, so that each cache line is used up.
 const TILE: usize = 64;
@@ -12,14 +12,14 @@ pub fn transpose(
     source: &[u8],
     width: usize,
     target: &mut [u8],
-    pace: &mut Pace<'_>,
-) -> Result<(), Halt> {
+    poller: &mut StopPoller<'_>,
+) -> Result<(), BuildError> {
     let height = source.len() / width;
     let (whole_width, whole_height) = (width / 8 * 8, height / 8 * 8);
     for top in (0..height).step_by(TILE) {
         let bottom = height.min(top + TILE);
         for left in (0..width).step_by(TILE) {
-            pace.spend(TILE * TILE)?;
+            poller.spend(TILE * TILE)?;
             let right = width.min(left + TILE);
             for x in (left..right.min(whole_width)).step_by(8) {
                 for y in (top..bottom.min(whole_height)).step_by(8) {

@@ -6,7 +6,7 @@
 
 use std::array::from_fn;
 
-use plyforge_search::sealed::{Format, Unusable};
+use plyforge_search::framing::{BinaryFormat, FormatError};
 
 use super::largest_prey;
 use crate::rules::{Capture, Kalah, MAX_PITS, Rules, Sowing};
@@ -23,7 +23,7 @@ pub const STONE_INPUT: f32 = 0.125;
 /// No weight is larger than this, so that no sum of them overflows.
 pub const MAX_WEIGHT: f32 = 3.9;
 
-const FORMAT: Format = Format { kind: *b"KALAHNET", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"KALAHNET", version: 1 };
 /// Stored weights are whole multiples of one part in this.
 const STORED_SCALE: f32 = 1024.0;
 /// The most pits a side of the narrow networks and of the wide ones.
@@ -47,14 +47,14 @@ impl Networks {
     /// The form in which they are embedded.
     pub fn to_bytes(&self) -> Vec<u8> {
         let stored = |weight: &f32| ((weight * STORED_SCALE).round() as i16).to_le_bytes();
-        FORMAT.seal(&self.0.iter().flatten().flat_map(stored).collect::<Vec<_>>())
+        FORMAT.encode(&self.0.iter().flatten().flat_map(stored).collect::<Vec<_>>())
     }
 
     /// Reads what [`Networks::to_bytes`] wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Unusable> {
-        let bytes = FORMAT.open(bytes)?;
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let bytes = FORMAT.decode(bytes)?;
         if bytes.len() != Self::LEN * HIDDEN * size_of::<i16>() {
-            return Err(Unusable::Length);
+            return Err(FormatError::Length);
         }
         let weight = |pair| f32::from(i16::from_le_bytes(pair)) / STORED_SCALE;
         let lines = bytes.as_chunks().0.as_chunks::<HIDDEN>().0;

@@ -1,6 +1,6 @@
 //! What the solver asks of a way to hold the pits, and the way that fits every game.
 
-use plyforge_search::table::Key;
+use plyforge_search::tt::TtKey;
 
 use crate::engine::endgame::{Index, Ranked};
 use crate::engine::eval::{Evaluator, Outlook};
@@ -40,7 +40,7 @@ pub trait Layout: Sync {
     fn ranks(&self, index: &Index, pits: &Self::Pits) -> [Ranked; 2];
 
     /// The key in the hash table.
-    fn key(&self, pits: &Self::Pits) -> Key;
+    fn key(&self, pits: &Self::Pits) -> TtKey;
 
     /// The evaluation of an unfinished position.
     fn outlook(&self, pits: &Self::Pits) -> Outlook;
@@ -136,9 +136,9 @@ impl Layout for Wide {
     }
 
     #[inline(always)]
-    fn key(&self, rows: &Rows) -> Key {
+    fn key(&self, rows: &Rows) -> TtKey {
         let [own, other] = rows.hashes();
-        Key::of_pair(own, other)
+        TtKey::from_pair(own, other)
     }
 
     #[inline(always)]

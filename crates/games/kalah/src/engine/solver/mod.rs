@@ -10,8 +10,8 @@ mod ordering;
 mod packed;
 mod survey;
 
-use plyforge_search::solve::{Answer, Solver, Test, Worker};
-use plyforge_search::{Bounds, Score, Stopped};
+use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
+use plyforge_search::{Bounds, Score, SearchContext, Stopped};
 
 use crate::rules::{Capture, Kalah, Rows};
 use layout::{Layout, Wide};
@@ -33,7 +33,12 @@ trait AnyLayout: Sync {
     fn guess(&self, rows: &Rows) -> i32;
 
     /// Tests whether the mover's share is at least `need`.
-    fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped>;
+    fn test(
+        &self,
+        rows: &Rows,
+        need: i32,
+        context: &mut SearchContext<'_>,
+    ) -> Result<TestResult<u8>, Stopped>;
 }
 
 impl<L: Layout> AnyLayout for L {
@@ -41,8 +46,13 @@ impl<L: Layout> AnyLayout for L {
         self.outlook(&self.load(rows)).prospects
     }
 
-    fn test(&self, rows: &Rows, need: i32, worker: &mut Worker<'_>) -> Result<Answer<u8>, Stopped> {
-        negamax::test(self, rows, need, worker)
+    fn test(
+        &self,
+        rows: &Rows,
+        need: i32,
+        context: &mut SearchContext<'_>,
+    ) -> Result<TestResult<u8>, Stopped> {
+        negamax::test(self, rows, need, context)
     }
 }
 
@@ -81,7 +91,7 @@ impl Solver for KalahSolver {
 
     /// MTD(f). A test costs more the nearer it is to the value, and leaves much of the next one's
     /// proof in the table, so it pays to walk from a guess a step at a time.
-    fn next_threshold(&self, position: &Kalah, known: Bounds, _: &[Test]) -> i32 {
+    fn next_threshold(&self, position: &Kalah, known: Bounds, _: &[ThresholdTest]) -> i32 {
         let guess = position.lead() + self.0.guess(&position.rows) / Score::PER_UNIT;
         let is_long = position.rows.stones() > reach(position) + LONG_SOLVE_STONES;
         let mut scouts = SCOUTING.into_iter().flat_map(|far| [guess - far, guess + far]);
@@ -93,12 +103,12 @@ impl Solver for KalahSolver {
         &self,
         position: &Kalah,
         threshold: i32,
-        worker: &mut Worker<'_>,
-    ) -> Result<Answer<u8>, Stopped> {
+        context: &mut SearchContext<'_>,
+    ) -> Result<TestResult<u8>, Stopped> {
         let need = (threshold - margin(position, 0) + 1).div_euclid(2);
-        Ok(match self.0.test(&position.rows, need, worker)? {
-            Answer::AtLeast(share, pit) => Answer::AtLeast(margin(position, share), pit),
-            Answer::AtMost(share) => Answer::AtMost(margin(position, share)),
+        Ok(match self.0.test(&position.rows, need, context)? {
+            TestResult::AtLeast(share, pit) => TestResult::AtLeast(margin(position, share), pit),
+            TestResult::AtMost(share) => TestResult::AtMost(margin(position, share)),
         })
     }
 }

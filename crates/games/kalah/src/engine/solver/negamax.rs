@@ -4,9 +4,10 @@
 
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
-use plyforge_search::solve::{Answer, Known, Worker};
-use plyforge_search::table::Key;
-use plyforge_search::{Bounds, Stopped};
+use plyforge_search::solve::TestResult;
+use plyforge_search::tt::BoundsEntry;
+use plyforge_search::tt::TtKey;
+use plyforge_search::{Bounds, SearchContext, Stopped};
 
 use super::layout::Layout;
 use super::ordering::Queue;
@@ -21,25 +22,25 @@ pub fn test<L: Layout>(
     layout: &L,
     rows: &Rows,
     need: i32,
-    worker: &mut Worker<'_>,
-) -> Result<Answer<u8>, Stopped> {
+    context: &mut SearchContext<'_>,
+) -> Result<TestResult<u8>, Stopped> {
     let pits = layout.load(rows);
     if need <= 0 {
-        return Ok(Answer::AtLeast(0, layout.playable(&pits).ilog2() as u8));
+        return Ok(TestResult::AtLeast(0, layout.playable(&pits).ilog2() as u8));
     }
     let stones = rows.stones().into();
     let question = Question { pits, stones, need };
-    let mut search = Negamax { layout, survey: Survey::new(layout), worker, path: Vec::new() };
+    let mut search = Negamax { layout, survey: Survey::new(layout), context, path: Vec::new() };
     let Found { share, pit } =
         dispatch!(isa => isa.enter(#[inline(always)] || search.run(question)))?;
-    Ok(if share >= need { Answer::AtLeast(share, pit) } else { Answer::AtMost(share) })
+    Ok(if share >= need { TestResult::AtLeast(share, pit) } else { TestResult::AtMost(share) })
 }
 
 /// A position on the path.
 struct Node<P> {
     question: Question<P>,
-    key: Key,
-    known: Known,
+    key: TtKey,
+    known: BoundsEntry,
     nodes_before: u64,
     best: Found,
     queue: Queue,
@@ -70,7 +71,7 @@ impl<P> Node<P> {
 struct Negamax<'a, 'w, L: Layout> {
     layout: &'a L,
     survey: Survey<'a, L>,
-    worker: &'a mut Worker<'w>,
+    context: &'a mut SearchContext<'w>,
     path: Vec<Node<L::Pits>>,
 }
 
@@ -86,15 +87,15 @@ impl<L: Layout> Negamax<'_, '_, L> {
                 if let Some(found) = found {
                     node.learn(found.share);
                 }
-                if let Some(next) = next_question(self.layout, self.worker, node) {
+                if let Some(next) = next_question(self.layout, self.context, node) {
                     break next;
                 }
                 if node.is_shared {
-                    self.worker.leave(node.key);
+                    self.context.leave(node.key);
                 }
-                let nodes = self.worker.meter.nodes() - node.nodes_before;
+                let nodes = self.context.counter.nodes() - node.nodes_before;
                 let known = node.best.added_to(node.known, node.question.need);
-                self.worker.put(node.key, known, nodes);
+                self.context.store_bounds(node.key, known, nodes);
                 found = Some(node.best);
                 self.path.pop();
             };
@@ -104,25 +105,26 @@ impl<L: Layout> Negamax<'_, '_, L> {
     /// Answers a question that needs no search of the moves, or else puts it on the path.
     #[inline(always)]
     fn open(&mut self, question: Question<L::Pits>) -> Result<Option<Found>, Stopped> {
-        let nodes_before = self.worker.meter.nodes();
-        self.worker.meter.tick()?;
+        let nodes_before = self.context.counter.nodes();
+        self.context.counter.tick()?;
         let key = self.layout.key(&question.pits);
-        let unknown = Known { bounds: Bounds { lower: 0, upper: question.stones }, hint: NO_PIT };
-        let known = self.worker.get(key).unwrap_or(unknown);
+        let unknown =
+            BoundsEntry { bounds: Bounds { lower: 0, upper: question.stones }, tt_move: NO_PIT };
+        let known = self.context.probe_bounds(key).unwrap_or(unknown);
         if known.bounds.lower >= question.need {
-            return Ok(Some(Found { share: known.bounds.lower, pit: known.hint }));
+            return Ok(Some(Found { share: known.bounds.lower, pit: known.tt_move }));
         } else if known.bounds.upper < question.need {
             return Ok(Some(Found { share: known.bounds.upper, pit: NO_PIT }));
         }
 
-        let (best, queue) = self.survey.run(self.worker, &question);
+        let (best, queue) = self.survey.run(self.context, &question);
         let Some(first) = queue.peek() else {
-            self.worker.put(key, best.added_to(known, question.need), 1);
+            self.context.store_bounds(key, best.added_to(known, question.need), 1);
             return Ok(Some(best));
         };
-        let is_shared = self.worker.has_company() && question.race() >= MIN_SHARED_RACE;
+        let is_shared = self.context.is_parallel() && question.race() >= MIN_SHARED_RACE;
         if is_shared {
-            self.worker.enter(key);
+            self.context.enter(key);
         }
         self.path.push(Node {
             question,
@@ -144,13 +146,13 @@ impl<L: Layout> Negamax<'_, '_, L> {
 #[inline(always)]
 fn next_question<L: Layout>(
     layout: &L,
-    worker: &Worker<'_>,
+    context: &SearchContext<'_>,
     node: &mut Node<L::Pits>,
 ) -> Option<Question<L::Pits>> {
     loop {
         let pit = node.queue.pop()?;
         let step = layout.play(&node.question.pits, pit.into());
-        if node.deferrable >> pit & 1 != 0 && worker.is_busy(layout.key(&step.pits)) {
+        if node.deferrable >> pit & 1 != 0 && context.is_busy(layout.key(&step.pits)) {
             node.deferrable ^= 1 << pit;
             node.queue.push(pit);
         } else {

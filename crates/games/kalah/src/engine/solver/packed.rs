@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use plyforge_game::hash::mix;
-use plyforge_search::table::Key;
+use plyforge_search::tt::TtKey;
 
 use super::layout::{Layout, Step};
 use crate::engine::endgame::{Index, Ranked};
@@ -249,11 +249,11 @@ impl<const PITS: usize> Layout for Packed<PITS> {
     }
 
     #[inline(always)]
-    fn key(&self, &[own, other]: &[u64; 2]) -> Key {
-        // As with `Key::of_pair`, two positions in one bucket are confused with a chance of 2⁻⁶⁴.
+    fn key(&self, &[own, other]: &[u64; 2]) -> TtKey {
+        // As with `TtKey::from_pair`, two positions in one bucket are confused with a chance of 2⁻⁶⁴.
         let product = u128::from(own ^ SCRAMBLERS[0]) * u128::from(SCRAMBLERS[1]);
         let check = (product >> 64) as u64 ^ product as u64 ^ other;
-        Key::of_parts((check ^ own).wrapping_mul(SCRAMBLERS[0]), check)
+        TtKey::from_parts((check ^ own).wrapping_mul(SCRAMBLERS[0]), check)
     }
 
     #[inline(always)]

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use plyforge_search::solve::{Known, Worker};
-use plyforge_search::table::Key;
-use plyforge_search::{Bounds, prefetch};
+use plyforge_search::tt::BoundsEntry;
+use plyforge_search::tt::TtKey;
+use plyforge_search::{Bounds, SearchContext, prefetch};
 
 use super::layout::{Layout, Step, bits};
 use super::ordering::{self, Queue};
@@ -65,9 +65,9 @@ pub struct Found {
 impl Found {
     /// All that is known once this has answered a `need` that `known` left open.
     #[inline(always)]
-    pub fn added_to(self, mut known: Known, need: i32) -> Known {
+    pub fn added_to(self, mut known: BoundsEntry, need: i32) -> BoundsEntry {
         if self.share >= need {
-            (known.bounds.lower, known.hint) = (self.share, self.pit);
+            (known.bounds.lower, known.tt_move) = (self.share, self.pit);
         } else {
             known.bounds.upper = self.share;
         }
@@ -81,7 +81,7 @@ pub struct Survey<'a, L: Layout> {
     index: &'a Index,
     /// By pit. They are kept here only so as not to be cleared for each position.
     steps: [Step<L::Pits>; MAX_PITS],
-    keys: [Key; MAX_PITS],
+    keys: [TtKey; MAX_PITS],
     entries: [&'a u8; MAX_PITS],
     ranks: [i32; MAX_PITS],
 }
@@ -92,7 +92,7 @@ impl<'a, L: Layout> Survey<'a, L> {
             layout,
             index: Index::of(layout.width() as u8),
             steps: Default::default(),
-            keys: [Key::of_parts(0, 0); MAX_PITS],
+            keys: [TtKey::from_parts(0, 0); MAX_PITS],
             entries: [&0; MAX_PITS],
             ranks: [0; MAX_PITS],
         }
@@ -103,11 +103,11 @@ impl<'a, L: Layout> Survey<'a, L> {
     #[inline(always)]
     pub fn run<'w: 'a>(
         &mut self,
-        worker: &Worker<'w>,
+        context: &SearchContext<'w>,
         question: &Question<L::Pits>,
     ) -> (Found, Queue) {
         let mut sieve = Sieve { need: question.need, ceiling: 0, open: 0 };
-        match self.sift(worker, question, &mut sieve) {
+        match self.sift(context, question, &mut sieve) {
             Break(enough) => (enough, Queue::default()),
             Continue(()) => (
                 Found { share: sieve.ceiling, pit: NO_PIT },
@@ -120,7 +120,7 @@ impl<'a, L: Layout> Survey<'a, L> {
     #[inline(always)]
     fn sift<'w: 'a>(
         &mut self,
-        worker: &Worker<'w>,
+        context: &SearchContext<'w>,
         question: &Question<L::Pits>,
         sieve: &mut Sieve,
     ) -> ControlFlow<Found> {
@@ -134,7 +134,7 @@ impl<'a, L: Layout> Survey<'a, L> {
                 None => Bounds { lower: layout.sure_stones(&step.pits), upper: left },
             };
             sieve.pass(pit, question.share_of(&step, next))?;
-            tabled |= u32::from((left as usize) < worker.layers.len()) << pit;
+            tabled |= u32::from((left as usize) < context.layers.len()) << pit;
             self.steps[pit] = step;
         }
 
@@ -142,12 +142,12 @@ impl<'a, L: Layout> Survey<'a, L> {
         tabled &= sieve.open;
         for pit in bits(tabled) {
             let [mover, waiter] = layout.ranks(self.index, &self.steps[pit].pits);
-            self.entries[pit] = self.index.entry(worker.layers, mover, waiter);
+            self.entries[pit] = self.index.entry(context.layers, mover, waiter);
             prefetch(self.entries[pit]);
         }
         for pit in bits(sieve.open ^ tabled) {
             self.keys[pit] = layout.key(&self.steps[pit].pits);
-            worker.prefetch(self.keys[pit]);
+            context.prefetch(self.keys[pit]);
         }
         for pit in bits(tabled) {
             let next = Bounds::exactly((*self.entries[pit]).into());
@@ -164,7 +164,7 @@ impl<'a, L: Layout> Survey<'a, L> {
             self.ranks[pit] = ordering::rank(layout, question, pit, step, outlook);
         }
         for pit in bits(sieve.open) {
-            if let Some(known) = worker.get(self.keys[pit]) {
+            if let Some(known) = context.probe_bounds(self.keys[pit]) {
                 sieve.pass(pit, question.share_of(&self.steps[pit], known.bounds))?;
             }
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
-use plyforge_search::sealed::{Format, Unusable};
+use plyforge_search::framing::{BinaryFormat, FormatError};
 
 use super::pattern::{Pattern, Patterns};
 
@@ -32,7 +32,7 @@ pub const TOTAL_SCALE: f32 = 1.0 / (8.0 * ONE);
 /// The score that multiplies the odds of winning by e.
 pub const ODDS_SCALE: f32 = 300.0;
 
-const FORMAT: Format = Format { kind: *b"PLYLINES", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYLINES", version: 1 };
 
 /// Three facts about a position that its stones do not show, each a number below [`FACTS`].
 pub type Context = [u8; 3];
@@ -158,10 +158,10 @@ impl Network {
     }
 
     /// Reads what [`Network::to_bytes`] wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Unusable> {
-        let (rows, numbers) = (FORMAT.open(bytes)?.split_at_checked(Pattern::CLASSES * CHANNELS))
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        let (rows, numbers) = (FORMAT.decode(bytes)?.split_at_checked(Pattern::CLASSES * CHANNELS))
             .filter(|(_, numbers)| numbers.len() == size_of::<Head>())
-            .ok_or(Unusable::Length)?;
+            .ok_or(FormatError::Length)?;
         let mut head = bytemuck::zeroed_box::<Head>();
         let weights: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *head));
         for (weight, &bytes) in weights.iter_mut().zip(numbers.as_chunks().0) {
@@ -179,7 +179,7 @@ impl Network {
         }
         let weights: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&*self.head));
         bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
-        FORMAT.seal(&bytes)
+        FORMAT.encode(&bytes)
     }
 
     /// Starts loading the row of one line.

@@ -2,8 +2,8 @@
 
 use plyforge_game::view::Cell;
 use plyforge_game::{Outcome, Player};
-use plyforge_search::search::Proof;
-use plyforge_search::{Meter, Stopped};
+use plyforge_search::tree::Proof;
+use plyforge_search::{NodeCounter, Stopped};
 
 use crate::engine::point::Point;
 use crate::engine::tactics::Tactics;
@@ -20,7 +20,7 @@ type Win = (u32, Vec<Cell>);
 /// One search. Every defence is tried, so a win that it finds is proven.
 pub struct Brief<'s, 'a, T> {
     pub tree: &'s mut ThreatTree<T>,
-    pub meter: &'s mut Meter<'a>,
+    pub counter: &'s mut NodeCounter<'a>,
     /// The last defence that held. Most attacks fail to the same one.
     pub held: Option<Point>,
 }
@@ -70,7 +70,7 @@ impl<T: Tactics> Brief<'_, '_, T> {
         point: Point,
         then: impl FnOnce(&mut Self) -> Result<Option<Win>, Stopped>,
     ) -> Result<Option<Win>, Stopped> {
-        self.meter.tick()?;
+        self.counter.tick()?;
         let undo = self.tree.board.make(point);
         let win = then(self);
         self.tree.board.undo(point, undo);

@@ -12,7 +12,7 @@ use crate::engine::tactics::Tactics;
 /// How many checks may be tried to find a win by fours again.
 const LINE_CHECKS: u32 = 400;
 
-impl<T: Tactics> Prover<'_, '_, '_, T> {
+impl<T: Tactics> Prover<'_, '_, T> {
     /// Appends the longest defence to a win in `plies`, as far as the table still shows it.
     pub(super) fn read_line(&mut self, plies: u32, line: &mut Vec<Cell>) {
         if self.tree.board.outcome().is_some() {

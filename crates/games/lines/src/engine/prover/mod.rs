@@ -12,7 +12,9 @@ mod line;
 use plyforge_game::hash::mix;
 use plyforge_game::view::Cell;
 use plyforge_game::{Outcome, Player};
-use plyforge_search::search::{Attempt, Coverage, Proof};
+use plyforge_search::SearchContext;
+use plyforge_search::tree::{Coverage, Proof};
+use plyforge_search::tt::{TtData, TtKey};
 
 use crate::engine::eval::BIT;
 use crate::engine::point::Point;
@@ -74,15 +76,15 @@ impl Path {
     }
 }
 
-/// One attempt.
-pub struct Prover<'p, 'a, 'b, T> {
+/// One context.
+pub struct Prover<'p, 'a, T> {
     pub tree: &'p mut ThreatTree<T>,
     pub notebook: &'p mut Notebook,
-    pub attempt: &'p mut Attempt<'a, 'b>,
+    pub context: &'p mut SearchContext<'a>,
     pub winner: Player,
 }
 
-impl<T: Tactics> Prover<'_, '_, '_, T> {
+impl<T: Tactics> Prover<'_, '_, T> {
     pub fn prove(&mut self) -> Option<Proof<Cell>> {
         self.notebook.wins.resize(REMEMBERED, None);
         let path = Path { plan: self.tree.board.key(), ..Path::default() };
@@ -97,13 +99,17 @@ impl<T: Tactics> Prover<'_, '_, '_, T> {
         self.tree.board.mover() == self.winner
     }
 
-    fn hash(&self, key: u64) -> u64 {
-        key ^ mix(!u64::from(self.winner.number()))
+    fn hash(&self, key: u64) -> TtKey {
+        TtKey::from_hash(key ^ mix(!u64::from(self.winner.number())))
+    }
+
+    fn probe(&self, key: TtKey) -> Option<Status> {
+        self.context.probe(key).map(|data| Status::unpack(data.payload as u32))
     }
 
     fn known_after(&mut self, point: Point) -> Option<Status> {
         let key = self.tree.board.key_after(point);
-        self.attempt.get(self.hash(key)).map(Status::unpack)
+        self.probe(self.hash(key))
     }
 
     /// Works on the position until it is proven, its cost reaches `limit`, or the nodes run out.
@@ -114,15 +120,16 @@ impl<T: Tactics> Prover<'_, '_, '_, T> {
         if path.ply >= MAX_PLY {
             return Status::Open(HOPELESS);
         }
-        let (hash, nodes) = (self.hash(self.tree.board.key()), self.attempt.meter.nodes());
+        let (hash, nodes) = (self.hash(self.tree.board.key()), self.context.counter.nodes());
         let first = self.notebook.edges.len();
-        let status = match self.attempt.get(hash).map(Status::unpack) {
+        let status = match self.probe(hash) {
             Some(won @ Status::Won(_)) if path.ply > 0 => return won,
             known if self.is_winner_to_move() => self.attack(known.is_none(), limit, path),
             _ => self.defend(limit, path),
         };
         self.notebook.edges.truncate(first);
-        self.attempt.put(hash, status.pack(), self.attempt.meter.nodes() - nodes);
+        let cost = self.context.counter.nodes() - nodes;
+        self.context.store(hash, TtData::from_nodes(status.pack().into(), cost));
         status
     }
 
@@ -138,7 +145,7 @@ impl<T: Tactics> Prover<'_, '_, '_, T> {
 
     /// Visits the position after an edge's move, unless the nodes have run out.
     fn follow(&mut self, at: usize, limit: u32, mut path: Path) -> Option<()> {
-        self.attempt.meter.tick().ok()?;
+        self.context.counter.tick().ok()?;
         let (point, board) = (self.notebook.edges[at].point, &mut self.tree.board);
         let stone = stone_key(board.field().cell(point), board.mover());
         match board.mover() == self.winner {

@@ -1,7 +1,7 @@
 //! What one thread's search keeps besides the hash table.
 
 use plyforge_game::Player;
-use plyforge_search::search::adjust_history;
+use plyforge_search::tree::adjust_history;
 
 use super::MAX_PLY;
 use crate::engine::eval::{BIT, Rated, certainty};

@@ -1,7 +1,8 @@
 //! The moves of one position: which are searched, in what order, and how deep.
 
-use plyforge_search::Stopped;
-use plyforge_search::search::{Coverage, Found};
+use plyforge_search::tree::Coverage;
+use plyforge_search::tt::TtKey;
+use plyforge_search::{SearchResult, Stopped};
 
 use super::memory::{Choice, MAX_BONUS};
 use super::{PLY, Search, Task};
@@ -42,14 +43,14 @@ struct List {
     waiting: usize,
 }
 
-impl<T: Tactics> Search<'_, '_, '_, T> {
+impl<T: Tactics> Search<'_, '_, T> {
     /// Also gives a move that beat alpha. Unless in check, the position was the last one estimated.
     pub(super) fn search_moves(
         &mut self,
         task: Task,
         shortfall: i32,
         hint: Option<u16>,
-    ) -> Result<(Found, Option<Point>), Stopped> {
+    ) -> Result<(SearchResult, Option<Point>), Stopped> {
         let list = self.list(task, shortfall, hint);
         let searched = self.search_list(list, task);
         self.tree.memory.stack.truncate(list.first);
@@ -135,7 +136,8 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
     /// Moves those from `at` that other threads are inside to the end of the likely moves, once each.
     fn put_off_busy(&mut self, list: &mut List, at: usize) {
         let (board, rest) = (&mut self.tree.board, &mut self.tree.memory.stack[at..]);
-        let mut is_busy = |it: &Choice| self.attempt.is_busy(board.key_after(it.point));
+        let mut is_busy =
+            |it: &Choice| self.context.is_busy(TtKey::from_hash(board.key_after(it.point)));
         while rest.first().is_some_and(&mut is_busy) {
             let likely = rest.iter().take_while(|it| it.surprise <= list.limit).count();
             if likely <= list.waiting {
@@ -150,11 +152,11 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
         &mut self,
         mut list: List,
         task: Task,
-    ) -> Result<(Found, Option<Point>), Stopped> {
+    ) -> Result<(SearchResult, Option<Point>), Stopped> {
         let (ply, mut window) = (task.ply, task.window);
         let is_alone = list.is_forced && self.tree.memory.stack.len() == list.first + 1;
         let depth = if is_alone { task.depth } else { task.depth - PLY };
-        let (mut result, mut best) = (Found::NOTHING, None);
+        let (mut result, mut best) = (SearchResult::NOTHING, None);
         for at in list.first.. {
             let is_lost = result.score.counts_as_loss();
             if at == self.tree.memory.stack.len() && is_lost && list.has_reserve {
@@ -200,6 +202,6 @@ impl<T: Tactics> Search<'_, '_, '_, T> {
 pub(super) fn reduction(choice: Choice, task: Task) -> i32 {
     let doublings = (task.depth.max(0) / PLY + 1).ilog2() as i32;
     let of_bit = REDUCTION_OF_BIT[0] + REDUCTION_OF_BIT[1] * doublings;
-    let relief = if task.window.is_open() { LINE_RELIEF } else { 0 };
+    let relief = if task.window.is_pv() { LINE_RELIEF } else { 0 };
     (choice.surprise - FREE_SURPRISE) * of_bit / BIT - relief
 }

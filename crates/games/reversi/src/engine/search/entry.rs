@@ -1,8 +1,8 @@
 //! What the midgame search keeps in the hash table.
 
-use plyforge_search::Bounds;
-use plyforge_search::solve::{Known, Worker};
-use plyforge_search::table::{Key, Stored};
+use plyforge_search::tt::BoundsEntry;
+use plyforge_search::tt::{TtData, TtKey};
+use plyforge_search::{Bounds, SearchContext};
 
 use super::lookahead::INFINITE;
 use crate::rules::Move;
@@ -20,8 +20,8 @@ pub struct Entry {
 
 /// Differs from the solver's key of any position, whose two words share no square.
 #[inline(always)]
-pub fn key_of(discs: Discs) -> Key {
-    Key::of_pair(discs.own | discs.enemy, discs.enemy)
+pub fn key_of(discs: Discs) -> TtKey {
+    TtKey::from_pair(discs.own | discs.enemy, discs.enemy)
 }
 
 impl Entry {
@@ -29,18 +29,19 @@ impl Entry {
         Self { lower: -INFINITE, upper: INFINITE, depth: 0, hint: Move::PASS.code() };
 
     #[inline(always)]
-    pub fn load(worker: &Worker<'_>, key: Key) -> Self {
-        worker.load(key).map_or(Self::UNKNOWN, |Stored { payload, weight }| {
-            let Known { bounds: Bounds { lower, upper }, hint } = Known::unpack(payload);
+    pub fn load(context: &SearchContext<'_>, key: TtKey) -> Self {
+        context.probe(key).map_or(Self::UNKNOWN, |TtData { payload, weight }| {
+            let BoundsEntry { bounds: Bounds { lower, upper }, tt_move: hint } =
+                BoundsEntry::unpack(payload);
             Self { lower, upper, depth: weight.into(), hint }
         })
     }
 
     #[inline(always)]
-    pub fn store(self, worker: &Worker<'_>, key: Key) {
+    pub fn store(self, context: &SearchContext<'_>, key: TtKey) {
         let bounds = Bounds { lower: self.lower, upper: self.upper };
-        let payload = Known { bounds, hint: self.hint }.pack();
-        worker.store(key, Stored { payload, weight: self.depth as u8 });
+        let payload = BoundsEntry { bounds, tt_move: self.hint }.pack();
+        context.store(key, TtData { payload, weight: self.depth as u8 });
     }
 
     /// The answer to whether the value at `depth` reaches `beta`, if the entry gives it.

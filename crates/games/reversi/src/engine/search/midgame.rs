@@ -1,7 +1,6 @@
 //! Principal variation search with Multi-ProbCut. Values are the mover's, in hundredths of a disc.
 
-use plyforge_search::solve::Worker;
-use plyforge_search::{Score, Stopped};
+use plyforge_search::{Score, SearchContext, Stopped};
 
 use super::entry::{Entry, key_of};
 use super::lookahead::{INFINITE, Lookahead};
@@ -45,7 +44,7 @@ impl Window {
     }
 
     #[inline(always)]
-    const fn is_open(self) -> bool {
+    const fn is_pv(self) -> bool {
         self.alpha + 1 < self.beta
     }
 }
@@ -62,15 +61,15 @@ struct Task {
 /// One thread's search.
 pub struct Midgame<'a, 'w, I> {
     isa: I,
-    pub worker: &'a mut Worker<'w>,
+    pub context: &'a mut SearchContext<'w>,
     pub margins: &'a Margins,
     leaves: Lookahead<'a, I>,
 }
 
 impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
-    pub fn new(isa: I, worker: &'a mut Worker<'w>, knowledge: &'a Knowledge) -> Self {
+    pub fn new(isa: I, context: &'a mut SearchContext<'w>, knowledge: &'a Knowledge) -> Self {
         let leaves = Lookahead::wary(isa, &knowledge.network);
-        Self { isa, worker, margins: &knowledge.margins, leaves }
+        Self { isa, context, margins: &knowledge.margins, leaves }
     }
 
     /// The value of any position without a search.
@@ -125,7 +124,7 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
     #[inline(always)]
     fn visit(&mut self, node: &Node, task: Task) -> Result<i32, Stopped> {
         let Task { glance, depth, window } = task;
-        self.worker.meter.tick()?;
+        self.context.counter.tick()?;
         if node.moves == 0 {
             return match node.passed(self.isa) {
                 Node { moves: 0, .. } => Ok(node.discs.final_margin() * Score::PER_UNIT),
@@ -139,9 +138,9 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
             return Ok(value);
         }
         let key = key_of(node.discs);
-        let mut known = Entry::load(self.worker, key);
+        let mut known = Entry::load(self.context, key);
         // An open window searches on, so that its line is whole.
-        if !window.is_open() {
+        if !window.is_pv() {
             if let Some(value) = known.cutoff(depth, window.beta) {
                 return Ok(value);
             } else if depth >= LEAST_PROBED_DEPTH {
@@ -151,17 +150,17 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
                 {
                     return Ok(value);
                 }
-                known = Entry::load(self.worker, key);
+                known = Entry::load(self.context, key);
             }
         }
 
-        let is_shared = depth >= SHARED_DEPTH && self.worker.has_company();
+        let is_shared = depth >= SHARED_DEPTH && self.context.is_parallel();
         if is_shared {
-            self.worker.enter(key);
+            self.context.enter(key);
         }
         let (value, square) = self.try_moves(node, depth, window, known.hint, is_shared)?;
         if is_shared {
-            self.worker.leave(key);
+            self.context.leave(key);
         }
         if depth >= known.depth {
             let old = if depth == known.depth { known } else { Entry::UNKNOWN };
@@ -172,15 +171,15 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
                 depth,
                 hint: if is_lower { square } else { known.hint },
             };
-            entry.store(self.worker, key);
+            entry.store(self.context, key);
         }
         Ok(value)
     }
 
-    /// Hands the count of the leaves seen to the meter.
+    /// Hands the count of the leaves seen to the counter.
     #[inline(always)]
     fn count_leaves(&mut self) {
-        self.worker.meter.add(std::mem::take(&mut self.leaves.nodes));
+        self.context.counter.add(std::mem::take(&mut self.leaves.nodes));
     }
 
     /// ProbCut: a bound on one side of `beta`, if a search at `depth` clears it by `margin`.
@@ -239,7 +238,7 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
             if is_shared
                 && tried > 0
                 && child.may_wait()
-                && self.worker.is_busy(key_of(child.discs))
+                && self.context.is_busy(key_of(child.discs))
             {
                 child.wait();
                 continue;
@@ -270,17 +269,17 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
             let mut child = self.leaves.child(node, square);
             child.cost += REPLY_COST * count(child.moves);
             if depth > 2 {
-                self.worker.prefetch(key_of(child.discs));
+                self.context.prefetch(key_of(child.discs));
             }
             children.push(child);
         }
         self.count_leaves();
-        if depth < LOOKUP_DEPTH || window.is_open() {
+        if depth < LOOKUP_DEPTH || window.is_pv() {
             return;
         }
         for place in children.places() {
             let child = children.at(place);
-            let known = Entry::load(self.worker, key_of(child.discs));
+            let known = Entry::load(self.context, key_of(child.discs));
             if -known.upper >= window.beta && known.depth >= depth - 1 {
                 *best = (-known.upper, child.square);
                 return;
@@ -312,7 +311,7 @@ impl<'a, 'w, I: Kernels> Midgame<'a, 'w, I> {
                 return Ok(value);
             }
         }
-        if tried > 0 && window.is_open() {
+        if tried > 0 && window.is_pv() {
             let value = -self.search(&next, glance, depth, test)?;
             if value <= window.alpha || value >= window.beta {
                 return Ok(value);
@@ -333,15 +332,15 @@ mod tests {
     #[test]
     fn a_glance_counts_as_one_node() {
         let discs = Discs { own: 1 << 28 | 1 << 35, enemy: 1 << 27 | 1 << 36 };
-        let glance = |worker: &mut Worker<'_>| {
+        let glance = |context: &mut SearchContext<'_>| {
             dispatch!(isa => {
-                let mut midgame = Midgame::new(isa, worker, Knowledge::embedded());
+                let mut midgame = Midgame::new(isa, context, Knowledge::embedded());
                 midgame.glance(&Node::new(isa, discs, isa.moves(discs)));
                 midgame.count_leaves();
             });
-            worker.meter.nodes()
+            context.counter.nodes()
         };
         let engine = Engine::new(1 << 20, 1).unwrap();
-        assert_eq!(engine.lend(&Request::new(Goal::BestMove), |crew| crew.alone(glance)), 1);
+        assert_eq!(engine.with_task(&Request::new(Goal::BestMove), |task| task.alone(glance)), 1);
     }
 }

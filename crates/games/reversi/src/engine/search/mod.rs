@@ -9,17 +9,42 @@ mod probcut;
 mod root;
 
 use plyforge_game::{Game, Player};
-use plyforge_search::Score;
-use plyforge_search::search::{Candidate, Coverage, Tree};
+use plyforge_search::tree::{Candidate, Coverage, IterativeDeepening, Pvs, Tree};
+use plyforge_search::{Analysis, Score, Search, SearchOutcome, SearchTask};
 
 use crate::engine::eval::Knowledge;
-use crate::rules::bitboard::Squares;
+use crate::engine::solver::{EMPTIES_IN_REACH, ReversiSolver};
+use crate::rules::bitboard::{Squares, count};
 use crate::rules::{Move, Reversi};
 pub use children::{Child, Children, MAX_MOVES};
 use lookahead::glance;
 pub use midgame::{Midgame, Window};
 pub use probcut::{Calibration, Level, Margins, endgame_probe};
-pub use root::forecast;
+pub use root::search_in_stages;
+
+/// The search in stages; or, so near the end that it has no stages, the general one.
+pub struct ReversiSearch;
+
+impl Search<Reversi, ReversiSolver<'static>> for ReversiSearch {
+    fn precedes_solver(position: &Reversi) -> bool {
+        count(position.discs.empty()) > EMPTIES_IN_REACH
+    }
+
+    fn run(
+        position: &Reversi,
+        solver: Option<&ReversiSolver<'static>>,
+        task: &SearchTask<'_>,
+        report: &mut dyn FnMut(Analysis<Move>),
+    ) -> SearchOutcome<Move> {
+        match solver.filter(|_| Self::precedes_solver(position)) {
+            Some(solver) => {
+                let report = &mut |it| report(SearchOutcome::from(it).analysis);
+                search_in_stages(solver, position, task, report).into()
+            }
+            None => IterativeDeepening::<ReversiTree>::run(position, solver, task, report),
+        }
+    }
+}
 
 /// The tree of the general search, which answers near the end when a limit keeps the solver from it.
 /// These searches are too small to gain by updating the patterns, so it is the position alone.
@@ -28,6 +53,7 @@ pub struct ReversiTree(Reversi);
 impl Tree for ReversiTree {
     type Game = Reversi;
     type Undo = Reversi;
+    type Search = Pvs<Move>;
 
     fn new(root: &Reversi) -> Self {
         Self(*root)
@@ -54,7 +80,7 @@ impl Tree for ReversiTree {
     }
 
     #[inline]
-    fn decided(&mut self) -> Option<Score> {
+    fn terminal_score(&mut self) -> Option<Score> {
         self.0.is_over().then(|| Score::margin(self.0.discs.final_margin()))
     }
 

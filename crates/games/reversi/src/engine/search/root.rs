@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use plyforge_game::simd::Isa;
 use plyforge_game::{Game, dispatch};
-use plyforge_search::solve::{Crew, Forecast};
-use plyforge_search::{Goal, Score, Stopped};
+use plyforge_search::{Estimates, Goal, Score, SearchTask, Stopped};
 
 use super::entry::{Entry, key_of};
 use super::lookahead::INFINITE;
@@ -24,7 +23,7 @@ const PLIES_SHORT: i32 = 10;
 const USEFUL_FROM: [i32; Level::EXACT.0 as usize] = [20, 26, 28, 32];
 /// By level, the empty squares from which the solver takes so long that a player needs it.
 const NEEDED_FROM: [i32; Level::EXACT.0 as usize] = [17, 20, 22, 24];
-/// Who wins is soon proven when the value is this far from a draw.
+/// A threshold is soon settled when the value is this far from it.
 const CLEAR_LEAD: i32 = 10 * Score::PER_UNIT;
 const MAX_VALUE: i32 = SQUARES * Score::PER_UNIT;
 
@@ -46,7 +45,7 @@ struct Choice {
 
 struct Root<'a> {
     solver: &'a ReversiSolver<'a>,
-    crew: &'a Crew<'a>,
+    task: &'a SearchTask<'a>,
     empties: i32,
     /// Best first.
     choices: Vec<Choice>,
@@ -56,51 +55,56 @@ struct Root<'a> {
 }
 
 /// Searches an unfinished position until it is stopped, or only the solver can do better.
-pub fn forecast(
+pub fn search_in_stages(
     solver: &ReversiSolver<'_>,
     position: &Reversi,
-    crew: &Crew<'_>,
-    report: &mut dyn FnMut(Forecast<Move>),
-) -> Forecast<Move> {
-    let mut root = Root::new(solver, position, crew);
-    report(root.forecast(false));
+    task: &SearchTask<'_>,
+    report: &mut dyn FnMut(Estimates<Move>),
+) -> Estimates<Move> {
+    let mut root = Root::new(solver, position, task);
+    report(root.estimates(false));
+    let threshold = match task.goal {
+        Goal::Outcome => Some(0),
+        Goal::AtLeast(discs) => Some(discs.clamp(-SQUARES, SQUARES) * Score::PER_UNIT),
+        _ => None,
+    };
     for stage in root.stages() {
         if let Stage::ToTheEnd(_) = stage
-            && crew.goal == Goal::Outcome
-            && root.choices[0].value.abs() >= CLEAR_LEAD
+            && let Some(threshold) = threshold
+            && (root.choices[0].value - threshold).abs() >= CLEAR_LEAD
         {
             break;
         }
         if root.rank(stage).is_err() {
-            return root.forecast(false);
+            return root.estimates(false);
         }
-        report(root.forecast(false));
+        report(root.estimates(false));
     }
-    root.forecast(true)
+    root.estimates(true)
 }
 
 impl<'a> Root<'a> {
     /// Ranks the moves at a glance, so that there is an answer however soon the search is stopped.
-    fn new(solver: &'a ReversiSolver<'a>, position: &Reversi, crew: &'a Crew<'a>) -> Self {
+    fn new(solver: &'a ReversiSolver<'a>, position: &Reversi, task: &'a SearchTask<'a>) -> Self {
         let choice = |mv| {
             let after = position.after(mv);
-            let glance = crew.alone(|worker| {
+            let glance = task.alone(|context| {
                 dispatch!(isa => isa.enter(|| {
                     let node = Node::new(isa, after.discs, after.playable);
-                    -Midgame::new(isa, worker, solver.knowledge).glance(&node)
+                    -Midgame::new(isa, context, solver.knowledge).glance(&node)
                 }))
             });
             Choice { mv, after, glance, value: glance }
         };
         let mut choices: Vec<Choice> = position.moves().into_iter().map(choice).collect();
         choices.sort_by_key(|choice| Reverse(choice.value));
-        let (empties, wanted) = (count(position.discs.empty()), crew.lines().min(choices.len()));
-        Self { solver, crew, empties, choices, wanted, stage: Stage::Depth(1) }
+        let (empties, wanted) = (count(position.discs.empty()), task.lines.min(choices.len()));
+        Self { solver, task, empties, choices, wanted, stage: Stage::Depth(1) }
     }
 
     fn stages(&self) -> Vec<Stage> {
-        let (empties, is_playing) = (self.empties, self.crew.goal == Goal::BestMove);
-        let limit = self.crew.depth.filter(|&depth| depth < empties as u32);
+        let (empties, is_playing) = (self.empties, self.task.goal == Goal::BestMove);
+        let limit = self.task.depth.filter(|&depth| depth < empties as u32);
         let last_depth = match limit {
             Some(depth) => depth as i32,
             None if is_playing => empties - PLIES_SHORT,
@@ -112,7 +116,7 @@ impl<'a> Root<'a> {
         (2..=last_depth).map(Stage::Depth).chain(levels.map(Stage::ToTheEnd)).collect()
     }
 
-    /// Values the best moves anew. If stopped, keeps what is safe to keep of the attempt.
+    /// Values the best moves anew. If stopped, keeps what is safe to keep of the context.
     fn rank(&mut self, stage: Stage) -> Result<(), Stopped> {
         let (mut ranked, wanted) = (self.choices.clone(), self.wanted);
         for index in 0..ranked.len() {
@@ -187,10 +191,10 @@ impl<'a> Root<'a> {
     fn search(&self, choice: &Choice, depth: i32, window: Window) -> Result<i32, Stopped> {
         // A pass costs no depth.
         let depth = depth - i32::from(choice.mv != Move::PASS);
-        let value = self.crew.race(|worker| {
+        let value = self.task.race(|context| {
             dispatch!(isa => {
                 let node = isa.enter(|| Node::new(isa, choice.after.discs, choice.after.playable));
-                let mut midgame = Midgame::new(isa, worker, self.solver.knowledge);
+                let mut midgame = Midgame::new(isa, context, self.solver.knowledge);
                 midgame.search(&node, -choice.glance, depth, window.flipped())
             })
         })?;
@@ -199,18 +203,18 @@ impl<'a> Root<'a> {
 
     /// A bound, in discs, on the side of the odd `bar` where the move's value seems to lie.
     fn test(&self, choice: &Choice, level: Level, bar: i32) -> Result<i32, Stopped> {
-        Ok(-self.crew.race(|worker| self.solver.bound(&choice.after, -bar, level, worker))?)
+        Ok(-self.task.race(|context| self.solver.bound(&choice.after, -bar, level, context))?)
     }
 
     /// The line that the table's hints give after a move.
     fn line(&self, choice: &Choice, plies: i32) -> Vec<Move> {
         let (mut line, mut position) = (vec![choice.mv], choice.after);
-        self.crew.alone(|worker| {
+        self.task.alone(|context| {
             while self.empties - count(position.discs.empty()) < plies {
                 let to_the_end =
-                    hint_to_the_end(worker, position.discs).filter(|_| plies == self.empties);
+                    hint_to_the_end(context, position.discs).filter(|_| plies == self.empties);
                 let hint =
-                    to_the_end.unwrap_or_else(|| Entry::load(worker, key_of(position.discs)).hint);
+                    to_the_end.unwrap_or_else(|| Entry::load(context, key_of(position.discs)).hint);
                 let is_hinted = |mv: &Move| mv.code() == hint || *mv == Move::PASS;
                 let Some(mv) = position.moves().into_iter().find(is_hinted) else { break };
                 position.make(mv);
@@ -220,19 +224,19 @@ impl<'a> Root<'a> {
         line
     }
 
-    fn forecast(&self, is_ripe: bool) -> Forecast<Move> {
+    fn estimates(&self, is_exhausted: bool) -> Estimates<Move> {
         let (depth, confidence) = match self.stage {
             Stage::Depth(depth) => (depth, None),
             Stage::ToTheEnd(level) => (self.empties, Some(level.confidence())),
         };
         let line = |choice: &Choice| (Score::estimate(choice.value), self.line(choice, depth));
         let calibration = &self.solver.knowledge.calibration;
-        Forecast {
+        Estimates {
             lines: self.choices[..self.wanted].iter().map(line).collect(),
             odds_scale: calibration.odds_scale(self.empties, confidence.is_some()),
             depth: depth as u32,
             confidence,
-            is_ripe,
+            is_exhausted,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The search far from the end: the shared table, ProbCut at the selective levels, and sharing
 //! among threads.
 
-use plyforge_search::solve::{Answer, Worker};
-use plyforge_search::table::Key;
-use plyforge_search::{Score, Stopped};
+use plyforge_search::solve::TestResult;
+use plyforge_search::tt::TtKey;
+use plyforge_search::{Score, SearchContext, Stopped};
 
 use super::cache::Cache;
 use super::entry::{Entry, key_of};
@@ -69,25 +69,25 @@ pub struct Deep<'a, 'w, I> {
     /// Counts the results that rest on ProbCut. A subtree that adds none is proven at any level.
     guesses: u64,
     /// The positions being searched that other threads may be in too, each with its key.
-    path: Vec<(Key, Question)>,
+    path: Vec<(TtKey, Question)>,
 }
 
 impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
     pub fn new(
         isa: I,
-        worker: &'a mut Worker<'w>,
+        context: &'a mut SearchContext<'w>,
         knowledge: &'a Knowledge,
         cache: &'a mut Cache,
         level: Level,
     ) -> Self {
-        let midgame = Midgame::new(isa, worker, knowledge);
+        let midgame = Midgame::new(isa, context, knowledge);
         Self { isa, midgame, cache, level, guesses: 0, path: Vec::new() }
     }
 
     /// Tests an unfinished position against the bar, and names the move if it is above.
-    pub fn answer(&mut self, position: &Reversi, bar: i32) -> Result<Answer<Move>, Stopped> {
+    pub fn answer(&mut self, position: &Reversi, bar: i32) -> Result<TestResult<Move>, Stopped> {
         let (discs, moves) = (position.discs, position.playable);
-        self.midgame.worker.meter.tick()?;
+        self.midgame.context.counter.tick()?;
         let found = if moves == 0 {
             self.search(discs, moves, bar).map(|value| Found { value, square: Move::PASS.code() })
         } else {
@@ -102,9 +102,9 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
         };
         let Found { value, square } = found.map_err(|_| Stopped)?;
         Ok(if value > bar {
-            Answer::AtLeast(value, Move::to(square.into()))
+            TestResult::AtLeast(value, Move::to(square.into()))
         } else {
-            Answer::AtMost(value)
+            TestResult::AtMost(value)
         })
     }
 
@@ -114,8 +114,8 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
     }
 
     #[inline(always)]
-    fn look_up(&self, key: Key) -> Entry {
-        Entry::load(self.midgame.worker, key, self.level)
+    fn look_up(&self, key: TtKey) -> Entry {
+        Entry::load(self.midgame.context, key, self.level)
     }
 
     /// What the entry says, if that settles the question.
@@ -138,11 +138,11 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
     #[inline(always)]
     fn visit(&mut self, question: Question) -> Result<i32, Halt> {
         let Question { discs, moves, empties, bar } = question;
-        self.midgame.worker.meter.tick()?;
+        self.midgame.context.counter.tick()?;
         if empties <= shallow::MAX_EMPTIES {
             let mut shallow = Shallow::new(self.isa, self.cache);
             let value = shallow.search(discs, moves, bar);
-            self.midgame.worker.meter.add(shallow.nodes - 1);
+            self.midgame.context.counter.add(shallow.nodes - 1);
             return Ok(value);
         }
         if moves == 0 {
@@ -183,11 +183,11 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
     #[inline(always)]
     fn expand(&mut self, question: Question, known: Entry) -> Result<Found, Halt> {
         let key = key_of(question.discs);
-        let (nodes_before, guesses_before) = (self.midgame.worker.meter.nodes(), self.guesses);
-        let is_shared = self.midgame.worker.has_company() && question.empties >= SHARED_EMPTIES;
+        let (nodes_before, guesses_before) = (self.midgame.context.counter.nodes(), self.guesses);
+        let is_shared = self.midgame.context.is_parallel() && question.empties >= SHARED_EMPTIES;
         if is_shared {
             self.check_path()?;
-            self.midgame.worker.enter(key);
+            self.midgame.context.enter(key);
             self.path.push((key, question));
         }
         let searched = self.isa.enter(
@@ -195,7 +195,7 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
             || self.try_moves(question, known.hint, is_shared),
         );
         if is_shared {
-            self.midgame.worker.leave(key);
+            self.midgame.context.leave(key);
             self.path.pop();
         }
         let found = match searched {
@@ -211,7 +211,7 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
         } else {
             Entry { lower: known.lower.min(value), upper: value, hint: known.hint, level }
         };
-        entry.store(self.midgame.worker, key, self.midgame.worker.meter.nodes() - nodes_before);
+        entry.store(self.midgame.context, key, self.midgame.context.counter.nodes() - nodes_before);
         Ok(found)
     }
 
@@ -248,7 +248,7 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
             let Some(place) = hinted.take().or_else(|| children.cheapest()) else { break };
             let child = children.at(place);
             let may_wait = is_shared && !is_eldest && child.may_wait();
-            if may_wait && self.midgame.worker.is_busy(key_of(child.discs)) {
+            if may_wait && self.midgame.context.is_busy(key_of(child.discs)) {
                 child.wait();
                 continue;
             }
@@ -271,7 +271,7 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
         for square in Squares(question.moves) {
             let child = Child::new(self.isa, question.discs, square);
             if is_stored {
-                self.midgame.worker.prefetch(key_of(child.discs));
+                self.midgame.context.prefetch(key_of(child.discs));
             } else {
                 self.cache.prefetch(child.discs);
             }

@@ -1,7 +1,7 @@
 //! What searches to the end of the game keep in the shared table.
 
-use plyforge_search::solve::Worker;
-use plyforge_search::table::{Key, Stored};
+use plyforge_search::SearchContext;
+use plyforge_search::tt::{TtData, TtKey};
 
 use crate::engine::search::Level;
 use crate::rules::Move;
@@ -19,13 +19,13 @@ pub struct Entry {
 }
 
 #[inline(always)]
-pub fn key_of(discs: Discs) -> Key {
-    Key::of_pair(discs.own, discs.enemy)
+pub fn key_of(discs: Discs) -> TtKey {
+    TtKey::from_pair(discs.own, discs.enemy)
 }
 
 /// The square that a search at any level has found best.
-pub fn hint_to_the_end(worker: &Worker<'_>, discs: Discs) -> Option<u8> {
-    Some(Entry::load(worker, key_of(discs), Level::EXACT).hint)
+pub fn hint_to_the_end(context: &SearchContext<'_>, discs: Discs) -> Option<u8> {
+    Some(Entry::load(context, key_of(discs), Level::EXACT).hint)
         .filter(|&it| it != Entry::UNKNOWN.hint)
 }
 
@@ -35,8 +35,8 @@ impl Entry {
 
     /// What a search at `wanted` may rely on. Of a bolder search's entry that is only the hint.
     #[inline(always)]
-    pub fn load(worker: &Worker<'_>, key: Key, wanted: Level) -> Self {
-        let Some(stored) = worker.load(key) else { return Self::UNKNOWN };
+    pub fn load(context: &SearchContext<'_>, key: TtKey, wanted: Level) -> Self {
+        let Some(stored) = context.probe(key) else { return Self::UNKNOWN };
         let [lower, upper, hint, level, ..] = stored.payload.to_le_bytes();
         if Level(level) < wanted {
             return Self { hint, ..Self::UNKNOWN };
@@ -46,10 +46,10 @@ impl Entry {
 
     /// Entries that cost more `nodes` are kept longer.
     #[inline(always)]
-    pub fn store(self, worker: &Worker<'_>, key: Key, nodes: u64) {
+    pub fn store(self, context: &SearchContext<'_>, key: TtKey, nodes: u64) {
         let payload =
             u32::from_le_bytes([self.lower as u8, self.upper as u8, self.hint, self.level.0]);
-        worker.store(key, Stored::costing(payload.into(), nodes));
+        context.store(key, TtData::from_nodes(payload.into(), nodes));
     }
 
     /// The bound that settles whether the margin is above `bar`, if one does.

@@ -17,13 +17,13 @@ mod shallow;
 use std::sync::Mutex;
 
 use plyforge_game::dispatch;
-use plyforge_search::solve::{Answer, Crew, Forecast, Solver, Test, Worker};
-use plyforge_search::{Bounds, Score, Stopped};
+use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
+use plyforge_search::{Bounds, Score, SearchContext, Stopped};
 
 use crate::engine::eval::Knowledge;
 use crate::engine::kernels::Kernels;
+use crate::engine::search::Level;
 use crate::engine::search::lookahead::glance;
-use crate::engine::search::{Level, forecast};
 use crate::rules::bitboard::{Discs, SQUARES, count};
 use crate::rules::{Move, Reversi};
 pub use cache::Cache;
@@ -34,7 +34,7 @@ pub use shallow::{MAX_EMPTIES as SHALLOW_EMPTIES, Shallow};
 /// Below every value: the best so far, before any move is tried.
 const NO_VALUE: i32 = -SQUARES - 2;
 /// A position with no more empty squares is solved at once, with no search before it.
-const EMPTIES_IN_REACH: i32 = 12;
+pub const EMPTIES_IN_REACH: i32 = 12;
 /// The fewest enemy discs that two empty squares usually leave open to flipping.
 const UNSTABLE_PER_TWO_EMPTIES: i32 = 3;
 
@@ -55,10 +55,10 @@ impl<'a> ReversiSolver<'a> {
         position: &Reversi,
         bar: i32,
         level: Level,
-        worker: &mut Worker<'_>,
+        context: &mut SearchContext<'_>,
     ) -> Result<i32, Stopped> {
         self.with_cache(position, |cache| {
-            dispatch!(isa => Deep::new(isa, worker, self.knowledge, cache, level).bound(position, bar))
+            dispatch!(isa => Deep::new(isa, context, self.knowledge, cache, level).bound(position, bar))
         })
     }
 
@@ -79,15 +79,6 @@ impl Solver for ReversiSolver<'static> {
         Some(Self::with(Knowledge::embedded()))
     }
 
-    fn forecast(
-        &self,
-        position: &Reversi,
-        crew: &Crew<'_>,
-        report: &mut dyn FnMut(Forecast<Move>),
-    ) -> Option<Forecast<Move>> {
-        (!self.is_in_reach(position)).then(|| forecast(self, position, crew, report))
-    }
-
     fn is_in_reach(&self, position: &Reversi) -> bool {
         count(position.discs.empty()) <= EMPTIES_IN_REACH
     }
@@ -103,7 +94,7 @@ impl Solver for ReversiSolver<'static> {
     }
 
     /// MTD(f): tests next to the last bound, which keeps the most of the table useful.
-    fn next_threshold(&self, position: &Reversi, known: Bounds, tests: &[Test]) -> i32 {
+    fn next_threshold(&self, position: &Reversi, known: Bounds, tests: &[ThresholdTest]) -> i32 {
         let threshold = match tests.last() {
             None => glance(&self.knowledge.network, position.discs) / Score::PER_UNIT,
             Some(last) if last.bound >= last.threshold => last.bound + 2,
@@ -116,11 +107,11 @@ impl Solver for ReversiSolver<'static> {
         &self,
         position: &Reversi,
         threshold: i32,
-        worker: &mut Worker<'_>,
-    ) -> Result<Answer<Move>, Stopped> {
+        context: &mut SearchContext<'_>,
+    ) -> Result<TestResult<Move>, Stopped> {
         let (knowledge, bar) = (self.knowledge, (threshold - 1) | 1);
         self.with_cache(position, |cache| {
-            dispatch!(isa => Deep::new(isa, worker, knowledge, cache, Level::EXACT).answer(position, bar))
+            dispatch!(isa => Deep::new(isa, context, knowledge, cache, Level::EXACT).answer(position, bar))
         })
     }
 }

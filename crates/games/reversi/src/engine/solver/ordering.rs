@@ -57,7 +57,7 @@ pub fn rank<I: Kernels>(
         let safe = bar - SAFE_MARGIN;
         child.cost += value.max(safe + (value - safe) / 2);
         if depth > 0 {
-            let known = Entry::load(midgame.worker, key_of(child.discs), Level::BOLDEST);
+            let known = Entry::load(midgame.context, key_of(child.discs), Level::BOLDEST);
             child.cost -= SELECTIVE_GAIN * i32::from(known.upper * Score::PER_UNIT < bar);
         }
     }

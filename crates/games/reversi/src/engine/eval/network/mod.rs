@@ -11,7 +11,7 @@ mod scalar;
 #[cfg(test)]
 mod tests;
 
-use plyforge_search::sealed::{Format, Unusable};
+use plyforge_search::framing::{BinaryFormat, FormatError};
 
 pub use patterns::{
     FIRST_DISC_ROW, GLOBAL_INPUTS, Inputs, LOCAL_INPUTS, Patterns, QUADRANTS, ROWS, twins,
@@ -29,7 +29,7 @@ pub const ACTIVE: i8 = 63;
 /// The bits dropped from the sums of the hidden units, and again from the output.
 pub const SHIFT: i32 = 8;
 
-const FORMAT: Format = Format { kind: *b"PLYFRVNN", version: 1 };
+const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFRVNN", version: 1 };
 
 /// The head that judges positions with so many empty squares.
 #[inline(always)]
@@ -113,17 +113,17 @@ impl Network {
                 bytes.extend(self.rows[index].0.map(i8::cast_unsigned));
             }
         }
-        FORMAT.seal(&bytes)
+        FORMAT.encode(&bytes)
     }
 
     /// Reads a weights file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Unusable> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
         fn take<const N: usize>(rest: &mut Option<&[u8]>) -> [u8; N] {
             let split = rest.and_then(<[u8]>::split_first_chunk);
             *rest = split.map(|(_, rest)| rest);
             split.map_or([0; N], |(first, _)| *first)
         }
-        let mut rest = Some(FORMAT.open(bytes)?);
+        let mut rest = Some(FORMAT.decode(bytes)?);
         let mut heads = [Head::default(); PHASES];
         for head in &mut heads {
             let (short, long) = head.numbers();
@@ -131,7 +131,7 @@ impl Network {
             long.for_each(|number| *number = i32::from_le_bytes(take(&mut rest)));
         }
         let network = Self::new(heads, |_| Row(take(&mut rest).map(u8::cast_signed)));
-        rest.is_some_and(<[u8]>::is_empty).then_some(network).ok_or(Unusable::Length)
+        rest.is_some_and(<[u8]>::is_empty).then_some(network).ok_or(FormatError::Length)
     }
 
     /// The mover's expected margin, in hundredths of a disc.

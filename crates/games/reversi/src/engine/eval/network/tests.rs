@@ -80,8 +80,8 @@ fn a_file_gives_back_its_network_unless_its_length_is_wrong() {
     let network = random_network(127);
     let bytes = network.to_bytes();
     assert!(Network::from_bytes(&bytes).is_ok_and(|read| read == network));
-    let contents = FORMAT.open(&bytes).unwrap();
+    let contents = FORMAT.decode(&bytes).unwrap();
     for wrong in [&[], &contents[1..], &[contents, &[0]].concat()[..]] {
-        assert_eq!(Network::from_bytes(&FORMAT.seal(wrong)).err(), Some(Unusable::Length));
+        assert_eq!(Network::from_bytes(&FORMAT.encode(wrong)).err(), Some(FormatError::Length));
     }
 }

@@ -1,0 +1,94 @@
+//! Making one answer of a search's estimates and a solver's proofs.
+
+use plyforge_game::Outcome;
+
+use crate::analysis::{estimate, verdict_of_bounds};
+use crate::solve::SolveResult;
+use crate::tree::Tree;
+use crate::{Analysis, Line, Playable, Request, Verdict, hindsight};
+
+/// What stands in for a search when the solver has answered everything.
+pub fn unsearched<M>() -> Analysis<M> {
+    Analysis::new(Verdict::Estimate { value: 0.0, win_chance: 0.5 }, Vec::new(), 0)
+}
+
+/// What stands in for a search while a solve that no search came before has not settled the outcome.
+pub fn static_analysis<G: Playable>(position: &G) -> Analysis<G::Move> {
+    Analysis::new(estimate(position, G::Tree::new(position).evaluate().unproven()), Vec::new(), 0)
+}
+
+/// The analysis of the moves that are `allowed`. If it has none, one of `legal` stands in unsearched.
+pub fn restrict<M>(
+    mut analysis: Analysis<M>,
+    allowed: impl Fn(&M) -> bool,
+    legal: impl FnOnce() -> Vec<M>,
+) -> Analysis<M> {
+    let keeps_best = analysis.best().is_none_or(&allowed);
+    analysis.lines.retain(|line| allowed(&line.pv[0]));
+    analysis.tied.retain(&allowed);
+    if !keeps_best {
+        let unknown = unsearched::<M>().verdict;
+        if analysis.lines.is_empty() {
+            let first = legal().into_iter().find(&allowed);
+            analysis.lines.extend(first.map(|mv| Line::new(unknown, vec![mv])));
+        }
+        // Only a win is proven of the rest, since some of them may not have been searched.
+        let best = analysis.lines.first().map(|line| hindsight::of_position(line.verdict));
+        (analysis.verdict, analysis.bounds) = (best.unwrap_or(unknown), None);
+    }
+    analysis
+}
+
+/// A search's analysis, corrected by what the solver has proven.
+pub fn merge<G: Playable>(
+    position: &G,
+    request: &Request,
+    mut analysis: Analysis<G::Move>,
+    solved: &SolveResult<G::Move>,
+) -> Analysis<G::Move> {
+    let bounds = solved.bounds;
+    analysis.bounds = Some(bounds);
+    let proven = |(bounds, pv): &(_, Vec<_>)| {
+        Some(Line::new(verdict_of_bounds(position, *bounds)?, pv.clone()))
+    };
+    let mut lines: Vec<Line<G::Move>> = solved.lines.iter().filter_map(proven).collect();
+    let verdict = verdict_of_bounds(position, bounds);
+    if lines.is_empty() {
+        if analysis.verdict.outcome().is_some() {
+            return analysis;
+        }
+        // A proven loss holds of every move; anything better needs the move that achieves it.
+        let any = analysis.best().copied().filter(|_| bounds.outcome() == Some(Outcome::Loss));
+        let mv = solved.best.or(any.filter(|_| bounds.lower < bounds.upper));
+        // A threshold can be settled while the outcome is not.
+        let open = analysis.verdict.clamped(position, bounds.lower, bounds.upper);
+        let verdict = verdict.or(solved.is_complete.then_some(open));
+        lines.extend(verdict.zip(mv).map(|(verdict, mv)| Line::new(verdict, vec![mv])));
+    }
+    for mut line in std::mem::take(&mut analysis.lines) {
+        if lines.iter().all(|known| known.pv[0] != line.pv[0]) {
+            line.verdict = line.verdict.clamped(position, i32::MIN, bounds.upper);
+            lines.push(line);
+        }
+    }
+    match lines.first_mut() {
+        Some(best) if Some(best.verdict) == verdict => {
+            analysis.verdict = best.verdict;
+            analysis.depth = analysis.depth.max(best.pv.len() as u32);
+        }
+        best => {
+            analysis.verdict = analysis.verdict.clamped(position, bounds.lower, bounds.upper);
+            best.into_iter().filter(|best| best.verdict.outcome().is_none()).for_each(|best| {
+                best.verdict = analysis.verdict;
+            });
+        }
+    }
+    if let Some(rest) = lines.get_mut(1..) {
+        rest.sort_by(|one, other| other.verdict.value().total_cmp(&one.verdict.value()));
+    }
+    lines.truncate(request.lines.max(1));
+    if lines.iter().all(|line| line.verdict.outcome().is_some()) {
+        analysis.confidence = None;
+    }
+    Analysis { lines, ..analysis }
+}
