@@ -19,9 +19,14 @@ export class Server {
   home = mkdtempSync(join(tmpdir(), 'plyforge-'));
   port = 0;
 
+  /** `flags` are more arguments for `serve`. */
+  constructor({ flags = [] } = {}) {
+    this.flags = flags;
+  }
+
   /** Starts, or starts again on the same port. */
   async start() {
-    this.process = spawn(BINARY, ['serve', '--no-open', '--port', `${this.port}`], {
+    this.process = spawn(BINARY, ['serve', '--no-open', '--port', `${this.port}`, ...this.flags], {
       env: { ...process.env, PLYFORGE_HOME: this.home },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
@@ -67,8 +72,8 @@ export function launch() {
  * A fresh server and browser profile for one test. The test fails if a page throws, breaks the
  * content security policy, or asks another server for anything.
  */
-export async function visit(test, browser, options = {}) {
-  const server = await new Server().start();
+export async function visit(test, browser, { flags, ...options } = {}) {
+  const server = await new Server({ flags }).start();
   const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' };
   const context = await browser.newContext({ ...usual, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
@@ -80,7 +85,7 @@ export async function visit(test, browser, options = {}) {
   });
   context.on(
     'request',
-    (request) => request.url().includes(server.url) || faults.push(request.url()),
+    (request) => request.url().includes(new URL(server.url).origin) || faults.push(request.url()),
   );
   test.after(async () => {
     await context.close();

@@ -76,6 +76,33 @@ test('a foreign host or origin is refused', async (t) => {
   }
 });
 
+test('off loopback, the printed address admits a browser and its token goes no further', async (t) => {
+  const { server, open } = await visit(t, browser, { flags: ['--host', '0.0.0.0'] });
+  const token = new URL(server.url).searchParams.get('token');
+  const page = await open('play?game=connect4&seats=human,human');
+  const sent = [];
+  page.on('request', (it) => sent.push(it.url(), it.headers().referer));
+  await page.goto(`${server.url}#/play?game=connect4&seats=human,human`);
+  await type(page, '4');
+  assert.equal(sent.filter((it) => it?.includes(token)).length, 1, 'only the first request has it');
+  assert.doesNotMatch(await page.evaluate(() => location.href + document.cookie), /token|plyforge/);
+  await page.reload();
+  await reach(page, 1);
+  const post = () => fetch('/import', { method: 'POST', body: 'f5d6' }).then((it) => it.status);
+  assert.equal(await page.evaluate(post), 200);
+
+  const stranger = await browser.newPage();
+  t.after(() => stranger.close());
+  assert.equal((await stranger.goto(page.url())).status(), 403);
+
+  await server.kill();
+  await server.start();
+  await page.getByText('The server has restarted').waitFor();
+  await open();
+  await type(page, '4');
+  await reach(page, 2);
+});
+
 test('only the files of the page are served, under a strict policy', async (t) => {
   const server = await start(t);
   const policy = (await send(server, '/')).headers['content-security-policy'];

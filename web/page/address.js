@@ -3,6 +3,11 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Fields */
 /** @typedef {{screen: string, query: URLSearchParams}} Address */
 
+/** The server has put the access token in a cookie, so no link that is copied need hold it. */
+export function dropToken() {
+  if (location.search) history.replaceState(history.state, '', location.pathname + location.hash);
+}
+
 /** @returns {Address} */
 export function here() {
   const [, screen = '', query = ''] = /^#\/([^?]*)\??(.*)$/s.exec(location.hash) ?? [];

@@ -1,7 +1,7 @@
 // The frame of the page, and the choice of screen.
 
 /** @import { Address } from './address.js' */
-import { here, link } from './address.js';
+import { dropToken, here, link } from './address.js';
 import { paints } from './board/pieces.js';
 import { fill, html, set } from './dom.js';
 import { recall, remember } from './memory.js';
@@ -70,6 +70,7 @@ function switchTheme() {
   remember('theme', chosen);
 }
 
+dropToken();
 set(document.documentElement, { 'data-theme': recall('theme', null) });
 const logo = html('img', { src: '/icon.svg', alt: '', width: 28, height: 28 });
 const header = html(

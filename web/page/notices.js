@@ -14,7 +14,9 @@ const offline = html('div', { role: 'status' });
 export const notices = html('div', { class: 'notices' }, offline, toasts, speech);
 
 connection.addEventListener('change', () => {
-  const text = 'The server does not answer. Reconnecting…';
+  const text = connection.needsToken
+    ? 'The server has restarted. Open the new address that it printed.'
+    : 'The server does not answer. Reconnecting…';
   fill(offline, connection.isLost && html('p', { class: 'toast offline' }, text));
 });
 

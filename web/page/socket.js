@@ -12,8 +12,8 @@ const RETRY_MS = 500;
 /** The server's reason, in words for the player. */
 export class Refusal extends Error {}
 
-/** Sends `change` when the connection is lost or found. */
-export const connection = Object.assign(new EventTarget(), { isLost: false });
+/** Sends `change` when the connection is lost, refused for want of the token, or back. */
+export const connection = Object.assign(new EventTarget(), { isLost: false, needsToken: false });
 
 /** @type {Map<number, {text: string, hear: (reply: ServerMessage) => void}>} */
 const open = new Map();
@@ -37,22 +37,20 @@ function connect() {
   return fresh;
 }
 
-/** Browsers delay a WebSocket more with each failure, so a plain request does the knocking. */
+/** Browsers delay a WebSocket more with each failure, so plain requests poll the server. */
 function reconnect() {
   setTimeout(async () => {
-    try {
-      await fetch('/icon.svg', { method: 'HEAD', cache: 'no-store' });
-      socket = connect();
-    } catch {
-      reconnect();
-    }
+    const reply = await fetch('/icon.svg', { method: 'HEAD', cache: 'no-store' }).catch(() => null);
+    report(true, reply?.status === 403);
+    if (reply?.ok) socket = connect();
+    else reconnect();
   }, RETRY_MS);
 }
 
-/** @param {boolean} isLost */
-function report(isLost) {
-  if (connection.isLost === isLost) return;
-  connection.isLost = isLost;
+/** @param {boolean} isLost @param {boolean} [needsToken] */
+function report(isLost, needsToken = false) {
+  if (connection.isLost === isLost && connection.needsToken === needsToken) return;
+  Object.assign(connection, { isLost, needsToken });
   connection.dispatchEvent(new Event('change'));
 }
 

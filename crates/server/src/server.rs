@@ -1,7 +1,7 @@
 //! The HTTP server: the page's files, the WebSocket, and records that are too large for that.
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,12 +18,13 @@ use plyforge_session::Shelf;
 use serde::Serialize;
 use tokio::sync::Semaphore;
 
+use crate::connection;
 use crate::dispatcher::Dispatcher;
+use crate::guard::{self, Guard};
 use crate::pool::{BlockingPool, StopOnDrop};
 use crate::records::{self, Selection};
 use crate::refusal::{Refusable, reason};
 use crate::store::Store;
-use crate::{connection, guard};
 
 const MOST_TABS: usize = 128;
 /// `web/page/socket.js` has this figure too.
@@ -51,6 +52,7 @@ struct Shared {
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
+    guard: Guard,
 }
 
 impl Server {
@@ -58,12 +60,27 @@ impl Server {
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
         let listener = TcpListener::bind(address)?;
         listener.set_nonblocking(true)?;
-        Ok(Self { address: listener.local_addr()?, listener })
+        let address = listener.local_addr()?;
+        Ok(Self { listener, address, guard: Guard::new(address)? })
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// The address to open on this machine. Off loopback it holds the access token.
+    pub fn url(&self) -> String {
+        let mut address = self.address;
+        match address.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+            _ => {}
+        }
+        match self.guard.token() {
+            Some(token) => format!("http://{address}/?token={token}"),
+            None => format!("http://{address}/"),
+        }
     }
 
     /// Answers until the process ends. Games are saved in the user's data folder.
@@ -81,7 +98,7 @@ impl Server {
             .route("/import", post(import))
             .route("/export", post(export))
             .fallback(get(file))
-            .layer(middleware::from_fn_with_state(self.address.ip(), guard::screen))
+            .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::protect))
             .with_state(Arc::new(shared));
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         runtime.enable_all().thread_stack_size(Engine::STACK_BYTES).build()?.block_on(async {

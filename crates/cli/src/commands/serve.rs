@@ -1,7 +1,7 @@
 //! `plyforge serve`: the board in the browser.
 
 use std::io::ErrorKind;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::ops::RangeInclusive;
 
 use plyforge_server::Server;
@@ -22,7 +22,7 @@ pub struct Args {
     /// The port; 0 is any free one [default: 7595, or the next that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// The IP address to listen on. Whoever can reach it can play, and delete saved games
+    /// The IP address to listen on. Off loopback, visitors need the token that is printed
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: IpAddr,
     /// Do not open the browser
@@ -32,19 +32,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let server = bind(args.host, args.port.map_or(PORTS, |port| port..=port))?;
-    let mut address = server.address();
-    if !address.ip().is_loopback() {
-        output::warn(&format!(
-            "whoever can reach {address} can use the board, and read and delete the saved games"
-        ));
-    }
-    match address.ip() {
-        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
-        _ => {}
-    }
-    let url = format!("http://{address}/");
+    let url = server.url();
     output::line(&format!("Plyforge is at {url} (Ctrl-C stops it)"))?;
+    if args.host.is_unspecified() {
+        output::aside("On another device, open that address with this machine's IP address in it.");
+    }
     if !args.no_open {
         // Some openers return only when the browser is closed.
         std::thread::spawn(move || {
@@ -79,7 +71,7 @@ mod tests {
 
     #[test]
     fn a_busy_port_is_passed_over_or_named() {
-        let host = Ipv4Addr::LOCALHOST.into();
+        let host = std::net::Ipv4Addr::LOCALHOST.into();
         let Ok(first) = bind(host, 0..=0) else { panic!("no port is free") };
         let port = first.address().port();
         let Err(Failure::Running(refusal)) = bind(host, port..=port) else { panic!() };

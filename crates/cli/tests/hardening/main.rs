@@ -14,6 +14,7 @@
 // The cap on memory is the shell's `ulimit`.
 #![cfg(unix)]
 
+mod access;
 mod commands;
 mod games;
 mod noise;

@@ -25,7 +25,7 @@ fn serve(trial: &Trial<'_>) -> (Process, SocketAddr) {
     (process, address)
 }
 
-fn connect(address: SocketAddr) -> TcpStream {
+pub fn connect(address: SocketAddr) -> TcpStream {
     let stream = TcpStream::connect(address).expect("the server is still there");
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
     stream.set_nodelay(true).unwrap();
