@@ -40,7 +40,7 @@ impl Position {
         &self.game
     }
 
-    /// The position reached, as a setup. Pente's opening rule does not apply to a setup.
+    /// The position reached, as a setup that [`Game::position`] reads back as the same position.
     pub fn setup(&self) -> String {
         self.replay.setup()
     }

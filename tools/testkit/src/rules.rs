@@ -1,6 +1,7 @@
 //! Rules, notation and view, checked along random games.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fmt::Debug;
 
 use fastrand::Rng;
 use plyforge_game::text::{Notation, read_position};
@@ -8,9 +9,9 @@ use plyforge_game::view::{Board, Change, Visible};
 
 use crate::{position, random_game};
 
-/// Opening rules belong to the move count, which a setup leaves out.
-const OPENING_PLIES: usize = 3;
 const MAX_PLIES: usize = 400;
+/// How far a position and its setup are played on together, to find state that shows only later.
+const PLIES_COMPARED: usize = 3;
 
 /// Checks, along `games` random games under `keys`, that undo restores, text round-trips, keys
 /// follow positions, the view follows moves, and mangled text is refused without a panic.
@@ -23,13 +24,12 @@ pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
         let mut position = start.clone();
         let mut trail = Vec::new();
         for (ply, &mv) in moves.iter().enumerate() {
+            check_setup(&start, &position, &moves[ply..], &mut setups_by_key);
             check_move(&position, mv);
             trail.push((snapshot(&position), position.make(mv)));
             assert_eq!(position.moves().is_empty(), position.result().is_some());
-            if ply >= OPENING_PLIES {
-                check_setup(&start, &position, &mut setups_by_key);
-            }
         }
+        check_setup(&start, &position, &[], &mut setups_by_key);
         let list: Vec<String> = moves.iter().map(|&mv| start.write_move(mv)).collect();
         for text in
             [list.join(" "), list.join(",").to_uppercase(), format!("[{}].", list.join(", "))]
@@ -38,6 +38,7 @@ pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
             assert_eq!(snapshot(&replay.position), snapshot(&position), "{keys}: {text}");
         }
         check_mangled(&start, &list.join(" "), &mut rng);
+        check_mangled(&start, &start.setup(), &mut rng);
         check_mangled(&start, &position.setup(), &mut rng);
         for (&mv, (before, undo)) in moves.iter().zip(trail).rev() {
             position.undo(mv, undo);
@@ -54,9 +55,11 @@ fn sorted_moves<G: Notation>(position: &G) -> Vec<String> {
 }
 
 /// All that can be seen of a position.
-fn snapshot<G: Notation + Visible>(position: &G) -> (String, u64, Vec<String>) {
-    let state = format!("{} {:?} {:?}", position.setup(), position.result(), position.score());
-    (state, position.key(), sorted_moves(position))
+fn snapshot<G: Notation + Visible>(position: &G) -> impl Debug + PartialEq + use<G> {
+    let fouls: HashSet<G::Move> = position.forbidden().into_iter().collect();
+    let moves: HashSet<G::Move> = position.moves().into_iter().collect();
+    let state = (position.mover(), position.result(), position.score(), position.key());
+    (position.setup(), state, fouls, moves)
 }
 
 fn check_move<G: Notation + Visible>(position: &G, mv: G::Move) {
@@ -85,11 +88,24 @@ fn check_move<G: Notation + Visible>(position: &G, mv: G::Move) {
     assert_eq!(expected, after.stones.into_iter().collect(), "{at}: {mv:?}");
 }
 
-fn check_setup<G: Notation + Visible>(start: &G, position: &G, seen: &mut HashMap<u64, String>) {
+/// The setup of `position` must be the same position, now and after the moves that come `next`.
+fn check_setup<G: Notation + Visible>(
+    start: &G,
+    position: &G,
+    next: &[G::Move],
+    seen: &mut HashMap<u64, String>,
+) {
     let setup = position.setup();
     assert!(G::is_setup(&setup), "{setup}");
     let read = read_position(start, &setup).unwrap_or_else(|error| panic!("{setup}: {error}"));
-    assert_eq!(snapshot(&read.position), snapshot(position));
+    let (mut read, mut played) = (read.position, position.clone());
+    assert_eq!(snapshot(&read), snapshot(&played));
+    for &mv in next.iter().take(PLIES_COMPARED) {
+        read.make(mv);
+        played.make(mv);
+        assert_eq!(read.key(), played.key(), "{setup}, up to {mv:?}");
+        assert_eq!(read.moves(), played.moves(), "{setup}, up to {mv:?}");
+    }
     if position.result().is_none() {
         let earlier = seen.entry(position.key()).or_insert_with(|| setup.clone());
         assert_eq!(*earlier, setup, "two positions share a key");
@@ -97,7 +113,7 @@ fn check_setup<G: Notation + Visible>(start: &G, position: &G, seen: &mut HashMa
 }
 
 /// Whatever is read from damaged text must be a position that can be written and read again.
-fn check_mangled<G: Notation>(start: &G, text: &str, rng: &mut Rng) {
+fn check_mangled<G: Notation + Visible>(start: &G, text: &str, rng: &mut Rng) {
     const JUNK: [&str; 14] = [
         "",
         " ",
@@ -123,7 +139,7 @@ fn check_mangled<G: Notation>(start: &G, text: &str, rng: &mut Rng) {
         }
         let text = parts.concat();
         match read_position(start, &text) {
-            Ok(replay) => assert!(read_position(start, &replay.position.setup()).is_ok(), "{text}"),
+            Ok(replay) => check_setup(start, &replay.position, &[], &mut HashMap::new()),
             Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
         }
     }

@@ -147,7 +147,6 @@ class Editor {
         { game, stones, holes, captured: tally?.counts ?? [0, 0], mover: mover ?? 0 },
         this.#next(),
       );
-      // The usual start keeps its opening rule, which no setup has.
       const position = view.setup === this.#start.setup ? 'start' : view.setup;
       this.#setup.value = view.setup;
       this.#verdict.className = 'muted';

@@ -68,7 +68,7 @@ impl Notation for Gomoku {
     }
 
     fn setup(&self) -> String {
-        Setup { stones: self.stones.list(), mover: self.mover(), captured: None }
+        Setup { stones: self.stones.list(), mover: self.mover(), captured: None, ply: None }
             .write(|cell| self.write_move(cell))
     }
 

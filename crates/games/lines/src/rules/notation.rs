@@ -67,6 +67,8 @@ pub struct Setup {
     pub mover: Player,
     /// The stones that each player has taken, in a game with captures.
     pub captured: Option<[u32; 2]>,
+    /// The plies played, while an opening rule applies.
+    pub ply: Option<u32>,
 }
 
 /// Whether `text` is meant as a setup.
@@ -75,14 +77,14 @@ pub fn is_setup(text: &str) -> bool {
 }
 
 impl Setup {
-    /// Reads the keys in any order. `captured=` is accepted only if the game `has_captures`.
+    /// Reads the keys in any order. `captured=` and `ply=` are accepted only if it `is_pente`.
     pub fn read(
         text: &str,
-        has_captures: bool,
+        is_pente: bool,
         read_point: impl Fn(&str) -> Result<Cell, String>,
     ) -> Result<Self, String> {
-        const KEYS: [&str; 4] = ["p1", "p2", "turn", "captured"];
-        let keys = &KEYS[..if has_captures { 4 } else { 3 }];
+        const KEYS: [&str; 5] = ["p1", "p2", "turn", "captured", "ply"];
+        let keys = &KEYS[..if is_pente { 5 } else { 3 }];
         let values = split_keys(text, keys)?;
         let required = |key: usize| {
             values[key].as_deref().ok_or_else(|| {
@@ -110,8 +112,9 @@ impl Setup {
             }
         };
         let captured = values.get(3).and_then(Option::as_deref).map(read_captured).transpose()?;
+        let ply = values.get(4).and_then(Option::as_deref).map(read_ply).transpose()?;
         let stones = stones.into_iter().map(|(cell, player, _)| (cell, player)).collect();
-        Ok(Self { stones, mover, captured })
+        Ok(Self { stones, mover, captured, ply })
     }
 
     /// The standard text, with the stones in order of column and row.
@@ -121,12 +124,10 @@ impl Setup {
             let own = self.stones.iter().filter(|stone| stone.1 == player);
             own.map(|stone| write_point(stone.0)).collect::<Vec<_>>().join(",")
         });
-        let captured = self.captured.map(|[first, second]| format!(" captured={first},{second}"));
-        format!(
-            "p1={first} p2={second} turn={}{}",
-            self.mover.number(),
-            captured.unwrap_or_default()
-        )
+        let mut text = format!("p1={first} p2={second} turn={}", self.mover.number());
+        text.extend(self.captured.map(|[first, second]| format!(" captured={first},{second}")));
+        text.extend(self.ply.map(|ply| format!(" ply={ply}")));
+        text
     }
 }
 
@@ -166,5 +167,12 @@ fn read_captured(text: &str) -> Result<[u32; 2], String> {
              player 2, such as 2,0",
             excerpt(text.trim())
         )
+    })
+}
+
+fn read_ply(text: &str) -> Result<u32, String> {
+    let text = text.trim();
+    text.parse().map_err(|_| {
+        format!("`ply={}` is not accepted; ply is the number of moves played", excerpt(text))
     })
 }

@@ -109,7 +109,7 @@ pub struct Pente {
     stone_count: usize,
     /// The stones that each player has taken.
     pub(crate) captured: [u32; 2],
-    /// The plies played. A setup counts as the whole opening.
+    /// The plies played. A setup without `ply=` counts as the whole opening.
     pub(crate) plies: u32,
     mover: Player,
     result: Option<GameResult>,
@@ -163,6 +163,23 @@ impl Pente {
             [false, false] => (position.stone_count == POINTS).then_some(GameResult::Draw),
         };
         Ok(position)
+    }
+
+    /// The same board with the opening rule still to come, if the first plies can make it.
+    pub(crate) fn as_opening(&self) -> Option<Self> {
+        let mut stones = self.stones();
+        if stones.len() >= OPENING_PLIES.into() {
+            return None;
+        }
+        stones.sort_by_key(|&(_, player)| player);
+        let mut replay = Self::new(self.variant, self.opening);
+        for (cell, player) in stones {
+            if player != replay.mover || !self.opening.allows(replay.plies, cell) {
+                return None;
+            }
+            replay.make(cell);
+        }
+        (replay.mover == self.mover && replay.captured == self.captured).then_some(replay)
     }
 
     #[inline]

@@ -49,11 +49,21 @@ impl Notation for Pente {
         let setup = Setup::read(text, true, |text| LETTERING.read(text))?;
         let captured = setup.captured.unwrap_or_default();
         captured.into_iter().try_for_each(|count| check_captured(self.variant, count))?;
-        self.with_stones(&setup.stones, setup.mover, captured)
+        let position = self.with_stones(&setup.stones, setup.mover, captured)?;
+        match setup.ply {
+            None => Ok(position),
+            Some(ply) => position.as_opening().filter(|it| it.plies == ply).ok_or_else(|| {
+                format!(
+                    "`ply={ply}` does not fit; ply is 0 to 2, with the stones and the turn of that \
+                     many legal moves. Leave it out for a position past the opening"
+                )
+            }),
+        }
     }
 
     fn setup(&self) -> String {
-        Setup { stones: self.stones(), mover: self.mover(), captured: Some(self.captured) }
+        let ply = self.opening.is_pending(self.plies).then_some(self.plies);
+        Setup { stones: self.stones(), mover: self.mover(), captured: Some(self.captured), ply }
             .write(|cell| LETTERING.write(cell))
     }
 
