@@ -81,7 +81,9 @@ impl Guard {
 pub async fn protect(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match guard.admit(&request) {
         Ok(None) => next.run(request).await,
-        Ok(Some(cookie)) => ([(header::SET_COOKIE, cookie)], next.run(request).await).into_response(),
+        Ok(Some(cookie)) => {
+            ([(header::SET_COOKIE, cookie)], next.run(request).await).into_response()
+        }
         Err(refusal) => (StatusCode::FORBIDDEN, refusal).into_response(),
     };
     for (name, value) in HEADERS {

@@ -8,7 +8,7 @@ use crate::trial::{Arguments, Process, Trial, trials};
 
 const UPGRADE: &str = "Connection: upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n\
     Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-const RECORD: &str = r#"{"game":"reversi","moves":["f5"]}"#;
+const RECORD: &str = r#"{"format":1,"game":"reversi","moves":["f5"]}"#;
 /// Each route, with its status for a request that is admitted.
 const ROUTES: [(&str, &str, u16); 6] = [
     ("GET", "/", 200),
@@ -25,7 +25,8 @@ fn serve(trial: &Trial<'_>, host: &str) -> (Process, SocketAddr, String) {
     let mut process = trial.start(&arguments, b"");
     let (address, query) = process.wait_for(|process| {
         let printed = process.printed("stdout");
-        let (address, query) = printed.split_once("http://")?.1.split_once(' ')?.0.split_once('/')?;
+        let (address, query) =
+            printed.split_once("http://")?.1.split_once(' ')?.0.split_once('/')?;
         Some((address.parse::<SocketAddr>().unwrap(), query.to_owned()))
     });
     assert!(address.ip().is_loopback());
@@ -50,7 +51,8 @@ fn off_loopback_every_route_needs_the_token() {
     trials(1, |trial| {
         let (_process, address, query) = serve(trial, "0.0.0.0");
         let token = query.strip_prefix("?token=").expect("the address has a token");
-        let site = |host: &str, origin: &str| format!("Host: {host}\r\nOrigin: http://{origin}\r\n");
+        let site =
+            |host: &str, origin: &str| format!("Host: {host}\r\nOrigin: http://{origin}\r\n");
         let host = address.to_string();
         let own = site(&host, &host);
         let cookie = |token: &str| format!("Cookie: a=é; plyforge-{}={token}\r\n", address.port());
