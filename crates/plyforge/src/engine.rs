@@ -12,7 +12,6 @@ use plyforge_registry::replay;
 use plyforge_search::solve::SnapshotStore;
 use plyforge_search::{Analysis, Goal, Progress, Request, Stop, classic};
 
-use crate::exclude::Excluded;
 #[cfg(feature = "native")]
 use crate::{
     Checkpoint,
@@ -323,20 +322,13 @@ impl Engine {
         progress: Progress<'_, String>,
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis {
-        let trim = |excluded: &Excluded, analysis| {
-            let mut analysis = excluded.remove_from(position, analysis);
-            analysis.lines.truncate(request.lines.max(1));
-            analysis
-        };
         if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {
             let options = classic::ClassicOptions {
                 eval: self.eval.as_deref(),
                 rng: &mut self.rng,
                 trace: None,
             };
-            let mut widened = request.clone();
-            let excluded = Excluded::take(position, &mut widened);
-            return trim(&excluded, replay(position).run_classic(&widened, options));
+            return replay(position).run_classic(request, options);
         }
         if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
             self.core.forget();
@@ -344,19 +336,16 @@ impl Engine {
         let plays = role == Role::Player && request.goal == Goal::BestMove;
         let level = if plays { self.level } else { Level::MAX };
         let mut limited = level.limit(request);
-        let excluded = Excluded::take(position, &mut limited);
         #[cfg(feature = "native")]
         self.core.supply(self.tables.load(position, &mut limited));
         self.core.uses_book = self.book && level == Level::MAX;
         self.core.book_choice = (plays && self.core.uses_book).then(|| self.rng.usize(..));
-        let analysis = if level.is_naive() {
+        let mut analysis = if level.is_naive() {
             let options = classic::ClassicOptions { eval: None, rng: &mut self.rng, trace: None };
             replay(position).run_classic(&limited, options)
         } else {
-            let mut tell = progress.map(|tell| |so_far| tell(trim(&excluded, so_far)));
-            replay(position).run(&mut self.core, &limited, tell.as_mut().map(|it| it as _), store)
+            replay(position).run(&mut self.core, &limited, progress, store)
         };
-        let mut analysis = excluded.remove_from(position, analysis);
         level.choose(&mut analysis, &mut self.rng);
         analysis.lines.truncate(request.lines.max(1));
         analysis

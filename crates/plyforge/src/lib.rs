@@ -91,7 +91,6 @@ mod bench;
 mod checkpoint;
 pub mod custom;
 mod engine;
-mod exclude;
 mod level;
 mod machine;
 pub mod record;

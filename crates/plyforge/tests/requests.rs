@@ -40,7 +40,12 @@ fn a_threshold_that_is_cut_short_is_not_settled() {
 fn no_engine_names_an_excluded_move() {
     let engines = [(EngineKind::Main, 10), (EngineKind::Main, 1), (EngineKind::Classic, 10)];
     for (kind, level) in engines {
-        for (game, text) in [("gomoku", "h8 a1 i8 a3 j8 a5 k8 g8"), ("connect4", "445566")] {
+        for (game, text) in [
+            ("gomoku", "h8 a1 i8 a3 j8 a5 k8 g8"),
+            ("connect4", "445566"),
+            ("reversi", "f5d6c3d3c4f4f6f3"),
+            ("pente", "K10 L11 N10"),
+        ] {
             let (mut engine, position) = (engine(kind, level), position(game, text));
             let limits = Limits::default().with_nodes(3_000);
             let mut request = Request::new(Goal::BestMove).with_limits(limits);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use plyforge::{Engine, EngineOptions, Game, Goal, Limits, Position, Request};
+use plyforge::{Engine, EngineKind, EngineOptions, Game, Goal, Limits, Position, Request};
 
 const VARIANTS: [&str; 10] = [
     "connect4",
@@ -108,7 +108,13 @@ fn keys_are_stable() {
 
 #[test]
 fn equivalent_moves_get_one_value_and_legal_lines() {
+    check_equivalent_moves(EngineKind::Main, Limits::default().with_nodes(20_000));
+    check_equivalent_moves(EngineKind::Classic, Limits::default().with_depth(3));
+}
+
+fn check_equivalent_moves(kind: EngineKind, limits: Limits) {
     let mut options = EngineOptions::default();
+    options.kind = kind;
     (options.threads, options.hash_mb, options.tables) = (1, Some(4), None);
     let mut engine = Engine::new(options).unwrap();
     for (game, text) in [
@@ -119,7 +125,6 @@ fn equivalent_moves_get_one_value_and_legal_lines() {
         ("pente", "K10 K11"),
     ] {
         let position = position(game, text);
-        let limits = Limits::default().with_nodes(20_000);
         let request = Request::new(Goal::BestMove).with_lines(8).with_limits(limits);
         let mut reports = Vec::new();
         let last = engine.run_with_progress(&position, &request, |it| reports.push(it));
@@ -137,6 +142,6 @@ fn equivalent_moves_get_one_value_and_legal_lines() {
                 }
             }
         }
-        assert!(pairs > 0, "{position:?}");
+        assert!(pairs > 0 || kind == EngineKind::Classic, "{position:?}");
     }
 }

@@ -21,10 +21,6 @@ pub trait AnyReplay: Send + Sync {
     fn key(&self) -> u64;
     /// The canonical form, with no history, and the symmetry that leads to it.
     fn canonical(&self) -> (Box<dyn AnyReplay>, Symmetry);
-    /// A legal move in the standard spelling.
-    fn standard_move(&self, text: &str) -> Result<String, MoveError> {
-        Ok(self.map_move(text, &[Symmetry::IDENTITY])?.remove(0))
-    }
     /// A legal move under each of the symmetries.
     fn map_move(&self, text: &str, symmetries: &[Symmetry]) -> Result<Vec<String>, MoveError>;
     /// The symmetries that leave the position as it is, the identity first.

@@ -229,6 +229,11 @@ pub(crate) fn finished<G: Valued>(position: &G) -> Option<Analysis<G::Move>> {
     Some(Analysis::new(verdict, Vec::new(), 0))
 }
 
+/// An analysis that says nothing.
+pub(crate) fn unsearched<M>() -> Analysis<M> {
+    Analysis::new(Verdict::Estimate { value: 0.0, win_chance: 0.5 }, Vec::new(), 0)
+}
+
 /// What a solver's bounds prove, if anything.
 pub(crate) fn verdict_of_bounds<G: Valued>(position: &G, bounds: Bounds) -> Option<Verdict> {
     let outcome = bounds.outcome()?;

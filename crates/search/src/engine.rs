@@ -3,16 +3,18 @@
 use plyforge_game::Game;
 
 use crate::abdada::AbdadaTable;
-use crate::analysis::{estimate, finished};
+use crate::analysis::{estimate, finished, unsearched};
 use crate::budget::{Budget, Usage};
 use crate::endgame::{EndgameCache, EndgameLayer};
-use crate::merge::{merge, static_analysis, unsearched};
+use crate::equivalents::unify_equivalent_moves;
+use crate::merge::{merge, static_analysis};
+use crate::request::excluded_moves;
 use crate::solve::{SnapshotStore, SnapshotTimer, SolveResult, Solver, SolverDriver};
 use crate::tree::{IterativeDeepening, MoveOf, Tree};
 use crate::tt::TranspositionTable;
 use crate::{
     Analysis, Goal, Line, OutOfMemory, Playable, Request, Search, SearchOutcome, SearchTask, Stop,
-    is_repeatable, unify_equivalent_moves,
+    is_repeatable,
 };
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
@@ -108,6 +110,7 @@ impl Engine {
         if let Some(analysis) = finished(position).or_else(|| self.book_move(position, request)) {
             return analysis;
         }
+        let Some(excluded) = &excluded_moves(position, request) else { return unsearched() };
         self.prepare(request);
         // Before the clock starts, as the first solver of a process may have weights to unpack.
         let solver = G::Solver::new(position);
@@ -115,7 +118,8 @@ impl Engine {
         let usage = Usage::start();
         let budget = Budget::new(&usage, &request.stop, request.limits);
         let is_watched = progress.is_some();
-        let finish = |it| usage.with_cost(unify_equivalent_moves(position, it, request.lines));
+        let finish =
+            |it| usage.with_cost(unify_equivalent_moves(position, excluded, it, request.lines));
         let mut report = |analysis| {
             if let Some(tell) = &mut progress {
                 tell(finish(analysis));
@@ -127,12 +131,13 @@ impl Engine {
             let share = if store.is_some() { budget.without_part(2) } else { budget };
             G::Search::run(
                 position,
+                excluded,
                 solver.as_ref(),
                 &self.shared.task(request, share),
                 &mut report,
             )
         });
-        let solved = solver.as_ref().and_then(|solver| {
+        let solved = solver.as_ref().filter(|_| excluded.is_empty()).and_then(|solver| {
             let task = self.shared.task(request, budget);
             let task =
                 SearchTask { budget: solver_budget(solver, position, &task, &searched)?, ..task };
@@ -170,8 +175,10 @@ impl Engine {
                     task.budget = Budget { stop: &never, ..budget }.at_most(LAST_RESORT_NODES);
                     task.threads = 1;
                 }
-                G::Search::run(position, solver.as_ref(), &task, &mut |it| report(amend(it)))
-                    .analysis
+                G::Search::run(position, excluded, solver.as_ref(), &task, &mut |it| {
+                    report(amend(it))
+                })
+                .analysis
             }
         };
         finish(amend(searched))
@@ -190,7 +197,7 @@ impl Engine {
         self.prepare(request);
         self.with_task(request, |task| {
             let report = &mut |it| progress(task.budget.usage.with_cost(it));
-            let searched = IterativeDeepening::<T>::run(position, None::<&()>, task, report);
+            let searched = IterativeDeepening::<T>::run(position, &[], None::<&()>, task, report);
             task.budget.usage.with_cost(searched.analysis)
         })
     }
@@ -208,9 +215,9 @@ impl Engine {
     /// A move from a book of estimates, which serves play against the clock and nothing else.
     fn book_move<G: Playable>(&self, position: &G, request: &Request) -> Option<Analysis<G::Move>> {
         let Request { goal, lines, limits, .. } = *request;
+        let is_plain = lines <= 1 && request.excluded.is_empty();
         let is_timed = limits.time.is_some() && !is_repeatable(limits);
-        let choice =
-            self.book_choice.filter(|_| goal == Goal::BestMove && lines <= 1 && is_timed)?;
+        let choice = self.book_choice.filter(|_| goal == Goal::BestMove && is_plain && is_timed)?;
         let moves = position.book_moves();
         let (mv, score) = moves[choice.checked_rem(moves.len())?];
         let verdict = estimate(position, score);

@@ -9,8 +9,9 @@ use crate::{Analysis, Line};
 /// Replaces the lines of equivalent moves by images of one of them, up to `wanted` lines.
 ///
 /// Move ordering and the transposition table make a search value them a little differently.
-pub fn unify_equivalent_moves<G: Symmetric>(
+pub(crate) fn unify_equivalent_moves<G: Symmetric>(
     position: &G,
+    excluded: &[G::Move],
     mut analysis: Analysis<G::Move>,
     wanted: usize,
 ) -> Analysis<G::Move> {
@@ -21,7 +22,7 @@ pub fn unify_equivalent_moves<G: Symmetric>(
     if symmetries.len() == 1 {
         return analysis;
     }
-    let (mut lines, mut listed) = (Vec::new(), HashSet::new());
+    let (mut lines, mut listed) = (Vec::new(), excluded.iter().copied().collect::<HashSet<_>>());
     for (index, line) in analysis.lines.iter().enumerate() {
         let class: Vec<_> =
             symmetries.iter().map(|&it| position.map_move(line.pv[0], it)).collect();

@@ -5,38 +5,11 @@ use plyforge_game::Outcome;
 use crate::analysis::{estimate, verdict_of_bounds};
 use crate::solve::SolveResult;
 use crate::tree::Tree;
-use crate::{Analysis, Line, Playable, Request, Verdict, hindsight};
-
-/// What stands in for a search when the solver has answered everything.
-pub fn unsearched<M>() -> Analysis<M> {
-    Analysis::new(Verdict::Estimate { value: 0.0, win_chance: 0.5 }, Vec::new(), 0)
-}
+use crate::{Analysis, Line, Playable, Request};
 
 /// What stands in for a search while a solve that no search came before has not settled the outcome.
 pub fn static_analysis<G: Playable>(position: &G) -> Analysis<G::Move> {
     Analysis::new(estimate(position, G::Tree::new(position).evaluate().unproven()), Vec::new(), 0)
-}
-
-/// The analysis of the moves that are `allowed`. If it has none, one of `legal` stands in unsearched.
-pub fn restrict<M>(
-    mut analysis: Analysis<M>,
-    allowed: impl Fn(&M) -> bool,
-    legal: impl FnOnce() -> Vec<M>,
-) -> Analysis<M> {
-    let keeps_best = analysis.best().is_none_or(&allowed);
-    analysis.lines.retain(|line| allowed(&line.pv[0]));
-    analysis.tied.retain(&allowed);
-    if !keeps_best {
-        let unknown = unsearched::<M>().verdict;
-        if analysis.lines.is_empty() {
-            let first = legal().into_iter().find(&allowed);
-            analysis.lines.extend(first.map(|mv| Line::new(unknown, vec![mv])));
-        }
-        // Only a win is proven of the rest, since some of them may not have been searched.
-        let best = analysis.lines.first().map(|line| hindsight::of_position(line.verdict));
-        (analysis.verdict, analysis.bounds) = (best.unwrap_or(unknown), None);
-    }
-    analysis
 }
 
 /// A search's analysis, corrected by what the solver has proven.

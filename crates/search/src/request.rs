@@ -1,5 +1,7 @@
 //! A question for the engine.
 
+use plyforge_game::text::Notation;
+
 use crate::{Limits, Stop};
 
 /// What a request is after.
@@ -30,8 +32,8 @@ pub struct Request {
     pub limits: Limits,
     /// Ends the work from another thread.
     pub stop: Stop,
-    /// Moves to leave out of the answer, which is then about the best of the others. Each costs as
-    /// much as a further line. If no other is legal, the answer has no line.
+    /// Moves that may not be played now, so that the answer is about the others. It comes from the
+    /// search alone, with no solver or book, and has no line if no other move is legal.
     pub excluded: Vec<String>,
 }
 
@@ -64,4 +66,14 @@ impl Request {
     pub fn with_stop(self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self }
     }
+}
+
+/// The legal moves among those that a request excludes in an unfinished position; or `None` if that
+/// leaves no move.
+pub(crate) fn excluded_moves<G: Notation>(position: &G, request: &Request) -> Option<Vec<G::Move>> {
+    let legal = request.excluded.iter().filter_map(|mv| position.read_move(mv.trim()).ok());
+    let excluded: Vec<_> = legal.collect();
+    let leaves_one =
+        excluded.is_empty() || position.moves().iter().any(|it| !excluded.contains(it));
+    leaves_one.then_some(excluded)
 }

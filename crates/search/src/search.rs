@@ -16,9 +16,10 @@ pub trait Search<G: Game, S> {
     }
 
     /// Searches an unfinished position, and calls `report` whenever it knows more. The result names
-    /// a move, however soon the task is stopped.
+    /// a move that is not `excluded`, however soon the task is stopped. There is such a move.
     fn run(
         position: &G,
+        excluded: &[G::Move],
         solver: Option<&S>,
         task: &SearchTask<'_>,
         report: &mut dyn FnMut(Analysis<G::Move>),

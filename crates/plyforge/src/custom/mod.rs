@@ -52,7 +52,8 @@ pub fn perft<G: Game>(position: &G, depth: u32) -> u64 {
 }
 
 /// Answers a request as [`Engine::run_with_progress`] does, with the engine's threads and its hash
-/// table, which it may empty. The engine's kind and level play no part.
+/// table, which it may empty. The engine's kind and level play no part, nor do the
+/// request's excluded moves, which are text.
 ///
 /// Values are in [`Game::evaluate`]'s units, and only outcomes are proven, whatever the goal. The
 /// search goes no deeper than 240 plies.

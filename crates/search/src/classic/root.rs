@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 
 use fastrand::Rng;
-use plyforge_game::GameResult;
 use plyforge_game::text::Notation;
+use plyforge_game::{Game, GameResult};
 
 use super::alphabeta::{AlphaBeta, ScoredLine};
 use super::trace::Trace;
 use super::traits::{Classic, MoveOf};
-use crate::analysis::{finished, logistic, verdict_of_score};
+use crate::analysis::{finished, logistic, unsearched, verdict_of_score};
 use crate::budget::{Budget, Usage};
+use crate::request::excluded_moves;
 use crate::{Analysis, Line, NodeCounter, Request, Score, Unit, Valued, Verdict};
 
 /// No search this deep could finish, and the limit keeps the stack small.
@@ -36,9 +37,15 @@ pub fn run<C: Classic<Game: Notation>>(
     if let Some(analysis) = finished(root) {
         return analysis;
     }
+    let Some(excluded) = excluded_moves(root, request) else { return unsearched() };
     let eval = C::EVALS.iter().position(|&name| Some(name) == options.eval).unwrap_or(0);
     let classic = C::new(root, last_move, eval);
-    let (moves, odds_scale) = (classic.root_moves(root), classic.odds_scale());
+    let allowed = |moves: Vec<_>| moves.into_iter().filter(|it| !excluded.contains(it));
+    let mut moves: Vec<_> = allowed(classic.root_moves(root)).collect();
+    if moves.is_empty() {
+        moves.extend(allowed(root.moves()));
+    }
+    let odds_scale = classic.odds_scale();
     let limits = request.limits;
     let last_depth = limits.depth.unwrap_or(classic.depth()).clamp(1, MAX_DEPTH);
     // A search that may be cut short works up to its depth, so as to have a whole answer.

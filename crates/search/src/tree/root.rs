@@ -24,6 +24,7 @@ pub(super) struct RootMove<M> {
 
 pub(super) struct Root<'a, T: Tree> {
     pub position: &'a T::Game,
+    excluded: &'a [MoveOf<T>],
     pub thread: SearchThread<'a, T>,
     /// All the moves searched, the most promising first.
     pub moves: Vec<MoveOf<T>>,
@@ -42,12 +43,21 @@ pub(super) struct Root<'a, T: Tree> {
 
 impl<'a, T: Tree> Root<'a, T> {
     /// Ranks the moves without search, so that there is an answer however soon the search is stopped.
-    pub fn new(position: &'a T::Game, mut thread: SearchThread<'a, T>, wanted: usize) -> Self {
+    pub fn new(
+        position: &'a T::Game,
+        excluded: &'a [MoveOf<T>],
+        mut thread: SearchThread<'a, T>,
+        wanted: usize,
+    ) -> Self {
         let mut candidates = Vec::new();
-        let coverage = thread.tree.candidates(&mut candidates);
+        let mut coverage = thread.tree.candidates(&mut candidates);
+        if candidates.extract_if(.., |it| excluded.contains(&it.mv)).count() > 0 {
+            coverage = Coverage::Partial;
+        }
         candidates.sort_by_key(|candidate| Reverse(candidate.priority));
         let mut root = Self {
             position,
+            excluded,
             thread,
             moves: candidates.iter().map(|candidate| candidate.mv).collect(),
             coverage,
@@ -58,7 +68,7 @@ impl<'a, T: Tree> Root<'a, T> {
             proven_since: None,
             proofs: Vec::new(),
         };
-        if wanted > 1 && (coverage == Coverage::Complete || wanted > root.moves.len()) {
+        if wanted > 1 && coverage == Coverage::Complete || wanted > root.moves.len() {
             root.add_other_moves();
         }
         root.wanted = wanted.clamp(1, root.moves.len());
@@ -67,7 +77,7 @@ impl<'a, T: Tree> Root<'a, T> {
     }
 
     pub fn add_other_moves(&mut self) {
-        let listed: HashSet<_> = self.moves.iter().copied().collect();
+        let listed: HashSet<_> = self.moves.iter().chain(self.excluded).copied().collect();
         self.moves.extend(self.position.moves().into_iter().filter(|mv| !listed.contains(mv)));
         if !self.position.has_countless_moves() {
             self.coverage = Coverage::Complete;
@@ -197,6 +207,9 @@ impl<'a, T: Tree> Root<'a, T> {
 
     /// Puts a winning line of the mover's first.
     pub fn promote(&mut self, Proof { plies, line }: Proof<MoveOf<T>>) {
+        if self.excluded.contains(&line[0]) {
+            return;
+        }
         let won = RootMove { result: SearchResult::inexact(Score::win_in(plies)), pv: line };
         self.moves.retain(|&mv| mv != won.pv[0]);
         self.moves.insert(0, won.pv[0]);

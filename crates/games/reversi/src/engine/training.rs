@@ -67,7 +67,7 @@ pub fn forecasts(
     let (solver, mut stages) = (ReversiSolver::with(knowledge), Vec::new());
     engine.forget();
     let last = engine.with_task(request, |task| {
-        search_in_stages(&solver, &position(discs), task, &mut |stage| stages.push(stage))
+        search_in_stages(&solver, &position(discs), &[], task, &mut |stage| stages.push(stage))
     });
     let with_squares = |Estimates { lines, odds_scale, depth, confidence, is_exhausted }| {
         let squares = |line: Vec<Move>| line.into_iter().map_while(Move::square).collect();

@@ -32,6 +32,7 @@ impl Search<Reversi, ReversiSolver<'static>> for ReversiSearch {
 
     fn run(
         position: &Reversi,
+        excluded: &[Move],
         solver: Option<&ReversiSolver<'static>>,
         task: &SearchTask<'_>,
         report: &mut dyn FnMut(Analysis<Move>),
@@ -39,9 +40,11 @@ impl Search<Reversi, ReversiSolver<'static>> for ReversiSearch {
         match solver.filter(|_| Self::precedes_solver(position)) {
             Some(solver) => {
                 let report = &mut |it| report(SearchOutcome::from(it).analysis);
-                search_in_stages(solver, position, task, report).into()
+                search_in_stages(solver, position, excluded, task, report).into()
             }
-            None => IterativeDeepening::<ReversiTree>::run(position, solver, task, report),
+            None => {
+                IterativeDeepening::<ReversiTree>::run(position, excluded, solver, task, report)
+            }
         }
     }
 }

@@ -58,10 +58,11 @@ struct Root<'a> {
 pub fn search_in_stages(
     solver: &ReversiSolver<'_>,
     position: &Reversi,
+    excluded: &[Move],
     task: &SearchTask<'_>,
     report: &mut dyn FnMut(Estimates<Move>),
 ) -> Estimates<Move> {
-    let mut root = Root::new(solver, position, task);
+    let mut root = Root::new(solver, position, excluded, task);
     report(root.estimates(false));
     let threshold = match task.goal {
         Goal::Outcome => Some(0),
@@ -85,7 +86,12 @@ pub fn search_in_stages(
 
 impl<'a> Root<'a> {
     /// Ranks the moves at a glance, so that there is an answer however soon the search is stopped.
-    fn new(solver: &'a ReversiSolver<'a>, position: &Reversi, task: &'a SearchTask<'a>) -> Self {
+    fn new(
+        solver: &'a ReversiSolver<'a>,
+        position: &Reversi,
+        excluded: &[Move],
+        task: &'a SearchTask<'a>,
+    ) -> Self {
         let choice = |mv| {
             let after = position.after(mv);
             let glance = task.alone(|context| {
@@ -96,7 +102,8 @@ impl<'a> Root<'a> {
             });
             Choice { mv, after, glance, value: glance }
         };
-        let mut choices: Vec<Choice> = position.moves().into_iter().map(choice).collect();
+        let mut choices: Vec<Choice> =
+            position.moves().into_iter().filter(|mv| !excluded.contains(mv)).map(choice).collect();
         choices.sort_by_key(|choice| Reverse(choice.value));
         let (empties, wanted) = (count(position.discs.empty()), task.lines.min(choices.len()));
         Self { solver, task, empties, choices, wanted, stage: Stage::Depth(1) }
