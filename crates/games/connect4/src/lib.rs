@@ -21,20 +21,20 @@ impl Valued for Connect4 {
     }
 
     fn value_ceiling(&self) -> i32 {
-        self.shape.value_of_stone(self.stone_count + 1)
+        self.dims.value_of_stone(self.stone_count + 1)
     }
 
     fn final_value(&self) -> i32 {
-        if self.is_won { -self.shape.value_of_stone(self.stone_count) } else { 0 }
+        if self.is_won { -self.dims.value_of_stone(self.stone_count) } else { 0 }
     }
 
     fn value_of_length(&self, plies: u32) -> Option<i32> {
-        Some(self.shape.value_of_stone(self.stone_count + plies as usize))
+        Some(self.dims.value_of_stone(self.stone_count + plies as usize))
     }
 
     fn length_of_value(&self, value: i32) -> Option<u32> {
         // Two stones share each value, and only one of them is the winner's.
-        let latest = (self.shape.cells() + 2).checked_sub(2 * value.unsigned_abs() as usize)?;
+        let latest = (self.dims.cells() + 2).checked_sub(2 * value.unsigned_abs() as usize)?;
         let plies = latest.checked_sub(self.stone_count)?;
         let plies = plies.checked_sub(usize::from((plies % 2 == 1) != (value > 0)))?;
         (value != 0).then_some(plies as u32)

@@ -10,7 +10,7 @@ use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
 pub use engine::training;
-use engine::{classic, search};
+use engine::{classic, tactics};
 pub use rules::Gomoku;
 
 impl Valued for Gomoku {
@@ -23,7 +23,7 @@ impl Valued for Gomoku {
 
 impl Playable for Gomoku {
     type Classic = classic::GomokuClassic;
-    type Tree = ThreatTree<search::Board>;
+    type Tree = ThreatTree<tactics::GomokuBoard>;
     type Search = IterativeDeepening<Self::Tree>;
     type Solver = NoSolver<Self>;
 

@@ -44,6 +44,6 @@ impl Playable for Kalah {
     ];
 
     fn endgames(&self) -> Option<Box<dyn EndgameSpec>> {
-        Some(Box::new(endgame::Endgames::new(self)))
+        Some(Box::new(endgame::EndgameBuilder::new(self)))
     }
 }

@@ -11,7 +11,7 @@ use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Score, Unit, Valued};
 
 pub use engine::training;
-use engine::{book, classic, search};
+use engine::{board, book, classic};
 pub use rules::Pente;
 
 impl Valued for Pente {
@@ -24,7 +24,7 @@ impl Valued for Pente {
 
 impl Playable for Pente {
     type Classic = classic::PenteClassic;
-    type Tree = ThreatTree<search::Board>;
+    type Tree = ThreatTree<board::PenteBoard>;
     type Search = IterativeDeepening<Self::Tree>;
     type Solver = NoSolver<Self>;
 

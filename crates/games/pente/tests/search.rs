@@ -11,8 +11,8 @@ use plyforge_testkit::{check_estimates, check_forced_moves, check_strategy, posi
 const VARIANTS: [(&str, &[u32]); 2] =
     [("variant=pente", &[0, 4, 6, 8]), ("variant=keryo", &[0, 8, 9, 10, 11, 12, 13])];
 
-/// Stones strewn over a patch at the edge, so that fours, pairs and walls all meet.
-fn tangle(keys: &str, counts: &[u32], rng: &mut Rng) -> Pente {
+/// Random stones on a patch at the edge, so that fours, pairs and walls all meet.
+fn random_cluster(keys: &str, counts: &[u32], rng: &mut Rng) -> Pente {
     loop {
         let mut stones = [Vec::new(), Vec::new()];
         let rarity = rng.usize(4..9);
@@ -36,7 +36,8 @@ fn tangle(keys: &str, counts: &[u32], rng: &mut Rng) -> Pente {
 fn only_lost_moves_are_dismissed() {
     let mut rng = Rng::with_seed(1);
     for (keys, counts) in VARIANTS {
-        let forced = (0..300).filter(|_| check_forced_moves(&tangle(keys, counts, &mut rng)));
+        let forced =
+            (0..300).filter(|_| check_forced_moves(&random_cluster(keys, counts, &mut rng)));
         assert!(forced.count() > 20);
     }
 }
@@ -46,7 +47,7 @@ fn strategies_beat_every_defence() {
     let mut rng = Rng::with_seed(2);
     for (keys, counts) in VARIANTS {
         let lengths =
-            (0..16).filter_map(|_| check_strategy(&tangle(keys, counts, &mut rng), 1_500));
+            (0..16).filter_map(|_| check_strategy(&random_cluster(keys, counts, &mut rng), 1_500));
         assert!(lengths.max() >= Some(5), "{keys}");
     }
 }
@@ -55,7 +56,7 @@ fn strategies_beat_every_defence() {
 fn estimates_follow_captures() {
     let mut rng = Rng::with_seed(3);
     for (keys, _) in VARIANTS {
-        check_estimates(&tangle(keys, &[0], &mut rng), 200, 1);
+        check_estimates(&random_cluster(keys, &[0], &mut rng), 200, 1);
     }
 }
 
@@ -70,8 +71,8 @@ fn no_win_is_two_plies_longer_than_it_need_be() {
     };
     let mut checked = 0;
     for (keys, counts) in VARIANTS {
-        for game in (0..12).map(|_| tangle(keys, counts, &mut rng)) {
-            // Valuing every move is another road to the shortest win.
+        for game in (0..12).map(|_| random_cluster(keys, counts, &mut rng)) {
+            // Valuing every move is another way to the shortest win.
             if let Some(length @ 5..=7) = plies(&game, 1) {
                 assert!(plies(&game, usize::MAX).is_none_or(|it| it >= length), "{}", game.setup());
                 checked += 1;

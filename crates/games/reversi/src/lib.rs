@@ -6,7 +6,7 @@ mod rules;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
 
 pub use engine::training;
-use engine::{classic, eval, search, solver};
+use engine::{classic, eval, root, solver, tree};
 pub use rules::Reversi;
 use rules::bitboard::{SQUARES, count};
 
@@ -28,8 +28,8 @@ impl Valued for Reversi {
 
 impl Playable for Reversi {
     type Classic = classic::ReversiClassic;
-    type Tree = search::ReversiTree;
-    type Search = search::ReversiSearch;
+    type Tree = tree::ReversiTree;
+    type Search = root::ReversiSearch;
     type Solver = solver::ReversiSolver<'static>;
 
     /// Positions from self-play: searches with 60, 44 and 32 empty squares, and solves with 20.

@@ -10,7 +10,7 @@ use plyforge_testkit::{position, request};
 
 use common::with_empties;
 
-type Answer = Analysis<<Reversi as Game>::Move>;
+type ReversiAnalysis = Analysis<<Reversi as Game>::Move>;
 
 fn engine() -> Engine {
     Engine::new(1 << 22, 1).unwrap()
@@ -21,7 +21,7 @@ fn within(lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {
 }
 
 /// Every report, the answer last.
-fn reports(game: &Reversi, request: &Request) -> Vec<Answer> {
+fn reports(game: &Reversi, request: &Request) -> Vec<ReversiAnalysis> {
     let mut reports = Vec::new();
     let answer = engine().run(game, request, Some(&mut |report| reports.push(report)));
     reports.push(answer);
@@ -32,7 +32,8 @@ fn reports(game: &Reversi, request: &Request) -> Vec<Answer> {
 fn the_search_passes_from_depths_through_selective_estimates_to_proof() {
     for game in with_empties(17, 3) {
         let reports = reports(&game, &within(1, None, None));
-        let stage = |it: &Answer| (it.verdict.outcome().is_some(), it.confidence.is_some());
+        let stage =
+            |it: &ReversiAnalysis| (it.verdict.outcome().is_some(), it.confidence.is_some());
         let mut stages: Vec<_> = reports.iter().map(stage).collect();
         stages.dedup();
         assert_eq!(stages, [(false, false), (false, true), (true, false)], "{}", game.setup());
@@ -99,7 +100,7 @@ fn a_wipe_out_in_the_opening_is_found_and_proven() {
 }
 
 #[test]
-fn a_glance_sees_that_a_move_would_lose_every_disc() {
+fn the_static_evaluation_sees_that_a_move_would_lose_every_disc() {
     let game: Reversi = position("", "d3c3b3d2e1d6d7");
     let answer = engine().run(&game, &within(usize::MAX, Some(1), None), None);
     let worst = &answer.lines[answer.lines.len() - 1];

@@ -64,7 +64,7 @@ fn the_solver_agrees_with_minimax_on_lopsided_boards() {
 }
 
 #[test]
-fn the_solver_agrees_with_alpha_beta_where_it_uses_the_table_and_lookahead() {
+fn the_solver_agrees_with_alpha_beta_where_it_uses_the_table_and_search_for_ordering() {
     for game in [with_empties(12, 10), with_empties(14, 5)].concat() {
         assert_eq!(solve(&game, 1), alpha_beta(&game, -65, 65), "{}", game.setup());
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use plyforge_connect4::training::{Archive, Book, Expert, Position};
+use plyforge_connect4::training::{BoundsStore, OpeningBook, StandardHeuristics, TrainingPosition};
 use plyforge_search::{Bounds, Engine, Goal, Limits, Request, Stop};
 use rustc_hash::FxHashSet;
 
@@ -61,35 +61,31 @@ pub struct CheckArgs {
 }
 
 /// The positions one move on, without repeats or mirror images. Siblings stay together.
-fn next_ply(positions: &[Position]) -> Vec<Position> {
-    let mut seen = FxHashSet::default();
+fn next_ply(positions: &[TrainingPosition]) -> Vec<TrainingPosition> {
+    let mut visited = FxHashSet::default();
     let open = positions.iter().filter(|position| !position.is_won_at_once());
     let children = open.flat_map(|it| it.safe_moves().map(|column| it.after(column)));
-    children.filter(|child| seen.insert(child.code())).collect()
+    children.filter(|child| visited.insert(child.key())).collect()
 }
 
 /// Solves a position into the log, and gives the nodes that took; nothing if `time` ran out.
 fn solve_and_log(
-    position: &Position,
+    position: &TrainingPosition,
     proof_log: &ProofLog,
     engine: &Engine,
     time: Duration,
 ) -> Option<u64> {
-    let (code, static_bounds) = (position.code()?, position.bounds());
-    let known = proof_log.recall(code).map_or(static_bounds, |logged| logged.within(static_bounds));
-    let expert = Expert::new(Some(proof_log));
+    let (key, static_bounds) = (position.key()?, position.bounds());
+    let known = proof_log.probe(key).map_or(static_bounds, |logged| logged.within(static_bounds));
+    let heuristics = StandardHeuristics::new(Some(proof_log));
     let request = Request::new(Goal::Value).with_limits(Limits::default().with_time(time));
     let (value, nodes) = engine.with_task(&request, |task| {
-        task.alone(|context| (expert.solve(position, known, context), context.counter.nodes()))
+        task.alone(|context| (heuristics.solve(position, known, context), context.counter.nodes()))
     });
     let value = value.ok()?;
     let is_long = 44 - 2 * value.abs() - position.ply() as i32 >= LONG_GAME;
     if known.lower < known.upper {
-        proof_log.insert(
-            code,
-            Bounds::exactly(value),
-            nodes + u64::from(is_long) * LONG_GAME_NODES,
-        );
+        proof_log.insert(key, Bounds::exactly(value), nodes + u64::from(is_long) * LONG_GAME_NODES);
     }
     Some(nodes)
 }
@@ -113,7 +109,7 @@ pub fn build(args: &BuildArgs) -> Result<()> {
     let allowed = args.minutes.map_or(Duration::MAX, |it| Duration::from_mins(it.into()));
     let (started, nodes) = (Instant::now(), AtomicU64::new(0));
     let time_left = || allowed.saturating_sub(started.elapsed());
-    let mut positions = vec![Position::start()];
+    let mut positions = vec![TrainingPosition::start()];
     for ply in 0..=args.plies {
         if ply > 0 {
             positions = next_ply(&positions);
@@ -140,23 +136,24 @@ pub fn build(args: &BuildArgs) -> Result<()> {
 
 pub fn check(args: &CheckArgs) -> Result<()> {
     let bytes = read(&args.book)?;
-    let book = Book::read(&bytes).with_context(|| format!("cannot use {}", args.book.display()))?;
+    let book =
+        OpeningBook::read(&bytes).with_context(|| format!("cannot use {}", args.book.display()))?;
     let mut entries: Vec<_> = book.entries().collect();
     ensure!(entries.is_sorted_by(|a, b| a.0 < b.0), "the entries are out of order");
     fastrand::Rng::with_seed(args.seed).shuffle(&mut entries);
     entries.truncate(args.count);
-    let expert = Expert::new(None);
+    let heuristics = StandardHeuristics::new(None);
     let mut engine = Engine::new(CHECK_TABLE_BYTES, 1)?;
-    for &(code, Bounds { lower, upper }) in &entries {
+    for &(key, Bounds { lower, upper }) in &entries {
         let position =
-            Position::of_code(code).with_context(|| format!("{code:?} is no position"))?;
+            TrainingPosition::from_key(key).with_context(|| format!("{key:?} is no position"))?;
         engine.forget();
         let value = engine
             .with_task(&Request::new(Goal::Value), |task| {
-                task.alone(|context| expert.solve(&position, position.bounds(), context))
+                task.alone(|context| heuristics.solve(&position, position.bounds(), context))
             })
             .map_err(|_| anyhow!("the solver stopped without a limit"))?;
-        ensure!((lower..=upper).contains(&value), "{code:?} is {value}, not {lower} to {upper}");
+        ensure!((lower..=upper).contains(&value), "{key:?} is {value}, not {lower} to {upper}");
     }
     println!("{} of {} entries solved again: all agree", entries.len(), book.entries().len());
     Ok(())
@@ -171,7 +168,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (path, book) = (folder.path().join("log"), folder.path().join("book"));
         let moves = [2, 2, 4, 5, 5, 1, 2, 2, 2, 4, 5, 4];
-        let position = moves.into_iter().fold(Position::start(), |it, column| it.after(column));
+        let position =
+            moves.into_iter().fold(TrainingPosition::start(), |it, column| it.after(column));
         let solve = |proof_log: &ProofLog| {
             solve_and_log(&position, proof_log, &Engine::new(1 << 20, 1).unwrap(), Duration::MAX)
                 .unwrap()
@@ -188,7 +186,7 @@ mod tests {
             check(&CheckArgs { book: book.clone(), count: 4, seed: 1 })
         };
         check_book(proof_log.book(40).0).unwrap();
-        let wrong = vec![(position.code().unwrap(), Bounds::exactly(9))];
-        assert!(check_book(Book::write(wrong)).is_err());
+        let wrong = vec![(position.key().unwrap(), Bounds::exactly(9))];
+        assert!(check_book(OpeningBook::write(wrong)).is_err());
     }
 }

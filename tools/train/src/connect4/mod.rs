@@ -12,7 +12,7 @@ pub enum Connect4Command {
     /// Learn the order in which the solver tries moves
     Policy(policy::PolicyArgs),
     /// Solve the openings ply by ply and write the book. Run it again to go on
-    Book(book::BuildArgs),
+    OpeningBook(book::BuildArgs),
     /// Solve random entries of a book again without it
     CheckBook(book::CheckArgs),
 }
@@ -20,7 +20,7 @@ pub enum Connect4Command {
 pub fn run(command: &Connect4Command) -> Result<()> {
     match command {
         Connect4Command::Policy(args) => policy::run(args),
-        Connect4Command::Book(args) => book::build(args),
+        Connect4Command::OpeningBook(args) => book::build(args),
         Connect4Command::CheckBook(args) => book::check(args),
     }
 }

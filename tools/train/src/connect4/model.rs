@@ -1,6 +1,6 @@
 //! The policy in floating point, with a critic that shares its hidden layer.
 
-use plyforge_connect4::training::{Choice, HIDDEN, POLICY_FORMAT, ROWS, WEIGHT_SCALE};
+use plyforge_connect4::training::{HIDDEN, OpenTest, POLICY_FORMAT, ROWS, WEIGHT_SCALE};
 
 /// The critic sees the policy's hidden units and as many of its own.
 const CRITIC_HIDDEN: usize = 2 * HIDDEN;
@@ -59,8 +59,8 @@ pub struct Model {
 }
 
 #[inline(always)]
-fn role(choice: &Choice) -> usize {
-    choice.position.ply() % 2 * 2 + usize::from(choice.threshold > 0)
+fn role(test: &OpenTest) -> usize {
+    test.position.ply() % 2 * 2 + usize::from(test.threshold > 0)
 }
 
 impl Model {
@@ -71,12 +71,12 @@ impl Model {
     }
 
     #[inline(always)]
-    fn hidden(&self, choice: &Choice) -> FloatRow {
+    fn hidden(&self, test: &OpenTest) -> FloatRow {
         let mut hidden = [0.0; CRITIC_HIDDEN];
         // A part at a time, so that the sums stay in registers.
         for (part, hidden) in hidden.as_chunks_mut::<64>().0.iter_mut().enumerate() {
             let mut sums = [0.0; 64];
-            choice.features.each_input(
+            test.features.each_input(
                 #[inline(always)]
                 |input| {
                     add(&mut sums, &self.rows[input].0[64 * part..][..64], 1.0);
@@ -91,15 +91,15 @@ impl Model {
     }
 
     #[inline(always)]
-    fn critic_head(&self, choice: &Choice, hidden: &FloatRow) -> CriticValue {
-        let [chance, cost] = &self.critics[role(choice)];
+    fn critic_head(&self, test: &OpenTest, hidden: &FloatRow) -> CriticValue {
+        let [chance, cost] = &self.critics[role(test)];
         let chance = 1.0 / (1.0 + (-dot(chance, hidden)).exp());
         CriticValue { chance, cost: COST_UNIT * dot(cost, hidden) }
     }
 
     #[inline(always)]
-    pub fn critic_value(&self, choice: &Choice) -> CriticValue {
-        self.critic_head(choice, &self.hidden(choice))
+    pub fn critic_value(&self, test: &OpenTest) -> CriticValue {
+        self.critic_head(test, &self.hidden(test))
     }
 
     /// One step of stochastic gradient descent, towards the critic's target and the policy's target
@@ -107,28 +107,28 @@ impl Model {
     #[inline(always)]
     pub fn learn(
         &mut self,
-        choice: &Choice,
+        test: &OpenTest,
         target: CriticValue,
         target_policy: [f32; 7],
         rate: f32,
     ) -> [f32; 2] {
-        let hidden = self.hidden(choice);
-        let predicted = self.critic_head(choice, &hidden);
+        let hidden = self.hidden(test);
+        let predicted = self.critic_head(test, &hidden);
         let errors = [target.chance - predicted.chance, target.cost - predicted.cost];
         let mut step = [0.0; CRITIC_HIDDEN];
         let deltas = [CHANCE_LOSS_WEIGHT * errors[0], (errors[1] / COST_UNIT).clamp(-1.0, 1.0)];
-        for (row, delta) in self.critics[role(choice)].iter_mut().zip(deltas) {
+        for (row, delta) in self.critics[role(test)].iter_mut().zip(deltas) {
             add(&mut step, row, rate * delta);
             add(row, &hidden, rate * delta * CRITIC_RATE);
         }
         if target.chance > MIN_POLICY_CHANCE {
             let (policy_hidden, mut logits) = (&hidden[..HIDDEN], [f32::NEG_INFINITY; 7]);
-            for (column, [one, other]) in choice.features.outputs() {
+            for (column, [one, other]) in test.features.outputs() {
                 logits[column] =
                     dot(policy_hidden, &self.rows[one].0) + dot(policy_hidden, &self.rows[other].0);
             }
             let policy = softmax(logits);
-            for (column, rows) in choice.features.outputs() {
+            for (column, rows) in test.features.outputs() {
                 let delta = rate * target.chance.sqrt() * (target_policy[column] - policy[column]);
                 for row in rows {
                     add(&mut step[..HIDDEN], &self.rows[row].0, delta);
@@ -139,7 +139,7 @@ impl Model {
         step.iter_mut()
             .zip(hidden)
             .for_each(|(step, unit)| *step = if unit > 0.0 { *step } else { 0.0 });
-        choice.features.each_input(
+        test.features.each_input(
             #[inline(always)]
             |input| add(&mut self.rows[input].0, &step, 1.0),
         );

@@ -8,7 +8,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use plyforge_connect4::training::{Choice, Glance, Position};
+use plyforge_connect4::training::{OpenTest, StaticResult, TrainingPosition};
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
 
@@ -50,7 +50,7 @@ pub struct PolicyArgs {
 
 /// A position on a path.
 struct PathStep {
-    choice: Choice,
+    test: OpenTest,
     /// For each safe column, the mover's chance with it and its cost.
     moves: [Option<CriticValue>; 7],
     /// The column that the path takes.
@@ -87,10 +87,10 @@ fn back_up(moves: &[Option<CriticValue>; 7]) -> Backup {
     }
 }
 
-/// The critic's value of `next`, for the mover of `choice`.
+/// The critic's value of `next`, for the mover of `test`.
 #[inline(always)]
-fn seen_from(choice: &Choice, next: &Choice, critic_value: CriticValue) -> CriticValue {
-    let is_same_mover = (next.position.ply() - choice.position.ply()).is_multiple_of(2);
+fn seen_from(test: &OpenTest, next: &OpenTest, critic_value: CriticValue) -> CriticValue {
+    let is_same_mover = (next.position.ply() - test.position.ply()).is_multiple_of(2);
     CriticValue {
         chance: if is_same_mover { critic_value.chance } else { 1.0 - critic_value.chance },
         ..critic_value
@@ -106,34 +106,34 @@ struct PolicyTrainer {
 impl PolicyTrainer {
     /// A random early position and a threshold, most often one near a draw.
     #[inline(always)]
-    fn random_test(&mut self) -> Option<Choice> {
-        let mut position = Position::start();
+    fn random_test(&mut self) -> Option<OpenTest> {
+        let mut position = TrainingPosition::start();
         for _ in 0..self.rng.usize(..=12) {
             let skipped = self.rng.usize(..position.safe_moves().count().max(1));
             position = position.after(position.safe_moves().nth(skipped)?);
         }
         let size = 1 + (self.rng.f32().powi(3) * 15.0) as i32;
-        match position.glance(if self.rng.bool() { size } else { 1 - size }) {
-            Glance::Open(choice) => Some(choice),
-            Glance::Decided { .. } => None,
+        match position.static_test(if self.rng.bool() { size } else { 1 - size }) {
+            StaticResult::Open(test) => Some(test),
+            StaticResult::Decided { .. } => None,
         }
     }
 
-    /// Walks from `choice` until the test is decided, likeliest where the search spends most.
+    /// Walks from `test` until the test is decided, likeliest where the search spends most.
     #[inline(always)]
-    fn sample_path(&mut self, mut choice: Choice) {
+    fn sample_path(&mut self, mut test: OpenTest) {
         loop {
             let (mut moves, mut nexts) = ([None; 7], [None; 7]);
-            for column in choice.position.safe_moves() {
+            for column in test.position.safe_moves() {
                 moves[column] =
-                    Some(match choice.position.after(column).glance(1 - choice.threshold) {
-                        Glance::Decided { passes, seen } => CriticValue {
+                    Some(match test.position.after(column).static_test(1 - test.threshold) {
+                        StaticResult::Decided { passes, visited } => CriticValue {
                             chance: f32::from(u8::from(!passes)),
-                            cost: (STATIC_NODE + SHALLOW_NODE * seen as f32).ln(),
+                            cost: (STATIC_NODE + SHALLOW_NODE * visited as f32).ln(),
                         },
-                        Glance::Open(next) => {
+                        StaticResult::Open(next) => {
                             nexts[column] = Some(next);
-                            seen_from(&choice, &next, self.model.critic_value(&next))
+                            seen_from(&test, &next, self.model.critic_value(&next))
                         }
                     });
             }
@@ -142,9 +142,9 @@ impl PolicyTrainer {
             let weights =
                 std::array::from_fn(|at| if moves[at].is_some() { nodes[at] + floor } else { 0.0 });
             let taken = self.draw(weights);
-            self.path.push(PathStep { choice, moves, taken });
+            self.path.push(PathStep { test, moves, taken });
             let Some(next) = nexts[taken] else { return };
-            choice = next;
+            test = next;
         }
     }
 
@@ -161,18 +161,18 @@ impl PolicyTrainer {
     /// Learns from the path, last step first, so that each backs up the next one's return.
     #[inline(always)]
     fn learn(&mut self, rate: f32, errors: &mut [f64; 2]) {
-        let mut later: Option<(Choice, CriticValue)> = None;
-        while let Some(PathStep { choice, mut moves, taken }) = self.path.pop() {
+        let mut later: Option<(OpenTest, CriticValue)> = None;
+        while let Some(PathStep { test, mut moves, taken }) = self.path.pop() {
             if let (Some((next, backed_up)), Some(predicted)) = (later, &mut moves[taken]) {
-                let backed_up = seen_from(&choice, &next, backed_up);
+                let backed_up = seen_from(&test, &next, backed_up);
                 predicted.chance += LAMBDA * (backed_up.chance - predicted.chance);
                 predicted.cost += LAMBDA * (backed_up.cost - predicted.cost);
             }
             let Backup { critic_value, logits, .. } = back_up(&moves);
             let target_policy = softmax(logits.map(|logit| INVERSE_TEMPERATURE * logit));
-            let squared_errors = self.model.learn(&choice, critic_value, target_policy, rate);
+            let squared_errors = self.model.learn(&test, critic_value, target_policy, rate);
             (0..2).for_each(|at| errors[at] += f64::from(squared_errors[at]));
-            later = Some((choice, critic_value));
+            later = Some((test, critic_value));
         }
     }
 }
@@ -185,8 +185,8 @@ pub fn run(args: &PolicyArgs) -> Result<()> {
         let (mut errors, before) = ([0.0; 2], steps);
         dispatch!(isa => isa.enter(#[inline(always)] || {
             while steps < total * report / REPORTS {
-                let Some(choice) = trainer.random_test() else { continue };
-                trainer.sample_path(choice);
+                let Some(test) = trainer.random_test() else { continue };
+                trainer.sample_path(test);
                 let rate = LEARNING_RATE * (1.0 - steps as f32 / total as f32);
                 steps += trainer.path.len() as u64;
                 trainer.learn(rate, &mut errors);

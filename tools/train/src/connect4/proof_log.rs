@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use plyforge_connect4::training::{Archive, Book, Code};
+use plyforge_connect4::training::{BookKey, BoundsStore, OpeningBook};
 use plyforge_search::Bounds;
 use plyforge_search::framing::BinaryFormat;
 use rustc_hash::FxHashMap;
@@ -31,10 +31,10 @@ impl LoggedProof {
 }
 
 #[derive(Default)]
-pub struct ProofLog(Mutex<FxHashMap<Code, LoggedProof>>);
+pub struct ProofLog(Mutex<FxHashMap<BookKey, LoggedProof>>);
 
 impl ProofLog {
-    fn records(&self) -> MutexGuard<'_, FxHashMap<Code, LoggedProof>> {
+    fn records(&self) -> MutexGuard<'_, FxHashMap<BookKey, LoggedProof>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -46,19 +46,19 @@ impl ProofLog {
         ensure!(rest.is_empty(), "{} ends in the middle of a record", path.display());
         let mut records = FxHashMap::default();
         for (at, row) in (1..).zip(rows) {
-            let [code @ .., lower, upper, a, b, c, d] = *row;
-            let (code, nodes) = (Code(u64::from_le_bytes(code)), u32::from_le_bytes([a, b, c, d]));
+            let [key @ .., lower, upper, a, b, c, d] = *row;
+            let (key, nodes) = (BookKey(u64::from_le_bytes(key)), u32::from_le_bytes([a, b, c, d]));
             let record = LoggedProof { lower: lower as i8, upper: upper as i8, nodes };
             ensure!(record.lower <= record.upper, "record {at} of {} is bad", path.display());
-            records.insert(code, record);
+            records.insert(key, record);
         }
         Ok(Self(Mutex::new(records)))
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let mut bytes = Vec::new();
-        for (code, record) in self.records().iter() {
-            bytes.extend(code.0.to_le_bytes());
+        for (key, record) in self.records().iter() {
+            bytes.extend(key.0.to_le_bytes());
             bytes.extend([record.lower as u8, record.upper as u8]);
             bytes.extend(record.nodes.to_le_bytes());
         }
@@ -66,9 +66,9 @@ impl ProofLog {
     }
 
     /// Narrows a position's logged bounds, however few nodes the proof took.
-    pub fn insert(&self, code: Code, bounds: Bounds, nodes: u64) {
+    pub fn insert(&self, key: BookKey, bounds: Bounds, nodes: u64) {
         let mut records = self.records();
-        let record = records.entry(code).or_insert(LoggedProof { lower: -99, upper: 99, nodes: 0 });
+        let record = records.entry(key).or_insert(LoggedProof { lower: -99, upper: 99, nodes: 0 });
         record.lower = record.lower.max(bounds.lower as i8);
         record.upper = record.upper.min(bounds.upper as i8);
         record.nodes = record.nodes.saturating_add(nodes.try_into().unwrap_or(u32::MAX));
@@ -76,22 +76,25 @@ impl ProofLog {
 
     /// The book of the records that save most, and the nodes that the least of them saves.
     pub fn book(&self, bytes: usize) -> (Vec<u8>, u32) {
-        let mut records: Vec<_> = self.records().iter().map(|(&code, &it)| (code, it)).collect();
-        records.sort_unstable_by_key(|&(code, record)| (std::cmp::Reverse(record.nodes), code));
-        records.truncate(Book::capacity(bytes));
+        let mut records: Vec<_> = self.records().iter().map(|(&key, &it)| (key, it)).collect();
+        records.sort_unstable_by_key(|&(key, record)| (std::cmp::Reverse(record.nodes), key));
+        records.truncate(OpeningBook::capacity(bytes));
         let least = records.last().map_or(0, |(_, record)| record.nodes);
-        (Book::write(records.into_iter().map(|(code, it)| (code, it.bounds())).collect()), least)
+        (
+            OpeningBook::write(records.into_iter().map(|(key, it)| (key, it.bounds())).collect()),
+            least,
+        )
     }
 }
 
-impl Archive for ProofLog {
-    fn recall(&self, code: Code) -> Option<Bounds> {
-        self.records().get(&code).map(|record| record.bounds())
+impl BoundsStore for ProofLog {
+    fn probe(&self, key: BookKey) -> Option<Bounds> {
+        self.records().get(&key).map(|record| record.bounds())
     }
 
-    fn note(&self, code: Code, bounds: Bounds, nodes: u64) {
+    fn record(&self, key: BookKey, bounds: Bounds, nodes: u64) {
         if nodes >= MIN_NODES {
-            self.insert(code, bounds, nodes);
+            self.insert(key, bounds, nodes);
         }
     }
 }

@@ -92,7 +92,7 @@ impl Learner for Model {
     }
 
     fn error(actor: &KalahActor, sample: &Sample) -> (usize, f64) {
-        // The last count of each side is its prey, which lies in the other's pits.
+        // The last count of each side is its largest capture, which lies in the other's pits.
         let sides = sample.counts.chunks(COUNTS / 2);
         let stones: u16 = sides.flat_map(|side| &side[..side.len() - 1]).sum();
         let phase = (usize::from(stones) / PHASE_STONES).min(PHASES - 1);

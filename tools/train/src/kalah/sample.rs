@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
 use plyforge_kalah::training::{
-    COUNTS, HIDDEN, Inputs, MAX_SWITCHES, Networks, STONE_INPUT, Weights,
+    COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, Networks, STONE_INPUT, Weights,
 };
 
 /// A position's inputs, and the margin that its mover got from the stones in play.
@@ -14,12 +14,12 @@ pub struct Sample {
     label: f32,
     pub output: u16,
     pub counts: [u16; COUNTS],
-    switches: [u16; MAX_SWITCHES],
+    one_hot: [u16; MAX_ONE_HOT],
 }
 
 impl Sample {
-    pub fn new(Inputs { output, counts, switches }: Inputs, label: f32) -> Self {
-        Self { label, output, counts, switches }
+    pub fn new(Inputs { output, counts, one_hot }: Inputs, label: f32) -> Self {
+        Self { label, output, counts, one_hot }
     }
 
     /// Calls `visit` with the index and the value of each input that is not zero.
@@ -28,7 +28,7 @@ impl Sample {
         for (index, &count) in (usize::from(self.output) + 1..).zip(&self.counts) {
             visit(index, f32::from(count) * STONE_INPUT);
         }
-        self.switches.iter().take_while(|&&index| index > 0).for_each(|&it| visit(it.into(), 1.0));
+        self.one_hot.iter().take_while(|&&index| index > 0).for_each(|&it| visit(it.into(), 1.0));
     }
 
     /// The hidden units, and the error of the output.

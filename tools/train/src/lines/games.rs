@@ -7,7 +7,7 @@ use plyforge_game::Game;
 use plyforge_game::text::Options;
 use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::{Network, ODDS_SCALE};
-use plyforge_lines::engine::training::Pupil;
+use plyforge_lines::engine::training::SelfPlaySearch;
 use plyforge_lines::rules::grid::distance;
 use plyforge_search::{Engine, Goal, Request, Score, SearchContext};
 
@@ -45,8 +45,8 @@ pub fn play<S: Curriculum>(
     for _ in 0..games {
         let (keys, side, _) = S::VARIANTS[draw(&odds, rng)];
         let (position, _) = Options::apply::<S::Game>(keys).expect("the keys are valid");
-        let pupil = Pupil::new(&position, network.clone());
-        let mut game = SelfPlayGame::<S> { position, pupil, side, rng };
+        let search = SelfPlaySearch::new(&position, network.clone());
+        let mut game = SelfPlayGame::<S> { position, search, side, rng };
         game.play_opening();
         engine.forget();
         samples.extend(engine.with_task(&Request::new(Goal::BestMove), |task| {
@@ -62,7 +62,7 @@ fn chance(score: Score) -> f32 {
 
 struct SelfPlayGame<'a, S: Curriculum> {
     position: S::Game,
-    pupil: Pupil<S::Board>,
+    search: SelfPlaySearch<S::Board>,
     side: i32,
     rng: &'a mut Rng,
 }
@@ -70,7 +70,7 @@ struct SelfPlayGame<'a, S: Curriculum> {
 impl<S: Curriculum> SelfPlayGame<'_, S> {
     fn play(&mut self, cell: Cell) {
         self.position.make(cell);
-        self.pupil.play(cell);
+        self.search.play(cell);
     }
 
     fn play_opening(&mut self) {
@@ -82,7 +82,7 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
             let mut near = self.position.moves();
             near.retain(|&cell| distance(cell, Cell { x, y }) <= radius);
             let tries = self.rng.choose_multiple(near, if left == 0 { BALANCING_TRIES } else { 1 });
-            let balanced = tries.into_iter().min_by_key(|&it| self.pupil.estimate_after(it).abs());
+            let balanced = tries.into_iter().min_by_key(|&it| self.search.eval_after(it).abs());
             balanced.into_iter().for_each(|cell| self.play(cell));
         }
     }
@@ -91,17 +91,18 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
         // Each with its sample, its searched value, and whether the best move was played.
         let mut turns = Vec::new();
         let most = if self.rng.f32() < PLAYED_OUT { usize::MAX } else { USUAL_PLIES };
-        while turns.len() < most && self.pupil.terminal_score().is_none() {
-            let choices = self.pupil.choices();
+        while turns.len() < most && self.search.terminal_score().is_none() {
+            let choices = self.search.choices();
             if let [(only, _)] = choices[..] {
                 self.play(only);
                 turns.push(None);
                 continue;
             }
-            let Some((score, best)) = self.pupil.think(context, nodes) else { break };
-            let (turn, pupil) = ((self.position.mover(), self.pupil.context()), &self.pupil);
+            let Some((score, best)) = self.search.best_move(context, nodes) else { break };
+            let (turn, search) =
+                ((self.position.mover(), self.search.extra_inputs()), &self.search);
             let cells = choices.iter().map(|&(cell, _)| cell);
-            let sample = Sample::new(self.side, turn, |cell| pupil.at(cell), cells, best);
+            let sample = Sample::new(self.side, turn, |cell| search.at(cell), cells, best);
             let is_ahead = score > Score::ZERO;
             let explores =
                 !score.counts_plies() && self.rng.f32() < EXPLORATION[usize::from(is_ahead)];
@@ -109,7 +110,7 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
             turns.push(Some((sample, chance(score), chosen == best && !score.counts_plies())));
             self.play(chosen);
         }
-        let mut label = self.pupil.terminal_score().map(chance);
+        let mut label = self.search.terminal_score().map(chance);
         let mut samples = Vec::new();
         for turn in turns.into_iter().rev() {
             label = label.map(|later| 1.0 - later);

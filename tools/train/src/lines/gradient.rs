@@ -1,7 +1,7 @@
 //! Backpropagation. The loss is the cross-entropy of the value plus that of the policy.
 
 use plyforge_lines::engine::eval::network::{
-    HIDDEN, Head, Network, ONE, TOTAL_SCALE, WIDTH, dot, weighted,
+    ACCUMULATOR_SCALE, HIDDEN, Head, Network, ONE, WIDTH, affine, dot,
 };
 use plyforge_lines::engine::eval::pattern::Pattern;
 
@@ -23,7 +23,7 @@ pub struct Gradient {
 #[inline(always)]
 fn add_outer<const N: usize>(rows: &mut [[f32; N]], inputs: &[f32], gradients: &[f32; N]) {
     for (row, &input) in rows.iter_mut().zip(inputs.iter().chain(&[1.0])) {
-        *row = weighted(*row, &[*gradients], &[input]);
+        *row = affine(*row, &[*gradients], &[input]);
     }
 }
 
@@ -46,11 +46,11 @@ impl Gradient {
     #[inline(always)]
     pub fn add(&mut self, network: &Network, sample: &Sample) {
         let error = self.forward.run(network, sample) - sample.value;
-        let move_weights = network.head.move_weights(&self.forward.first);
-        let d_weights = self.add_policy(&move_weights);
+        let policy_weights = network.head.policy_weights(&self.forward.first);
+        let d_weights = self.add_policy(&policy_weights);
         let d_feature = self.add_head(&network.head, sample, error, &d_weights);
         for (point, &gradient) in self.forward.points.iter().zip(&self.logit_gradients) {
-            let mut gradients = weighted(d_feature, &[move_weights], &[gradient]);
+            let mut gradients = affine(d_feature, &[policy_weights], &[gradient]);
             for (gradient, feature) in gradients.iter_mut().zip(point.features.0) {
                 *gradient = if feature > 0 && feature < i8::MAX { *gradient } else { 0.0 };
             }
@@ -85,7 +85,7 @@ impl Gradient {
         for &at in candidates {
             gradients[at] = POLICY_LOSS_WEIGHT * (gradients[at] / sum - f32::from(at == best));
             d_weights =
-                weighted(d_weights, &[as_floats(points[at].features.0)], &[gradients[at] / ONE]);
+                affine(d_weights, &[as_floats(points[at].features.0)], &[gradients[at] / ONE]);
         }
         d_weights
     }
@@ -113,11 +113,11 @@ impl Gradient {
         add_outer(&mut self.head.second, first, &d_second);
         add_outer(&mut self.head.policy, first, d_weights);
         add_outer(&mut self.head.first, inputs, &d_first);
-        for fact in sample.context.map(usize::from) {
-            add_outer(&mut self.head.facts[fact..=fact], &[], &d_first);
+        for input in sample.extra.map(usize::from) {
+            add_outer(&mut self.head.extra[input..=input], &[], &d_first);
         }
         for (gradient, row) in d_feature.iter_mut().zip(&head.first) {
-            *gradient = dot(row, &d_first) * TOTAL_SCALE * ONE;
+            *gradient = dot(row, &d_first) * ACCUMULATOR_SCALE * ONE;
         }
         d_feature
     }

@@ -16,7 +16,7 @@ use plyforge_lines::engine::eval::network::{
     CHANNELS, HIDDEN, Head, MAX_WEIGHT, Network, ONE, WIDTH, rounded,
 };
 use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, SIDES};
-use plyforge_lines::engine::shape::{Shape, Shapes};
+use plyforge_lines::engine::shape::{Shape, ShapeTable};
 use plyforge_lines::rules::LineRule;
 use plyforge_search::framing::BinaryFormat;
 
@@ -66,7 +66,7 @@ pub struct Model<S> {
 
 fn classes() -> Vec<PatternClass> {
     let (mut classes, shapes) =
-        (vec![PatternClass::default(); Pattern::CLASSES], Shapes::of(LineRule::FiveOrMore));
+        (vec![PatternClass::default(); Pattern::CLASSES], ShapeTable::of(LineRule::FiveOrMore));
     for pattern in Pattern::all() {
         let [own, enemy] = Player::BOTH.map(|it| shapes.get(pattern.window(), it) as usize);
         let [before, after] = pattern.sides.map(|side| SIDE_ROWS + pattern.centre * SIDES + side);
@@ -166,7 +166,7 @@ impl<S: Curriculum> Learner for Model<S> {
         randomise(head.second[..HIDDEN].as_flattened_mut(), 0.3);
         randomise(head.policy.as_flattened_mut(), 0.1);
         randomise(&mut head.value, 0.2);
-        head.facts.as_flattened_mut().fill(0.1);
+        head.extra.as_flattened_mut().fill(0.1);
         let (means, squares) = (vec![0.0; weights.len()], vec![0.1; weights.len()]);
         Self { weights, means, squares, classes: classes(), curriculum: PhantomData }
     }
@@ -214,7 +214,7 @@ mod tests {
     use plyforge_game::text::Options;
     use plyforge_game::view::Cell;
     use plyforge_lines::engine::eval::network::ODDS_SCALE;
-    use plyforge_lines::engine::training::Pupil;
+    use plyforge_lines::engine::training::SelfPlaySearch;
 
     use super::*;
     use crate::lines::curriculum::{GomokuCurriculum, PenteCurriculum};
@@ -224,14 +224,15 @@ mod tests {
         let fitted = Model::<PenteCurriculum>::new(&mut Rng::with_seed(1)).actor();
         let stored = Arc::new(Network::from_bytes(&fitted.to_bytes()).unwrap());
         let (mut position, _) = Options::apply::<plyforge_pente::Pente>("opening=free").unwrap();
-        let mut pupil = Pupil::<plyforge_pente::training::Board>::new(&position, stored);
+        let mut search =
+            SelfPlaySearch::<plyforge_pente::training::PenteBoard>::new(&position, stored);
         for (x, y) in [(1, 1), (2, 2), (9, 17), (3, 3), (4, 4), (18, 0)] {
             let cell = Cell { x, y };
-            let played = pupil.estimate_after(cell) as f32 / ODDS_SCALE;
+            let played = search.eval_after(cell) as f32 / ODDS_SCALE;
             position.make(cell);
-            pupil.play(cell);
-            let (turn, best) = ((position.mover(), pupil.context()), Cell { x: 0, y: 0 });
-            let sample = Sample::new(19, turn, |it| pupil.at(it), [].into_iter(), best);
+            search.play(cell);
+            let (turn, best) = ((position.mover(), search.extra_inputs()), Cell { x: 0, y: 0 });
+            let sample = Sample::new(19, turn, |it| search.at(it), [].into_iter(), best);
             let chance = ForwardPass::new().run(&fitted, &sample);
             assert!(((chance / (1.0 - chance)).ln() - played).abs() < 0.01);
         }

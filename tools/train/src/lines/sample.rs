@@ -4,10 +4,12 @@ use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::{
-    Context, Features, HIDDEN, Network, TOTAL_SCALE, WIDTH, dot,
+    ACCUMULATOR_SCALE, ExtraInputs, HIDDEN, Network, PointFeatures, WIDTH, dot,
 };
-use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, Patterns, SIGHT, is_counted};
-use plyforge_lines::engine::window::Window;
+use plyforge_lines::engine::eval::pattern::{
+    CENTRES, PATTERN_REACH, Pattern, PointPatterns, is_counted,
+};
+use plyforge_lines::engine::window::LineWindow;
 use plyforge_lines::rules::grid::{Content, DIRECTIONS, cells};
 
 /// The side of the largest board.
@@ -16,7 +18,7 @@ const SIDE: usize = 20;
 /// [`CENTRES`].
 const CANDIDATE: u8 = 3;
 /// The side of a grid with room around any board for its stones' patterns.
-const PADDED: usize = SIDE + 2 * SIGHT;
+const PADDED: usize = SIDE + 2 * PATTERN_REACH;
 
 /// A position with the mover as the first player.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,7 +29,7 @@ pub struct Sample {
     /// Two bits a point.
     marks: [[u8; SIDE / 4]; SIDE],
     side: u8,
-    pub context: Context,
+    pub extra: ExtraInputs,
     best: [u8; 2],
     pub stones: u16,
 }
@@ -36,13 +38,13 @@ impl Sample {
     /// The position on a square board, as yet with no value. `best` is one of the `candidates`.
     pub fn new(
         side: i32,
-        (mover, context): (Player, Context),
+        (mover, extra): (Player, ExtraInputs),
         at: impl Fn(Cell) -> Content,
         candidates: impl Iterator<Item = Cell>,
         best: Cell,
     ) -> Self {
         let best_cell = [best.x as u8, best.y as u8];
-        let mut sample = Self { side: side as u8, context, best: best_cell, ..Self::zeroed() };
+        let mut sample = Self { side: side as u8, extra, best: best_cell, ..Self::zeroed() };
         for cell in cells(side, side) {
             if let Content::Stone(player) = at(cell) {
                 sample.mark(cell, if player == mover { 1 } else { 2 });
@@ -64,14 +66,14 @@ impl Sample {
 }
 
 /// The windows of a padded board's points.
-type PaddedWindows = [[Window; 4]; PADDED * PADDED];
+type PaddedWindows = [[LineWindow; 4]; PADDED * PADDED];
 
 /// Adds `content`, at an index of the padded grid, to the windows of the points that it affects.
 #[inline(always)]
 fn add_to_windows(grid: &mut PaddedWindows, index: usize, content: Content) {
     for (line, (across, up)) in DIRECTIONS.into_iter().enumerate() {
         let step = across as isize * PADDED as isize + up as isize;
-        for gap in 0..SIGHT {
+        for gap in 0..PATTERN_REACH {
             for (side, sign) in [(0, 1), (1, -1)] {
                 let neighbour = index.wrapping_add_signed(sign * step * (gap as isize + 1));
                 if let Some(windows) = grid.get_mut(neighbour) {
@@ -84,7 +86,7 @@ fn add_to_windows(grid: &mut PaddedWindows, index: usize, content: Content) {
 
 /// A point that the network counts.
 pub struct ActivePoint {
-    pub features: Features,
+    pub features: PointFeatures,
     /// Each line's [`Pattern::class`].
     pub classes: [u16; 4],
 }
@@ -105,7 +107,8 @@ pub struct ForwardPass {
 impl ForwardPass {
     pub fn new() -> Self {
         let empty_grid = |side: usize| {
-            let (mut grid, board) = ([[Window::default(); 4]; _], SIGHT..SIGHT + side);
+            let (mut grid, board) =
+                ([[LineWindow::default(); 4]; _], PATTERN_REACH..PATTERN_REACH + side);
             for index in 0..PADDED * PADDED {
                 if !board.contains(&(index / PADDED)) || !board.contains(&(index % PADDED)) {
                     add_to_windows(&mut grid, index, Content::Edge);
@@ -128,7 +131,7 @@ impl ForwardPass {
     #[inline(always)]
     pub fn run(&mut self, network: &Network, sample: &Sample) -> f32 {
         let side = usize::from(sample.side);
-        let index = |x: usize, y: usize| (x + SIGHT) * PADDED + y + SIGHT;
+        let index = |x: usize, y: usize| (x + PATTERN_REACH) * PADDED + y + PATTERN_REACH;
         let content = |mark: u8| CENTRES[usize::from(mark % CANDIDATE)];
         let mut grid = self.empty_grids[side];
         for x in 0..side {
@@ -139,7 +142,7 @@ impl ForwardPass {
         self.points.clear();
         self.candidates.clear();
         self.best = None;
-        let mut totals = [0; WIDTH];
+        let mut accumulator = [0; WIDTH];
         for x in 0..side {
             for y in 0..side {
                 let (mark, windows) = (sample.mark_at(x, y), grid[index(x, y)]);
@@ -151,21 +154,21 @@ impl ForwardPass {
                         .best
                         .or((sample.best == [x as u8, y as u8]).then_some(self.points.len()));
                 }
-                let (mut classes, mut patterns) = ([0; 4], Patterns::NOTHING);
+                let (mut classes, mut patterns) = ([0; 4], PointPatterns::NOTHING);
                 for (line, window) in windows.into_iter().enumerate() {
                     let pattern = Pattern::new(content(mark), window);
                     (classes[line], patterns) =
                         (pattern.class() as u16, patterns.with(line, pattern));
                 }
                 let features = network.features(patterns);
-                for (total, feature) in totals.iter_mut().zip(features.0) {
+                for (total, feature) in accumulator.iter_mut().zip(features.0) {
                     *total += i32::from(feature);
                 }
                 self.points.push(ActivePoint { features, classes });
             }
         }
-        self.inputs = totals.map(|total| total as f32 * TOTAL_SCALE);
-        self.first = network.head.first_layer(&self.inputs, sample.context);
+        self.inputs = accumulator.map(|total| total as f32 * ACCUMULATOR_SCALE);
+        self.first = network.head.first_layer(&self.inputs, sample.extra);
         self.second = network.head.second_layer(&self.first);
         1.0 / (1.0 + (-dot(&self.second, &network.head.value)).exp())
     }

@@ -3,7 +3,9 @@
 use anyhow::Result;
 use fastrand::Rng;
 use plyforge_game::hash::mix_pair;
-use plyforge_reversi::training::{self as game, Calibration, Discs, Endings, Knowledge, Network};
+use plyforge_reversi::training::{
+    self as game, Calibration, Discs, EvalParams, Network, ShallowSolver,
+};
 use plyforge_search::{Engine, Estimates, Goal, Limits, Request};
 use rayon::prelude::*;
 
@@ -28,18 +30,18 @@ const FIRST_GUESS: f64 = 6.2;
 
 /// Fits the calibration to `size` measurements of each kind.
 pub fn calibrate(network: Network, size: u32, seed: u64) -> Result<Calibration> {
-    let knowledge = Knowledge::new(network, Calibration::DISTRUSTFUL);
-    let calibrator = Calibrator { knowledge: &knowledge, size, seed };
+    let params = EvalParams::new(network, Calibration::NO_PRUNING);
+    let calibrator = Calibrator { params: &params, size, seed };
     let midgame = calibrator.measure("midgame errors", Calibrator::midgame_errors)?.concat();
     let endgame = calibrator.measure("endgame errors", Calibrator::endgame_errors)?.concat();
     let pruning = Calibration {
         midgame: log_deviation(&midgame, [FIRST_GUESS, 0.0, 0.0, 0.0, 0.0]),
         endgame: log_deviation(&endgame, [FIRST_GUESS, 0.0, 0.0]),
-        ..Calibration::DISTRUSTFUL
+        ..Calibration::NO_PRUNING
     };
 
-    let knowledge = knowledge.calibrated(pruning);
-    let predictions = Calibrator { knowledge: &knowledge, size, seed }
+    let params = params.calibrated(pruning);
+    let predictions = Calibrator { params: &params, size, seed }
         .measure("odds", Calibrator::predictions)?
         .concat();
     let odds = log_odds_scale(&predictions, [FIRST_GUESS, 0.0, 0.0]);
@@ -62,13 +64,13 @@ fn report_odds(predictions: &[([f64; 3], Prediction)], odds: [f64; 3]) {
 }
 
 struct Calibrator<'a> {
-    knowledge: &'a Knowledge,
+    params: &'a EvalParams,
     size: u32,
     seed: u64,
 }
 
-fn value(forecast: &Estimates<u32>) -> i32 {
-    forecast.lines[0].0.get()
+fn value(result: &Estimates<u32>) -> i32 {
+    result.lines[0].0.get()
 }
 
 /// The mover's final margin, or as much of it as the goal asks for.
@@ -96,12 +98,12 @@ impl Calibrator<'_> {
 
     /// A fairly balanced position from self-play, in which the mover has a move.
     fn position(&self, wanted: i32, rng: &mut Rng) -> Discs {
-        let mut endings = Endings::default();
+        let mut solver = ShallowSolver::default();
         // The limit widens, since an untrained network may find no position balanced.
         (MAX_LEAD..)
             .step_by(100)
             .find_map(|lead| {
-                let turns = games::play(self.knowledge.network(), SOURCE_DEPTH, &mut endings, rng);
+                let turns = games::play(self.params.network(), SOURCE_DEPTH, &mut solver, rng);
                 turns
                     .into_iter()
                     .find(|turn| empties(turn.discs) == wanted && turn.value.abs() <= lead)
@@ -110,9 +112,14 @@ impl Calibrator<'_> {
             .discs
     }
 
-    fn forecasts(&self, engine: &mut Engine, discs: Discs, limits: Limits) -> Vec<Estimates<u32>> {
-        game::forecasts(
-            self.knowledge,
+    fn stage_results(
+        &self,
+        engine: &mut Engine,
+        discs: Discs,
+        limits: Limits,
+    ) -> Vec<Estimates<u32>> {
+        game::stage_results(
+            self.params,
             engine,
             discs,
             &Request::new(Goal::BestMove).with_limits(limits),
@@ -122,9 +129,9 @@ impl Calibrator<'_> {
     /// The values at each depth from 0 on.
     fn values(&self, engine: &mut Engine, discs: Discs, depth: i32) -> Vec<i32> {
         let limits = Limits::default().with_depth(depth as u32);
-        let searched = self.forecasts(engine, discs, limits);
+        let searched = self.stage_results(engine, discs, limits);
         let searched = searched.iter().take(depth as usize).map(value);
-        std::iter::once(game::glance(self.knowledge.network(), discs)).chain(searched).collect()
+        std::iter::once(game::static_eval(self.params.network(), discs)).chain(searched).collect()
     }
 
     /// Only the pairs of depths that ProbCut compares: of one parity, or the static evaluation and
@@ -160,16 +167,16 @@ impl Calibrator<'_> {
         while has_move(discs) {
             let is_last = empties(discs) <= last;
             let nodes = Some(NODES_PER_MOVE).filter(|_| !is_last);
-            let stages = self.forecasts(engine, discs, Limits::default().with_nodes(nodes));
+            let stages = self.stage_results(engine, discs, Limits::default().with_nodes(nodes));
             // The most selective endgame search is taken, as the others are at least as sure.
             let most_selective = stages.iter().find(|stage| stage.confidence.is_some());
-            let forecast = most_selective.unwrap_or(&stages[stages.len() - 1]);
+            let result = most_selective.unwrap_or(&stages[stages.len() - 1]);
             let terms = Calibration::odds_terms(empties(discs), most_selective.is_some());
-            seen.push((terms, value(forecast), sign));
+            seen.push((terms, value(result), sign));
             if is_last {
                 break;
             }
-            (discs, sign) = (game::play(discs, forecast.lines[0].1[0]), -sign);
+            (discs, sign) = (game::play(discs, result.lines[0].1[0]), -sign);
             if !has_move(discs) {
                 (discs, sign) = (discs.passed(), -sign);
             }

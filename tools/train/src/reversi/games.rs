@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
-use plyforge_reversi::training::{self, Discs, ENDING_EMPTIES, Endings, Network};
+use plyforge_reversi::training::{self, Discs, Network, SOLVED_EMPTIES, ShallowSolver};
 
 /// From each part of the run on: the plies searched, and the share of a label that comes from the
 /// next position's label, as in TD(λ). A poor network gains little by depth, and much by results.
@@ -53,7 +53,7 @@ pub fn empties(discs: Discs) -> i32 {
 pub fn play(
     network: &Network,
     depth: i32,
-    endings: &mut Endings,
+    solver: &mut ShallowSolver,
     rng: &mut Rng,
 ) -> Vec<PlayedPosition> {
     let (mut discs, mut sign, mut turns) =
@@ -67,9 +67,9 @@ pub fn play(
                 return turns;
             }
         }
-        let (value, best) = if empties(discs) <= ENDING_EMPTIES {
+        let (value, best) = if empties(discs) <= SOLVED_EMPTIES {
             let guess = turns.last().map_or(0, |last| last.value * last.sign * sign / 100);
-            let (margin, best) = endings.solve(discs, guess);
+            let (margin, best) = solver.solve(discs, guess);
             (100 * margin, best)
         } else {
             training::search(network, discs, depth, MARGIN)
@@ -88,9 +88,9 @@ pub fn play(
 /// Plays games and labels their positions.
 pub fn samples(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<Sample> {
     let (_, depth, lambda) = STAGES.into_iter().rfind(|stage| done >= stage.0).unwrap_or(STAGES[0]);
-    let (mut endings, mut samples) = (Endings::default(), Vec::new());
+    let (mut solver, mut samples) = (ShallowSolver::default(), Vec::new());
     for _ in 0..games {
-        label(&play(network, depth, &mut endings, rng), lambda, &mut samples);
+        label(&play(network, depth, &mut solver, rng), lambda, &mut samples);
     }
     samples
 }

@@ -69,7 +69,7 @@ struct FloatHead {
 
 impl FloatHead {
     fn quantised(&self) -> Head {
-        let (active, shifted) = (f32::from(ACTIVE), (1 << SHIFT) as f32);
+        let (active, shifted) = (f32::from(MAX_ACTIVATION), (1 << SHIFT) as f32);
         let sum_unit = OUTPUT_UNIT * shifted;
         let hidden_unit = active * HIDDEN_SCALE / shifted;
         let weight =
@@ -131,7 +131,7 @@ pub struct Model {
     /// Only the rows that are canonical are used.
     rows: Vec<Vector>,
     heads: [FloatHead; PHASES],
-    twins: Vec<u32>,
+    canonical_rows: Vec<u32>,
 }
 
 impl Model {
@@ -141,7 +141,7 @@ impl Model {
         let mut local = [[0; LOCAL_INPUTS]; QUADRANTS];
         for (quadrant, rows) in local.iter_mut().enumerate() {
             for (input, row) in rows.iter_mut().enumerate() {
-                *row = self.twins[inputs.local(quadrant, input)];
+                *row = self.canonical_rows[inputs.local(quadrant, input)];
             }
         }
         ActiveRows { local, global: inputs.global().map(|row| row as u32) }
@@ -283,7 +283,7 @@ impl Learner for Model {
             output: from_fn(|_| random(0.0, 0.3)),
             ..FloatHead::zeroed()
         };
-        Self { rows, heads: [head; PHASES], twins: twins() }
+        Self { rows, heads: [head; PHASES], canonical_rows: canonical_rows() }
     }
 
     fn parameters(&mut self) -> Vec<&mut [f32]> {
@@ -291,9 +291,9 @@ impl Learner for Model {
     }
 
     fn actor(&self) -> Network {
-        let quantised = |weight: f32| (weight * f32::from(ACTIVE)).round() as i8;
+        let quantised = |weight: f32| (weight * f32::from(MAX_ACTIVATION)).round() as i8;
         Network::new(self.heads.map(|head| head.quantised()), |row| {
-            Row(self.rows[row].0.map(quantised))
+            WeightRow(self.rows[row].0.map(quantised))
         })
     }
 
@@ -306,7 +306,7 @@ impl Learner for Model {
     }
 
     fn error(network: &Network, sample: &Sample) -> (usize, f64) {
-        let error = game::glance(network, sample.discs()) - i32::from(sample.label);
+        let error = game::static_eval(network, sample.discs()) - i32::from(sample.label);
         (phase(empties(sample.discs())), f64::from(error) / 100.0)
     }
 }

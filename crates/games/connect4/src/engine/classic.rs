@@ -8,10 +8,10 @@ use plyforge_search::classic::Classic;
 
 use crate::rules::{Connect4, DIRECTIONS};
 
-const MOST_COLUMNS: usize = 9;
+const MAX_COLUMNS: usize = 9;
 const ODDS_SCALE: f64 = 400.0;
-/// An owned quad's worth, by the stones that it lacks. Longer rows start at the last figure.
-const WORTH: [i32; 4] = [4096, 256, 16, 1];
+/// An owned quad's value, by the stones that it lacks. Longer rows start at the last figure.
+const QUAD_VALUES: [i32; 4] = [4096, 256, 16, 1];
 
 pub struct Connect4Classic {
     /// Each player's stones in each quad.
@@ -24,15 +24,15 @@ pub struct Connect4Classic {
 
 /// The cells of every quad.
 fn quads(position: &Connect4) -> Vec<Vec<(usize, usize)>> {
-    let shape = position.shape;
+    let dims = position.dims;
     let cell = |x: i32, y: i32| Some((usize::try_from(x).ok()?, usize::try_from(y).ok()?));
     let mut quads = Vec::new();
-    for x in 0..shape.width as i32 {
-        for y in 0..shape.height as i32 {
+    for x in 0..dims.width as i32 {
+        for y in 0..dims.height as i32 {
             quads.extend(DIRECTIONS.into_iter().filter_map(|(across, up)| {
-                (0..shape.connect as i32)
+                (0..dims.connect as i32)
                     .map(|step| cell(x + step * across, y + step * up))
-                    .map(|cell| cell.filter(|&(x, y)| x < shape.width && y < shape.height))
+                    .map(|cell| cell.filter(|&(x, y)| x < dims.width && y < dims.height))
                     .collect::<Option<Vec<_>>>()
             }));
         }
@@ -41,7 +41,7 @@ fn quads(position: &Connect4) -> Vec<Vec<(usize, usize)>> {
 }
 
 fn centre(position: &Connect4) -> u8 {
-    (position.shape.width / 2) as u8
+    (position.dims.width / 2) as u8
 }
 
 impl Classic for Connect4Classic {
@@ -49,7 +49,7 @@ impl Classic for Connect4Classic {
 
     fn new(root: &Connect4, last_move: Option<u8>, _: usize) -> Self {
         let mut stones = Vec::new();
-        let mut of_cell = vec![vec![Vec::new(); root.shape.height]; root.shape.width];
+        let mut of_cell = vec![vec![Vec::new(); root.dims.height]; root.dims.width];
         for cells in quads(root) {
             let mut counts = [0; 2];
             cells
@@ -64,7 +64,7 @@ impl Classic for Connect4Classic {
         // From the last move outwards, left and right in turn.
         let mut columns = root.moves();
         columns.sort_by_key(|column| column.abs_diff(last_move.unwrap_or(centre(root))));
-        columns.truncate(MOST_COLUMNS);
+        columns.truncate(MAX_COLUMNS);
         Self { stones, of_cell, columns }
     }
 
@@ -92,19 +92,21 @@ impl Classic for Connect4Classic {
     }
 
     fn moves(&self, position: &Connect4) -> Vec<u8> {
-        let is_open = |&column: &u8| position.height_of(column.into()) < position.shape.height;
+        let is_open = |&column: &u8| position.height_of(column.into()) < position.dims.height;
         self.columns.iter().copied().filter(is_open).collect()
     }
 
     fn enter(&mut self, position: &Connect4, column: u8) -> i32 {
         let (own, enemy) = (position.mover().index(), position.mover().other().index());
-        let worth = |stones: usize| WORTH[(position.shape.connect - stones).min(WORTH.len() - 1)];
+        let quad_value = |stones: usize| {
+            QUAD_VALUES[(position.dims.connect - stones).min(QUAD_VALUES.len() - 1)]
+        };
         let mut score = 0;
         for &quad in &self.of_cell[usize::from(column)][position.height_of(column.into())] {
             let stones = &mut self.stones[quad];
             score += match (stones[own], stones[enemy]) {
-                (held, 0) => worth(held + 1),
-                (0, spoiled) => worth(spoiled),
+                (held, 0) => quad_value(held + 1),
+                (0, spoiled) => quad_value(spoiled),
                 _ => 0,
             };
             stones[own] += 1;

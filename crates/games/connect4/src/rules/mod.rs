@@ -13,17 +13,17 @@ pub(crate) const MAX_SIDE: usize = 64;
 /// One step along a column, a row and the two diagonals.
 pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// The columns, rows and diagonals of the largest board.
-pub(crate) const LANES: usize = 6 * MAX_SIDE;
+pub(crate) const BOARD_LINES: usize = 6 * MAX_SIDE;
 
-/// The rule set.
+/// The size of the board, and the length of a winning line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
+pub(crate) struct Dimensions {
     pub width: usize,
     pub height: usize,
     pub connect: usize,
 }
 
-impl Shape {
+impl Dimensions {
     #[inline(always)]
     pub const fn cells(self) -> usize {
         self.width * self.height
@@ -41,9 +41,9 @@ impl Shape {
     }
 }
 
-/// The places of the set bits, lowest first.
+/// The indices of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
@@ -57,9 +57,9 @@ pub(crate) fn stone_key(player: Player, column: usize, row: usize) -> u64 {
     mix(((column * MAX_SIDE + row) * 2 + player.index()) as u64)
 }
 
-/// The four lanes through a cell, each with the cell's bit in it.
+/// The column, row and diagonals through a cell, each with the cell's bit in it.
 #[inline(always)]
-pub(crate) fn lanes_through(column: usize, row: usize) -> [(usize, usize); 4] {
+pub(crate) fn lines_through(column: usize, row: usize) -> [(usize, usize); 4] {
     [
         (column, row),
         (MAX_SIDE + row, column),
@@ -71,9 +71,9 @@ pub(crate) fn lanes_through(column: usize, row: usize) -> [(usize, usize); 4] {
 /// A Connect Four position. A move is a column, counted from 0.
 #[derive(Clone, Debug)]
 pub struct Connect4 {
-    pub(crate) shape: Shape,
-    /// Each player's stones in every column, row and diagonal.
-    lanes: [[u64; LANES]; 2],
+    pub(crate) dims: Dimensions,
+    /// Rotated bitboards: each player's stones in every column, row and diagonal.
+    lines: [[u64; BOARD_LINES]; 2],
     heights: [u8; MAX_SIDE],
     /// The columns that are not full.
     open: u64,
@@ -84,18 +84,18 @@ pub struct Connect4 {
 }
 
 impl Connect4 {
-    pub(crate) fn new(shape: Shape) -> Self {
-        let (lanes, heights, open) = ([[0; LANES]; 2], [0; MAX_SIDE], shape.all_columns());
-        Self { shape, lanes, heights, open, stone_count: 0, key: 0, is_won: false }
+    pub(crate) fn new(dims: Dimensions) -> Self {
+        let (lines, heights, open) = ([[0; BOARD_LINES]; 2], [0; MAX_SIDE], dims.all_columns());
+        Self { dims, lines, heights, open, stone_count: 0, key: 0, is_won: false }
     }
 
     pub(crate) fn empty_cells(&self) -> usize {
-        self.shape.cells() - self.stone_count
+        self.dims.cells() - self.stone_count
     }
 
     /// The rows of a column that `player` holds.
     pub(crate) fn column_of(&self, player: Player, column: usize) -> u64 {
-        self.lanes[player.index()][column]
+        self.lines[player.index()][column]
     }
 
     pub(crate) fn height_of(&self, column: usize) -> usize {
@@ -108,7 +108,7 @@ impl Connect4 {
 
     /// The stones, column by column from the bottom up.
     pub(crate) fn stones(&self) -> impl Iterator<Item = (Cell, Player)> {
-        (0..self.shape.width).flat_map(move |column| {
+        (0..self.dims.width).flat_map(move |column| {
             (0..self.height_of(column)).filter_map(move |row| {
                 Some((Cell { x: column as i32, y: row as i32 }, self.owner(column, row)?))
             })
@@ -118,11 +118,11 @@ impl Connect4 {
     /// Whether `player` has a line through a cell that they hold.
     #[inline(always)]
     pub(crate) fn has_line_through(&self, player: Player, column: usize, row: usize) -> bool {
-        lanes_through(column, row).into_iter().fold(false, |found, (lane, bit)| {
-            let word = self.lanes[player.index()][lane];
+        lines_through(column, row).into_iter().fold(false, |found, (line, bit)| {
+            let word = self.lines[player.index()][line];
             // Both counts include the cell itself.
             let run = (word >> bit).trailing_ones() + (word << (63 - bit)).leading_ones();
-            found | (run as usize > self.shape.connect)
+            found | (run as usize > self.dims.connect)
         })
     }
 
@@ -132,15 +132,15 @@ impl Connect4 {
         let row = self.height_of(column);
         self.toggle(player, column, row);
         self.heights[column] += 1;
-        self.open ^= u64::from(row + 1 == self.shape.height) << column;
+        self.open ^= u64::from(row + 1 == self.dims.height) << column;
         self.stone_count += 1;
         self.has_line_through(player, column, row)
     }
 
     #[inline(always)]
     fn toggle(&mut self, player: Player, column: usize, row: usize) {
-        for (lane, bit) in lanes_through(column, row) {
-            self.lanes[player.index()][lane] ^= 1 << bit;
+        for (line, bit) in lines_through(column, row) {
+            self.lines[player.index()][line] ^= 1 << bit;
         }
         self.key ^= stone_key(player, column, row);
     }
@@ -171,7 +171,7 @@ impl Game for Connect4 {
 
     #[inline]
     fn legal_moves(&self, moves: &mut Vec<u8>) {
-        moves.extend(ones(self.playable()).map(|column| column as u8));
+        moves.extend(set_bits(self.playable()).map(|column| column as u8));
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use std::num::IntErrorKind;
 use plyforge_game::text::{Notation, Options, RulesError, excerpt, split_numbers};
 use plyforge_game::{Game, Player};
 
-use crate::rules::{Connect4, MAX_SIDE, Shape};
+use crate::rules::{Connect4, Dimensions, MAX_SIDE};
 
 /// How a setup writes each player's stones.
 const LETTERS: [char; 2] = ['x', 'o'];
@@ -18,7 +18,7 @@ impl Notation for Connect4 {
         let width = options.number("width", 7, 4..=MAX_SIDE as u32)? as usize;
         let height = options.number("height", 6, 4..=MAX_SIDE as u32)? as usize;
         let connect = options.number("connect", 4, 3..=8)? as usize;
-        Ok(Self::new(Shape { width, height, connect }))
+        Ok(Self::new(Dimensions { width, height, connect }))
     }
 
     fn is_setup(text: &str) -> bool {
@@ -26,8 +26,8 @@ impl Notation for Connect4 {
     }
 
     fn read_setup(&self, text: &str) -> Result<Self, String> {
-        let rows = read_rows(self.shape, text)?;
-        let mut position = Self::new(self.shape);
+        let rows = read_rows(self.dims, text)?;
+        let mut position = Self::new(self.dims);
         let (mut counts, mut has_line) = ([0_usize; 2], [false; 2]);
         for (row, cells) in rows.iter().rev().enumerate() {
             for (column, &cell) in cells.iter().enumerate() {
@@ -36,7 +36,7 @@ impl Notation for Connect4 {
                     return Err(format!(
                         "the stone in column {}, row {} from the top, floats above an empty cell",
                         column + 1,
-                        self.shape.height - row
+                        self.dims.height - row
                     ));
                 }
                 counts[player.index()] += 1;
@@ -64,16 +64,16 @@ impl Notation for Connect4 {
 
     fn setup(&self) -> String {
         let letter = |column, row| self.owner(column, row).map_or('.', |it| LETTERS[it.index()]);
-        let write = |row| (0..self.shape.width).map(|column| letter(column, row)).collect();
-        (0..self.shape.height).rev().map(write).collect::<Vec<String>>().join("/")
+        let write = |row| (0..self.dims.width).map(|column| letter(column, row)).collect();
+        (0..self.dims.height).rev().map(write).collect::<Vec<String>>().join("/")
     }
 
     fn split_moves<'a>(&self, text: &'a str) -> Result<Vec<&'a str>, String> {
-        split_numbers(text, self.shape.width)
+        split_numbers(text, self.dims.width)
     }
 
     fn read_move(&self, text: &str) -> Result<u8, String> {
-        let Shape { width, height, .. } = self.shape;
+        let Dimensions { width, height, .. } = self.dims;
         let number = match text.parse::<usize>() {
             Ok(number) if !text.starts_with('+') => number,
             Err(error) if *error.kind() == IntErrorKind::PosOverflow => usize::MAX,
@@ -96,10 +96,10 @@ impl Notation for Connect4 {
 }
 
 /// The cells of a setup, top row first.
-fn read_rows(shape: Shape, text: &str) -> Result<Vec<Vec<Option<Player>>>, String> {
+fn read_rows(dims: Dimensions, text: &str) -> Result<Vec<Vec<Option<Player>>>, String> {
     let count = text.split('/').count();
-    if count != shape.height {
-        return Err(format!("the board has {} rows, with / between, not {count}", shape.height));
+    if count != dims.height {
+        return Err(format!("the board has {} rows, with / between, not {count}", dims.height));
     }
     let read_row = |(number, row): (usize, &str)| {
         let read_cell = |letter: char| match letter {
@@ -113,10 +113,10 @@ fn read_rows(shape: Shape, text: &str) -> Result<Vec<Vec<Option<Player>>>, Strin
         };
         let cells = row.trim().chars().map(read_cell).collect::<Result<Vec<_>, _>>()?;
         match cells.len() {
-            found if found == shape.width => Ok(cells),
+            found if found == dims.width => Ok(cells),
             found => Err(format!(
                 "row {number} from the top has {found} cells; the board is {} wide",
-                shape.width
+                dims.width
             )),
         }
     };

@@ -7,11 +7,11 @@ use super::Connect4;
 
 impl Symmetric for Connect4 {
     fn symmetries(&self) -> Vec<Symmetry> {
-        Symmetry::of_board(self.shape.width as i32, self.shape.height as i32)[..2].to_vec()
+        Symmetry::of_board(self.dims.width as i32, self.dims.height as i32)[..2].to_vec()
     }
 
     fn image(&self, symmetry: Symmetry) -> Self {
-        let mut image = Self::new(self.shape);
+        let mut image = Self::new(self.dims);
         for (cell, player) in self.stones() {
             image.drop_stone(player, symmetry.apply(cell).x as usize);
         }

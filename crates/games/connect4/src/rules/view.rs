@@ -8,8 +8,8 @@ impl Visible for Connect4 {
     const SIDES: [&'static str; 2] = ["Red", "Yellow"];
 
     fn board(&self) -> Board {
-        let columns = (1..=self.shape.width).map(|column| column.to_string()).collect();
-        let axes = make::axes(columns, vec![String::new(); self.shape.height]);
+        let columns = (1..=self.dims.width).map(|column| column.to_string()).collect();
+        let axes = make::axes(columns, vec![String::new(); self.dims.height]);
         let winning = self
             .stones()
             .filter(|&(cell, owner)| self.has_line_through(owner, cell.x as usize, cell.y as usize))

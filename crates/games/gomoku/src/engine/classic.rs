@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use plyforge_game::Game;
 use plyforge_game::view::Cell;
-use plyforge_lines::engine::classic::{ODDS_SCALE, PLIES, touching, worth};
+use plyforge_lines::engine::classic::{ODDS_SCALE, PLIES, adjacent, line_value};
 use plyforge_search::classic::Classic;
 
 use crate::rules::Gomoku;
@@ -16,7 +16,7 @@ pub struct GomokuClassic {
 
 impl GomokuClassic {
     fn add(&mut self, stone: Cell) {
-        touching(stone).for_each(|cell| *self.touches.entry(cell).or_default() += 1);
+        adjacent(stone).for_each(|cell| *self.touches.entry(cell).or_default() += 1);
     }
 }
 
@@ -50,11 +50,11 @@ impl Classic for GomokuClassic {
 
     fn enter(&mut self, position: &Gomoku, stone: Cell) -> i32 {
         self.add(stone);
-        worth(|cell| position.stones.at(cell), stone, position.mover())
+        line_value(|cell| position.stones.at(cell), stone, position.mover())
     }
 
     fn leave(&mut self, _: &Gomoku, stone: Cell) {
-        for cell in touching(stone) {
+        for cell in adjacent(stone) {
             if let Some(count @ 2..) = self.touches.remove(&cell) {
                 self.touches.insert(cell, count - 1);
             }

@@ -1,5 +1,5 @@
 //! The engine: the search board and the classic opponent.
 
 pub mod classic;
-pub mod search;
+pub mod tactics;
 pub mod training;

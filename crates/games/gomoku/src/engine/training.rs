@@ -1,3 +1,3 @@
 //! What training needs: the board that the network judges.
 
-pub use crate::engine::search::Board;
+pub use crate::engine::tactics::GomokuBoard;

@@ -2,7 +2,7 @@
 
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
-use plyforge_lines::rules::grid::{Content, DIRECTIONS, Direction, FIVE, Row, step};
+use plyforge_lines::rules::grid::{Content, DIRECTIONS, Direction, FIVE, StoneRun, step};
 
 const BLACK: Content = Content::Stone(Player::First);
 /// A five through a point lies within four steps, and a stone on the fifth would spoil it.
@@ -18,68 +18,73 @@ pub enum Foul {
 
 /// The foul that a black stone on the empty point `cell` would be.
 pub fn foul(board: &impl Fn(Cell) -> Content, cell: Cell) -> Option<Foul> {
-    match judge(board, &Imagined { cell, earlier: None }) {
-        Ruling::Foul(foul) => Some(foul),
-        Ruling::Five | Ruling::Plain => None,
+    match classify(board, &AddedStones { cell, earlier: None }) {
+        StoneClass::Foul(foul) => Some(foul),
+        StoneClass::Five | StoneClass::Plain => None,
     }
 }
 
 #[derive(PartialEq)]
-enum Ruling {
+enum StoneClass {
     Five,
     Foul(Foul),
     Plain,
 }
 
 /// The black stones that the recursion has added, the latest first.
-struct Imagined<'a> {
+struct AddedStones<'a> {
     cell: Cell,
-    earlier: Option<&'a Imagined<'a>>,
+    earlier: Option<&'a AddedStones<'a>>,
 }
 
-impl Imagined<'_> {
+impl AddedStones<'_> {
     fn holds(&self, cell: Cell) -> bool {
         std::iter::successors(Some(self), |it| it.earlier).any(|it| it.cell == cell)
     }
 }
 
-fn judge(board: &impl Fn(Cell) -> Content, stone: &Imagined<'_>) -> Ruling {
-    let lines = DIRECTIONS.map(|direction| Line::read(board, stone, direction));
+fn classify(board: &impl Fn(Cell) -> Content, stone: &AddedStones<'_>) -> StoneClass {
+    let lines = DIRECTIONS.map(|direction| BlackLine::read(board, stone, direction));
     let lengths = lines.map(|line| line.row().length());
     if lengths.contains(&FIVE) {
-        return Ruling::Five;
+        return StoneClass::Five;
     }
     if lengths.iter().any(|&length| length > FIVE) {
-        return Ruling::Foul(Foul::Overline);
+        return StoneClass::Foul(Foul::Overline);
     }
     if lines.iter().map(|line| line.fours()).sum::<usize>() >= 2 {
-        return Ruling::Foul(Foul::DoubleFour);
+        return StoneClass::Foul(Foul::DoubleFour);
     }
-    let mut seeming = lines.iter().filter(|line| line.straightening().next().is_some()).count();
+    let mut apparent =
+        lines.iter().filter(|line| line.straight_four_steps().next().is_some()).count();
     let mut real = 0;
     for (line, direction) in lines.into_iter().zip(DIRECTIONS) {
-        if real + seeming < 2 {
+        if real + apparent < 2 {
             break;
         }
-        let mut points = line.straightening().peekable();
-        seeming -= usize::from(points.peek().is_some());
+        let mut points = line.straight_four_steps().peekable();
+        apparent -= usize::from(points.peek().is_some());
         real += usize::from(points.any(|at| {
-            let next = Imagined { cell: step(stone.cell, direction, at), earlier: Some(stone) };
-            judge(board, &next) == Ruling::Plain
+            let next = AddedStones { cell: step(stone.cell, direction, at), earlier: Some(stone) };
+            classify(board, &next) == StoneClass::Plain
         }));
         if real == 2 {
-            return Ruling::Foul(Foul::DoubleThree);
+            return StoneClass::Foul(Foul::DoubleThree);
         }
     }
-    Ruling::Plain
+    StoneClass::Plain
 }
 
 /// A line with a black stone in its middle, at step 0.
 #[derive(Clone, Copy)]
-struct Line([Content; 2 * REACH as usize + 1]);
+struct BlackLine([Content; 2 * REACH as usize + 1]);
 
-impl Line {
-    fn read(board: &impl Fn(Cell) -> Content, stone: &Imagined<'_>, direction: Direction) -> Self {
+impl BlackLine {
+    fn read(
+        board: &impl Fn(Cell) -> Content,
+        stone: &AddedStones<'_>,
+        direction: Direction,
+    ) -> Self {
         Self(std::array::from_fn(|index| {
             let cell = step(stone.cell, direction, index as i32 - REACH);
             if stone.holds(cell) { BLACK } else { board(cell) }
@@ -90,8 +95,8 @@ impl Line {
         self.0[(at + REACH) as usize]
     }
 
-    fn row(self) -> Row {
-        Row::through(Player::First, |at| self.at(at))
+    fn row(self) -> StoneRun {
+        StoneRun::through(Player::First, |at| self.at(at))
     }
 
     /// The lines that a stone at either end of the middle row makes, each with that stone's step.
@@ -120,7 +125,7 @@ impl Line {
     }
 
     /// The steps at which a stone makes a straight four.
-    fn straightening(self) -> impl Iterator<Item = i32> {
+    fn straight_four_steps(self) -> impl Iterator<Item = i32> {
         self.extensions().filter(|(_, longer)| longer.is_straight_four()).map(|(at, _)| at)
     }
 }

@@ -12,11 +12,11 @@ use plyforge_lines::rules::LineRule;
 use plyforge_lines::rules::grid::{Content, stone_key, turn_key};
 
 pub use foul::{Foul, foul};
-pub use stones::{MAX_COORDINATE, Stones};
+pub use stones::{MAX_COORDINATE, StoneMap};
 
 /// Which lines win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
+pub enum GomokuRule {
     /// Five or more.
     Freestyle,
     /// Exactly five.
@@ -29,7 +29,7 @@ pub enum Rule {
     CaroExact,
 }
 
-impl Rule {
+impl GomokuRule {
     /// Which rows win for `player`.
     #[inline]
     pub fn line_rule(self, player: Player) -> LineRule {
@@ -46,8 +46,8 @@ impl Rule {
 /// A position of Gomoku or Renju.
 #[derive(Clone, Debug)]
 pub struct Gomoku {
-    pub(crate) rule: Rule,
-    pub(crate) stones: Stones,
+    pub(crate) rule: GomokuRule,
+    pub(crate) stones: StoneMap,
     stone_count: usize,
     mover: Player,
     result: Option<GameResult>,
@@ -56,8 +56,8 @@ pub struct Gomoku {
 
 impl Gomoku {
     /// The empty board of this width and height, or with no edge.
-    pub(crate) fn new(rule: Rule, size: Option<(i32, i32)>) -> Self {
-        let stones = Stones::new(size);
+    pub(crate) fn new(rule: GomokuRule, size: Option<(i32, i32)>) -> Self {
+        let stones = StoneMap::new(size);
         Self { rule, stones, stone_count: 0, mover: Player::First, result: None, stones_key: 0 }
     }
 
@@ -94,11 +94,11 @@ impl Gomoku {
 
     /// The foul that the mover would commit on the empty point `cell`.
     pub(crate) fn foul(&self, cell: Cell) -> Option<Foul> {
-        self.minds_fouls().then(|| foul(&|cell| self.stones.at(cell), cell)).flatten()
+        self.mover_has_fouls().then(|| foul(&|cell| self.stones.at(cell), cell)).flatten()
     }
 
-    pub(crate) fn minds_fouls(&self) -> bool {
-        self.rule == Rule::Renju && self.mover == Player::First
+    pub(crate) fn mover_has_fouls(&self) -> bool {
+        self.rule == GomokuRule::Renju && self.mover == Player::First
     }
 
     pub(crate) fn is_legal(&self, cell: Cell) -> bool {
@@ -106,17 +106,18 @@ impl Gomoku {
     }
 
     /// The empty points of a board with edges.
-    fn room(&self) -> Option<usize> {
+    fn empty_count(&self) -> Option<usize> {
         self.stones.size().map(|(width, height)| (width * height) as usize - self.stone_count)
     }
 
     /// A full board is drawn, and Black loses with only fouls left to play.
     fn result_without_line(&self) -> Option<GameResult> {
-        if self.room()? == 0 {
+        if self.empty_count()? == 0 {
             return Some(GameResult::Draw);
         }
-        let is_stuck = self.minds_fouls() && !self.stones.cells().any(|cell| self.is_legal(cell));
-        is_stuck.then_some(GameResult::Win(Player::Second))
+        let has_only_fouls =
+            self.mover_has_fouls() && !self.stones.cells().any(|cell| self.is_legal(cell));
+        has_only_fouls.then_some(GameResult::Win(Player::Second))
     }
 }
 
@@ -135,11 +136,12 @@ impl Game for Gomoku {
     fn legal_moves(&self, moves: &mut Vec<Cell>) {
         match self.stones {
             _ if self.result.is_some() => {}
-            Stones::Bounded { .. } => {
+            StoneMap::Bounded { .. } => {
                 moves.extend(self.stones.cells().filter(|&it| self.is_legal(it)))
             }
-            Stones::Infinite(_) => {
-                moves.extend(self.stones.vacancies().into_iter().filter(|&it| self.is_legal(it)));
+            StoneMap::Infinite(_) => {
+                moves
+                    .extend(self.stones.empty_points().into_iter().filter(|&it| self.is_legal(it)));
             }
         }
     }
@@ -149,8 +151,8 @@ impl Game for Gomoku {
     }
 
     fn count_moves(&self, _: &mut Vec<Cell>) -> usize {
-        match self.room() {
-            Some(room) if self.result.is_none() && !self.minds_fouls() => room,
+        match self.empty_count() {
+            Some(empty_count) if self.result.is_none() && !self.mover_has_fouls() => empty_count,
             _ => self.moves().len(),
         }
     }

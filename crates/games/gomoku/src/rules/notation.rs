@@ -6,15 +6,15 @@ use plyforge_game::view::Cell;
 use plyforge_lines::rules::grid::Content;
 use plyforge_lines::rules::notation::{Lettering, Setup, TAKEN, is_setup};
 
-use crate::rules::{Foul, Gomoku, MAX_COORDINATE, Rule};
+use crate::rules::{Foul, Gomoku, GomokuRule, MAX_COORDINATE};
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
-const RULES: [(&str, Rule); 5] = [
-    ("freestyle", Rule::Freestyle),
-    ("standard", Rule::Standard),
-    ("renju", Rule::Renju),
-    ("caro", Rule::Caro),
-    ("caro-exact", Rule::CaroExact),
+const RULES: [(&str, GomokuRule); 5] = [
+    ("freestyle", GomokuRule::Freestyle),
+    ("standard", GomokuRule::Standard),
+    ("renju", GomokuRule::Renju),
+    ("caro", GomokuRule::Caro),
+    ("caro-exact", GomokuRule::CaroExact),
 ];
 
 impl Gomoku {

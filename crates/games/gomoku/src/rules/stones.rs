@@ -11,7 +11,7 @@ pub const MAX_COORDINATE: i32 = 1_000_000_000;
 const NEAR: i32 = 2;
 
 #[derive(Clone, Debug)]
-pub enum Stones {
+pub enum StoneMap {
     /// `points` runs column by column.
     Bounded {
         width: i32,
@@ -21,7 +21,7 @@ pub enum Stones {
     Infinite(FxHashMap<Cell, Player>),
 }
 
-impl Stones {
+impl StoneMap {
     /// An empty board of this width and height, or with no edge.
     pub fn new(size: Option<(i32, i32)>) -> Self {
         size.map_or_else(
@@ -84,7 +84,7 @@ impl Stones {
     }
 
     /// The empty points; on the infinite board, those in line with a stone and near it.
-    pub fn vacancies(&self) -> Vec<Cell> {
+    pub fn empty_points(&self) -> Vec<Cell> {
         let is_empty = |&cell: &Cell| self.at(cell) == Content::Empty;
         let Self::Infinite(stones) = self else { return self.cells().filter(is_empty).collect() };
         if stones.is_empty() {

@@ -23,9 +23,9 @@ impl Visible for Gomoku {
     }
 
     fn forbidden(&self) -> Vec<Cell> {
-        if !self.minds_fouls() || self.result().is_some() {
+        if !self.mover_has_fouls() || self.result().is_some() {
             return Vec::new();
         }
-        self.stones.vacancies().into_iter().filter(|&cell| self.foul(cell).is_some()).collect()
+        self.stones.empty_points().into_iter().filter(|&cell| self.foul(cell).is_some()).collect()
     }
 }

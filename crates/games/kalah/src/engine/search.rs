@@ -7,12 +7,12 @@ use plyforge_search::tree::{Candidate, Coverage, MAX_BONUS, Pvs, Tree};
 use crate::engine::eval::Evaluator;
 use crate::rules::Kalah;
 
-/// Extra moves come before all others, whatever the history of cut-offs says.
+/// Extra moves come before all others, whatever the history heuristic says.
 const EXTRA_MOVE: i32 = 1 << 20;
 /// An extra move leaves those further from the store as they were, so the nearest goes first.
 const EXTRA_MOVE_PER_PIT: i32 = 4 * MAX_BONUS;
 const PER_STONE_STORED: i32 = MAX_BONUS / 2;
-/// How many sizes of a pit the history of cut-offs tells apart.
+/// How many sizes of a pit the history heuristic tells apart.
 const PIT_SIZES: u16 = 32;
 
 /// A position is small enough to be its own tree.
@@ -65,13 +65,13 @@ impl Tree for KalahTree {
         let position = &self.position;
         candidates.extend(position.playable_pits().map(|pit| {
             let sown = position.rules.sow(&mut { position.rows }, pit.into());
-            let rank = if sown.again {
+            let rank = if sown.extra_move {
                 EXTRA_MOVE + EXTRA_MOVE_PER_PIT * i32::from(pit)
             } else {
                 i32::from(pit)
             };
             let priority = rank + PER_STONE_STORED * i32::from(sown.stored);
-            Candidate { mv: pit, priority, quiet: !sown.again && sown.captured == 0 }
+            Candidate { mv: pit, priority, quiet: !sown.extra_move && sown.captured == 0 }
         }));
         Coverage::Complete
     }

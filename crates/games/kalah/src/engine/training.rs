@@ -2,7 +2,7 @@
 
 pub use crate::engine::eval::Evaluator;
 pub use crate::engine::eval::network::{
-    COUNTS, HIDDEN, Inputs, MAX_SWITCHES, MAX_WEIGHT, Networks, STONE_INPUT, Weights,
+    COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, MAX_WEIGHT, Networks, STONE_INPUT, Weights,
 };
 use crate::rules::Kalah;
 

@@ -8,15 +8,18 @@ use plyforge_game::hash::mix_pair;
 use plyforge_game::symmetry::Symmetric;
 use plyforge_game::{Game, GameResult, Player};
 
-pub use sowing::{Capture, MAX_PITS, MAX_STONES, Row, Rows, Rules, Sowing, Sown, stones_in};
+pub use sowing::{
+    CaptureRule, KalahRules, MAX_PITS, MAX_STONES, PitRow, PitRows, SowingResult, SowingRule,
+    stones_in,
+};
 
 /// A position of Kalah. A move is one sowing, named by the mover's pit from 0.
 ///
 /// A finished game is always swept: both its rows are empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kalah {
-    pub(crate) rules: Rules,
-    pub(crate) rows: Rows,
+    pub(crate) rules: KalahRules,
+    pub(crate) rows: PitRows,
     /// The mover's store, then the other.
     pub(crate) stores: [u16; 2],
     mover: Player,
@@ -24,8 +27,13 @@ pub struct Kalah {
 
 impl Kalah {
     /// The position with these rows and stores, player 1's first.
-    pub(crate) fn new(rules: Rules, rows: [Row; 2], stores: [u16; 2], mover: Player) -> Self {
-        let rows = Rows { own: rows[0], other: rows[1] };
+    pub(crate) fn new(
+        rules: KalahRules,
+        rows: [PitRow; 2],
+        stores: [u16; 2],
+        mover: Player,
+    ) -> Self {
+        let rows = PitRows { own: rows[0], other: rows[1] };
         let mut position = Self { rules, rows, stores, mover: Player::First };
         if mover != Player::First {
             position.pass_turn();
@@ -63,11 +71,11 @@ impl Kalah {
 
     /// Plays a legal move.
     #[inline]
-    pub(crate) fn play(&mut self, pit: u8) -> Sown {
+    pub(crate) fn play(&mut self, pit: u8) -> SowingResult {
         let sown = self.rules.sow(&mut self.rows, pit.into());
         self.stores[0] += sown.stored;
         self.sweep_if_over();
-        if !sown.again {
+        if !sown.extra_move {
             self.pass_turn();
         }
         sown
@@ -75,7 +83,7 @@ impl Kalah {
 
     #[inline]
     fn pass_turn(&mut self) {
-        self.rows = self.rows.turned();
+        self.rows = self.rows.swapped();
         self.stores.swap(0, 1);
         self.mover = self.mover.other();
     }
@@ -85,7 +93,7 @@ impl Kalah {
         if self.rows.has_empty_row() {
             self.stores[0] += stones_in(&self.rows.own);
             self.stores[1] += stones_in(&self.rows.other);
-            self.rows = Rows::default();
+            self.rows = PitRows::default();
         }
     }
 }

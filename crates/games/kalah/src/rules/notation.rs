@@ -3,7 +3,7 @@
 use plyforge_game::text::{Notation, Options, RulesError, excerpt, split_numbers, words};
 use plyforge_game::{Game, Player};
 
-use crate::rules::{Capture, Kalah, MAX_PITS, MAX_STONES, Row, Rules, Sowing};
+use crate::rules::{CaptureRule, Kalah, KalahRules, MAX_PITS, MAX_STONES, PitRow, SowingRule};
 
 const DEFAULT_PITS: u32 = 6;
 const DEFAULT_STONES: u32 = 6;
@@ -11,14 +11,14 @@ const MAX_STONES_A_PIT: u32 = MAX_STONES as u32 / (2 * MAX_PITS as u32);
 const SETUP_FORM: &str =
     "write player 1's pits and store, player 2's, then who moves: `0,8,3:19/2,0,1:17 2`";
 
-impl Rules {
+impl KalahRules {
     /// The keys that choose these rules.
     pub(crate) fn keys(self) -> String {
         let variant = match (self.sowing, self.capture) {
-            (Sowing::Avalanche, _) => "sowing=avalanche",
-            (_, Capture::Standard) => "capture=standard",
-            (_, Capture::Empty) => "capture=empty",
-            (_, Capture::None) => "capture=none",
+            (SowingRule::Avalanche, _) => "sowing=avalanche",
+            (_, CaptureRule::Standard) => "capture=standard",
+            (_, CaptureRule::Empty) => "capture=empty",
+            (_, CaptureRule::None) => "capture=none",
         };
         format!("pits={},{variant}", self.pits)
     }
@@ -31,10 +31,13 @@ impl Notation for Kalah {
     fn start(options: &mut Options) -> Result<Self, RulesError> {
         let pits = options.number("pits", DEFAULT_PITS, 1..=MAX_PITS as u32)?;
         let stones = options.number("stones", DEFAULT_STONES, 1..=MAX_STONES_A_PIT)?;
-        let sowing = options
-            .choice("sowing", &[("single", Sowing::Single), ("avalanche", Sowing::Avalanche)])?;
-        let rules = Rules { pits: pits as u8, capture: read_capture(options, sowing)?, sowing };
-        let mut row = Row::default();
+        let sowing = options.choice(
+            "sowing",
+            &[("single", SowingRule::Single), ("avalanche", SowingRule::Avalanche)],
+        )?;
+        let rules =
+            KalahRules { pits: pits as u8, capture: read_capture(options, sowing)?, sowing };
+        let mut row = PitRow::default();
         row[..pits as usize].fill(stones as u16);
         Ok(Self::new(rules, [row; 2], [0; 2], Player::First))
     }
@@ -108,12 +111,14 @@ impl Notation for Kalah {
     }
 }
 
-fn read_capture(options: &mut Options, sowing: Sowing) -> Result<Capture, RulesError> {
-    let none = ("none", Capture::None);
+fn read_capture(options: &mut Options, sowing: SowingRule) -> Result<CaptureRule, RulesError> {
+    let none = ("none", CaptureRule::None);
     match sowing {
-        Sowing::Single => options
-            .choice("capture", &[("standard", Capture::Standard), ("empty", Capture::Empty), none]),
-        Sowing::Avalanche => {
+        SowingRule::Single => options.choice(
+            "capture",
+            &[("standard", CaptureRule::Standard), ("empty", CaptureRule::Empty), none],
+        ),
+        SowingRule::Avalanche => {
             options.custom("capture", none.0, "none with sowing=avalanche", |text| {
                 (text == none.0).then(|| (none.1, text.to_owned()))
             })
@@ -122,7 +127,7 @@ fn read_capture(options: &mut Options, sowing: Sowing) -> Result<Capture, RulesE
 }
 
 /// Reads `0,8,3:19`.
-fn read_side(text: &str, player: Player, pits: u8) -> Result<(Row, u16), String> {
+fn read_side(text: &str, player: Player, pits: u8) -> Result<(PitRow, u16), String> {
     let number = player.number();
     let Some((listed, store)) = text.split_once(':') else {
         return Err(format!("player {number} has no `:` before the store; {SETUP_FORM}"));
@@ -138,7 +143,7 @@ fn read_side(text: &str, player: Player, pits: u8) -> Result<(Row, u16), String>
             format!("player {number}'s {place} is `{text}`; it holds 0 to {MAX_STONES} stones")
         })
     };
-    let mut row = Row::default();
+    let mut row = PitRow::default();
     for (pit, text) in listed.split(',').enumerate() {
         row[pit] = stones(text, &format!("pit {}", pit + 1))?;
     }

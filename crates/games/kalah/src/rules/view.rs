@@ -16,8 +16,8 @@ impl Visible for Kalah {
     fn change(&self, pit: u8) -> Change {
         let mut after = self.clone();
         let sown = after.play(pit);
-        let again = sown.again && after.result().is_none();
-        make::sow(pit.into(), sown.captured.into(), again)
+        let extra_move = sown.extra_move && after.result().is_none();
+        make::sow(pit.into(), sown.captured.into(), extra_move)
     }
 
     fn score(&self) -> Option<Tally> {

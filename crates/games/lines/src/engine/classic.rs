@@ -3,7 +3,7 @@
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
 
-use crate::rules::grid::{Content, DIRECTIONS, Row, step};
+use crate::rules::grid::{Content, DIRECTIONS, StoneRun, step};
 
 /// How far they look.
 pub const PLIES: u32 = 2;
@@ -11,15 +11,15 @@ pub const PLIES: u32 = 2;
 pub const ODDS_SCALE: f64 = 30.0;
 
 /// The eight points that touch `cell`.
-pub fn touching(cell: Cell) -> impl Iterator<Item = Cell> {
+pub fn adjacent(cell: Cell) -> impl Iterator<Item = Cell> {
     DIRECTIONS.into_iter().flat_map(move |way| [step(cell, way, -1), step(cell, way, 1)])
 }
 
 /// 2X² + 3Y², where X is the mover's longest line with a stone on `cell`, and Y the longest enemy
 /// line that the stone interrupts.
-pub fn worth(board: impl Fn(Cell) -> Content, cell: Cell, mover: Player) -> i32 {
+pub fn line_value(board: impl Fn(Cell) -> Content, cell: Cell, mover: Player) -> i32 {
     let longest = |player| {
-        let length = |way| Row::through(player, |at| board(step(cell, way, at))).length();
+        let length = |way| StoneRun::through(player, |at| board(step(cell, way, at))).length();
         DIRECTIONS.into_iter().map(length).fold(1, i32::max)
     };
     let (own, enemy) = (longest(mover), longest(mover.other()) - 1);

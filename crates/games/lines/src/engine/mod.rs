@@ -1,19 +1,25 @@
 //! The engine that both games use.
 //!
-//! A [`window::Window`] on a line is looked up to a [`shape::Shape`], and a point's four shapes to
-//! a [`threat::Threat`]. A [`field::Field`] keeps these up to date as stones come and go. A game adds
-//! its [`tactics::Tactics`] and an [`eval::network::Network`]. [`tree::ThreatTree`] then searches it,
-//! with a search for wins by fours at its leaves and a prover of longer wins beside it.
+//! A [`window::LineWindow`] on a line is looked up to a [`shape::Shape`], and a point's four shapes to
+//! a [`threat::Threat`]. A [`threat_grid::ThreatGrid`] updates these incrementally. A game adds its
+//! [`tactics::Tactics`] and an [`eval::network::Network`]. A [`tree::ThreatTree`] is then searched
+//! by principal variation search with VCF at its leaves, and by df-pn for longer wins.
 
 pub mod classic;
+mod dfpn;
 pub mod eval;
-pub mod field;
+mod mate_search;
+mod move_list;
 pub mod point;
-mod prover;
-mod search;
+mod proof_number;
+mod pvs;
+mod root;
+mod search_stack;
 pub mod shape;
 pub mod tactics;
 pub mod threat;
+pub mod threat_grid;
 pub mod training;
 pub mod tree;
+mod vcf;
 pub mod window;

@@ -1,12 +1,12 @@
-//! The numbered points of a field, and sets of them.
+//! The indices of a grid's points, and sets of them.
 
 use crate::engine::window::REACH;
 
-/// A point of one [`Field`](crate::engine::field::Field).
+/// A point of one [`ThreatGrid`](crate::engine::threat_grid::Field).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Point(pub(crate) u32);
+pub struct PointId(pub(crate) u32);
 
-impl Point {
+impl PointId {
     /// Stands for every point off the board.
     pub(crate) const OUTSIDE: Self = Self(0);
 
@@ -17,8 +17,8 @@ impl Point {
     }
 }
 
-/// The points in line with one, by line, side and gap as in a [`Window`](crate::engine::window::Window).
-pub type Star = [[[Point; REACH]; 2]; 4];
+/// The points in line with one, by line, side and gap as in a [`LineWindow`](crate::engine::window::Window).
+pub type Neighbours = [[[PointId; REACH]; 2]; 4];
 
 /// A set of points.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ pub struct PointSet {
 impl PointSet {
     /// Adds a point that is not in the set.
     #[inline(always)]
-    pub fn insert(&mut self, point: Point) {
+    pub fn insert(&mut self, point: PointId) {
         if self.words.len() <= point.index() / 64 {
             self.words.resize(point.index() / 64 + 1, 0);
         }
@@ -40,7 +40,7 @@ impl PointSet {
 
     /// Removes a point that is in the set.
     #[inline(always)]
-    pub fn remove(&mut self, point: Point) {
+    pub fn remove(&mut self, point: PointId) {
         self.words[point.index() / 64] &= !(1 << (point.0 % 64));
         self.len -= 1;
     }
@@ -57,9 +57,9 @@ impl PointSet {
         self.len == 0
     }
 
-    /// The points, those numbered last first.
+    /// The points, the highest index first.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = Point> {
+    pub fn iter(&self) -> impl Iterator<Item = PointId> {
         let (mut at, mut word) = (self.words.len(), 0);
         (0..self.len).map(move |_| {
             while word == 0 {
@@ -68,7 +68,7 @@ impl PointSet {
             }
             let bit = word.ilog2();
             word ^= 1 << bit;
-            Point(at as u32 * 64 + bit)
+            PointId(at as u32 * 64 + bit)
         })
     }
 }

@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use plyforge_game::Player;
 
-use crate::engine::window::{HALVES, REACH, Window};
+use crate::engine::window::{HALVES, LineWindow, REACH};
 use crate::rules::LineRule;
-use crate::rules::grid::{Content, FIVE, Row};
+use crate::rules::grid::{Content, FIVE, StoneRun};
 
 impl LineRule {
     /// How many points each way bear on a shape.
@@ -81,24 +81,24 @@ const fn kinds(own: usize) -> [u8; HALVES] {
 }
 
 #[inline(always)]
-fn slot(window: Window, player: Player) -> usize {
+fn slot(window: LineWindow, player: Player) -> usize {
     let kind = |side| usize::from(KIND[player.index()][window.half(side)]) % KINDS;
     kind(0) * KINDS + kind(1)
 }
 
 /// The shape of every window under one rule.
-pub struct Shapes([Shape; KINDS * KINDS]);
+pub struct ShapeTable([Shape; KINDS * KINDS]);
 
-impl Shapes {
+impl ShapeTable {
     /// The table for a rule, built when it is first asked for.
     pub fn of(rule: LineRule) -> &'static Self {
-        static TABLES: [OnceLock<Box<Shapes>>; 5] = [const { OnceLock::new() }; 5];
+        static TABLES: [OnceLock<Box<ShapeTable>>; 5] = [const { OnceLock::new() }; 5];
         TABLES[rule as usize].get_or_init(|| Box::new(Self::build(rule)))
     }
 
     /// What `player`'s stone on the centre would make.
     #[inline(always)]
-    pub fn get(&self, window: Window, player: Player) -> Shape {
+    pub fn get(&self, window: LineWindow, player: Player) -> Shape {
         self.0[slot(window, player)]
     }
 
@@ -106,35 +106,35 @@ impl Shapes {
         let mut halves: Vec<u16> = (0..HALVES as u16).collect();
         halves.sort_by_key(|&half| KIND[0][usize::from(half)]);
         halves.dedup_by_key(|half| KIND[0][usize::from(*half)]);
-        let mut builder = Builder { rule, known: vec![None; KINDS * KINDS] };
+        let mut builder = ShapeTableBuilder { rule, shapes: vec![None; KINDS * KINDS] };
         for &before in &halves {
             for &after in &halves {
-                builder.shape(Window::new(before, after));
+                builder.shape(LineWindow::new(before, after));
             }
         }
-        Self(std::array::from_fn(|slot| builder.known[slot].unwrap_or(Shape::Dead)))
+        Self(std::array::from_fn(|slot| builder.shapes[slot].unwrap_or(Shape::Dead)))
     }
 }
 
 /// Works out the first player's shapes, each from those with one stone more.
-struct Builder {
+struct ShapeTableBuilder {
     rule: LineRule,
-    known: Vec<Option<Shape>>,
+    shapes: Vec<Option<Shape>>,
 }
 
-impl Builder {
+impl ShapeTableBuilder {
     const OWN: Content = Content::Stone(Player::First);
     const ENEMY: Content = Content::Stone(Player::Second);
 
-    fn shape(&mut self, window: Window) -> Shape {
+    fn shape(&mut self, window: LineWindow) -> Shape {
         let slot = slot(window, Player::First);
-        let shape = self.known[slot].unwrap_or_else(|| self.classify(window));
-        self.known[slot] = Some(shape);
+        let shape = self.shapes[slot].unwrap_or_else(|| self.classify(window));
+        self.shapes[slot] = Some(shape);
         shape
     }
 
     /// How many points make each shape.
-    fn successors(&mut self, window: Window) -> [u8; Shape::ALL.len()] {
+    fn successors(&mut self, window: LineWindow) -> [u8; Shape::ALL.len()] {
         let mut counts = [0; Shape::ALL.len()];
         for side in 0..2 {
             for gap in 0..REACH - 1 {
@@ -150,9 +150,9 @@ impl Builder {
         counts
     }
 
-    fn classify(&mut self, window: Window) -> Shape {
+    fn classify(&mut self, window: LineWindow) -> Shape {
         let has_fouls = self.rule == LineRule::RenjuBlack;
-        let length = Row::through(Player::First, |at| window.at(at)).length();
+        let length = StoneRun::through(Player::First, |at| window.at(at)).length();
         if length >= FIVE {
             return match self.rule.wins(Player::First, |at| window.at(at)) {
                 true => Shape::Five,
@@ -163,7 +163,7 @@ impl Builder {
         let counts = self.successors(window);
         let leads_to = |shape: Shape| counts[shape as usize] > 0;
         if leads_to(Shape::Five) {
-            let can_be_stopped = window.vacancies(REACH).any(|(side, gap)| {
+            let can_be_stopped = window.empty_points(REACH).any(|(side, gap)| {
                 self.successors(window.toggled(side, gap, Self::ENEMY))[Shape::Five as usize] == 0
             });
             return match can_be_stopped {
@@ -196,7 +196,7 @@ mod tests {
     /// `*` is the new stone, `x` its owner's, `o` the enemy's and `|` the edge.
     fn shape(rule: LineRule, line: &str, player: Player) -> Shape {
         let centre = line.find('*').unwrap();
-        let window = line.char_indices().fold(Window::default(), |window, (at, mark)| {
+        let window = line.char_indices().fold(LineWindow::default(), |window, (at, mark)| {
             let content = match mark {
                 'x' => Content::Stone(player),
                 'o' => Content::Stone(player.other()),
@@ -205,7 +205,7 @@ mod tests {
             };
             window.toggled(usize::from(at > centre), at.abs_diff(centre) - 1, content)
         });
-        Shapes::of(rule).get(window, player)
+        ShapeTable::of(rule).get(window, player)
     }
 
     #[test]

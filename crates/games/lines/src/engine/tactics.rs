@@ -6,16 +6,16 @@ use plyforge_game::view::Cell;
 use plyforge_game::{Game, GameResult, Outcome, Player};
 use plyforge_search::Valued;
 
-use crate::engine::eval::network::{Context, Network};
-use crate::engine::field::Field;
-use crate::engine::point::Point;
+use crate::engine::eval::network::{ExtraInputs, Network};
+use crate::engine::point::PointId;
 use crate::engine::shape::Shape;
 use crate::engine::threat::Threat;
+use crate::engine::threat_grid::ThreatGrid;
 use crate::rules::grid::line_between;
 
-/// A position on a [`Field`], with the threat logic of one game.
+/// A position on a [`ThreatGrid`], with the threat logic of one game.
 ///
-/// A *check* is a threat to win with the next move. Proofs rest on [`Tactics::answers`] and
+/// A *check* is a threat to win with the next move. Proofs rest on [`Tactics::evasions`] and
 /// [`Tactics::defences`], which must leave out no move that helps.
 pub trait Tactics {
     /// The rules.
@@ -27,10 +27,10 @@ pub trait Tactics {
     fn new(game: &Self::Game) -> Self;
 
     /// The board.
-    fn field(&self) -> &Field;
+    fn grid(&self) -> &ThreatGrid;
 
-    /// The board, to number points on. Stones move only through [`Tactics::make`].
-    fn field_mut(&mut self) -> &mut Field;
+    /// The board, to allocate points on. Stones move only through [`Tactics::make`].
+    fn grid_mut(&mut self) -> &mut ThreatGrid;
 
     /// Who moves next.
     fn mover(&self) -> Player;
@@ -39,43 +39,43 @@ pub trait Tactics {
     fn key(&self) -> u64;
 
     /// The key after a legal move.
-    fn key_after(&mut self, point: Point) -> u64;
+    fn key_after(&mut self, point: PointId) -> u64;
 
     /// Plays a legal move.
-    fn make(&mut self, point: Point) -> Self::Undo;
+    fn make(&mut self, point: PointId) -> Self::Undo;
 
     /// Takes back the last move made.
-    fn undo(&mut self, point: Point, undo: Self::Undo);
+    fn undo(&mut self, point: PointId, undo: Self::Undo);
 
     /// How the game ended for the mover, if it has.
     fn outcome(&self) -> Option<Outcome>;
 
     /// Whether the mover may play on this empty point.
-    fn is_legal(&self, point: Point) -> bool;
+    fn is_legal(&self, point: PointId) -> bool;
 
-    /// A move that wins at a glance, and the plies of the shortest win, which it starts.
-    /// A win in one ply is never missed.
-    fn plain_win(&self) -> Option<(Point, u32)>;
+    /// A win that needs no search: its first move, and the plies of the shortest win. A win in one
+    /// ply is never missed.
+    fn static_win(&self) -> Option<(PointId, u32)>;
 
     /// Whether the opponent could win at once, given the move.
     fn is_in_check(&self) -> bool;
 
     /// Appends exactly the legal moves that end a check. The mover cannot win at once.
-    fn answers(&mut self, moves: &mut Vec<Point>);
+    fn evasions(&mut self, moves: &mut Vec<PointId>);
 
     /// If the opponent threatens to win in three plies, appends legal moves such that any other
     /// loses in four plies or fewer, and says so. The mover is not in check.
-    fn defences(&mut self, moves: &mut Vec<Point>) -> bool;
+    fn defences(&mut self, moves: &mut Vec<PointId>) -> bool;
 
     /// Appends the legal moves that may give check, each once; if `all` is not set, only those
     /// that may lead to another.
-    fn checks(&mut self, all: bool, moves: &mut Vec<Point>);
+    fn checks(&mut self, all: bool, moves: &mut Vec<PointId>);
 
-    /// The network that judges this game's positions.
+    /// The network that evaluates this game's positions.
     fn network() -> Arc<Network>;
 
     /// What the network must know besides the stones.
-    fn context(&self) -> Context;
+    fn extra_inputs(&self) -> ExtraInputs;
 }
 
 /// Who has won the game, if anyone.
@@ -87,19 +87,23 @@ pub fn winner(game: &impl Game) -> Option<Player> {
 }
 
 /// Drops the moves from `first` on that are not `wanted`.
-pub fn retain_from(moves: &mut Vec<Point>, first: usize, mut wanted: impl FnMut(Point) -> bool) {
+pub fn retain_from(
+    moves: &mut Vec<PointId>,
+    first: usize,
+    mut wanted: impl FnMut(PointId) -> bool,
+) {
     moves.extract_if(first.., |&mut point| !wanted(point)).for_each(drop);
 }
 
 /// Leaves one of each of the moves from `first` on.
-pub fn dedup_from(moves: &mut Vec<Point>, first: usize) {
+pub fn dedup_from(moves: &mut Vec<PointId>, first: usize) {
     moves[first..].sort_unstable();
     let mut last = None;
     retain_from(moves, first, |point| last.replace(point) != Some(point));
 }
 
 /// Of the moves from `first` up to `second`, keeps those that come again after. Drops the rest.
-pub fn intersect_from(moves: &mut Vec<Point>, first: usize, second: usize) {
+pub fn intersect_from(moves: &mut Vec<PointId>, first: usize, second: usize) {
     let mut kept = first;
     for at in first..second {
         if moves[second..].contains(&moves[at]) {
@@ -112,25 +116,25 @@ pub fn intersect_from(moves: &mut Vec<Point>, first: usize, second: usize) {
 
 /// Drops, of the checks from `first` on, the plain fours that cannot lead to another. One whose
 /// other lines hold only twos can, if such a line has a second four on it.
-pub fn drop_idle_fours(
-    field: &Field,
+pub fn prune_dead_end_fours(
+    grid: &ThreatGrid,
     mover: Player,
-    moves: &mut Vec<Point>,
+    moves: &mut Vec<PointId>,
     first: usize,
-    is_plain: impl Fn(Point) -> bool,
+    is_quiet: impl Fn(PointId) -> bool,
 ) {
     let mut at = first;
     while let Some(&point) = moves.get(at) {
-        let (shapes, cell) = (field.shapes(point, mover), field.cell(point));
-        let is_linked = |&other: &Point| {
-            line_between(cell, field.cell(other))
+        let (shapes, cell) = (grid.shapes(point, mover), grid.cell(point));
+        let is_linked = |&other: &PointId| {
+            line_between(cell, grid.cell(other))
                 .is_some_and(|line| (Shape::Two..Shape::Three).contains(&shapes[line]))
         };
-        let is_idle = field.threat(point, mover) == Threat::FourPlus
+        let is_dead_end = grid.threat(point, mover) == Threat::FourPlus
             && !shapes.contains(&Shape::Three)
-            && is_plain(point)
+            && is_quiet(point)
             && !moves[first..].iter().any(is_linked);
-        if is_idle {
+        if is_dead_end {
             moves.swap_remove(at);
         } else {
             at += 1;

@@ -1,11 +1,11 @@
-//! What a point's four shapes amount to.
+//! The threat that a point's four shapes make together.
 
 use std::sync::OnceLock;
 
 use plyforge_game::Player;
 
-use crate::engine::shape::{Shape, Shapes};
-use crate::engine::window::{Kinds, REACH, Window};
+use crate::engine::shape::{Shape, ShapeTable};
+use crate::engine::window::{HalfWindowKinds, LineWindow, REACH};
 use crate::rules::LineRule;
 
 /// The most forcing thing that a stone on a point would make.
@@ -25,12 +25,12 @@ pub enum Threat {
     /// A win.
     Five,
     /// What looks like a foul under Renju. Only the rules can tell if two threes are real.
-    Suspect,
+    PossibleFoul,
 }
 
 impl Threat {
     /// How many there are.
-    pub(crate) const COUNT: usize = Self::Suspect as usize + 1;
+    pub(crate) const COUNT: usize = Self::PossibleFoul as usize + 1;
     /// Those that leave the opponent one move to stop a five, the strongest first.
     pub const FOURS: [Self; 4] = [Self::DoubleFour, Self::FourThree, Self::FourPlus, Self::Four];
 
@@ -41,7 +41,7 @@ impl Threat {
         match fours {
             _ if shapes.contains(&Five) => Self::Five,
             _ if has_fouls && (shapes.contains(&Foul) || fours >= 2 || threes >= 2) => {
-                Self::Suspect
+                Self::PossibleFoul
             }
             0 => Self::None,
             _ if fours >= 2 || shapes.contains(&OpenFour) => Self::DoubleFour,
@@ -54,16 +54,16 @@ impl Threat {
 
 /// Both players' shapes on a point: a byte for each line, with the first player's in its low half.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Crossing(u32);
+pub(crate) struct PackedShapes(u32);
 
-impl Crossing {
+impl PackedShapes {
     /// One player's shapes.
     #[inline]
     pub fn shapes(self, player: Player) -> [Shape; 4] {
         (self.0 >> (4 * player.index())).to_le_bytes().map(|it| Shape::ALL[usize::from(it & 15)])
     }
 
-    /// The crossing with other shapes along one line.
+    /// These with other shapes along one line.
     #[inline(always)]
     #[must_use]
     pub fn with(self, line: usize, shapes: u8) -> Self {
@@ -71,11 +71,11 @@ impl Crossing {
     }
 }
 
-static KINDS: Kinds = Kinds::new(REACH);
-const SIDES: usize = Kinds::new(REACH).count;
+static KINDS: HalfWindowKinds = HalfWindowKinds::new(REACH);
+const SIDES: usize = HalfWindowKinds::new(REACH).count;
 
-/// The shapes of every window and the threats of every crossing, under one rule for each player.
-pub(crate) struct Threats {
+/// The shapes of every window and the threats of every four shapes, under one rule for each player.
+pub(crate) struct ThreatTable {
     /// Rows of [`SIDES`], with room for any byte as a kind, which spares a bounds check.
     shapes: [u8; 256 * SIDES + 256],
     threats: [[Threat; 1 << 16]; 2],
@@ -83,10 +83,10 @@ pub(crate) struct Threats {
     lift: u32,
 }
 
-impl Threats {
+impl ThreatTable {
     /// The tables for these rules, built when they are first asked for.
     pub fn of(rules: [LineRule; 2]) -> &'static Self {
-        static TABLES: [[OnceLock<Box<Threats>>; 5]; 5] =
+        static TABLES: [[OnceLock<Box<ThreatTable>>; 5]; 5] =
             [const { [const { OnceLock::new() }; 5] }; 5];
         TABLES[rules[0] as usize][rules[1] as usize].get_or_init(|| Self::build(rules))
     }
@@ -95,10 +95,10 @@ impl Threats {
         let mut table = Box::new(Self { shapes: [0; _], threats: [[Threat::None; _]; _], lift: 0 });
         let halves = &KINDS.halves[..KINDS.count];
         for (player, rule) in Player::BOTH.into_iter().zip(rules) {
-            let (shapes, shift) = (Shapes::of(rule), 4 * player.index());
+            let (shapes, shift) = (ShapeTable::of(rule), 4 * player.index());
             for (row, &before) in table.shapes.chunks_mut(SIDES).zip(halves) {
                 for (both, &after) in row.iter_mut().zip(halves) {
-                    *both |= (shapes.get(Window::new(before, after), player) as u8) << shift;
+                    *both |= (shapes.get(LineWindow::new(before, after), player) as u8) << shift;
                 }
             }
             let has_fouls = rule == LineRule::RenjuBlack;
@@ -116,22 +116,22 @@ impl Threats {
         table
     }
 
-    /// Both players' shapes in a window, for [`Crossing::with`].
+    /// Both players' shapes in a window, for [`PackedShapes::with`].
     #[inline(always)]
-    pub fn shapes(&self, window: Window) -> u8 {
+    pub fn shapes(&self, window: LineWindow) -> u8 {
         let kind = |side| usize::from(KINDS.of[window.half(side)]);
         self.shapes[kind(0) * SIDES + kind(1)]
     }
 
-    /// Whether either player's threat can be other than [`Threat::None`] in either crossing.
+    /// Whether either player's threat can be other than [`Threat::None`] in either.
     #[inline(always)]
-    pub fn may_threaten(&self, one: Crossing, other: Crossing) -> bool {
+    pub fn may_threaten(&self, one: PackedShapes, other: PackedShapes) -> bool {
         ((one.0 + self.lift) | (other.0 + self.lift)) & 0x8888_8888 != 0
     }
 
     #[inline(always)]
-    pub fn threat(&self, crossing: Crossing, player: Player) -> Threat {
-        let own = crossing.0 >> (4 * player.index()) & 0x0f0f_0f0f;
+    pub fn threat(&self, packed: PackedShapes, player: Player) -> Threat {
+        let own = packed.0 >> (4 * player.index()) & 0x0f0f_0f0f;
         self.threats[player.index()][usize::from((own | own >> 12) as u16)]
     }
 }

@@ -13,9 +13,9 @@ pub const HALVES: usize = 1 << (2 * REACH);
 ///
 /// A point is named by its side (0 is backwards) and its gap: 0 for the centre's neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Window(u32);
+pub struct LineWindow(u32);
 
-impl Window {
+impl LineWindow {
     /// The window with these two sides. They share a word, as a write to half of one stalls the
     /// next read of the whole.
     #[inline]
@@ -73,15 +73,15 @@ impl Window {
 
     /// The side and gap of each empty point among the `reach` nearest each way.
     #[inline]
-    pub fn vacancies(self, reach: usize) -> impl Iterator<Item = (usize, usize)> {
+    pub fn empty_points(self, reach: usize) -> impl Iterator<Item = (usize, usize)> {
         let points = (0..2).flat_map(move |side| (0..reach).map(move |gap| (side, gap)));
         points.filter(move |&(side, gap)| self.get(side, gap) == Content::Empty)
     }
 }
 
-/// The sides of windows, sorted into kinds. What lies behind the edge, or behind a stone of each
-/// player, can share no row with the centre, and does not count.
-pub(crate) struct Kinds {
+/// The sides of windows, in equivalence classes called kinds. What lies behind the edge, or behind
+/// a stone of each player, can share no row with the centre, and does not count.
+pub(crate) struct HalfWindowKinds {
     /// The kind of each side.
     pub of: [u8; HALVES],
     /// A side of each kind.
@@ -89,7 +89,7 @@ pub(crate) struct Kinds {
     pub count: usize,
 }
 
-impl Kinds {
+impl HalfWindowKinds {
     /// The kinds that the `reach` nearest points tell apart.
     pub const fn new(reach: usize) -> Self {
         let mut kinds = Self { of: [0; HALVES], halves: [0; 256], count: 0 };

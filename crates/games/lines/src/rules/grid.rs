@@ -86,14 +86,14 @@ pub const fn turn_key(mover: Player) -> u64 {
 
 /// An unbroken row of one player's stones, as steps from a point in it.
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct StoneRun {
     /// The step of its first stone: 0 or less.
     pub first: i32,
     /// The step of its last stone: 0 or more.
     pub last: i32,
 }
 
-impl Row {
+impl StoneRun {
     /// The row that `player` has with a stone at step 0 of `line`. It is followed for five steps
     /// each way, which is enough to tell a five from an overline.
     #[inline]

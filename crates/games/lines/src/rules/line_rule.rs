@@ -3,7 +3,7 @@
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
 
-use super::grid::{Content, DIRECTIONS, FIVE, Row, step};
+use super::grid::{Content, DIRECTIONS, FIVE, StoneRun, step};
 
 /// Which rows win for one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl LineRule {
     /// Whether `player` wins with a stone at step 0 of `line`.
     #[inline]
     pub(crate) fn wins(self, player: Player, line: impl Fn(i32) -> Content) -> bool {
-        let row = Row::through(player, &line);
+        let row = StoneRun::through(player, &line);
         let is_enemy = |at| line(at) == Content::Stone(player.other());
         match (row.length(), self) {
             (..FIVE, _) => false,

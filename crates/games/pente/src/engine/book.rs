@@ -11,7 +11,7 @@ use plyforge_game::view::Cell;
 use plyforge_search::Score;
 
 use crate::rules::notation::{LETTERING, VARIANTS};
-use crate::rules::{Opening, Pente, SIZE, Variant};
+use crate::rules::{OpeningRule, Pente, PenteVariant, SIZE};
 
 /// The ways to turn and mirror the board.
 pub const SYMMETRIES: u8 = 8;
@@ -23,7 +23,7 @@ pub fn image(Cell { x, y }: Cell, symmetry: u8) -> Cell {
     if symmetry & 4 == 0 { Cell { x, y } } else { Cell { x: y, y: x } }
 }
 
-type Book = HashMap<(Variant, u64), Vec<(Cell, Score)>>;
+type Book = HashMap<(PenteVariant, u64), Vec<(Cell, Score)>>;
 
 fn add_line(book: &mut Book, line: &str) -> Option<()> {
     let (position, choices) = line.split_once(':')?;
@@ -32,7 +32,7 @@ fn add_line(book: &mut Book, line: &str) -> Option<()> {
     let &(_, variant) = VARIANTS.iter().find(|&&(it, _)| it == name)?;
     let played: Vec<Cell> = words.map(|word| LETTERING.read(word).ok()).collect::<Option<_>>()?;
     for symmetry in 0..SYMMETRIES {
-        let start = Pente::new(variant, Opening::Tournament);
+        let start = Pente::new(variant, OpeningRule::Tournament);
         let position = played.iter().fold(start, |it, &cell| it.after(image(cell, symmetry)));
         let moves = book.entry((variant, position.key())).or_default();
         for choice in choices.split(',') {
@@ -56,7 +56,7 @@ pub fn moves(position: &Pente) -> Vec<(Cell, Score)> {
         book
     });
     // While another rule binds, the same stones call for other moves.
-    if position.opening != Opening::Tournament && position.opening.is_pending(position.plies) {
+    if position.opening != OpeningRule::Tournament && position.opening.is_pending(position.plies) {
         return Vec::new();
     }
     BOOK.get(&(position.variant, position.key())).cloned().unwrap_or_default()
@@ -67,9 +67,9 @@ mod tests {
     use super::*;
 
     /// Checks the book from here on, and counts its positions.
-    fn walk(variant: Variant, played: &mut Vec<Cell>) -> usize {
+    fn walk(variant: PenteVariant, played: &mut Vec<Cell>) -> usize {
         let at = |symmetry| {
-            let start = Pente::new(variant, Opening::Tournament);
+            let start = Pente::new(variant, OpeningRule::Tournament);
             played.iter().fold(start, |it, &cell| it.after(image(cell, symmetry)))
         };
         let (legal, choices) = (at(0).moves(), moves(&at(0)));

@@ -2,7 +2,7 @@
 
 use plyforge_game::Game;
 use plyforge_game::view::Cell;
-use plyforge_lines::engine::classic::{ODDS_SCALE, PLIES, touching, worth};
+use plyforge_lines::engine::classic::{ODDS_SCALE, PLIES, adjacent, line_value};
 use plyforge_lines::rules::grid::distance;
 use plyforge_search::classic::Classic;
 
@@ -32,7 +32,7 @@ impl Classic for PenteClassic {
         let is_stone = |cell| position.at(cell).owner().is_some();
         let mut moves = position.moves();
         let near: Vec<Cell> =
-            moves.iter().copied().filter(|&it| touching(it).any(is_stone)).collect();
+            moves.iter().copied().filter(|&it| adjacent(it).any(is_stone)).collect();
         if !near.is_empty() {
             return near;
         }
@@ -44,7 +44,8 @@ impl Classic for PenteClassic {
 
     fn enter(&mut self, position: &Pente, stone: Cell) -> i32 {
         let captured: i32 = position.captures(stone).into_iter().map(i32::from).sum();
-        worth(|cell| position.at(cell), stone, position.mover()) + PER_CAPTURED_STONE * captured
+        line_value(|cell| position.at(cell), stone, position.mover())
+            + PER_CAPTURED_STONE * captured
     }
 }
 

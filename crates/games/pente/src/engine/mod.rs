@@ -1,6 +1,8 @@
 //! The engine: the search board, the opening book and the classic opponent.
 
+pub mod board;
 pub mod book;
 pub mod classic;
-pub mod search;
+mod pairs;
+mod tactics;
 pub mod training;

@@ -24,14 +24,14 @@ const OPENING_PLIES: u8 = 3;
 
 /// What is captured, and how much of it wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Variant {
+pub enum PenteVariant {
     /// Pairs, up to ten stones.
     Pente,
     /// Pairs and rows of three, up to fifteen stones.
     Keryo,
 }
 
-impl Variant {
+impl PenteVariant {
     /// The most stones that one ray captures.
     #[inline]
     pub const fn longest_capture(self) -> i32 {
@@ -61,7 +61,7 @@ impl Variant {
 
 /// Where player 1's first two stones may go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opening {
+pub enum OpeningRule {
     /// The first on K10, and the second at least three points from it.
     Tournament,
     /// The first on K10.
@@ -72,7 +72,7 @@ pub enum Opening {
     Free,
 }
 
-impl Opening {
+impl OpeningRule {
     /// Whether a stone may go on `cell` after `plies` plies.
     #[inline]
     pub fn allows(self, plies: u32, cell: Cell) -> bool {
@@ -102,8 +102,8 @@ pub type Captures = [u8; 8];
 /// A position of Pente or Keryo-Pente.
 #[derive(Clone, Debug)]
 pub struct Pente {
-    pub(crate) variant: Variant,
-    pub(crate) opening: Opening,
+    pub(crate) variant: PenteVariant,
+    pub(crate) opening: OpeningRule,
     /// Column by column.
     points: [Content; POINTS],
     stone_count: usize,
@@ -124,7 +124,7 @@ pub fn state_key(mover: Player, captured: [u32; 2], in_opening: bool) -> u64 {
 }
 
 impl Pente {
-    pub(crate) fn new(variant: Variant, opening: Opening) -> Self {
+    pub(crate) fn new(variant: PenteVariant, opening: OpeningRule) -> Self {
         Self {
             variant,
             opening,
@@ -217,7 +217,7 @@ impl Pente {
         self.stones_key ^= stone_key(cell, player);
     }
 
-    fn lift(&mut self, cell: Cell, player: Player) {
+    fn remove(&mut self, cell: Cell, player: Player) {
         self.points[(cell.x * SIZE + cell.y) as usize] = Content::Empty;
         self.stone_count -= 1;
         self.stones_key ^= stone_key(cell, player);
@@ -257,7 +257,7 @@ impl Game for Pente {
         let (player, captures) = (self.mover, self.captures(cell));
         self.place(cell, player);
         for (ray, run) in RAYS.into_iter().zip(captures) {
-            (1..=run).for_each(|at| self.lift(step(cell, ray, at.into()), player.other()));
+            (1..=run).for_each(|at| self.remove(step(cell, ray, at.into()), player.other()));
             self.captured[player.index()] += u32::from(run);
         }
         self.mover = player.other();
@@ -272,7 +272,7 @@ impl Game for Pente {
 
     fn undo(&mut self, cell: Cell, captures: Captures) {
         let player = self.mover.other();
-        self.lift(cell, player);
+        self.remove(cell, player);
         for (ray, run) in RAYS.into_iter().zip(captures) {
             (1..=run).for_each(|at| self.place(step(cell, ray, at.into()), player.other()));
             self.captured[player.index()] -= u32::from(run);

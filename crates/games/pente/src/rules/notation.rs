@@ -6,26 +6,27 @@ use plyforge_game::view::Cell;
 use plyforge_lines::rules::grid::Content;
 use plyforge_lines::rules::notation::{Lettering, Setup, TAKEN, is_setup};
 
-use crate::rules::{Opening, Pente, RAYS, SIZE, Variant};
+use crate::rules::{OpeningRule, Pente, PenteVariant, RAYS, SIZE};
 
 pub const LETTERING: Lettering = Lettering { columns: "ABCDEFGHJKLMNOPQRST", rows: SIZE };
-pub const VARIANTS: [(&str, Variant); 2] = [("pente", Variant::Pente), ("keryo", Variant::Keryo)];
-const OPENINGS: [(&str, Opening); 4] = [
-    ("tournament", Opening::Tournament),
-    ("centre", Opening::Centre),
-    ("g", Opening::G),
-    ("free", Opening::Free),
+pub const VARIANTS: [(&str, PenteVariant); 2] =
+    [("pente", PenteVariant::Pente), ("keryo", PenteVariant::Keryo)];
+const OPENINGS: [(&str, OpeningRule); 4] = [
+    ("tournament", OpeningRule::Tournament),
+    ("centre", OpeningRule::Centre),
+    ("g", OpeningRule::G),
+    ("free", OpeningRule::Free),
 ];
 
 /// Refuses a count of captured stones that no game can reach.
-fn check_captured(variant: Variant, count: u32) -> Result<(), String> {
+fn check_captured(variant: PenteVariant, count: u32) -> Result<(), String> {
     // The winning move may capture along every ray at once.
     let most = variant.target() - 1 + RAYS.len() as u32 * variant.longest_capture() as u32;
     match variant {
-        Variant::Pente if count > most || count % 2 == 1 => Err(format!(
+        PenteVariant::Pente if count > most || count % 2 == 1 => Err(format!(
             "`captured` has {count}; it counts stones, taken in pairs, so it is even and below {most}"
         )),
-        Variant::Keryo if count > most => {
+        PenteVariant::Keryo if count > most => {
             Err(format!("`captured` has {count}; it counts stones, 0 to {most}"))
         }
         _ => Ok(()),
@@ -79,7 +80,7 @@ impl Notation for Pente {
             _ if self.plies == 0 => {
                 "is not the centre; the first stone goes on K10 unless opening=free"
             }
-            Opening::G => {
+            OpeningRule::G => {
                 "breaks the G opening; the third stone goes outside H8 to M12, and not on F10, G10, \
                  N10, O10, K6, K7, K13 or K14"
             }

@@ -12,7 +12,7 @@ impl Symmetric for Pente {
 
     fn image(&self, symmetry: Symmetry) -> Self {
         let (mut image, stones) = (self.clone(), self.stones());
-        stones.iter().for_each(|&(cell, player)| image.lift(cell, player));
+        stones.iter().for_each(|&(cell, player)| image.remove(cell, player));
         stones.iter().for_each(|&(cell, player)| image.place(symmetry.apply(cell), player));
         image
     }

@@ -36,8 +36,8 @@ impl Classic for ReversiClassic {
     }
 
     fn evaluate(&self, position: &Reversi) -> i32 {
-        let worth = position.by_colour().map(|discs| Squares(discs).map(weight).sum::<i32>());
-        worth[self.searcher.index()] - worth[self.searcher.other().index()]
+        let values = position.by_colour().map(|discs| Squares(discs).map(weight).sum::<i32>());
+        values[self.searcher.index()] - values[self.searcher.other().index()]
     }
 }
 

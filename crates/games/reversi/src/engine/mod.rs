@@ -2,7 +2,10 @@
 
 pub mod classic;
 pub mod eval;
-mod kernels;
-pub mod search;
+mod move_picker;
+mod probcut;
+pub mod root;
+mod search;
 pub mod solver;
 pub mod training;
+pub mod tree;

@@ -1,26 +1,26 @@
-//! What training needs: the network's layout, short searches and exact endings.
+//! What training needs: the network's layout, short searches and a solver for the last moves.
 
 use plyforge_game::simd::Isa;
 use plyforge_game::{Player, dispatch};
 use plyforge_search::{Engine, Estimates, Request};
 
-pub use crate::engine::eval::Knowledge;
-use crate::engine::eval::Node;
+use crate::engine::eval::EvalNode;
+pub use crate::engine::eval::EvalParams;
 pub use crate::engine::eval::network::{
-    ACTIVE, FIRST_DISC_ROW, GLOBAL_INPUTS, HIDDEN, Head, Inputs, LOCAL_INPUTS, Network, PHASES,
-    QUADRANTS, ROWS, Row, SHIFT, WIDTH, phase, twins,
+    FIRST_DISC_ROW, GLOBAL_INPUTS, HIDDEN, Head, Inputs, LOCAL_INPUTS, MAX_ACTIVATION, Network,
+    PHASES, QUADRANTS, ROWS, SHIFT, WIDTH, WeightRow, canonical_rows, phase,
 };
-pub use crate::engine::search::Calibration;
-pub use crate::engine::search::lookahead::glance;
-use crate::engine::search::lookahead::{INFINITE, Lookahead};
-use crate::engine::search::search_in_stages;
-use crate::engine::solver::{Cache, ReversiSolver, SHALLOW_EMPTIES, Shallow};
+pub use crate::engine::probcut::Calibration;
+use crate::engine::root::search_in_stages;
+pub use crate::engine::search::leaf::static_eval;
+use crate::engine::search::leaf::{INFINITE, LeafSearch};
+use crate::engine::solver::{LocalTt, ReversiSolver, SHALLOW_EMPTIES, ShallowSearch};
 pub use crate::rules::bitboard::Discs;
 use crate::rules::bitboard::{BitboardKernels, SQUARES, Squares};
 use crate::rules::{Move, Reversi};
 
-/// The most empty squares that [`Endings`] solves.
-pub const ENDING_EMPTIES: i32 = SHALLOW_EMPTIES;
+/// The most empty squares that [`ShallowSolver`] solves.
+pub const SOLVED_EMPTIES: i32 = SHALLOW_EMPTIES;
 
 /// The discs at the start of a game.
 pub fn opening() -> Discs {
@@ -39,15 +39,15 @@ pub fn play(discs: Discs, square: u32) -> Discs {
 
 /// What the network sees of a position.
 pub fn inputs(discs: Discs) -> Inputs {
-    dispatch!(isa => isa.enter(#[inline(always)] || Node::new(isa, discs, isa.moves(discs)).inputs(isa)))
+    dispatch!(isa => isa.enter(#[inline(always)] || EvalNode::new(isa, discs, isa.moves(discs)).inputs(isa)))
 }
 
 /// The value and the best square of a position with a move, `depth` plies deep. Moves that look
 /// worse than the best by `margin` are left out. Both are in hundredths of a disc.
 pub fn search(network: &Network, discs: Discs, depth: i32, margin: i32) -> (i32, u32) {
     dispatch!(isa => isa.enter(#[inline(always)] || {
-        let node = Node::new(isa, discs, isa.moves(discs));
-        Lookahead::new(isa, network, margin).best_move(&node, depth, -INFINITE, INFINITE)
+        let node = EvalNode::new(isa, discs, isa.moves(discs));
+        LeafSearch::new(isa, network, margin).best_move(&node, depth, -INFINITE, INFINITE)
     }))
 }
 
@@ -56,15 +56,15 @@ pub fn position(discs: Discs) -> Reversi {
     Reversi::new(discs, Player::First)
 }
 
-/// Runs the engine's own search with other knowledge than is built in, and gives what it has
+/// Runs the engine's own search with other parameters than are built in, and gives what it has
 /// found after each stage and at its end. The position has a move.
-pub fn forecasts(
-    knowledge: &Knowledge,
+pub fn stage_results(
+    params: &EvalParams,
     engine: &mut Engine,
     discs: Discs,
     request: &Request,
 ) -> Vec<Estimates<u32>> {
-    let (solver, mut stages) = (ReversiSolver::with(knowledge), Vec::new());
+    let (solver, mut stages) = (ReversiSolver::with(params), Vec::new());
     engine.forget();
     let last = engine.with_task(request, |task| {
         search_in_stages(&solver, &position(discs), &[], task, &mut |stage| stages.push(stage))
@@ -78,26 +78,26 @@ pub fn forecasts(
 }
 
 /// Solves the last moves of games. It needs no network.
-pub struct Endings(Cache);
+pub struct ShallowSolver(LocalTt);
 
-impl Default for Endings {
+impl Default for ShallowSolver {
     fn default() -> Self {
-        Self(Cache::new(ENDING_EMPTIES + 4))
+        Self(LocalTt::new(SOLVED_EMPTIES + 4))
     }
 }
 
-impl Endings {
+impl ShallowSolver {
     /// The exact margin and a best square of a position with a move. The nearer that `guess` is to
     /// the margin, the sooner it is found.
     pub fn solve(&mut self, discs: Discs, guess: i32) -> (i32, u32) {
         dispatch!(isa => {
-            let mut shallow = Shallow::new(isa, &mut self.0);
-            let mut test = |discs, bar| shallow.search(discs, isa.enter(|| isa.moves(discs)), bar);
+            let mut shallow = ShallowSearch::new(isa, &mut self.0);
+            let mut test = |discs, alpha| shallow.search(discs, isa.enter(|| isa.moves(discs)), alpha);
             let (mut lower, mut upper, mut bound) = (-SQUARES, SQUARES, guess);
             while lower < upper {
-                let bar = (bound | 1).clamp(lower + 1, upper - 1);
-                bound = test(discs, bar);
-                if bound > bar { lower = bound } else { upper = bound }
+                let alpha = (bound | 1).clamp(lower + 1, upper - 1);
+                bound = test(discs, alpha);
+                if bound > alpha { lower = bound } else { upper = bound }
             }
             let mut squares: Vec<u32> = moves(discs).collect();
             squares.sort_by_cached_key(|&square| moves(play(discs, square)).count());
@@ -116,13 +116,13 @@ mod tests {
     use crate::rules::bitboard::count;
 
     #[test]
-    fn endings_agree_with_minimax_from_any_guess() {
-        let (mut endings, mut minimax) = (Endings::default(), Minimax::default());
+    fn the_shallow_solver_agrees_with_minimax_from_any_guess() {
+        let (mut solver, mut minimax) = (ShallowSolver::default(), Minimax::default());
         for empties in 1..=8 {
             let is_wanted = |it: &Reversi| count(it.discs.empty()) == empties && it.playable != 0;
             let games = random_positions(&Reversi::opening(), 5, empties as u64, is_wanted);
             for (game, guess) in games.iter().zip([-70, -9, 0, 20, 64]) {
-                let (value, square) = endings.solve(game.discs, guess);
+                let (value, square) = solver.solve(game.discs, guess);
                 assert_eq!(value, minimax.value(game));
                 assert_eq!(value, minimax.move_value(game, Move::to(square)));
             }

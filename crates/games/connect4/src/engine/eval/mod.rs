@@ -1,18 +1,18 @@
-//! The evaluation: a sum over columns, of which a stone changes only those within a line's reach.
+//! The static evaluation: a sum over columns, updated incrementally for those that a stone affects.
 
 mod windows;
 
 use plyforge_game::Player;
 
-use crate::rules::{Connect4, MAX_SIDE, Shape, ones, stone_key};
-use windows::{HEADROOM, Windows};
+use crate::rules::{Connect4, Dimensions, MAX_SIDE, set_bits, stone_key};
+use windows::{PADDING_ROWS, WindowCounts};
 
 /// How much the windows through a column's next cells count, in eighths: gravity delays the upper.
-const NEARNESS: [i32; HEADROOM] = [6, 7, 5, 3];
-/// How much a move promises for its own windows and for the enemy's that it spoils.
-const BUILDING: i32 = 4;
-const BLOCKING: i32 = 3;
-/// What having the move is worth.
+const HEIGHT_WEIGHTS: [i32; PADDING_ROWS] = [6, 7, 5, 3];
+/// Move ordering: the weights of a move's own windows and of the enemy windows that it blocks.
+const OWN_WINDOW_WEIGHT: i32 = 4;
+const BLOCKED_WINDOW_WEIGHT: i32 = 3;
+/// The tempo bonus.
 const TEMPO: i32 = 30;
 /// A threat that the enemy cannot forestall from the cell below.
 const THREAT: i32 = 50;
@@ -20,12 +20,12 @@ const THREAT: i32 = 50;
 const GOOD_PARITY: i32 = 130;
 /// Two threats, one on the other, with no enemy threat below: filling the column wins.
 const STACKED_THREATS: i32 = 900;
-/// What each empty cell below takes from stacked threats, down to half their worth.
+/// What each empty cell below takes from stacked threats, down to half their value.
 const STACK_DELAY: i32 = 60;
 
-/// Sets of columns, for one player.
+/// One player's threats, as sets of columns.
 #[derive(Clone, Copy, Default)]
-pub struct Chances {
+pub struct ThreatColumns {
     /// A stone here wins.
     pub wins: u64,
     /// The player would win on top of the next stone here.
@@ -34,60 +34,60 @@ pub struct Chances {
     pub threatens: u64,
 }
 
-/// What a column adds to the evaluation, and how much a move there promises.
+/// What a column adds to the evaluation, and the ordering score of a move there.
 #[derive(Clone, Copy, Default)]
-struct Column {
+struct ColumnEval {
     /// For player 1.
-    worth: i32,
-    promise: [i32; 2],
+    value: i32,
+    move_score: [i32; 2],
 }
 
 /// A position with its evaluation kept up to date.
 pub struct Evaluator {
-    shape: Shape,
-    windows: Windows,
+    dims: Dimensions,
+    windows: WindowCounts,
     heights: [u8; MAX_SIDE],
-    columns: [Column; MAX_SIDE],
-    pub summary: Summary,
+    columns: [ColumnEval; MAX_SIDE],
+    pub state: EvalState,
     /// The columns as they were before each move, for taking it back.
-    trail: Vec<Column>,
+    undo_stack: Vec<ColumnEval>,
 }
 
-/// What is kept of the whole board.
+/// The incremental state of the whole board.
 #[derive(Clone, Copy, Default)]
-pub struct Summary {
-    pub chances: [Chances; 2],
+pub struct EvalState {
+    pub threat_columns: [ThreatColumns; 2],
     /// The columns that are not full.
     pub open: u64,
     pub key: u64,
     /// Whether the side that moved last has a line.
     pub is_won: bool,
     stones: usize,
-    worth: i32,
+    value: i32,
 }
 
 impl Evaluator {
     pub fn new(position: &Connect4) -> Self {
-        let shape = position.shape;
+        let dims = position.dims;
         let mut evaluator = Self {
-            shape,
-            windows: Windows::new(shape),
+            dims,
+            windows: WindowCounts::new(dims),
             heights: [0; MAX_SIDE],
-            columns: [Column::default(); MAX_SIDE],
-            summary: Summary { open: shape.all_columns(), ..Summary::default() },
-            trail: Vec::new(),
+            columns: [ColumnEval::default(); MAX_SIDE],
+            state: EvalState { open: dims.all_columns(), ..EvalState::default() },
+            undo_stack: Vec::new(),
         };
         for (cell, player) in position.stones() {
             evaluator.drop_stone(player, cell.x as usize);
         }
-        evaluator.summary.is_won = position.is_won;
-        (0..shape.width).for_each(|column| evaluator.review(column));
+        evaluator.state.is_won = position.is_won;
+        (0..dims.width).for_each(|column| evaluator.update_column(column));
         evaluator
     }
 
     #[inline(always)]
     pub fn mover(&self) -> Player {
-        Player::BOTH[self.summary.stones % 2]
+        Player::BOTH[self.state.stones % 2]
     }
 
     #[inline(always)]
@@ -95,100 +95,100 @@ impl Evaluator {
         self.heights[column].into()
     }
 
-    /// The chances of the mover, then of the enemy.
+    /// The threats of the mover, then of the enemy.
     #[inline(always)]
-    pub fn chances(&self) -> (Chances, Chances) {
-        let (chances, mover) = (&self.summary.chances, self.mover().index());
-        (chances[mover], chances[1 - mover])
+    pub fn threat_columns(&self) -> (ThreatColumns, ThreatColumns) {
+        let (threat_columns, mover) = (&self.state.threat_columns, self.mover().index());
+        (threat_columns[mover], threat_columns[1 - mover])
     }
 
     /// The moves after which the enemy cannot win at once.
     #[inline(always)]
     pub fn safe_moves(&self) -> u64 {
-        let (_, enemy) = self.chances();
+        let (_, enemy) = self.threat_columns();
         let moves = match enemy.wins {
-            0 => self.summary.open,
+            0 => self.state.open,
             block if block.is_power_of_two() => block,
             _ => 0,
         };
         moves & !enemy.wins_above
     }
 
-    /// The mover's estimate, in hundredths.
+    /// The mover's static evaluation, in hundredths.
     #[inline(always)]
-    pub fn estimate(&self) -> i32 {
-        let worth = self.summary.worth;
-        TEMPO + if self.mover() == Player::First { worth } else { -worth }
+    pub fn static_eval(&self) -> i32 {
+        let value = self.state.value;
+        TEMPO + if self.mover() == Player::First { value } else { -value }
     }
 
-    /// How good a move in this column looks to the mover.
+    /// The mover's ordering score for a column.
     #[inline(always)]
-    pub fn promise(&self, column: usize) -> i32 {
-        self.columns[column].promise[self.mover().index()]
+    pub fn move_score(&self, column: usize) -> i32 {
+        self.columns[column].move_score[self.mover().index()]
     }
 
     /// The columns that share a window with this one.
     #[inline(always)]
     fn reach(&self, column: usize) -> std::ops::Range<usize> {
-        let Shape { width, connect, .. } = self.shape;
+        let Dimensions { width, connect, .. } = self.dims;
         column.saturating_sub(connect - 1)..width.min(column + connect)
     }
 
-    pub fn make(&mut self, column: usize) -> Summary {
-        let before = self.summary;
+    pub fn make(&mut self, column: usize) -> EvalState {
+        let before = self.state;
         self.drop_stone(self.mover(), column);
         let reach = self.reach(column);
-        self.trail.extend_from_slice(&self.columns[reach.clone()]);
-        reach.for_each(|column| self.review(column));
+        self.undo_stack.extend_from_slice(&self.columns[reach.clone()]);
+        reach.for_each(|column| self.update_column(column));
         before
     }
 
-    pub fn undo(&mut self, column: usize, before: Summary) {
-        self.summary = before;
+    pub fn undo(&mut self, column: usize, before: EvalState) {
+        self.state = before;
         self.heights[column] -= 1;
         self.windows.change(self.mover(), column, self.height_of(column), -1);
         let reach = self.reach(column);
-        let kept = self.trail.len() - reach.len();
-        self.columns[reach].copy_from_slice(&self.trail[kept..]);
-        self.trail.truncate(kept);
+        let kept = self.undo_stack.len() - reach.len();
+        self.columns[reach].copy_from_slice(&self.undo_stack[kept..]);
+        self.undo_stack.truncate(kept);
     }
 
     #[inline(always)]
     fn drop_stone(&mut self, player: Player, column: usize) {
         let row = self.height_of(column);
         self.heights[column] += 1;
-        self.summary.is_won = self.windows.change(player, column, row, 1);
-        self.summary.open ^= u64::from(row + 1 == self.shape.height) << column;
-        self.summary.key ^= stone_key(player, column, row);
-        self.summary.stones += 1;
+        self.state.is_won = self.windows.change(player, column, row, 1);
+        self.state.open ^= u64::from(row + 1 == self.dims.height) << column;
+        self.state.key ^= stone_key(player, column, row);
+        self.state.stones += 1;
     }
 
-    /// Brings a column's part of the summary up to date.
+    /// Brings a column's part of the state up to date.
     #[inline(always)]
-    fn review(&mut self, column: usize) {
-        let cells = self.windows.prospects_from(column, self.height_of(column));
-        let mut promise = [0; 2];
-        for (side, chances) in self.summary.chances.iter_mut().enumerate() {
+    fn update_column(&mut self, column: usize) {
+        let cells = self.windows.sums_from(column, self.height_of(column));
+        let mut move_score = [0; 2];
+        for (side, threat_columns) in self.state.threat_columns.iter_mut().enumerate() {
             let set =
                 |set: &mut u64, is_in| *set = *set & !(1 << column) | u64::from(is_in) << column;
-            set(&mut chances.wins, cells[0][side].wins());
-            set(&mut chances.wins_above, cells[1][side].wins());
-            set(&mut chances.threatens, cells[0][side].makes_threat());
+            set(&mut threat_columns.wins, cells[0][side].wins());
+            set(&mut threat_columns.wins_above, cells[1][side].wins());
+            set(&mut threat_columns.threatens, cells[0][side].makes_threat());
             // A stone builds, blocks, and opens the cell above to the enemy.
-            promise[side] = BUILDING * cells[0][side].weight()
-                + BLOCKING * cells[0][1 - side].weight()
+            move_score[side] = OWN_WINDOW_WEIGHT * cells[0][side].weight()
+                + BLOCKED_WINDOW_WEIGHT * cells[0][1 - side].weight()
                 - cells[1][1 - side].weight();
         }
-        let near = cells.iter().zip(NEARNESS);
-        let lead: i32 = near.map(|([x, o], nearness)| (x.weight() - o.weight()) * nearness).sum();
-        let worth = lead / 8 + self.threat_worth(column);
-        self.summary.worth += worth - self.columns[column].worth;
-        self.columns[column] = Column { worth, promise };
+        let near = cells.iter().zip(HEIGHT_WEIGHTS);
+        let lead: i32 = near.map(|([x, o], weight)| (x.weight() - o.weight()) * weight).sum();
+        let value = lead / 8 + self.threat_value(column);
+        self.state.value += value - self.columns[column].value;
+        self.columns[column] = ColumnEval { value, move_score };
     }
 
-    /// What the threats in a column are worth to player 1.
+    /// The value of a column's threats to player 1, by Allis's odd and even threats.
     #[inline(always)]
-    fn threat_worth(&self, column: usize) -> i32 {
+    fn threat_value(&self, column: usize) -> i32 {
         let height = self.height_of(column);
         // A threat in the next cell is a matter for the search.
         let later = u64::MAX.checked_shl(height as u32 + 1).unwrap_or(0);
@@ -196,20 +196,20 @@ impl Evaluator {
         if threats == [0; 2] {
             return 0;
         }
-        let worth = |side: usize| {
+        let value = |side: usize| {
             let (own, enemy) = (threats[side] & !(threats[1 - side] << 1), threats[1 - side]);
-            let Some(lowest) = ones(own).next() else { return 0 };
+            let Some(lowest) = set_bits(own).next() else { return 0 };
             // When all other columns are full, the row says whose turn it is.
-            let is_due = (self.shape.cells() - self.shape.height + lowest) % 2 == side;
+            let has_good_parity = (self.dims.cells() - self.dims.height + lowest) % 2 == side;
             let is_first = lowest <= enemy.trailing_zeros() as usize;
             let stack = (own & own >> 1).trailing_zeros();
-            let mut worth = THREAT + if is_due && is_first { GOOD_PARITY } else { 0 };
+            let mut value = THREAT + if has_good_parity && is_first { GOOD_PARITY } else { 0 };
             if stack < enemy.trailing_zeros() {
                 let delay = (stack as i32 - height as i32) * STACK_DELAY;
-                worth += STACKED_THREATS - delay.min(STACKED_THREATS / 2);
+                value += STACKED_THREATS - delay.min(STACKED_THREATS / 2);
             }
-            worth
+            value
         };
-        worth(0) - worth(1)
+        value(0) - value(1)
     }
 }

@@ -2,14 +2,14 @@
 
 use plyforge_game::Player;
 
-use crate::rules::{DIRECTIONS, MAX_SIDE, Shape};
+use crate::rules::{DIRECTIONS, Dimensions, MAX_SIDE};
 
 /// What an unspoilt window adds to each of its cells, by the stones that it lacks.
 const WEIGHTS: [u32; 9] = [0, 40, 30, 8, 3, 2, 1, 1, 1];
 /// What a window with no stone adds, whatever its length.
 const EMPTY_WEIGHT: u32 = 1;
 /// The rows above the board that may be read, as cells of no window.
-pub const HEADROOM: usize = 4;
+pub const PADDING_ROWS: usize = 4;
 
 const MAX_CONNECT: usize = 8;
 /// A cell lies in at most 32 windows, so six bits hold a count of them.
@@ -20,9 +20,9 @@ const BOTH_THREAT_COUNTS: u64 = COUNT_MASK as u64 * (1 + (1 << 32));
 /// One side's unspoilt windows through a cell. From the low bits up: how many lack one stone, how
 /// many lack two, and the weight of all.
 #[derive(Clone, Copy)]
-pub struct Prospect(u32);
+pub struct WindowSum(u32);
 
-impl Prospect {
+impl WindowSum {
     fn of_window(own: usize, enemy: usize, connect: usize) -> Self {
         let Some(lacking) = connect.checked_sub(own).filter(|_| enemy == 0) else { return Self(0) };
         let weight = if own == 0 { EMPTY_WEIGHT } else { WEIGHTS[lacking] };
@@ -52,32 +52,33 @@ impl Prospect {
 }
 
 /// All the windows of a board. A stone changes at most `4 × connect` of them.
-pub struct Windows {
-    shape: Shape,
+pub struct WindowCounts {
+    dims: Dimensions,
     /// For each cell and direction, the stones of the window that starts there: a nibble a player.
     counts: Vec<[u8; 4]>,
-    /// For each cell, both players' prospects in one word, so that one addition updates them.
-    prospects: Vec<u64>,
-    /// What a window with given counts adds to the prospects of its cells.
-    shares: [u64; 256],
+    /// For each cell, both players' sums in one word, so that one addition updates them.
+    sums: Vec<u64>,
+    /// What a window with given counts adds to the sums of its cells.
+    contributions: [u64; 256],
     /// For each column and player, the rows of the windows that lack one stone, filled rows too.
     threats: [[u64; 2]; MAX_SIDE],
 }
 
-impl Windows {
-    pub fn new(shape: Shape) -> Self {
-        let shares = std::array::from_fn(|counts| {
-            let share = |own, enemy| u64::from(Prospect::of_window(own, enemy, shape.connect).0);
-            share(counts % 16, counts / 16) | share(counts / 16, counts % 16) << 32
+impl WindowCounts {
+    pub fn new(dims: Dimensions) -> Self {
+        let contributions = std::array::from_fn(|counts| {
+            let contribution =
+                |own, enemy| u64::from(WindowSum::of_window(own, enemy, dims.connect).0);
+            contribution(counts % 16, counts / 16) | contribution(counts / 16, counts % 16) << 32
         });
-        let cells = shape.width * (shape.height + HEADROOM);
-        let (counts, prospects) = (vec![[0; 4]; cells], vec![0; cells]);
-        let mut windows = Self { shape, counts, prospects, shares, threats: [[0; 2]; MAX_SIDE] };
-        for column in 0..shape.width {
-            for row in 0..shape.height {
+        let cells = dims.width * (dims.height + PADDING_ROWS);
+        let (counts, sums) = (vec![[0; 4]; cells], vec![0; cells]);
+        let mut windows = Self { dims, counts, sums, contributions, threats: [[0; 2]; MAX_SIDE] };
+        for column in 0..dims.width {
+            for row in 0..dims.height {
                 let through = DIRECTIONS.map(|step| windows.offsets(column, row, step).len());
                 let cell = windows.cell(column, row);
-                windows.prospects[cell] = through.iter().sum::<usize>() as u64 * shares[0];
+                windows.sums[cell] = through.iter().sum::<usize>() as u64 * contributions[0];
             }
         }
         windows
@@ -85,7 +86,7 @@ impl Windows {
 
     #[inline(always)]
     fn cell(&self, column: usize, row: usize) -> usize {
-        column * (self.shape.height + HEADROOM) + row
+        column * (self.dims.height + PADDING_ROWS) + row
     }
 
     /// How far apart the cells of a window are kept.
@@ -102,18 +103,17 @@ impl Windows {
             1 => (at, size - 1 - at),
             _ => (size - 1 - at, at),
         };
-        let across = room(step.0, column, self.shape.width);
-        let up = room(step.1, row, self.shape.height);
-        let (behind, ahead, span) =
-            (across.0.min(up.0), across.1.min(up.1), self.shape.connect - 1);
+        let across = room(step.0, column, self.dims.width);
+        let up = room(step.1, row, self.dims.height);
+        let (behind, ahead, span) = (across.0.min(up.0), across.1.min(up.1), self.dims.connect - 1);
         span.saturating_sub(ahead)..behind.min(span) + 1
     }
 
-    /// Both players' prospects in a cell and in those above it.
+    /// Both players' sums in a cell and in those above it.
     #[inline(always)]
-    pub fn prospects_from(&self, column: usize, row: usize) -> [[Prospect; 2]; HEADROOM] {
-        let words = &self.prospects[self.cell(column, row)..][..HEADROOM];
-        std::array::from_fn(|up| [Prospect(words[up] as u32), Prospect((words[up] >> 32) as u32)])
+    pub fn sums_from(&self, column: usize, row: usize) -> [[WindowSum; 2]; PADDING_ROWS] {
+        let words = &self.sums[self.cell(column, row)..][..PADDING_ROWS];
+        std::array::from_fn(|up| [WindowSum(words[up] as u32), WindowSum((words[up] >> 32) as u32)])
     }
 
     /// The rows of a column in which each player would complete a line, if they are empty.
@@ -126,20 +126,20 @@ impl Windows {
     #[inline(always)]
     pub fn change(&mut self, player: Player, column: usize, row: usize, sign: i8) -> bool {
         let unit = 1 << (4 * player.index());
-        let full = self.shape.connect as u8 * unit;
+        let full = self.dims.connect as u8 * unit;
         let mut has_line = false;
         for (direction, step) in DIRECTIONS.into_iter().enumerate() {
             let stride = self.stride(step);
-            let (offsets, connect) = (self.offsets(column, row, step), self.shape.connect);
+            let (offsets, connect) = (self.offsets(column, row, step), self.dims.connect);
             let Some(furthest) = offsets.clone().next_back() else { continue };
             // Each cell gains what the windows over it gain: a sum that slides along the line.
             let first = self.cell(column, row) - furthest * stride;
             let (mut gains, mut sum, mut touched) = ([0_u64; 2 * MAX_CONNECT], 0_u64, 0);
             for at in 0..offsets.len() {
                 let counts = &mut self.counts[first + at * stride][direction];
-                let old = self.shares[usize::from(*counts)];
+                let old = self.contributions[usize::from(*counts)];
                 *counts = counts.wrapping_add_signed(sign * unit as i8);
-                let new = self.shares[usize::from(*counts)];
+                let new = self.contributions[usize::from(*counts)];
                 has_line |= *counts == full;
                 touched |= old ^ new;
                 gains[at] = new.wrapping_sub(old);
@@ -148,13 +148,13 @@ impl Windows {
             let cells = offsets.len() + connect - 1;
             for (at, gain) in gains[..cells].iter().enumerate() {
                 sum = sum.wrapping_add(*gain);
-                let word = &mut self.prospects[first + at * stride];
+                let word = &mut self.sums[first + at * stride];
                 *word = word.wrapping_add(sum);
             }
             if touched & BOTH_THREAT_COUNTS != 0 {
                 for along in (0..cells).map(|at| at as i32 - furthest as i32) {
                     let (x, y) = (column as i32 + along * step.0, row as i32 + along * step.1);
-                    self.note_threats(x as usize, y as usize);
+                    self.update_threats(x as usize, y as usize);
                 }
             }
         }
@@ -162,10 +162,10 @@ impl Windows {
     }
 
     #[inline(always)]
-    fn note_threats(&mut self, column: usize, row: usize) {
-        let [prospects, ..] = self.prospects_from(column, row);
-        for (rows, prospect) in self.threats[column].iter_mut().zip(prospects) {
-            *rows = *rows & !(1 << row) | u64::from(prospect.wins()) << row;
+    fn update_threats(&mut self, column: usize, row: usize) {
+        let [sums, ..] = self.sums_from(column, row);
+        for (rows, sum) in self.threats[column].iter_mut().zip(sums) {
+            *rows = *rows & !(1 << row) | u64::from(sum.wins()) << row;
         }
     }
 }

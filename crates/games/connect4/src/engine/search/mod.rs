@@ -1,50 +1,50 @@
 //! The tree that the heuristic search walks, on a board of any size.
 
-mod forcing;
+mod threat_search;
 
 use plyforge_game::Player;
 use plyforge_search::Score;
 use plyforge_search::tree::{Candidate, Coverage, Pvs, Tree};
 
-use crate::engine::eval::{Evaluator, Summary};
-use crate::rules::{Connect4, MAX_SIDE, ones};
-use forcing::Forcing;
+use crate::engine::eval::{EvalState, Evaluator};
+use crate::rules::{Connect4, MAX_SIDE, set_bits};
+use threat_search::ThreatSequenceSearch;
 
-/// How many moves are searched for their promise alone.
-const BREADTH: usize = 10;
+/// Forward pruning: besides tactical moves, only so many of the best-scored are searched.
+const SEARCH_WIDTH: usize = 10;
 /// The priority lost by a move that lets the enemy block a threat of the mover's.
-const SPENT_THREAT: i32 = 400;
+const WASTED_THREAT: i32 = 400;
 
 /// A position under search.
 pub struct Connect4Tree {
     board: Evaluator,
-    forcing: Forcing,
+    threat_search: ThreatSequenceSearch,
 }
 
 impl Connect4Tree {
-    /// The [`BREADTH`] most promising of `moves`.
-    fn most_promising(&self, moves: u64) -> u64 {
+    /// The [`SEARCH_WIDTH`] best-scored of `moves`.
+    fn best_scored(&self, moves: u64) -> u64 {
         let mut ranked = [0; MAX_SIDE];
         let mut count = 0;
-        for column in ones(moves) {
-            ranked[count] = -self.board.promise(column) * MAX_SIDE as i32 + column as i32;
+        for column in set_bits(moves) {
+            ranked[count] = -self.board.move_score(column) * MAX_SIDE as i32 + column as i32;
             count += 1;
         }
-        if count <= BREADTH {
+        if count <= SEARCH_WIDTH {
             return moves;
         }
-        let (best, ..) = ranked[..count].select_nth_unstable(BREADTH);
+        let (best, ..) = ranked[..count].select_nth_unstable(SEARCH_WIDTH);
         best.iter().fold(0, |set, rank| set | 1 << rank.rem_euclid(MAX_SIDE as i32))
     }
 }
 
 impl Tree for Connect4Tree {
     type Game = Connect4;
-    type Undo = Summary;
+    type Undo = EvalState;
     type Search = Pvs<u8>;
 
     fn new(root: &Connect4) -> Self {
-        Self { board: Evaluator::new(root), forcing: Forcing::new(root) }
+        Self { board: Evaluator::new(root), threat_search: ThreatSequenceSearch::new(root) }
     }
 
     #[inline]
@@ -54,28 +54,28 @@ impl Tree for Connect4Tree {
 
     #[inline]
     fn key(&self) -> u64 {
-        self.board.summary.key
+        self.board.state.key
     }
 
     #[inline]
-    fn make(&mut self, column: u8) -> Summary {
-        self.forcing.drop_stone(self.mover(), column.into());
+    fn make(&mut self, column: u8) -> EvalState {
+        self.threat_search.drop_stone(self.mover(), column.into());
         self.board.make(column.into())
     }
 
     #[inline]
-    fn undo(&mut self, column: u8, before: Summary) {
+    fn undo(&mut self, column: u8, before: EvalState) {
         self.board.undo(column.into(), before);
-        self.forcing.lift_stone(self.mover(), column.into());
+        self.threat_search.lift_stone(self.mover(), column.into());
     }
 
     #[inline]
     fn terminal_score(&mut self) -> Option<Score> {
-        if self.board.summary.is_won {
+        if self.board.state.is_won {
             Some(Score::loss_in(0))
-        } else if self.board.summary.open == 0 {
+        } else if self.board.state.open == 0 {
             Some(Score::ZERO)
-        } else if self.board.chances().0.wins != 0 {
+        } else if self.board.threat_columns().0.wins != 0 {
             Some(Score::win_in(1))
         } else {
             (self.board.safe_moves() == 0).then_some(Score::loss_in(2))
@@ -84,35 +84,35 @@ impl Tree for Connect4Tree {
 
     #[inline]
     fn is_quiet(&mut self) -> bool {
-        self.board.chances().1.wins == 0
+        self.board.threat_columns().1.wins == 0
     }
 
     #[inline]
     fn evaluate(&mut self) -> Score {
-        let (own, enemy) = self.board.chances();
-        let is_calm = own.wins | enemy.wins == 0;
-        let attacks = if is_calm { own.threatens | own.wins_above } else { 0 };
-        let win = self.forcing.win(self.mover(), attacks);
-        win.map_or_else(|| Score::estimate(self.board.estimate()), Score::win_in)
+        let (own, enemy) = self.board.threat_columns();
+        let is_quiet = own.wins | enemy.wins == 0;
+        let attacks = if is_quiet { own.threatens | own.wins_above } else { 0 };
+        let win = self.threat_search.win(self.mover(), attacks);
+        win.map_or_else(|| Score::estimate(self.board.static_eval()), Score::win_in)
     }
 
     fn candidates(&mut self, candidates: &mut Vec<Candidate<u8>>) -> Coverage {
-        let ((own, enemy), open) = (self.board.chances(), self.board.summary.open);
+        let ((own, enemy), open) = (self.board.threat_columns(), self.board.state.open);
         let safe = self.board.safe_moves();
         // In a lost position a block at least makes the enemy find the other win.
-        let sensible = [own.wins, safe, enemy.wins].into_iter().find(|&it| it != 0).unwrap_or(open);
+        let viable = [own.wins, safe, enemy.wins].into_iter().find(|&it| it != 0).unwrap_or(open);
         // A win in three makes a threat, uncovers one, or takes the enemy's last spare move.
         let spare = open & !own.wins_above;
-        let sharp =
+        let tactical =
             own.threatens | own.wins_above | if spare.is_power_of_two() { spare } else { 0 };
-        let chosen = sensible & sharp | self.most_promising(sensible);
-        candidates.extend(ones(chosen).map(|column| {
+        let chosen = viable & tactical | self.best_scored(viable);
+        candidates.extend(set_bits(chosen).map(|column| {
             let is_in = |set: u64| set >> column & 1 == 1;
-            let spent = if is_in(own.wins_above) { SPENT_THREAT } else { 0 };
-            let priority = 2 * self.board.promise(column) - spent;
+            let wasted = if is_in(own.wins_above) { WASTED_THREAT } else { 0 };
+            let priority = 2 * self.board.move_score(column) - wasted;
             Candidate { mv: column as u8, priority, quiet: !is_in(own.threatens) }
         }));
-        if chosen == sensible { Coverage::Complete } else { Coverage::Partial }
+        if chosen == viable { Coverage::Complete } else { Coverage::Partial }
     }
 
     #[inline]

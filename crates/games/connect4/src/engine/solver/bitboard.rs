@@ -3,13 +3,13 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
-use crate::rules::Shape;
+use crate::rules::Dimensions;
 
 /// No board that fits has more columns.
 pub const MAX_WIDTH: usize = 25;
 
 /// A set of cells.
-pub trait Bits:
+pub trait Bitboard:
     Copy
     + Ord
     + Sync
@@ -33,7 +33,7 @@ pub trait Bits:
     fn first(self) -> usize;
     /// The lowest bit alone.
     fn lowest(self) -> Self;
-    /// Two sets in two words, for the table's key.
+    /// Two sets in two words, for the transposition table's key.
     fn fold(self, other: Self) -> (u64, u64);
 
     #[inline(always)]
@@ -63,9 +63,9 @@ pub trait Bits:
     }
 }
 
-macro_rules! impl_bits {
+macro_rules! impl_bitboard {
     ($word:ty, $fold:expr) => {
-        impl Bits for $word {
+        impl Bitboard for $word {
             const NONE: Self = 0;
             const ONE: Self = 1;
 
@@ -97,8 +97,8 @@ macro_rules! impl_bits {
     };
 }
 
-impl_bits!(u64, |one, other| (one, other));
-impl_bits!(u128, |one: u128, other: u128| {
+impl_bitboard!(u64, |one, other| (one, other));
+impl_bitboard!(u128, |one: u128, other: u128| {
     use plyforge_game::hash::mix;
     let (one_high, other_high) = ((one >> 64) as u64, (other >> 64) as u64);
     let high = mix(one_high);
@@ -108,89 +108,89 @@ impl_bits!(u128, |one: u128, other: u128| {
 /// The fixed sets of cells of one board.
 #[derive(Clone, Copy)]
 pub struct Masks {
-    shape: Shape,
+    dims: Dimensions,
     bottom: u128,
     board: u128,
-    uppers: u128,
+    upper_cells: u128,
 }
 
 impl Masks {
     /// The board must fit in 128 bits.
-    pub const fn new(shape: Shape) -> Self {
+    pub const fn new(dims: Dimensions) -> Self {
         let (mut bottom, mut column) = (0, 0);
-        while column < shape.width {
-            bottom |= 1 << (column * (shape.height + 1));
+        while column < dims.width {
+            bottom |= 1 << (column * (dims.height + 1));
             column += 1;
         }
-        let full = (1 << shape.height) - 1;
-        let uppers = (0xaaaa_aaaa >> (shape.height % 2)) & full;
-        Self { shape, bottom, board: bottom * full, uppers: bottom * uppers }
+        let full = (1 << dims.height) - 1;
+        let upper_cells = (0xaaaa_aaaa >> (dims.height % 2)) & full;
+        Self { dims, bottom, board: bottom * full, upper_cells: bottom * upper_cells }
     }
 }
 
 /// A board's rules as operations on bitboards. Whatever an implementation fixes is compiled in.
 pub trait Geometry: Copy + Sync {
-    type Bits: Bits;
+    type Bitboard: Bitboard;
     /// Whether a line is known, when compiling, to be of four.
     const IS_FOUR: bool;
 
     fn masks(&self) -> &Masks;
 
     #[inline(always)]
-    fn shape(&self) -> Shape {
-        self.masks().shape
+    fn dims(&self) -> Dimensions {
+        self.masks().dims
     }
 
     /// The bits of a column.
     #[inline(always)]
     fn stride(&self) -> usize {
-        self.shape().height + 1
+        self.dims().height + 1
     }
 
     #[inline(always)]
-    fn bottom(&self) -> Self::Bits {
-        Bits::truncate(self.masks().bottom)
+    fn bottom(&self) -> Self::Bitboard {
+        Bitboard::truncate(self.masks().bottom)
     }
 
     #[inline(always)]
-    fn board(&self) -> Self::Bits {
-        Bits::truncate(self.masks().board)
+    fn board(&self) -> Self::Bitboard {
+        Bitboard::truncate(self.masks().board)
     }
 
-    /// The top row and every second row below it.
+    /// The top row and every second row below it: the cells that claimeven gives to the follower.
     #[inline(always)]
-    fn uppers(&self) -> Self::Bits {
-        Bits::truncate(self.masks().uppers)
+    fn upper_cells(&self) -> Self::Bitboard {
+        Bitboard::truncate(self.masks().upper_cells)
     }
 
     /// A column's cells and its spare bit. Beyond the board there are no cells.
     #[inline(always)]
-    fn column(&self, column: usize) -> Self::Bits {
-        ((Self::Bits::ONE << self.stride()) - Bits::ONE) << (column * self.stride())
+    fn column(&self, column: usize) -> Self::Bitboard {
+        ((Self::Bitboard::ONE << self.stride()) - Bitboard::ONE) << (column * self.stride())
     }
 
     #[inline(always)]
-    fn column_of(&self, cell: Self::Bits) -> usize {
+    fn column_of(&self, cell: Self::Bitboard) -> usize {
         (cell.first() as u32 / self.stride() as u32) as usize
     }
 
     /// The cells in which the next stone can land.
     #[inline(always)]
-    fn playable(&self, filled: Self::Bits) -> Self::Bits {
+    fn playable(&self, filled: Self::Bitboard) -> Self::Bitboard {
         (filled + self.bottom()) & self.board()
     }
 
     /// In each column, the cells up to and including the lowest of `stops`, or all if it has none.
     #[inline(always)]
-    fn up_to(&self, stops: Self::Bits) -> Self::Bits {
+    fn up_to(&self, stops: Self::Bitboard) -> Self::Bitboard {
         let stops = stops | (self.board() + self.bottom());
         (stops ^ (stops - self.bottom())) & self.board()
     }
 
     #[inline(always)]
-    fn mirror(&self, cells: Self::Bits) -> Self::Bits {
-        let mut image = Self::Bits::NONE;
-        for column in 0..self.shape().width {
+    fn mirror(&self, cells: Self::Bitboard) -> Self::Bitboard {
+        let mut image = Self::Bitboard::NONE;
+        for column in 0..self.dims().width {
             image = image << self.stride() | cells >> (column * self.stride()) & self.column(0);
         }
         image
@@ -198,17 +198,17 @@ pub trait Geometry: Copy + Sync {
 
     /// The lowest bit of each line in `cells` that runs in steps of `step` bits.
     #[inline(always)]
-    fn line_starts(&self, cells: Self::Bits, step: usize) -> Self::Bits {
+    fn line_starts(&self, cells: Self::Bitboard, step: usize) -> Self::Bitboard {
         if Self::IS_FOUR {
             let pairs = cells & cells >> step;
             return pairs & pairs >> (2 * step);
         }
-        (1..self.shape().connect).fold(cells, |starts, _| starts & starts >> step)
+        (1..self.dims().connect).fold(cells, |starts, _| starts & starts >> step)
     }
 
     /// The lowest bit of each line in `cells`.
     #[inline(always)]
-    fn lines(&self, cells: Self::Bits) -> Self::Bits {
+    fn lines(&self, cells: Self::Bitboard) -> Self::Bitboard {
         let stride = self.stride();
         self.line_starts(cells, 1)
             | self.line_starts(cells, stride - 1)
@@ -217,32 +217,32 @@ pub trait Geometry: Copy + Sync {
     }
 
     #[inline(always)]
-    fn has_line(&self, cells: Self::Bits) -> bool {
+    fn has_line(&self, cells: Self::Bitboard) -> bool {
         self.lines(cells).any()
     }
 
     #[inline(always)]
-    fn span_along(&self, cells: Self::Bits, step: usize) -> Self::Bits {
+    fn live_cells_along(&self, cells: Self::Bitboard, step: usize) -> Self::Bitboard {
         let starts = self.line_starts(cells, step);
         if Self::IS_FOUR {
             let pairs = starts | starts << step;
             return pairs | pairs << (2 * step);
         }
-        (1..self.shape().connect).fold(starts, |span, _| span | span << step)
+        (1..self.dims().connect).fold(starts, |live_cells, _| live_cells | live_cells << step)
     }
 
-    /// The cells of all the lines that avoid `blockers`.
+    /// The live cells: those of all the lines that avoid `blockers`.
     #[inline(always)]
-    fn span(&self, blockers: Self::Bits) -> Self::Bits {
+    fn live_cells(&self, blockers: Self::Bitboard) -> Self::Bitboard {
         let (cells, stride) = (self.board() & !blockers, self.stride());
-        self.span_along(cells, 1)
-            | self.span_along(cells, stride - 1)
-            | self.span_along(cells, stride)
-            | self.span_along(cells, stride + 1)
+        self.live_cells_along(cells, 1)
+            | self.live_cells_along(cells, stride - 1)
+            | self.live_cells_along(cells, stride)
+            | self.live_cells_along(cells, stride + 1)
     }
 
     #[inline(always)]
-    fn gaps_along(&self, stones: Self::Bits, step: usize) -> Self::Bits {
+    fn gaps_along(&self, stones: Self::Bitboard, step: usize) -> Self::Bitboard {
         if Self::IS_FOUR {
             let (behind, ahead) = (stones << step, stones >> step);
             let two_behind = behind & stones << (2 * step);
@@ -251,12 +251,12 @@ pub trait Geometry: Copy + Sync {
                 | two_ahead & (behind | stones >> (3 * step));
         }
         // `ahead[n]` holds the cells that have n stones next after them.
-        let connect = self.shape().connect;
-        let mut ahead = [!Self::Bits::NONE; 8];
+        let connect = self.dims().connect;
+        let mut ahead = [!Self::Bitboard::NONE; 8];
         for run in 1..connect {
             ahead[run] = (ahead[run - 1] & stones) >> step;
         }
-        let (mut behind, mut gaps) = (!Self::Bits::NONE, Self::Bits::NONE);
+        let (mut behind, mut gaps) = (!Self::Bitboard::NONE, Self::Bitboard::NONE);
         for &ahead in ahead[..connect].iter().rev() {
             gaps = gaps | behind & ahead;
             behind = (behind & stones) << step;
@@ -266,7 +266,7 @@ pub trait Geometry: Copy + Sync {
 
     /// The empty cells that would complete a line of `stones`.
     #[inline(always)]
-    fn threats(&self, stones: Self::Bits, filled: Self::Bits) -> Self::Bits {
+    fn threats(&self, stones: Self::Bitboard, filled: Self::Bitboard) -> Self::Bitboard {
         let upright = match Self::IS_FOUR {
             true => stones << 1 & stones << 2 & stones << 3,
             false => self.gaps_along(stones, 1),
@@ -279,57 +279,57 @@ pub trait Geometry: Copy + Sync {
         gaps & self.board() & !filled
     }
 
-    /// The moves after which the owner of `threats` cannot win at once.
+    /// The non-losing moves: those after which the owner of `threats` cannot win at once.
     #[inline(always)]
-    fn safe_moves(&self, filled: Self::Bits, threats: Self::Bits) -> Self::Bits {
+    fn safe_moves(&self, filled: Self::Bitboard, threats: Self::Bitboard) -> Self::Bitboard {
         let playable = self.playable(filled);
         let blocks = playable & threats;
         let moves = if blocks.any() { blocks } else { playable };
-        if blocks.has_several() { Bits::NONE } else { moves & !(threats >> 1) }
+        if blocks.has_several() { Bitboard::NONE } else { moves & !(threats >> 1) }
     }
 }
 
 /// Four in a row on 7×6.
 #[derive(Clone, Copy)]
-pub struct Standard;
+pub struct StandardBoard;
 
-impl Standard {
-    pub const SHAPE: Shape = Shape { width: 7, height: 6, connect: 4 };
+impl StandardBoard {
+    pub const DIMS: Dimensions = Dimensions { width: 7, height: 6, connect: 4 };
 }
 
-impl Geometry for Standard {
-    type Bits = u64;
+impl Geometry for StandardBoard {
+    type Bitboard = u64;
     const IS_FOUR: bool = true;
 
     #[inline(always)]
     fn masks(&self) -> &Masks {
-        &const { Masks::new(Self::SHAPE) }
+        &const { Masks::new(Self::DIMS) }
     }
 }
 
 /// Any board that fits in `B`.
 #[derive(Clone, Copy)]
-pub struct Custom<B, const IS_FOUR: bool> {
+pub struct CustomBoard<B, const IS_FOUR: bool> {
     masks: Masks,
     columns: [B; MAX_WIDTH],
     /// The column of each bit.
-    places: [u8; 128],
+    column_of_bit: [u8; 128],
 }
 
-impl<B: Bits, const IS_FOUR: bool> Custom<B, IS_FOUR> {
-    pub fn new(shape: Shape) -> Self {
-        let stride = shape.height + 1;
-        let (mut columns, mut places) = ([B::NONE; MAX_WIDTH], [0; 128]);
-        for column in 0..shape.width {
+impl<B: Bitboard, const IS_FOUR: bool> CustomBoard<B, IS_FOUR> {
+    pub fn new(dims: Dimensions) -> Self {
+        let stride = dims.height + 1;
+        let (mut columns, mut column_of_bit) = ([B::NONE; MAX_WIDTH], [0; 128]);
+        for column in 0..dims.width {
             columns[column] = ((B::ONE << stride) - B::ONE) << (column * stride);
-            places[column * stride..][..stride].fill(column as u8);
+            column_of_bit[column * stride..][..stride].fill(column as u8);
         }
-        Self { masks: Masks::new(shape), columns, places }
+        Self { masks: Masks::new(dims), columns, column_of_bit }
     }
 }
 
-impl<B: Bits, const IS_FOUR: bool> Geometry for Custom<B, IS_FOUR> {
-    type Bits = B;
+impl<B: Bitboard, const IS_FOUR: bool> Geometry for CustomBoard<B, IS_FOUR> {
+    type Bitboard = B;
     const IS_FOUR: bool = IS_FOUR;
 
     #[inline(always)]
@@ -344,6 +344,6 @@ impl<B: Bits, const IS_FOUR: bool> Geometry for Custom<B, IS_FOUR> {
 
     #[inline(always)]
     fn column_of(&self, cell: B) -> usize {
-        self.places[cell.first() % 128].into()
+        self.column_of_bit[cell.first() % 128].into()
     }
 }

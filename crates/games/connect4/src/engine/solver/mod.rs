@@ -4,45 +4,48 @@ mod bitboard;
 pub mod book;
 mod children;
 mod history;
+mod local_tt;
 mod negamax;
 mod node;
 mod ordering;
 mod pairing;
 pub mod policy;
-mod recent;
 pub mod standard;
-pub mod stepwise;
+pub mod training_position;
 
 use plyforge_game::dispatch;
 use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
 use plyforge_search::{Bounds, SearchContext, Stopped};
 
-use crate::rules::{Connect4, Shape};
-use bitboard::{Bits, Custom, Geometry, MAX_WIDTH, Standard};
-use book::{Archive, Book};
+use crate::rules::{Connect4, Dimensions};
+use bitboard::{Bitboard, CustomBoard, Geometry, MAX_WIDTH, StandardBoard};
+use book::{BoundsStore, OpeningBook};
 use negamax::Negamax;
-use node::Node;
-use ordering::{Guide, RulesOfThumb};
-use standard::Expert;
+use node::SolverNode;
+use ordering::{Heuristics, ThreatHeuristics};
+use standard::StandardHeuristics;
 
 /// With at most so many empty cells, a solve usually takes less than a second.
 const CELLS_IN_REACH: usize = 42;
 
 /// The solver for one rule set.
 pub struct Connect4Solver {
-    shape: Shape,
-    book: Option<&'static dyn Archive>,
+    dims: Dimensions,
+    book: Option<&'static dyn BoundsStore>,
 }
 
-const fn bits_needed(shape: Shape) -> usize {
-    shape.width * (shape.height + 1)
+const fn bits_needed(dims: Dimensions) -> usize {
+    dims.width * (dims.height + 1)
 }
 
 /// The value and best cell of a position that ends within two plies.
-fn immediate<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Option<(i32, G::Bits)> {
+fn immediate_result<G: Geometry>(
+    geometry: &G,
+    node: &SolverNode<G::Bitboard>,
+) -> Option<(i32, G::Bitboard)> {
     let playable = geometry.playable(node.filled);
     let (wins, blocks) = (playable & node.own_threats, playable & node.enemy_threats);
-    let win_in = |plies| geometry.shape().value_of_stone(node.stones + plies);
+    let win_in = |plies| geometry.dims().value_of_stone(node.stones + plies);
     if wins.any() {
         Some((win_in(1), wins))
     } else {
@@ -50,8 +53,8 @@ fn immediate<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Option<(i32, G:
     }
 }
 
-fn bounds_on<G: Geometry>(geometry: &G, node: &Node<G::Bits>) -> Bounds {
-    if let Some((value, _)) = immediate(geometry, node) {
+fn bounds_on<G: Geometry>(geometry: &G, node: &SolverNode<G::Bitboard>) -> Bounds {
+    if let Some((value, _)) = immediate_result(geometry, node) {
         return Bounds::exactly(value);
     }
     if node.safe.cells().any(|cell| !node.after(cell, geometry).safe.any()) {
@@ -71,27 +74,33 @@ fn next_threshold(Bounds { lower, upper }: Bounds) -> i32 {
 /// Runs a test on a board of at most `N` columns.
 fn test_on<G: Geometry, const N: usize>(
     geometry: G,
-    guide: impl Guide<G, N>,
-    node: &Node<G::Bits>,
+    heuristics: impl Heuristics<G, N>,
+    node: &SolverNode<G::Bitboard>,
     threshold: i32,
     context: &mut SearchContext<'_>,
 ) -> Result<TestResult<u8>, Stopped> {
-    match immediate(&geometry, node) {
+    match immediate_result(&geometry, node) {
         Some((value, _)) if value < threshold => Ok(TestResult::AtMost(value)),
         Some((value, cell)) => Ok(TestResult::AtLeast(value, geometry.column_of(cell) as u8)),
         None => {
-            dispatch!(isa => Negamax::test((geometry, guide, isa), context, node, threshold))
+            dispatch!(isa => Negamax::test((geometry, heuristics, isa), context, node, threshold))
         }
     }
 }
 
-fn test_custom<B: Bits, const IS_FOUR: bool, const N: usize>(
+fn test_custom<B: Bitboard, const IS_FOUR: bool, const N: usize>(
     position: &Connect4,
     threshold: i32,
     context: &mut SearchContext<'_>,
 ) -> Result<TestResult<u8>, Stopped> {
-    let geometry = Custom::<B, IS_FOUR>::new(position.shape);
-    test_on::<_, N>(geometry, RulesOfThumb, &Node::of(position, &geometry), threshold, context)
+    let geometry = CustomBoard::<B, IS_FOUR>::new(position.dims);
+    test_on::<_, N>(
+        geometry,
+        ThreatHeuristics,
+        &SolverNode::of(position, &geometry),
+        threshold,
+        context,
+    )
 }
 
 impl Solver for Connect4Solver {
@@ -99,11 +108,14 @@ impl Solver for Connect4Solver {
     const SETS_TRAPS: bool = true;
 
     fn new(root: &Connect4) -> Option<Self> {
-        (bits_needed(root.shape) <= 128).then_some(Self { shape: root.shape, book: None })
+        (bits_needed(root.dims) <= 128).then_some(Self { dims: root.dims, book: None })
     }
 
     fn with_book(self) -> Self {
-        Self { book: (self.shape == Standard::SHAPE).then(|| Book::embedded() as _), ..self }
+        Self {
+            book: (self.dims == StandardBoard::DIMS).then(|| OpeningBook::embedded() as _),
+            ..self
+        }
     }
 
     fn is_in_reach(&self, position: &Connect4) -> bool {
@@ -115,14 +127,16 @@ impl Solver for Connect4Solver {
     }
 
     fn bounds(&self, position: &Connect4) -> Bounds {
-        if self.shape == Standard::SHAPE {
-            let node = Node::of(position, &Standard);
-            let (plain, recalled) =
-                (bounds_on(&Standard, &node), Expert::new(self.book).recall(&node));
-            return recalled.map_or(plain, |recalled| recalled.within(plain));
+        if self.dims == StandardBoard::DIMS {
+            let node = SolverNode::of(position, &StandardBoard);
+            let (static_bounds, from_book) = (
+                bounds_on(&StandardBoard, &node),
+                StandardHeuristics::new(self.book).probe_book(&node),
+            );
+            return from_book.map_or(static_bounds, |from_book| from_book.within(static_bounds));
         }
-        let geometry = Custom::<u128, false>::new(self.shape);
-        bounds_on(&geometry, &Node::of(position, &geometry))
+        let geometry = CustomBoard::<u128, false>::new(self.dims);
+        bounds_on(&geometry, &SolverNode::of(position, &geometry))
     }
 
     fn next_threshold(&self, _: &Connect4, known: Bounds, _: &[ThresholdTest]) -> i32 {
@@ -135,12 +149,18 @@ impl Solver for Connect4Solver {
         threshold: i32,
         context: &mut SearchContext<'_>,
     ) -> Result<TestResult<u8>, Stopped> {
-        match (bits_needed(self.shape) <= 64, self.shape.connect == 4) {
-            _ if self.shape == Standard::SHAPE => {
-                let node = Node::of(position, &Standard);
-                test_on(Standard, Expert::new(self.book), &node, threshold, context)
+        match (bits_needed(self.dims) <= 64, self.dims.connect == 4) {
+            _ if self.dims == StandardBoard::DIMS => {
+                let node = SolverNode::of(position, &StandardBoard);
+                test_on(
+                    StandardBoard,
+                    StandardHeuristics::new(self.book),
+                    &node,
+                    threshold,
+                    context,
+                )
             }
-            (true, true) if self.shape.width <= 8 => {
+            (true, true) if self.dims.width <= 8 => {
                 test_custom::<u64, true, 8>(position, threshold, context)
             }
             (true, true) => test_custom::<u64, true, 12>(position, threshold, context),

@@ -1,16 +1,17 @@
-//! The move ordering of the standard board: a network that guesses which move proves a test soonest.
+//! The move ordering of the standard board: a policy network that predicts which move proves a test
+//! soonest.
 //!
 //! Each column of each of a few bitboards picks a row of weights, and the rows are summed into one
-//! hidden layer. A move's rank is the product of that layer with two more rows, one for its cell
+//! hidden layer. A move's score is the product of that layer with two more rows, one for its cell
 //! and one for its tactical effects.
 
 use std::sync::LazyLock;
 
 use plyforge_search::framing::BinaryFormat;
 
-use super::bitboard::{Bits, Geometry, Standard};
-use super::children::Children;
-use super::node::Node;
+use super::bitboard::{Bitboard, Geometry, StandardBoard};
+use super::children::ChildBatch;
+use super::node::SolverNode;
 
 /// The width of the hidden layer, and so of every row.
 pub const HIDDEN: usize = 64;
@@ -21,12 +22,12 @@ pub const ROWS: usize = OUTPUT_EFFECTS + ROLES * EFFECTS;
 /// The file of weights: the rows in order, a signed byte for each weight.
 pub const POLICY_FORMAT: BinaryFormat = BinaryFormat { kind: *b"PFC4PLCY", version: 1 };
 
-/// Makes a rank 256 for odds of e to 1.
-const RANK_DIVISOR: i32 = 16;
-const WIDTH: usize = Standard::SHAPE.width;
-const STRIDE: usize = Standard::SHAPE.height + 1;
+/// Makes a score 256 for odds of e to 1.
+const SCORE_DIVISOR: i32 = 16;
+const WIDTH: usize = StandardBoard::DIMS.width;
+const STRIDE: usize = StandardBoard::DIMS.height + 1;
 /// The sets of cells in one column.
-const PATTERNS: usize = 1 << Standard::SHAPE.height;
+const PATTERNS: usize = 1 << StandardBoard::DIMS.height;
 /// The combinations of a move's effects.
 const EFFECTS: usize = 128;
 /// Either player may be proving a win or a defence.
@@ -44,7 +45,7 @@ const OUTPUT_EFFECTS: usize = OUTPUT_CELLS + ROLES * 64;
 
 /// The rows that a position picks.
 #[derive(Clone, Copy)]
-pub struct Features {
+pub struct PolicyInputs {
     /// For each kind of input, each column's row.
     columns: [[usize; 8]; 6],
     plies: [usize; 2],
@@ -55,12 +56,12 @@ pub struct Features {
 
 /// The cells of the lines that avoid `blockers` and hold two or more of `stones`.
 #[inline(always)]
-fn half_built(stones: u64, blockers: u64) -> u64 {
+fn two_stone_lines(stones: u64, blockers: u64) -> u64 {
     let mut cells = 0;
     for step in [1, STRIDE - 1, STRIDE, STRIDE + 1] {
         let (both, either) = (stones & stones >> step, stones | stones >> step);
         let two = both | both >> (2 * step) | either & either >> (2 * step);
-        let starts = two & Standard.line_starts(Standard.board() & !blockers, step);
+        let starts = two & StandardBoard.line_starts(StandardBoard.board() & !blockers, step);
         let pairs = starts | starts << step;
         cells |= pairs | pairs << (2 * step);
     }
@@ -69,20 +70,20 @@ fn half_built(stones: u64, blockers: u64) -> u64 {
 
 /// For each column, a number below [`EFFECTS`] for what its move does; 0 if it is not safe.
 #[inline(always)]
-fn effects(node: &Node<u64>, children: &Children<u64, 8>, enemy_chances: u64) -> [usize; 8] {
+fn effects(node: &SolverNode<u64>, children: &ChildBatch<u64, 8>, enemy_twos: u64) -> [usize; 8] {
     let mut effects = [0; 8];
     for (at, effect) in effects.iter_mut().enumerate() {
         let (cell, threats) = (children.cells[at], children.threats[at]);
-        let playable = Standard.playable(node.filled | cell);
+        let playable = StandardBoard.playable(node.filled | cell);
         let useful = threats & !(node.enemy_threats << 1) & !playable;
         let (fresh, lines) = (useful & !node.own_threats, children.leader_lines[at]);
         let flags = [
-            fresh & Standard.uppers(),
-            fresh & !Standard.uppers(),
+            fresh & StandardBoard.upper_cells(),
+            fresh & !StandardBoard.upper_cells(),
             threats & playable,
             useful & threats << 1,
-            enemy_chances & cell,
-            enemy_chances & cell << 1,
+            enemy_twos & cell,
+            enemy_twos & cell << 1,
             lines & lines.wrapping_sub(1),
         ];
         let mut code = 0_u64;
@@ -94,20 +95,20 @@ fn effects(node: &Node<u64>, children: &Children<u64, 8>, enemy_chances: u64) ->
     effects
 }
 
-impl Features {
+impl PolicyInputs {
     #[inline(always)]
-    pub(super) fn of(node: &Node<u64>, children: &Children<u64, 8>, beta: i32) -> Self {
+    pub(super) fn of(node: &SolverNode<u64>, children: &ChildBatch<u64, 8>, beta: i32) -> Self {
         let (enemy, side) = (node.own ^ node.filled, node.stones % 2);
         let role = 2 * side + usize::from(beta > 0);
-        let chances = [half_built(node.own, enemy), half_built(enemy, node.own)];
-        let chances = [chances[0] & !node.filled, chances[1] & !node.filled];
-        let effects = effects(node, children, chances[1]);
+        let twos = [two_stone_lines(node.own, enemy), two_stone_lines(enemy, node.own)];
+        let twos = [twos[0] & !node.filled, twos[1] & !node.filled];
+        let effects = effects(node, children, twos[1]);
         // Whose a row is counts for more than whose turn it is, so the planes go by player.
         let (first, planes) = match side {
-            0 => (node.own, [node.own_threats, node.enemy_threats, chances[0], chances[1]]),
-            _ => (enemy, [node.enemy_threats, node.own_threats, chances[1], chances[0]]),
+            0 => (node.own, [node.own_threats, node.enemy_threats, twos[0], twos[1]]),
+            _ => (enemy, [node.enemy_threats, node.own_threats, twos[1], twos[0]]),
         };
-        let stones = first | (node.filled + Standard.bottom());
+        let stones = first | (node.filled + StandardBoard.bottom());
         // A loop for each kind of row, over whole vectors.
         let mut columns = [[0; 8]; 6];
         for (at, row) in columns[0].iter_mut().enumerate() {
@@ -122,7 +123,7 @@ impl Features {
                 *row = start + (cells >> (at * STRIDE)) as usize % PATTERNS;
             }
         }
-        let plies_left = node.plies_left(beta, &Standard).clamp(0, PLIES as i32 - 1) as usize;
+        let plies_left = node.plies_left(beta, &StandardBoard).clamp(0, PLIES as i32 - 1) as usize;
         let plies =
             [PLIES_LEFT + role * PLIES + plies_left, PLIES_PLAYED + node.stones.min(PLIES - 1)];
         Self { columns, plies, effects, safe: node.safe, role }
@@ -144,7 +145,7 @@ impl Features {
     #[inline(always)]
     pub fn outputs(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
         self.safe.cells().map(|cell| {
-            let column = Standard.column_of(cell);
+            let column = StandardBoard.column_of(cell);
             let effects = OUTPUT_EFFECTS + self.role * EFFECTS + self.effects[column];
             (column, [OUTPUT_CELLS + self.role * 64 + cell.first(), effects])
         })
@@ -153,10 +154,10 @@ impl Features {
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Row([i8; HIDDEN]);
+struct WeightRow([i8; HIDDEN]);
 
 /// The network's weights.
-pub struct Policy(Box<[Row; ROWS]>);
+pub struct Policy(Box<[WeightRow; ROWS]>);
 
 impl Policy {
     /// The weights that come with the program.
@@ -164,22 +165,22 @@ impl Policy {
         static POLICY: LazyLock<Policy> = LazyLock::new(|| {
             let bytes = POLICY_FORMAT.decode(include_bytes!("../../../assets/policy.bin"));
             let rows = bytes.expect("the embedded file is valid").as_chunks().0.iter();
-            let rows: Vec<_> = rows.map(|row| Row(row.map(u8::cast_signed))).collect();
+            let rows: Vec<_> = rows.map(|row| WeightRow(row.map(u8::cast_signed))).collect();
             Policy(rows.try_into().ok().expect("the embedded file fits the network"))
         });
         &POLICY
     }
 
-    /// Tells `rank` each safe move's column and rank.
+    /// Tells `score` each safe move's column and score.
     #[inline(always)]
-    pub(super) fn rank(
+    pub(super) fn score(
         &self,
-        node: &Node<u64>,
-        children: &Children<u64, 8>,
+        node: &SolverNode<u64>,
+        children: &ChildBatch<u64, 8>,
         beta: i32,
-        mut rank: impl FnMut(usize, i32),
+        mut score: impl FnMut(usize, i32),
     ) {
-        let features = Features::of(node, children, beta);
+        let features = PolicyInputs::of(node, children, beta);
         let mut hidden = [0_i16; HIDDEN];
         features.each_input(
             #[inline(always)]
@@ -197,7 +198,7 @@ impl Policy {
                 let weight = i16::from(one[at]) + i16::from(other[at]);
                 product = product.wrapping_add(i32::from(hidden[at]) * i32::from(weight));
             }
-            rank(column, (product / RANK_DIVISOR).clamp(i16::MIN.into(), i16::MAX.into()));
+            score(column, (product / SCORE_DIVISOR).clamp(i16::MIN.into(), i16::MAX.into()));
         }
     }
 }

@@ -2,73 +2,73 @@
 
 use plyforge_search::Bounds;
 
-use super::bitboard::Standard;
-use super::book::{Archive, Code};
-use super::children::Children;
-use super::node::Node;
-use super::ordering::{Guide, RulesOfThumb};
+use super::bitboard::StandardBoard;
+use super::book::{BookKey, BoundsStore};
+use super::children::ChildBatch;
+use super::node::SolverNode;
+use super::ordering::{Heuristics, ThreatHeuristics};
 use super::policy::Policy;
 
 /// With fewer plies left, the policy costs more than it saves.
 const POLICY_PLIES: i32 = 14;
-/// The rank lost for each column away from the middle. A steady preference makes lines transpose.
+/// The score lost for each column away from the middle. A steady preference makes lines transpose.
 const OFF_CENTRE: i32 = 50;
-/// A proof of fewer nodes is not worth telling an archive of.
-const NOTABLE_NODES: u64 = 2_000;
+/// A proof of fewer nodes is not offered to the store.
+const MIN_RECORDED_NODES: u64 = 2_000;
 
-/// The guide to four in a row on 7×6.
+/// The heuristics for four in a row on 7×6.
 #[derive(Clone, Copy)]
-pub struct Expert<'a> {
+pub struct StandardHeuristics<'a> {
     policy: &'static Policy,
-    archive: Option<&'a dyn Archive>,
+    store: Option<&'a dyn BoundsStore>,
 }
 
-impl<'a> Expert<'a> {
-    /// A guide that takes proven bounds from `archive`, and tells it of new ones.
-    pub fn new(archive: Option<&'a dyn Archive>) -> Self {
-        Self { policy: Policy::embedded(), archive }
+impl<'a> StandardHeuristics<'a> {
+    /// Heuristics that take proven bounds from `store`, and offer it new ones.
+    pub fn new(store: Option<&'a dyn BoundsStore>) -> Self {
+        Self { policy: Policy::embedded(), store }
     }
 }
 
-impl Guide<Standard, 8> for Expert<'_> {
+impl Heuristics<StandardBoard, 8> for StandardHeuristics<'_> {
     #[inline(always)]
-    fn rank(
+    fn score(
         self,
-        geometry: &Standard,
-        node: &Node<u64>,
-        children: &Children<u64, 8>,
+        geometry: &StandardBoard,
+        node: &SolverNode<u64>,
+        children: &ChildBatch<u64, 8>,
         beta: i32,
-        mut rank: impl FnMut(usize, i32),
+        mut score: impl FnMut(usize, i32),
     ) {
         if node.plies_left(beta, geometry) < POLICY_PLIES {
-            return RulesOfThumb.rank(geometry, node, children, beta, rank);
+            return ThreatHeuristics.score(geometry, node, children, beta, score);
         }
-        self.policy.rank(
+        self.policy.score(
             node,
             children,
             beta,
             #[inline(always)]
-            |column, guess| {
-                rank(
+            |column, logit| {
+                score(
                     column,
-                    guess - OFF_CENTRE * column.abs_diff(Standard::SHAPE.width / 2) as i32,
+                    logit - OFF_CENTRE * column.abs_diff(StandardBoard::DIMS.width / 2) as i32,
                 );
             },
         );
     }
 
     #[inline(always)]
-    fn recall(self, node: &Node<u64>) -> Option<Bounds> {
-        self.archive?.recall(Code::of(node)?)
+    fn probe_book(self, node: &SolverNode<u64>) -> Option<Bounds> {
+        self.store?.probe(BookKey::of(node)?)
     }
 
     #[inline(always)]
-    fn note(self, node: &Node<u64>, bounds: Bounds, nodes: u64) {
-        if nodes >= NOTABLE_NODES
-            && let Some(archive) = self.archive
-            && let Some(code) = Code::of(node)
+    fn record(self, node: &SolverNode<u64>, bounds: Bounds, nodes: u64) {
+        if nodes >= MIN_RECORDED_NODES
+            && let Some(store) = self.store
+            && let Some(key) = BookKey::of(node)
         {
-            archive.note(code, bounds, nodes);
+            store.record(key, bounds, nodes);
         }
     }
 }

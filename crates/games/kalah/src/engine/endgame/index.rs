@@ -1,8 +1,8 @@
-//! Where a position lies in the table. Files depend on this order.
+//! The perfect hash of a position, by the combinatorial number system. Files depend on this order.
 //!
 //! Layer `n` holds a byte for each way to lay `n` stones in the pits: the mover's share of them.
 //! It is made of a *block* for each count of stones in the mover's row. A block is a matrix with a
-//! line for each row that the mover can have and a column for each that the waiter can have.
+//! line for each row that the mover can have and a column for each that the opponent can have.
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -19,13 +19,13 @@ const MAX_LAYER_BYTES: u64 = if usize::BITS < 64 { 1 << 28 } else { 1 << 36 };
 pub type SmallRow = [u8; 16];
 
 /// The numbering of the positions with some number of pits a side.
-pub struct Index {
+pub struct EndgameIndex {
     pits: usize,
     /// By pit, then by the stones up to and in that pit: what they add to the rank of the row.
     terms: [[u32; LAYERS]; MAX_PITS],
     /// By stones: how many rows hold them.
     rows: [usize; LAYERS],
-    /// By the mover's stones, then by the waiter's: where the block starts in its layer.
+    /// By the mover's stones, then by the opponent's: where the block starts in its layer.
     starts: Box<[[usize; LAYERS]; LAYERS]>,
     last_layer: usize,
 }
@@ -36,9 +36,9 @@ fn arrangements(stones: usize, pits: usize) -> u64 {
     u64::try_from(ways).unwrap_or(u64::MAX)
 }
 
-impl Index {
+impl EndgameIndex {
     pub fn of(pits: u8) -> &'static Self {
-        static INDEXES: [OnceLock<Index>; MAX_PITS] = [const { OnceLock::new() }; MAX_PITS];
+        static INDEXES: [OnceLock<EndgameIndex>; MAX_PITS] = [const { OnceLock::new() }; MAX_PITS];
         INDEXES[usize::from(pits) - 1].get_or_init(|| Self::new(pits.into()))
     }
 
@@ -84,27 +84,28 @@ impl Index {
     /// A row's stones, and its rank among the rows with as many. Moving stones towards the store
     /// always lowers the rank.
     #[inline(always)]
-    pub fn rank(&self, row: &[impl Copy + Into<usize>; 16]) -> Ranked {
+    pub fn rank(&self, row: &[impl Copy + Into<usize>; 16]) -> RankedRow {
         let (mut stones, mut rank) = (0, 0);
         for (pit, &held) in row[..self.pits].iter().enumerate() {
             stones += held.into();
             rank += self.term(pit, stones);
         }
-        Ranked { stones, rank }
+        RankedRow { stones, rank }
     }
 
-    /// The entries in which the mover has this row and the waiter any with `waiting` stones.
+    /// The entries in which the mover has this row and the opponent any with `other_stones` stones.
     #[inline(always)]
-    pub fn line(&self, mover: Ranked, waiting: usize) -> Range<usize> {
-        let start = self.starts[mover.stones % LAYERS][waiting % LAYERS];
-        let start = start + mover.rank * self.rows(waiting);
-        start..start + self.rows(waiting)
+    pub fn line(&self, mover: RankedRow, other_stones: usize) -> Range<usize> {
+        let start = self.starts[mover.stones % LAYERS][other_stones % LAYERS];
+        let start = start + mover.rank * self.rows(other_stones);
+        start..start + self.rows(other_stones)
     }
 
     /// A position's entry among `layers`, which must reach that far.
     #[inline(always)]
-    pub fn entry<'a>(&self, layers: &[&'a [u8]], mover: Ranked, waiter: Ranked) -> &'a u8 {
-        &layers[mover.stones + waiter.stones][self.line(mover, waiter.stones).start + waiter.rank]
+    pub fn entry<'a>(&self, layers: &[&'a [u8]], mover: RankedRow, opponent: RankedRow) -> &'a u8 {
+        &layers[mover.stones + opponent.stones]
+            [self.line(mover, opponent.stones).start + opponent.rank]
     }
 
     /// The rows that hold `stones`, in the order of their ranks.
@@ -125,7 +126,7 @@ impl Index {
 
 /// A row, as the index knows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ranked {
+pub struct RankedRow {
     pub stones: usize,
     pub rank: usize,
 }
@@ -137,16 +138,17 @@ mod tests {
     #[test]
     fn rows_are_listed_in_the_order_of_their_ranks() {
         for (pits, stones) in [(1, 63), (2, 40), (3, 0), (6, 9), (12, 4)] {
-            let index = Index::of(pits);
+            let index = EndgameIndex::of(pits);
             let ranks: Vec<_> = index.each_row(stones).map(|row| index.rank(&row)).collect();
-            let all: Vec<_> = (0..index.rows(stones)).map(|rank| Ranked { stones, rank }).collect();
+            let all: Vec<_> =
+                (0..index.rows(stones)).map(|rank| RankedRow { stones, rank }).collect();
             assert_eq!(ranks, all, "{pits} pits");
         }
     }
 
     #[test]
     fn the_highest_rank_of_the_last_layer_fits() {
-        for index in (1..=MAX_PITS as u8).map(Index::of) {
+        for index in (1..=MAX_PITS as u8).map(EndgameIndex::of) {
             let mut row = SmallRow::default();
             row[0] = index.last_layer() as u8;
             let rank = u32::try_from(index.rank(&row).rank).unwrap();

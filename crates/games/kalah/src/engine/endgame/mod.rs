@@ -1,4 +1,5 @@
-//! The endgame table: the mover's share of the stones in play, for every position with few of them.
+//! The endgame database, built layer by layer: the mover's share of the stones in play, for every
+//! position with few of them.
 
 mod fill;
 mod index;
@@ -9,40 +10,40 @@ use std::sync::OnceLock;
 
 use plyforge_search::endgame::{BuildError, EndgameSpec, StopPoller};
 
-use crate::rules::{Kalah, Rules, Sowing};
-use fill::Filler;
-pub use index::{Index, Ranked};
-use moves::Moves;
+use crate::rules::{Kalah, KalahRules, SowingRule};
+use fill::BlockFiller;
+pub use index::{EndgameIndex, RankedRow};
+use moves::RowMoves;
 
 /// The bytes built in the time of a solver's node, with single sowing and with avalanches.
 const BYTES_A_NODE: [u64; 2] = [64, 6];
 
 /// How to build the table of one rule set. A part is a block and its mirror image.
-pub struct Endgames {
-    rules: Rules,
-    index: &'static Index,
+pub struct EndgameBuilder {
+    rules: KalahRules,
+    index: &'static EndgameIndex,
     stones_in_play: usize,
     /// By the stones in a row. Each list serves all the later layers too.
-    moves: Vec<OnceLock<Moves>>,
+    moves: Vec<OnceLock<RowMoves>>,
 }
 
-impl Endgames {
+impl EndgameBuilder {
     pub fn new(root: &Kalah) -> Self {
-        let index = Index::of(root.rules.pits);
+        let index = EndgameIndex::of(root.rules.pits);
         let moves = (0..index.last_layer()).map(|_| OnceLock::new()).collect();
         Self { rules: root.rules, index, stones_in_play: root.rows.stones().into(), moves }
     }
 
-    fn moves(&self, stones: usize, poller: &mut StopPoller<'_>) -> Result<&Moves, BuildError> {
+    fn moves(&self, stones: usize, poller: &mut StopPoller<'_>) -> Result<&RowMoves, BuildError> {
         if let Some(moves) = self.moves[stones].get() {
             return Ok(moves);
         }
-        let moves = Moves::new(self.rules, stones, poller)?;
+        let moves = RowMoves::new(self.rules, stones, poller)?;
         Ok(self.moves[stones].get_or_init(|| moves))
     }
 }
 
-impl EndgameSpec for Endgames {
+impl EndgameSpec for EndgameBuilder {
     fn keys(&self) -> String {
         self.rules.keys()
     }
@@ -64,7 +65,7 @@ impl EndgameSpec for Endgames {
     }
 
     fn bytes_per_node(&self) -> u64 {
-        BYTES_A_NODE[usize::from(self.rules.sowing == Sowing::Avalanche)]
+        BYTES_A_NODE[usize::from(self.rules.sowing == SowingRule::Avalanche)]
     }
 
     fn fill(
@@ -81,7 +82,7 @@ impl EndgameSpec for Endgames {
             return Ok(());
         }
         let (one, two) = (self.moves(fewer, poller)?, self.moves(stones - fewer, poller)?);
-        Filler { rules: self.rules, index: self.index, lower, poller }.fill(one, two, bytes)
+        BlockFiller { rules: self.rules, index: self.index, lower, poller }.fill(one, two, bytes)
     }
 }
 
@@ -95,7 +96,7 @@ mod tests {
     use super::*;
 
     fn check_every_entry(keys: &str, last_layer: usize) {
-        let plan = Endgames::new(&position(keys, "start"));
+        let plan = EndgameBuilder::new(&position(keys, "start"));
         let layers = endgame_layers(&plan, last_layer, 2);
         let (index, bytes, mut minimax) = (plan.index, bytes_of(&layers), Minimax::default());
         for stones in 0..=last_layer {

@@ -27,7 +27,7 @@ pub fn transpose(
                         let at = (y + line) * width + x;
                         u64::from_le_bytes(source[at..at + 8].try_into().expect("eight bytes"))
                     };
-                    for (line, word) in turned(from_fn(word)).into_iter().enumerate() {
+                    for (line, word) in transpose_8x8(from_fn(word)).into_iter().enumerate() {
                         let at = (x + line) * height + y;
                         target[at..at + 8].copy_from_slice(&word.to_le_bytes());
                     }
@@ -45,7 +45,7 @@ pub fn transpose(
 
 /// Transposes eight words of eight bytes by swapping ever smaller corners.
 #[inline(always)]
-fn turned(mut words: [u64; 8]) -> [u64; 8] {
+fn transpose_8x8(mut words: [u64; 8]) -> [u64; 8] {
     for (side, mask) in
         [(4, 0x0000_0000_ffff_ffff), (2, 0x0000_ffff_0000_ffff), (1, 0x00ff_00ff_00ff_00ff)]
     {

@@ -1,23 +1,24 @@
 //! The learned weights, and the inputs that a position gives them.
 //!
-//! There is a network for each family of rule sets. Each has one hidden layer of rectified units,
-//! and its output is the mover's margin from the stones in play. A pit is known by its distance from
+//! There is a network for each family of rule sets. Each has one hidden layer of ReLU units, and
+//! its output is the mover's margin from the stones in play. A pit is known by its distance from
 //! its store, so one network serves several widths.
 
 use std::array::from_fn;
 
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
-use super::largest_prey;
-use crate::rules::{Capture, Kalah, MAX_PITS, Rules, Sowing};
+use super::captures::largest_capture;
+use crate::rules::{CaptureRule, Kalah, KalahRules, MAX_PITS, SowingRule};
 
 /// The hidden units of a network.
 pub const HIDDEN: usize = 32;
 /// The inputs that are counts: for each side, the stones that its pits would keep, store and give
-/// away when sown, and its largest prey.
+/// away when sown, and its largest capture.
 pub const COUNTS: usize = 8;
-/// The most inputs that are switched on: one for each pit, one for each prey, one for the rules.
-pub const MAX_SWITCHES: usize = 2 * MAX_PITS + 3;
+/// The most one-hot inputs: one for each pit, one for each side's largest capture, one for the
+/// rules.
+pub const MAX_ONE_HOT: usize = 2 * MAX_PITS + 3;
 /// What each stone adds to a count's input.
 pub const STONE_INPUT: f32 = 0.125;
 /// No weight is larger than this, so that no sum of them overflows.
@@ -30,8 +31,8 @@ const STORED_SCALE: f32 = 1024.0;
 const WIDTHS: [usize; 2] = [6, MAX_PITS];
 /// Capturing, not capturing, and avalanches.
 const VARIANTS: usize = 3;
-/// Larger prey than this is told apart by its count alone.
-const PREY_SIZES: usize = 16;
+/// A larger capture than this is told apart by its count alone.
+const CAPTURE_SIZES: usize = 16;
 
 /// One input's weight on each hidden unit, or each unit's weight on the output.
 pub type Weights = [f32; HIDDEN];
@@ -42,7 +43,8 @@ pub struct Networks(pub Vec<Weights>);
 
 impl Networks {
     /// The length of the list of weights.
-    pub const LEN: usize = VARIANTS * (Family::len(WIDTHS[0]) + Family::len(WIDTHS[1]));
+    pub const LEN: usize =
+        VARIANTS * (NetworkLayout::len(WIDTHS[0]) + NetworkLayout::len(WIDTHS[1]));
 
     /// The form in which they are embedded.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -62,54 +64,54 @@ impl Networks {
     }
 }
 
-/// A position as its network sees it. Places are in the list of [`Networks`].
+/// A position as its network sees it. Indices are into the list of [`Networks`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Inputs {
-    /// The place of the output's weights. Those of the counts follow it.
+    /// The index of the output's weights. Those of the counts follow it.
     pub output: u16,
     /// The inputs that are counts, in stones.
     pub counts: [u16; COUNTS],
-    /// The places of the inputs that are switched on, padded with zeros.
-    pub switches: [u16; MAX_SWITCHES],
+    /// The indices of the one-hot inputs, padded with zeros.
+    pub one_hot: [u16; MAX_ONE_HOT],
 }
 
 impl Inputs {
     /// The inputs of an unfinished position.
     pub fn of(position: &Kalah) -> Self {
         let (rules, rows) = (position.rules, &position.rows);
-        let family = Family::of(rules);
-        let (mut counts, mut switches) = ([0; COUNTS], [0; MAX_SWITCHES]);
-        let mut free = switches.iter_mut();
-        let mut add = |term: Term| {
-            free.next().into_iter().for_each(|switch| *switch = term.switch as u16);
-            counts = from_fn(|count| counts[count] + term.counts[count]);
+        let layout = NetworkLayout::of(rules);
+        let (mut counts, mut one_hot) = ([0; COUNTS], [0; MAX_ONE_HOT]);
+        let mut free = one_hot.iter_mut();
+        let mut add = |feature: Feature| {
+            free.next().into_iter().for_each(|index| *index = feature.index as u16);
+            counts = from_fn(|count| counts[count] + feature.counts[count]);
         };
-        add(family.bias());
-        for (side, rows) in [*rows, rows.turned()].iter().enumerate() {
-            add(family.prey(side, largest_prey(rules, &rows.own, &rows.other)));
-            (0..rules.pits.into()).for_each(|pit| add(family.pit(side, pit, rows.own[pit])));
+        add(layout.bias());
+        for (side, rows) in [*rows, rows.swapped()].iter().enumerate() {
+            add(layout.capture(side, largest_capture(rules, &rows.own, &rows.other)));
+            (0..rules.pits.into()).for_each(|pit| add(layout.pit(side, pit, rows.own[pit])));
         }
-        Self { output: family.output as u16, counts, switches }
+        Self { output: layout.output as u16, counts, one_hot }
     }
 }
 
 /// What one feature of a position adds to the inputs.
-pub(super) struct Term {
-    pub switch: usize,
+pub(super) struct Feature {
+    pub index: usize,
     pub counts: [u16; COUNTS],
 }
 
 /// Where a rule set's inputs have their weights. Side 0 is the mover's.
-pub(super) struct Family {
-    rules: Rules,
+pub(super) struct NetworkLayout {
+    rules: KalahRules,
     width: usize,
     pub output: usize,
 }
 
-impl Family {
+impl NetworkLayout {
     const BIASES: usize = 1 + COUNTS;
-    const PREY: usize = Self::BIASES + 2 * MAX_PITS;
-    const PITS: usize = Self::PREY + 2 * PREY_SIZES;
+    const CAPTURES: usize = Self::BIASES + 2 * MAX_PITS;
+    const PITS: usize = Self::CAPTURES + 2 * CAPTURE_SIZES;
 
     /// A pit's stones count by where the last one falls, and by whether they make a lap first.
     const fn pit_sizes(width: usize) -> usize {
@@ -120,37 +122,40 @@ impl Family {
         Self::PITS + 2 * width * Self::pit_sizes(width)
     }
 
-    pub fn of(rules: Rules) -> Self {
+    pub fn of(rules: KalahRules) -> Self {
         let variant = match (rules.sowing, rules.capture) {
-            (Sowing::Single, Capture::Standard | Capture::Empty) => 0,
-            (Sowing::Single, Capture::None) => 1,
-            (Sowing::Avalanche, _) => 2,
+            (SowingRule::Single, CaptureRule::Standard | CaptureRule::Empty) => 0,
+            (SowingRule::Single, CaptureRule::None) => 1,
+            (SowingRule::Avalanche, _) => 2,
         };
         let is_wide = usize::from(usize::from(rules.pits) > WIDTHS[0]);
         let output = variant * (Networks::LEN / VARIANTS) + is_wide * Self::len(WIDTHS[0]);
         Self { rules, width: WIDTHS[is_wide], output }
     }
 
-    pub fn bias(&self) -> Term {
-        let Rules { pits, capture, .. } = self.rules;
-        let place = 2 * (usize::from(pits) - 1) + usize::from(capture == Capture::Empty);
-        Term { switch: self.output + Self::BIASES + place, counts: [0; COUNTS] }
+    pub fn bias(&self) -> Feature {
+        let KalahRules { pits, capture, .. } = self.rules;
+        let offset = 2 * (usize::from(pits) - 1) + usize::from(capture == CaptureRule::Empty);
+        Feature { index: self.output + Self::BIASES + offset, counts: [0; COUNTS] }
     }
 
-    pub fn prey(&self, side: usize, stones: u16) -> Term {
-        let place = side * PREY_SIZES + usize::from(stones).min(PREY_SIZES - 1);
-        Term { switch: self.output + Self::PREY + place, counts: on_side(side, [0, 0, 0, stones]) }
+    pub fn capture(&self, side: usize, stones: u16) -> Feature {
+        let offset = side * CAPTURE_SIZES + usize::from(stones).min(CAPTURE_SIZES - 1);
+        Feature {
+            index: self.output + Self::CAPTURES + offset,
+            counts: on_side(side, [0, 0, 0, stones]),
+        }
     }
 
-    pub fn pit(&self, side: usize, pit: usize, stones: u16) -> Term {
+    pub fn pit(&self, side: usize, pit: usize, stones: u16) -> Feature {
         let (pits, cycle) = (u16::from(self.rules.pits), self.rules.cycle());
         let (distance, laps, rest) = (pits - pit as u16, stones / cycle, stones % cycle);
         let stored = laps + u16::from(rest >= distance);
         let given = laps * pits + rest.saturating_sub(distance).min(pits);
         let size = 2 * usize::from(rest) + usize::from(laps > 0);
-        let place = (side * self.width + usize::from(distance) - 1) * Self::pit_sizes(self.width);
-        Term {
-            switch: self.output + Self::PITS + place + size,
+        let offset = (side * self.width + usize::from(distance) - 1) * Self::pit_sizes(self.width);
+        Feature {
+            index: self.output + Self::PITS + offset + size,
             counts: on_side(side, [stones - stored - given, stored, given, 0]),
         }
     }

@@ -1,13 +1,13 @@
-//! What the solver asks of a way to hold the pits, and the way that fits every game.
+//! The board representations' common trait, and the one that fits every game.
 
 use plyforge_search::tt::TtKey;
 
-use crate::engine::endgame::{Index, Ranked};
-use crate::engine::eval::{Evaluator, Outlook};
-use crate::rules::{Rows, Rules, stones_in};
+use crate::engine::endgame::{EndgameIndex, RankedRow};
+use crate::engine::eval::{Evaluator, PitEval};
+use crate::rules::{KalahRules, PitRows, stones_in};
 
 /// A way to hold and sow the pits under one rule set.
-pub trait Layout: Sync {
+pub trait PitLayout: Sync {
     /// Both rows, as the mover sees them.
     type Pits: Copy + Default;
 
@@ -15,10 +15,10 @@ pub trait Layout: Sync {
     fn width(&self) -> usize;
 
     /// The same pits in this layout.
-    fn load(&self, rows: &Rows) -> Self::Pits;
+    fn load(&self, rows: &PitRows) -> Self::Pits;
 
-    /// The same pits as the waiter sees them.
-    fn turned(&self, pits: &Self::Pits) -> Self::Pits;
+    /// The same pits as the opponent sees them.
+    fn swapped(&self, pits: &Self::Pits) -> Self::Pits;
 
     /// The stones in the mover's row.
     fn own_stones(&self, pits: &Self::Pits) -> i32;
@@ -27,39 +27,39 @@ pub trait Layout: Sync {
     fn playable(&self, pits: &Self::Pits) -> u32;
 
     /// Plays a pit that holds stones.
-    fn play(&self, pits: &Self::Pits, pit: usize) -> Step<Self::Pits>;
+    fn play(&self, pits: &Self::Pits, pit: usize) -> Successor<Self::Pits>;
 
     /// If a row is empty, the stones that the sweep gives the mover.
     fn swept(&self, pits: &Self::Pits) -> Option<i32>;
 
     /// Stones that the mover of an unfinished game can store in this turn: one for each extra move
     /// on offer, nearest the store first, and one more if a pit then still reaches the store.
-    fn sure_stones(&self, pits: &Self::Pits) -> i32;
+    fn guaranteed_stones(&self, pits: &Self::Pits) -> i32;
 
-    /// The mover's row and the waiter's, as the endgame table knows them.
-    fn ranks(&self, index: &Index, pits: &Self::Pits) -> [Ranked; 2];
+    /// The mover's row and the opponent's, as the endgame table knows them.
+    fn ranks(&self, index: &EndgameIndex, pits: &Self::Pits) -> [RankedRow; 2];
 
-    /// The key in the hash table.
+    /// The key in the transposition table.
     fn key(&self, pits: &Self::Pits) -> TtKey;
 
-    /// The evaluation of an unfinished position.
-    fn outlook(&self, pits: &Self::Pits) -> Outlook;
+    /// The static evaluation of an unfinished position.
+    fn static_eval(&self, pits: &Self::Pits) -> PitEval;
 }
 
 /// A move's result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Step<P> {
+pub struct Successor<P> {
     /// The pits, not swept, as whoever moves next sees them.
     pub pits: P,
     /// The stones that the move stored.
     pub stored: i32,
     /// Whether the same player moves next.
-    pub again: bool,
+    pub extra_move: bool,
 }
 
 /// The pits in a set, nearest the store first.
 #[inline(always)]
-pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
+pub fn set_bits(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let pit = set.checked_ilog2()?;
         set ^= 1 << pit;
@@ -68,59 +68,59 @@ pub fn bits(mut set: u32) -> impl Iterator<Item = usize> {
 }
 
 /// The rules' own rows: any size, any sowing.
-pub struct Wide {
-    rules: Rules,
+pub struct WideLayout {
+    rules: KalahRules,
     evaluator: &'static Evaluator,
 }
 
-impl Wide {
-    pub fn new(rules: Rules) -> Self {
+impl WideLayout {
+    pub fn new(rules: KalahRules) -> Self {
         Self { rules, evaluator: Evaluator::embedded(rules) }
     }
 }
 
-impl Layout for Wide {
-    type Pits = Rows;
+impl PitLayout for WideLayout {
+    type Pits = PitRows;
 
     #[inline(always)]
     fn width(&self) -> usize {
         self.rules.pits.into()
     }
 
-    fn load(&self, rows: &Rows) -> Rows {
+    fn load(&self, rows: &PitRows) -> PitRows {
         *rows
     }
 
     #[inline(always)]
-    fn turned(&self, rows: &Rows) -> Rows {
-        rows.turned()
+    fn swapped(&self, rows: &PitRows) -> PitRows {
+        rows.swapped()
     }
 
     #[inline(always)]
-    fn own_stones(&self, rows: &Rows) -> i32 {
+    fn own_stones(&self, rows: &PitRows) -> i32 {
         stones_in(&rows.own).into()
     }
 
     #[inline(always)]
-    fn playable(&self, rows: &Rows) -> u32 {
-        rows.own.iter().rev().fold(0, |bits, &stones| bits << 1 | u32::from(stones > 0))
+    fn playable(&self, rows: &PitRows) -> u32 {
+        rows.own.iter().rev().fold(0, |set_bits, &stones| set_bits << 1 | u32::from(stones > 0))
     }
 
     #[inline]
-    fn play(&self, rows: &Rows, pit: usize) -> Step<Rows> {
+    fn play(&self, rows: &PitRows, pit: usize) -> Successor<PitRows> {
         let mut rows = *rows;
         let sown = self.rules.sow(&mut rows, pit);
-        let pits = if sown.again { rows } else { rows.turned() };
-        Step { pits, stored: sown.stored.into(), again: sown.again }
+        let pits = if sown.extra_move { rows } else { rows.swapped() };
+        Successor { pits, stored: sown.stored.into(), extra_move: sown.extra_move }
     }
 
     #[inline(always)]
-    fn swept(&self, rows: &Rows) -> Option<i32> {
+    fn swept(&self, rows: &PitRows) -> Option<i32> {
         rows.has_empty_row().then(|| stones_in(&rows.own).into())
     }
 
     #[inline(always)]
-    fn sure_stones(&self, rows: &Rows) -> i32 {
+    fn guaranteed_stones(&self, rows: &PitRows) -> i32 {
         let (mut extra_moves, mut one_more) = (0, false);
         for (&stones, distance) in rows.own[..self.width()].iter().rev().zip(1..) {
             extra_moves += i32::from(stones == distance);
@@ -131,18 +131,18 @@ impl Layout for Wide {
     }
 
     #[inline(always)]
-    fn ranks(&self, index: &Index, rows: &Rows) -> [Ranked; 2] {
+    fn ranks(&self, index: &EndgameIndex, rows: &PitRows) -> [RankedRow; 2] {
         [index.rank(&rows.own), index.rank(&rows.other)]
     }
 
     #[inline(always)]
-    fn key(&self, rows: &Rows) -> TtKey {
+    fn key(&self, rows: &PitRows) -> TtKey {
         let [own, other] = rows.hashes();
         TtKey::from_pair(own, other)
     }
 
     #[inline(always)]
-    fn outlook(&self, rows: &Rows) -> Outlook {
-        self.evaluator.outlook(rows)
+    fn static_eval(&self, rows: &PitRows) -> PitEval {
+        self.evaluator.static_eval(rows)
     }
 }

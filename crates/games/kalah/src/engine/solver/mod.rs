@@ -4,25 +4,26 @@
 //! stones still in play end in the mover's store. Positions that differ only in their stores or in
 //! who moves are so solved once.
 
+mod child_bounds;
 mod layout;
 mod negamax;
+mod null_window;
 mod ordering;
 mod packed;
-mod survey;
 
 use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
 use plyforge_search::{Bounds, Score, SearchContext, Stopped};
 
-use crate::rules::{Capture, Kalah, Rows};
-use layout::{Layout, Wide};
-use packed::Packed;
+use crate::rules::{CaptureRule, Kalah, PitRows};
+use layout::{PitLayout, WideLayout};
+use packed::PackedLayout;
 
 /// By pits a side, the stones in play that a typical solve takes about a second for.
 const STONES_IN_REACH: [u16; 12] = [288, 288, 130, 68, 50, 41, 34, 30, 26, 23, 21, 20];
 /// With this many stones more than that, a solve is long enough for early bounds to be welcome.
 const LONG_SOLVE_STONES: u16 = 10;
 /// How far from the guess, in stones of margin, a long solve tests first.
-const SCOUTING: [i32; 2] = [24, 12];
+const EARLY_TEST_OFFSETS: [i32; 2] = [24, 12];
 
 /// Solves every rule set and size, on the fastest layout that the root fits.
 pub struct KalahSolver(Box<dyn AnyLayout>);
@@ -30,29 +31,29 @@ pub struct KalahSolver(Box<dyn AnyLayout>);
 /// The search, with its layout erased.
 trait AnyLayout: Sync {
     /// The margin to expect from the stones in play, in hundredths of a stone.
-    fn guess(&self, rows: &Rows) -> i32;
+    fn guess(&self, rows: &PitRows) -> i32;
 
-    /// Tests whether the mover's share is at least `need`.
+    /// Tests whether the mover's share is at least `beta`.
     fn test(
         &self,
-        rows: &Rows,
-        need: i32,
+        rows: &PitRows,
+        beta: i32,
         context: &mut SearchContext<'_>,
     ) -> Result<TestResult<u8>, Stopped>;
 }
 
-impl<L: Layout> AnyLayout for L {
-    fn guess(&self, rows: &Rows) -> i32 {
-        self.outlook(&self.load(rows)).prospects
+impl<L: PitLayout> AnyLayout for L {
+    fn guess(&self, rows: &PitRows) -> i32 {
+        self.static_eval(&self.load(rows)).margin
     }
 
     fn test(
         &self,
-        rows: &Rows,
-        need: i32,
+        rows: &PitRows,
+        beta: i32,
         context: &mut SearchContext<'_>,
     ) -> Result<TestResult<u8>, Stopped> {
-        negamax::test(self, rows, need, context)
+        negamax::test(self, rows, beta, context)
     }
 }
 
@@ -63,13 +64,13 @@ impl Solver for KalahSolver {
         let rules = root.rules;
         let packable = u8::try_from(root.rows.stones()).ok();
         Some(Self(match (rules.pits, packable) {
-            (3, Some(stones)) => Box::new(Packed::<3>::new(rules, stones)),
-            (4, Some(stones)) => Box::new(Packed::<4>::new(rules, stones)),
-            (5, Some(stones)) => Box::new(Packed::<5>::new(rules, stones)),
-            (6, Some(stones)) => Box::new(Packed::<6>::new(rules, stones)),
-            (7, Some(stones)) => Box::new(Packed::<7>::new(rules, stones)),
-            (8, Some(stones)) => Box::new(Packed::<8>::new(rules, stones)),
-            _ => Box::new(Wide::new(rules)),
+            (3, Some(stones)) => Box::new(PackedLayout::<3>::new(rules, stones)),
+            (4, Some(stones)) => Box::new(PackedLayout::<4>::new(rules, stones)),
+            (5, Some(stones)) => Box::new(PackedLayout::<5>::new(rules, stones)),
+            (6, Some(stones)) => Box::new(PackedLayout::<6>::new(rules, stones)),
+            (7, Some(stones)) => Box::new(PackedLayout::<7>::new(rules, stones)),
+            (8, Some(stones)) => Box::new(PackedLayout::<8>::new(rules, stones)),
+            _ => Box::new(WideLayout::new(rules)),
         }))
     }
 
@@ -94,9 +95,10 @@ impl Solver for KalahSolver {
     fn next_threshold(&self, position: &Kalah, known: Bounds, _: &[ThresholdTest]) -> i32 {
         let guess = position.lead() + self.0.guess(&position.rows) / Score::PER_UNIT;
         let is_long = position.rows.stones() > reach(position) + LONG_SOLVE_STONES;
-        let mut scouts = SCOUTING.into_iter().flat_map(|far| [guess - far, guess + far]);
-        let scout = scouts.find(|&it| is_long && known.lower < it && it <= known.upper);
-        scout.unwrap_or(guess.max(known.lower + 1).min(known.upper))
+        let mut early_tests =
+            EARLY_TEST_OFFSETS.into_iter().flat_map(|far| [guess - far, guess + far]);
+        let early_test = early_tests.find(|&it| is_long && known.lower < it && it <= known.upper);
+        early_test.unwrap_or(guess.max(known.lower + 1).min(known.upper))
     }
 
     fn test(
@@ -105,8 +107,8 @@ impl Solver for KalahSolver {
         threshold: i32,
         context: &mut SearchContext<'_>,
     ) -> Result<TestResult<u8>, Stopped> {
-        let need = (threshold - margin(position, 0) + 1).div_euclid(2);
-        Ok(match self.0.test(&position.rows, need, context)? {
+        let beta = (threshold - margin(position, 0) + 1).div_euclid(2);
+        Ok(match self.0.test(&position.rows, beta, context)? {
             TestResult::AtLeast(share, pit) => TestResult::AtLeast(margin(position, share), pit),
             TestResult::AtMost(share) => TestResult::AtMost(margin(position, share)),
         })
@@ -116,7 +118,7 @@ impl Solver for KalahSolver {
 fn reach(position: &Kalah) -> u16 {
     let stones = STONES_IN_REACH[usize::from(position.rules.pits) - 1];
     // With no captures, the stones stay in play for much longer.
-    if position.rules.capture == Capture::None { stones * 2 / 3 } else { stones }
+    if position.rules.capture == CaptureRule::None { stones * 2 / 3 } else { stones }
 }
 
 /// The final margin of a mover who gets `share` of the stones in play.

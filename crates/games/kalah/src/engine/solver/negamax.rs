@@ -1,6 +1,7 @@
-//! The null-window search: can the mover get `need` of the stones in play?
+//! Null-window negamax: can the mover get `beta` of the stones in play?
 //!
-//! A game can last thousands of plies, so the path is kept on the heap and nothing here recurses.
+//! A game can last thousands of plies, so the search stack is on the heap and nothing here
+//! recurses.
 
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
@@ -9,134 +10,138 @@ use plyforge_search::tt::BoundsEntry;
 use plyforge_search::tt::TtKey;
 use plyforge_search::{Bounds, SearchContext, Stopped};
 
-use super::layout::Layout;
-use super::ordering::Queue;
-use super::survey::{Found, NO_PIT, Question, Survey};
-use crate::rules::Rows;
+use super::child_bounds::{ChildBounds, NO_PIT, ScoredPit};
+use super::layout::PitLayout;
+use super::null_window::NullWindowTest;
+use super::ordering::MoveQueue;
+use crate::rules::PitRows;
 
-/// In a shorter race a subtree is too small for threads to keep out of each other's way.
-const MIN_SHARED_RACE: i32 = 7;
+/// With fewer stones to go, a subtree is too small for ABDADA.
+const ABDADA_STONES_TO_GO: i32 = 7;
 
 /// Tests an unfinished position. The answer's bounds are shares.
-pub fn test<L: Layout>(
+pub fn test<L: PitLayout>(
     layout: &L,
-    rows: &Rows,
-    need: i32,
+    rows: &PitRows,
+    beta: i32,
     context: &mut SearchContext<'_>,
 ) -> Result<TestResult<u8>, Stopped> {
     let pits = layout.load(rows);
-    if need <= 0 {
+    if beta <= 0 {
         return Ok(TestResult::AtLeast(0, layout.playable(&pits).ilog2() as u8));
     }
     let stones = rows.stones().into();
-    let question = Question { pits, stones, need };
-    let mut search = Negamax { layout, survey: Survey::new(layout), context, path: Vec::new() };
-    let Found { share, pit } =
-        dispatch!(isa => isa.enter(#[inline(always)] || search.run(question)))?;
-    Ok(if share >= need { TestResult::AtLeast(share, pit) } else { TestResult::AtMost(share) })
+    let test = NullWindowTest { pits, stones, beta };
+    let mut search =
+        Negamax { layout, child_bounds: ChildBounds::new(layout), context, stack: Vec::new() };
+    let ScoredPit { share, pit } =
+        dispatch!(isa => isa.enter(#[inline(always)] || search.run(test)))?;
+    Ok(if share >= beta { TestResult::AtLeast(share, pit) } else { TestResult::AtMost(share) })
 }
 
-/// A position on the path.
-struct Node<P> {
-    question: Question<P>,
+/// A position on the search stack.
+struct StackFrame<P> {
+    test: NullWindowTest<P>,
     key: TtKey,
     known: BoundsEntry,
     nodes_before: u64,
-    best: Found,
-    queue: Queue,
-    /// A bit for each pit that may still give way to another thread: each once, the first never.
+    best: ScoredPit,
+    queue: MoveQueue,
+    /// A bit for each pit that ABDADA may still defer: each once, the first never.
     deferrable: u16,
-    is_shared: bool,
+    uses_abdada: bool,
     /// The move being searched, and the stones that it stored if it earned another.
     pit: u8,
-    stored_if_again: Option<i16>,
+    stored_if_extra_move: Option<i16>,
 }
 
-impl<P> Node<P> {
-    /// Takes in the share found for whoever moves after the move being searched.
+impl<P> StackFrame<P> {
+    /// Backs up the share found for whoever moves after the move being searched.
     #[inline(always)]
-    fn learn(&mut self, next: i32) {
-        let share = match self.stored_if_again {
+    fn back_up(&mut self, next: i32) {
+        let share = match self.stored_if_extra_move {
             Some(stored) => i32::from(stored) + next,
-            None => self.question.stones - next,
+            None => self.test.stones - next,
         };
         self.best.share = self.best.share.max(share);
-        if share >= self.question.need {
-            (self.best.pit, self.queue) = (self.pit, Queue::default());
+        if share >= self.test.beta {
+            (self.best.pit, self.queue) = (self.pit, MoveQueue::default());
         }
     }
 }
 
 /// One thread's search.
-struct Negamax<'a, 'w, L: Layout> {
+struct Negamax<'a, 'w, L: PitLayout> {
     layout: &'a L,
-    survey: Survey<'a, L>,
+    child_bounds: ChildBounds<'a, L>,
     context: &'a mut SearchContext<'w>,
-    path: Vec<Node<L::Pits>>,
+    stack: Vec<StackFrame<L::Pits>>,
 }
 
-impl<L: Layout> Negamax<'_, '_, L> {
+impl<L: PitLayout> Negamax<'_, '_, L> {
     #[inline(always)]
-    fn run(&mut self, mut question: Question<L::Pits>) -> Result<Found, Stopped> {
+    fn run(&mut self, mut test: NullWindowTest<L::Pits>) -> Result<ScoredPit, Stopped> {
         loop {
-            let mut found = self.open(question)?;
-            question = loop {
-                let Some(node) = self.path.last_mut() else {
+            let mut found = self.open(test)?;
+            test = loop {
+                let Some(frame) = self.stack.last_mut() else {
                     return Ok(found.expect("an open position is on the path"));
                 };
                 if let Some(found) = found {
-                    node.learn(found.share);
+                    frame.back_up(found.share);
                 }
-                if let Some(next) = next_question(self.layout, self.context, node) {
+                if let Some(next) = next_test(self.layout, self.context, frame) {
                     break next;
                 }
-                if node.is_shared {
-                    self.context.leave(node.key);
+                if frame.uses_abdada {
+                    self.context.leave(frame.key);
                 }
-                let nodes = self.context.counter.nodes() - node.nodes_before;
-                let known = node.best.added_to(node.known, node.question.need);
-                self.context.store_bounds(node.key, known, nodes);
-                found = Some(node.best);
-                self.path.pop();
+                let nodes = self.context.counter.nodes() - frame.nodes_before;
+                let known = frame.best.added_to(frame.known, frame.test.beta);
+                self.context.store_bounds(frame.key, known, nodes);
+                found = Some(frame.best);
+                self.stack.pop();
             };
         }
     }
 
-    /// Answers a question that needs no search of the moves, or else puts it on the path.
+    /// Decides a test that needs no search of the moves, or else pushes its frame.
     #[inline(always)]
-    fn open(&mut self, question: Question<L::Pits>) -> Result<Option<Found>, Stopped> {
+    fn open(&mut self, test: NullWindowTest<L::Pits>) -> Result<Option<ScoredPit>, Stopped> {
         let nodes_before = self.context.counter.nodes();
         self.context.counter.tick()?;
-        let key = self.layout.key(&question.pits);
+        let key = self.layout.key(&test.pits);
         let unknown =
-            BoundsEntry { bounds: Bounds { lower: 0, upper: question.stones }, tt_move: NO_PIT };
+            BoundsEntry { bounds: Bounds { lower: 0, upper: test.stones }, tt_move: NO_PIT };
         let known = self.context.probe_bounds(key).unwrap_or(unknown);
-        if known.bounds.lower >= question.need {
-            return Ok(Some(Found { share: known.bounds.lower, pit: known.tt_move }));
-        } else if known.bounds.upper < question.need {
-            return Ok(Some(Found { share: known.bounds.upper, pit: NO_PIT }));
+        // TT cutoff.
+        if known.bounds.lower >= test.beta {
+            return Ok(Some(ScoredPit { share: known.bounds.lower, pit: known.tt_move }));
+        } else if known.bounds.upper < test.beta {
+            return Ok(Some(ScoredPit { share: known.bounds.upper, pit: NO_PIT }));
         }
 
-        let (best, queue) = self.survey.run(self.context, &question);
+        // Cutoffs from the children's bounds, and move ordering.
+        let (best, queue) = self.child_bounds.run(self.context, &test);
         let Some(first) = queue.peek() else {
-            self.context.store_bounds(key, best.added_to(known, question.need), 1);
+            self.context.store_bounds(key, best.added_to(known, test.beta), 1);
             return Ok(Some(best));
         };
-        let is_shared = self.context.is_parallel() && question.race() >= MIN_SHARED_RACE;
-        if is_shared {
+        let uses_abdada = self.context.is_parallel() && test.stones_to_go() >= ABDADA_STONES_TO_GO;
+        if uses_abdada {
             self.context.enter(key);
         }
-        self.path.push(Node {
-            question,
+        self.stack.push(StackFrame {
+            test,
             key,
             known,
             nodes_before,
             best,
             queue,
-            deferrable: if is_shared { !(1 << first) } else { 0 },
-            is_shared,
+            deferrable: if uses_abdada { !(1 << first) } else { 0 },
+            uses_abdada,
             pit: first,
-            stored_if_again: None,
+            stored_if_extra_move: None,
         });
         Ok(None)
     }
@@ -144,20 +149,22 @@ impl<L: Layout> Negamax<'_, '_, L> {
 
 /// Turns to the node's next move, if it has one left.
 #[inline(always)]
-fn next_question<L: Layout>(
+fn next_test<L: PitLayout>(
     layout: &L,
     context: &SearchContext<'_>,
-    node: &mut Node<L::Pits>,
-) -> Option<Question<L::Pits>> {
+    frame: &mut StackFrame<L::Pits>,
+) -> Option<NullWindowTest<L::Pits>> {
     loop {
-        let pit = node.queue.pop()?;
-        let step = layout.play(&node.question.pits, pit.into());
-        if node.deferrable >> pit & 1 != 0 && context.is_busy(layout.key(&step.pits)) {
-            node.deferrable ^= 1 << pit;
-            node.queue.push(pit);
+        let pit = frame.queue.pop()?;
+        let child = layout.play(&frame.test.pits, pit.into());
+        // ABDADA: defer a move that another thread is searching.
+        if frame.deferrable >> pit & 1 != 0 && context.is_busy(layout.key(&child.pits)) {
+            frame.deferrable ^= 1 << pit;
+            frame.queue.push(pit);
         } else {
-            (node.pit, node.stored_if_again) = (pit, step.again.then_some(step.stored as i16));
-            return Some(node.question.after(&step));
+            (frame.pit, frame.stored_if_extra_move) =
+                (pit, child.extra_move.then_some(child.stored as i16));
+            return Some(frame.test.after(&child));
         }
     }
 }

@@ -1,21 +1,21 @@
-//! The order in which the solver tries moves. Nothing here can change a value.
+//! The solver's move ordering. Nothing here can change a value.
 //!
 //! A proof needs no best move, only one that is good enough, and of those the one with the smallest
 //! tree below it. So the evaluation counts in full only while a move looks like failing. Beyond that
 //! it pays to take stones out of play, whoever gets them, and to leave few moves to be answered.
 //!
-//! Ranks are in hundredths of a stone. The weights were tuned for fewest nodes, with six pits.
+//! Scores are in hundredths of a stone. The weights were tuned for fewest nodes, with six pits.
 
 use plyforge_search::Score;
 
-use super::layout::{Layout, Step};
-use super::survey::Question;
-use crate::engine::eval::Outlook;
+use super::layout::{PitLayout, Successor};
+use super::null_window::NullWindowTest;
+use crate::engine::eval::PitEval;
 use crate::rules::MAX_PITS;
 
-/// Above this excess of a move's estimate over the need, more counts for little.
-const SAFE_SLACK: i32 = -150;
-/// What it then counts for, in 64ths, is this and one more for each stone of the race.
+/// Above this excess of a move's estimate over beta, more counts for little.
+const SAFE_SURPLUS: i32 = -150;
+/// What it then counts for, in 64ths, is this and one more for each stone to go.
 const SAFE_SLOPE: i32 = 8;
 const STORED_STONE: i32 = 70;
 
@@ -28,24 +28,24 @@ const EXTRA_MOVE_EXPOSED_STONE: i32 = 25;
 
 // For a move that ends the turn. A pair is for the opponent and for the mover.
 const PER_PIT: i32 = 5;
-const SURE_STONE: [i32; 2] = [-50, 20];
+const GUARANTEED_STONE: [i32; 2] = [-50, 20];
 const PLAYABLE_PIT: [i32; 2] = [-50, -30];
-const PREY_STONE: [i32; 2] = [30, 15];
+const CAPTURABLE_STONE: [i32; 2] = [30, 15];
 const GIVEN_STONE: i32 = 15;
 
 /// Pits waiting to be searched, four bits each and counted from 1, the next one lowest.
 #[derive(Clone, Copy, Default)]
-pub struct Queue(u64);
+pub struct MoveQueue(u64);
 
-impl Queue {
-    /// The pits in the set `open`, highest rank first. Of equals, the one nearer the store leads.
+impl MoveQueue {
+    /// The pits in the set `open`, highest score first. Of equals, the one nearer the store leads.
     #[inline(always)]
-    pub fn by_rank(open: u32, ranks: &[i32]) -> Self {
+    pub fn by_score(open: u32, scores: &[i32]) -> Self {
         let mut keys = [i32::MIN; MAX_PITS];
-        for (pit, (key, rank)) in keys.iter_mut().zip(ranks).enumerate() {
-            *key = if open >> pit & 1 != 0 { rank * 16 + pit as i32 } else { i32::MIN };
+        for (pit, (key, score)) in keys.iter_mut().zip(scores).enumerate() {
+            *key = if open >> pit & 1 != 0 { score * 16 + pit as i32 } else { i32::MIN };
         }
-        let (keys, mut queue) = (&keys[..ranks.len()], 0);
+        let (keys, mut queue) = (&keys[..scores.len()], 0);
         for (pit, own) in keys.iter().enumerate() {
             let place: u32 = keys.iter().map(|key| u32::from(key > own)).sum();
             queue |= u64::from((open >> pit & 1) * (pit as u32 + 1)) << (4 * place);
@@ -72,32 +72,34 @@ impl Queue {
     }
 }
 
-/// The higher, the sooner a move is searched. `outlook` is of the position after it.
+/// The higher, the sooner a move is searched. `static_eval` is of the position after it.
 #[inline(always)]
-pub fn rank<L: Layout>(
+pub fn score<L: PitLayout>(
     layout: &L,
-    question: &Question<L::Pits>,
+    test: &NullWindowTest<L::Pits>,
     pit: usize,
-    step: &Step<L::Pits>,
-    outlook: Outlook,
+    child: &Successor<L::Pits>,
+    static_eval: PitEval,
 ) -> i32 {
-    let prey = outlook.prey.map(i32::from);
-    let (prospects, haste) = if step.again {
-        let haste = EXTRA_MOVE + EXTRA_MOVE_PER_PIT * pit as i32;
-        (outlook.prospects, haste + EXTRA_MOVE_EXPOSED_STONE * prey[1])
+    let captures = static_eval.captures.map(i32::from);
+    let (margin, bonus) = if child.extra_move {
+        let bonus = EXTRA_MOVE + EXTRA_MOVE_PER_PIT * pit as i32;
+        (static_eval.margin, bonus + EXTRA_MOVE_EXPOSED_STONE * captures[1])
     } else {
-        let given =
-            layout.own_stones(&step.pits) - layout.own_stones(&layout.turned(&question.pits));
-        let mut haste = PER_PIT * pit as i32 + GIVEN_STONE * given;
-        for (side, pits) in [step.pits, layout.turned(&step.pits)].iter().enumerate() {
-            haste += SURE_STONE[side] * layout.sure_stones(pits)
+        let given = layout.own_stones(&child.pits) - layout.own_stones(&layout.swapped(&test.pits));
+        let mut bonus = PER_PIT * pit as i32 + GIVEN_STONE * given;
+        for (side, pits) in [child.pits, layout.swapped(&child.pits)].iter().enumerate() {
+            bonus += GUARANTEED_STONE[side] * layout.guaranteed_stones(pits)
                 + PLAYABLE_PIT[side] * layout.playable(pits).count_ones() as i32
-                + PREY_STONE[side] * prey[side];
+                + CAPTURABLE_STONE[side] * captures[side];
         }
-        (-outlook.prospects, haste)
+        (-static_eval.margin, bonus)
     };
-    let least_margin = 2 * question.need - 1 - question.stones;
-    let slack = (step.stored - least_margin) * Score::PER_UNIT + prospects;
-    let spare = (slack - SAFE_SLACK).max(0);
-    slack - spare + spare * (SAFE_SLOPE + question.race()) / 64 + STORED_STONE * step.stored + haste
+    let least_margin = 2 * test.beta - 1 - test.stones;
+    let surplus = (child.stored - least_margin) * Score::PER_UNIT + margin;
+    let spare = (surplus - SAFE_SURPLUS).max(0);
+    surplus - spare
+        + spare * (SAFE_SLOPE + test.stones_to_go()) / 64
+        + STORED_STONE * child.stored
+        + bonus
 }

@@ -1,4 +1,4 @@
-//! The fast layout: a row in a word, a byte a pit, sown by adding precomputed words.
+//! The fast layout: a row in a word, a byte a pit, sown by adding precomputed words (SWAR).
 
 use std::array::from_fn;
 use std::hint::select_unpredictable;
@@ -6,133 +6,144 @@ use std::hint::select_unpredictable;
 use plyforge_game::hash::mix;
 use plyforge_search::tt::TtKey;
 
-use super::layout::{Layout, Step};
-use crate::engine::endgame::{Index, Ranked};
-use crate::engine::eval::{Evaluator, Outlook};
-use crate::rules::{Capture, Row, Rows, Rules, Sowing};
+use super::layout::{PitLayout, Successor};
+use crate::engine::endgame::{EndgameIndex, RankedRow};
+use crate::engine::eval::{Evaluator, PitEval};
+use crate::rules::{CaptureRule, KalahRules, PitRow, PitRows, SowingRule};
 
 const EVERY_BYTE: u64 = u64::MAX / 0xff;
 /// Odd numbers with no pattern in their bits.
-const SCRAMBLERS: [u64; 2] = [mix(1) | 1, mix(2) | 1];
+const HASH_MULTIPLIERS: [u64; 2] = [mix(1) | 1, mix(2) | 1];
 
 /// A table by the pit, then by the stones in it.
 type ByPit<T, const PITS: usize> = Box<[[T; 256]; PITS]>;
 
 /// Up to 8 pits a side and 255 stones in play.
-pub struct Packed<const PITS: usize> {
+pub struct PackedLayout<const PITS: usize> {
     /// The fewest stones in the facing pit that a capture needs.
-    least_prey: u8,
-    trails: ByPit<Trail, PITS>,
+    min_captured: u8,
+    deltas: ByPit<SowingDelta, PITS>,
     /// The sowings that start in the other row, if there are avalanches.
-    relays: Option<ByPit<Trail, PITS>>,
+    avalanche_deltas: Option<ByPit<SowingDelta, PITS>>,
     /// In the byte of the pit where the last stone may capture: 1 if it gets there directly, 2 if
     /// by way of the other row, 4 if that is the pit just emptied.
-    aims: ByPit<u64, PITS>,
+    landings: ByPit<u64, PITS>,
     evaluator: &'static Evaluator,
 }
 
 /// What sowing some number of stones from some pit does, short of capturing.
 #[derive(Clone, Copy, Default)]
-struct Trail {
+struct SowingDelta {
     /// To add to the rows, wrapping: it also empties the pit.
     own: u64,
     other: u64,
     stored: u8,
-    again: bool,
-    ends_at_home: bool,
+    extra_move: bool,
+    ends_in_own_row: bool,
     may_capture: bool,
     /// Where the last stone's pit and the one facing it start in their words.
     landing_shift: u8,
     facing_shift: u8,
 }
 
-impl<const PITS: usize> Packed<PITS> {
+impl<const PITS: usize> PackedLayout<PITS> {
     /// The steps from each pit to the store. The bytes past the row hold 1, which is never reached.
     const DISTANCES: u64 = EVERY_BYTE + (0x0001_0203_0405_0607 >> (8 * (8 - PITS)));
 
     /// The layout for positions with at most `stones` in play.
-    pub fn new(rules: Rules, stones: u8) -> Self {
+    pub fn new(rules: KalahRules, stones: u8) -> Self {
         debug_assert_eq!(usize::from(rules.pits), PITS);
-        let trails = tabulate(stones, |pit, lifted| Trail::new(rules, pit, lifted));
-        let relays = (rules.sowing == Sowing::Avalanche)
-            .then(|| tabulate(stones, |pit, lifted| Trail::new(rules, PITS + 1 + pit, lifted)));
-        let aims = tabulate(stones, |pit, lifted| {
-            let (trail, cycle): (Trail, _) = (trails[pit][usize::from(lifted)], rules.cycle());
+        let deltas = tabulate(stones, |pit, lifted| SowingDelta::new(rules, pit, lifted));
+        let avalanche_deltas = (rules.sowing == SowingRule::Avalanche).then(|| {
+            tabulate(stones, |pit, lifted| SowingDelta::new(rules, PITS + 1 + pit, lifted))
+        });
+        let landings = tabulate(stones, |pit, lifted| {
+            let (delta, cycle): (SowingDelta, _) =
+                (deltas[pit][usize::from(lifted)], rules.cycle());
             let way = match lifted {
-                _ if !trail.may_capture || lifted > cycle => 0,
+                _ if !delta.may_capture || lifted > cycle => 0,
                 _ if lifted == cycle => 4,
-                _ if trail.stored > 0 => 2,
+                _ if delta.stored > 0 => 2,
                 _ => 1,
             };
-            way << trail.landing_shift
+            way << delta.landing_shift
         });
-        let least_prey = u8::from(rules.capture == Capture::Standard);
-        Self { least_prey, trails, relays, aims, evaluator: Evaluator::embedded(rules) }
+        let min_captured = u8::from(rules.capture == CaptureRule::Standard);
+        Self {
+            min_captured,
+            deltas,
+            avalanche_deltas,
+            landings,
+            evaluator: Evaluator::embedded(rules),
+        }
     }
 
     #[inline(always)]
-    fn ranked(index: &Index, row: u64) -> Ranked {
+    fn ranked(index: &EndgameIndex, row: u64) -> RankedRow {
         let running_sums = row.wrapping_mul(EVERY_BYTE);
         let mut rank = 0;
         for pit in 0..PITS - 1 {
             rank += index.term(pit, byte(running_sums, pit).into());
         }
-        Ranked { stones: sum(row) as usize, rank }
+        RankedRow { stones: sum(row) as usize, rank }
     }
 
-    /// Sows on from wherever the last stone falls among others. Returns the last trail.
+    /// Sows on from wherever the last stone falls among others. Returns the last delta.
     #[inline(always)]
     fn avalanche<'a>(
         &'a self,
-        relays: &'a ByPit<Trail, PITS>,
-        mut trail: &'a Trail,
+        avalanche_deltas: &'a ByPit<SowingDelta, PITS>,
+        mut delta: &'a SowingDelta,
         [own, other]: &mut [u64; 2],
         stored: &mut u8,
-    ) -> &'a Trail {
+    ) -> &'a SowingDelta {
         loop {
-            let (row, trails) =
-                if trail.ends_at_home { (*own, &self.trails) } else { (*other, relays) };
-            let lifted = (row >> trail.landing_shift) as u8;
-            if trail.again || lifted == 1 {
-                return trail;
+            let (row, deltas) = if delta.ends_in_own_row {
+                (*own, &self.deltas)
+            } else {
+                (*other, avalanche_deltas)
+            };
+            let lifted = (row >> delta.landing_shift) as u8;
+            if delta.extra_move || lifted == 1 {
+                return delta;
             }
-            trail = &trails[usize::from(trail.landing_shift / 8)][usize::from(lifted)];
-            (*own, *other) = (own.wrapping_add(trail.own), other.wrapping_add(trail.other));
-            *stored += trail.stored;
+            delta = &deltas[usize::from(delta.landing_shift / 8)][usize::from(lifted)];
+            (*own, *other) = (own.wrapping_add(delta.own), other.wrapping_add(delta.other));
+            *stored += delta.stored;
         }
     }
 
     /// The most stones that one sowing of `row` can capture from a pit of the `facing` row.
     #[inline(always)]
-    fn largest_prey(&self, row: u64, facing: u64) -> u16 {
-        let mut aims = 0;
+    fn largest_capture(&self, row: u64, facing: u64) -> u16 {
+        let mut ways = 0;
         for pit in 0..PITS {
-            aims |= self.aims[pit][usize::from(byte(row, pit))];
+            ways |= self.landings[pit][usize::from(byte(row, pit))];
         }
         let empty = at_least(row, EVERY_BYTE) ^ EVERY_BYTE;
-        let fed = (aims >> 1 & empty | aims >> 2) & EVERY_BYTE;
-        let prey = (facing.swap_bytes() >> (8 * (8 - PITS))) + fed;
-        let prey = prey & ((aims & empty | fed) * 0xff);
-        prey.to_le_bytes().into_iter().fold(0, u8::max).into()
+        let fed = (ways >> 1 & empty | ways >> 2) & EVERY_BYTE;
+        let capturable = (facing.swap_bytes() >> (8 * (8 - PITS))) + fed;
+        let capturable = capturable & ((ways & empty | fed) * 0xff);
+        capturable.to_le_bytes().into_iter().fold(0, u8::max).into()
     }
 }
 
-impl Trail {
-    /// `cell` counts along the cycle of [`Rules::cycle`].
-    fn new(rules: Rules, cell: usize, lifted: u16) -> Self {
-        let (mut rows, mut stored) = (Rows::default(), 0);
+impl SowingDelta {
+    /// `cell` counts along the cycle of [`KalahRules::cycle`].
+    fn new(rules: KalahRules, cell: usize, lifted: u16) -> Self {
+        let (mut rows, mut stored) = (PitRows::default(), 0);
         *rules.pit_at(&mut rows, cell) = lifted;
         let before = rows;
-        let last = rules.scatter(&mut rows, cell, &mut stored) as u8;
-        let ends_at_home = last < rules.pits;
-        let landing = if ends_at_home { last } else { last.saturating_sub(rules.pits + 1) };
+        let last = rules.sow_lap(&mut rows, cell, &mut stored) as u8;
+        let ends_in_own_row = last < rules.pits;
+        let landing = if ends_in_own_row { last } else { last.saturating_sub(rules.pits + 1) };
         Self {
             own: pack(&rows.own).wrapping_sub(pack(&before.own)),
             other: pack(&rows.other).wrapping_sub(pack(&before.other)),
             stored: stored as u8,
-            again: last == rules.pits,
-            ends_at_home,
-            may_capture: ends_at_home && rules.capture != Capture::None,
+            extra_move: last == rules.pits,
+            ends_in_own_row,
+            may_capture: ends_in_own_row && rules.capture != CaptureRule::None,
             landing_shift: 8 * landing,
             facing_shift: 8 * (rules.pits - 1 - landing),
         }
@@ -153,7 +164,7 @@ fn tabulate<T: Copy + Default, const PITS: usize>(
     table
 }
 
-fn pack(row: &Row) -> u64 {
+fn pack(row: &PitRow) -> u64 {
     u64::from_le_bytes(from_fn(|pit| row[pit] as u8))
 }
 
@@ -175,7 +186,7 @@ fn sum(row: u64) -> i32 {
     (row.wrapping_mul(EVERY_BYTE) >> 56) as i32
 }
 
-impl<const PITS: usize> Layout for Packed<PITS> {
+impl<const PITS: usize> PitLayout for PackedLayout<PITS> {
     type Pits = [u64; 2];
 
     #[inline(always)]
@@ -183,12 +194,12 @@ impl<const PITS: usize> Layout for Packed<PITS> {
         PITS
     }
 
-    fn load(&self, rows: &Rows) -> [u64; 2] {
+    fn load(&self, rows: &PitRows) -> [u64; 2] {
         [pack(&rows.own), pack(&rows.other)]
     }
 
     #[inline(always)]
-    fn turned(&self, &[own, other]: &[u64; 2]) -> [u64; 2] {
+    fn swapped(&self, &[own, other]: &[u64; 2]) -> [u64; 2] {
         [other, own]
     }
 
@@ -205,28 +216,29 @@ impl<const PITS: usize> Layout for Packed<PITS> {
     }
 
     #[inline(always)]
-    fn play(&self, &[own, other]: &[u64; 2], pit: usize) -> Step<[u64; 2]> {
-        let trail = &self.trails[pit][usize::from(byte(own, pit))];
-        let (own, other) = (own.wrapping_add(trail.own), other + trail.other);
-        if let Some(relays) = &self.relays {
-            let (mut pits, mut stored) = ([own, other], trail.stored);
-            let again = self.avalanche(relays, trail, &mut pits, &mut stored).again;
-            let pits = if again { pits } else { [pits[1], pits[0]] };
-            return Step { pits, stored: stored.into(), again };
+    fn play(&self, &[own, other]: &[u64; 2], pit: usize) -> Successor<[u64; 2]> {
+        let delta = &self.deltas[pit][usize::from(byte(own, pit))];
+        let (own, other) = (own.wrapping_add(delta.own), other + delta.other);
+        if let Some(avalanche_deltas) = &self.avalanche_deltas {
+            let (mut pits, mut stored) = ([own, other], delta.stored);
+            let extra_move =
+                self.avalanche(avalanche_deltas, delta, &mut pits, &mut stored).extra_move;
+            let pits = if extra_move { pits } else { [pits[1], pits[0]] };
+            return Successor { pits, stored: stored.into(), extra_move };
         }
-        let prey = (other >> trail.facing_shift) as u8;
-        let is_alone = (own >> trail.landing_shift) as u8 == 1;
-        let captures = u64::from(trail.may_capture & is_alone & (prey >= self.least_prey));
-        let taken = captures * u64::from(prey);
-        let own = own - (captures << trail.landing_shift);
-        let other = other - (taken << trail.facing_shift);
-        Step {
+        let capturable = (other >> delta.facing_shift) as u8;
+        let is_alone = (own >> delta.landing_shift) as u8 == 1;
+        let captures = u64::from(delta.may_capture & is_alone & (capturable >= self.min_captured));
+        let taken = captures * u64::from(capturable);
+        let own = own - (captures << delta.landing_shift);
+        let other = other - (taken << delta.facing_shift);
+        Successor {
             pits: [
-                select_unpredictable(trail.again, own, other),
-                select_unpredictable(trail.again, other, own),
+                select_unpredictable(delta.extra_move, own, other),
+                select_unpredictable(delta.extra_move, other, own),
             ],
-            stored: i32::from(trail.stored) + (captures + taken) as i32,
-            again: trail.again,
+            stored: i32::from(delta.stored) + (captures + taken) as i32,
+            extra_move: delta.extra_move,
         }
     }
 
@@ -236,7 +248,7 @@ impl<const PITS: usize> Layout for Packed<PITS> {
     }
 
     #[inline(always)]
-    fn sure_stones(&self, &[own, _]: &[u64; 2]) -> i32 {
+    fn guaranteed_stones(&self, &[own, _]: &[u64; 2]) -> i32 {
         let reaching = at_least(own, Self::DISTANCES);
         let passing = at_least(own, Self::DISTANCES + EVERY_BYTE);
         let last_pit = 1 << (8 * (PITS - 1));
@@ -244,23 +256,23 @@ impl<const PITS: usize> Layout for Packed<PITS> {
     }
 
     #[inline(always)]
-    fn ranks(&self, index: &Index, &[own, other]: &[u64; 2]) -> [Ranked; 2] {
+    fn ranks(&self, index: &EndgameIndex, &[own, other]: &[u64; 2]) -> [RankedRow; 2] {
         [Self::ranked(index, own), Self::ranked(index, other)]
     }
 
     #[inline(always)]
     fn key(&self, &[own, other]: &[u64; 2]) -> TtKey {
         // As with `TtKey::from_pair`, two positions in one bucket are confused with a chance of 2⁻⁶⁴.
-        let product = u128::from(own ^ SCRAMBLERS[0]) * u128::from(SCRAMBLERS[1]);
+        let product = u128::from(own ^ HASH_MULTIPLIERS[0]) * u128::from(HASH_MULTIPLIERS[1]);
         let check = (product >> 64) as u64 ^ product as u64 ^ other;
-        TtKey::from_parts((check ^ own).wrapping_mul(SCRAMBLERS[0]), check)
+        TtKey::from_parts((check ^ own).wrapping_mul(HASH_MULTIPLIERS[0]), check)
     }
 
     #[inline(always)]
-    fn outlook(&self, &[own, other]: &[u64; 2]) -> Outlook {
-        let prey = [self.largest_prey(own, other), self.largest_prey(other, own)];
+    fn static_eval(&self, &[own, other]: &[u64; 2]) -> PitEval {
+        let capturable = [self.largest_capture(own, other), self.largest_capture(other, own)];
         let held = |pit| [byte(own, pit).into(), byte(other, pit).into()];
-        self.evaluator.judge(PITS, held, prey, sum(own + other))
+        self.evaluator.forward(PITS, held, capturable, sum(own + other))
     }
 }
 
@@ -269,14 +281,18 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::engine::solver::layout::Wide;
+    use crate::engine::solver::layout::WideLayout;
 
-    fn check_against_wide<const PITS: usize>(capture: Capture, sowing: Sowing, rng: &mut Rng) {
-        let rules = Rules { pits: PITS as u8, capture, sowing };
-        let (packed, wide) = (Packed::<PITS>::new(rules, u8::MAX), Wide::new(rules));
+    fn check_against_wide<const PITS: usize>(
+        capture: CaptureRule,
+        sowing: SowingRule,
+        rng: &mut Rng,
+    ) {
+        let rules = KalahRules { pits: PITS as u8, capture, sowing };
+        let (packed, wide) = (PackedLayout::<PITS>::new(rules, u8::MAX), WideLayout::new(rules));
         for _ in 0..2_000 {
             // Heaps of every size, down to single stones and up to the last that a byte holds.
-            let (mut rows, mut left) = (Rows::default(), 255 >> rng.u32(..6));
+            let (mut rows, mut left) = (PitRows::default(), 255 >> rng.u32(..6));
             while left > 0 {
                 let row = if rng.bool() { &mut rows.own } else { &mut rows.other };
                 let heap = rng.u16(1..=left);
@@ -287,11 +303,11 @@ mod tests {
             assert_eq!(packed.playable(&pits), wide.playable(&rows), "{rows:?}");
             assert_eq!(packed.own_stones(&pits), wide.own_stones(&rows), "{rows:?}");
             assert_eq!(packed.swept(&pits), wide.swept(&rows), "{rows:?}");
-            assert_eq!(packed.sure_stones(&pits), wide.sure_stones(&rows), "{rows:?}");
-            assert_eq!(packed.outlook(&pits), wide.outlook(&rows), "{rows:?}");
+            assert_eq!(packed.guaranteed_stones(&pits), wide.guaranteed_stones(&rows), "{rows:?}");
+            assert_eq!(packed.static_eval(&pits), wide.static_eval(&rows), "{rows:?}");
             for pit in (0..PITS).filter(|&pit| rows.own[pit] > 0) {
-                let Step { pits: after, stored, again } = wide.play(&rows, pit);
-                let expected = Step { pits: packed.load(&after), stored, again };
+                let Successor { pits: after, stored, extra_move } = wide.play(&rows, pit);
+                let expected = Successor { pits: packed.load(&after), stored, extra_move };
                 assert_eq!(packed.play(&pits, pit), expected, "{rows:?}, pit {pit}");
             }
         }
@@ -300,9 +316,11 @@ mod tests {
     #[test]
     fn packed_rows_behave_as_wide_ones() {
         let mut rng = Rng::with_seed(1);
-        let single =
-            [Capture::Standard, Capture::Empty, Capture::None].map(|it| (it, Sowing::Single));
-        for (capture, sowing) in single.into_iter().chain([(Capture::None, Sowing::Avalanche)]) {
+        let single = [CaptureRule::Standard, CaptureRule::Empty, CaptureRule::None]
+            .map(|it| (it, SowingRule::Single));
+        for (capture, sowing) in
+            single.into_iter().chain([(CaptureRule::None, SowingRule::Avalanche)])
+        {
             check_against_wide::<3>(capture, sowing, &mut rng);
             check_against_wide::<6>(capture, sowing, &mut rng);
             check_against_wide::<8>(capture, sowing, &mut rng);

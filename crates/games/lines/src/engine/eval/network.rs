@@ -1,8 +1,9 @@
-//! The network that values positions and rates moves.
+//! The value and policy network.
 //!
 //! Each of a point's four [`Pattern`]s has a row of weights, and their clipped sum is the point's
-//! *features*, once as each player sees it. Two small layers turn the totals over all points into
-//! the value. They also give the weights by which a point's features rate a move there.
+//! *features*, once as each player sees it. Two small layers turn their sum over all points, the
+//! accumulator, into the value. The policy head gives the weights that turn a point's features into
+//! the logit of a move there.
 //!
 //! The loops are plain, so that the compiler can vectorise them for each instruction set. None
 //! depends on the order of a sum, so every set gives the same result.
@@ -13,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
-use super::pattern::{Pattern, Patterns};
+use super::pattern::{Pattern, PointPatterns};
 
 /// The features of a point as one player sees it.
 pub const CHANNELS: usize = 32;
@@ -21,46 +22,46 @@ pub const CHANNELS: usize = 32;
 pub const WIDTH: usize = 2 * CHANNELS;
 /// The neurons of each layer.
 pub const HIDDEN: usize = 32;
-/// The facts that a [`Context`] can name.
-pub const FACTS: usize = 64;
+/// The one-hot inputs that [`ExtraInputs`] can name.
+pub const EXTRA_INPUTS: usize = 64;
 /// A feature or row weight of 1.
 pub const ONE: f32 = 64.0;
 /// The largest row weight, so that two never overflow.
 pub const MAX_WEIGHT: i8 = 63;
-/// What the totals are multiplied by on their way into the first layer.
-pub const TOTAL_SCALE: f32 = 1.0 / (8.0 * ONE);
+/// What the accumulator is multiplied by on its way into the first layer.
+pub const ACCUMULATOR_SCALE: f32 = 1.0 / (8.0 * ONE);
 /// The score that multiplies the odds of winning by e.
 pub const ODDS_SCALE: f32 = 300.0;
 
 const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYLINES", version: 1 };
 
-/// Three facts about a position that its stones do not show, each a number below [`FACTS`].
-pub type Context = [u8; 3];
+/// Three one-hot inputs for what the stones do not show, each a number below [`EXTRA_INPUTS`].
+pub type ExtraInputs = [u8; 3];
 
 /// A number for each channel, as the first player sees it and then as the second does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Features(pub [i8; WIDTH]);
+pub struct PointFeatures(pub [i8; WIDTH]);
 
 /// The weights above the features. Their channels are the mover's first.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Head {
-    /// From each fact to the first layer.
-    pub facts: [[f32; HIDDEN]; FACTS],
-    /// From each total to the first layer.
+    /// From each extra input to the first layer.
+    pub extra: [[f32; HIDDEN]; EXTRA_INPUTS],
+    /// From the accumulator to the first layer.
     pub first: [[f32; HIDDEN]; WIDTH],
     /// From the first layer to the second, and then the bias.
     pub second: [[f32; HIDDEN]; HIDDEN + 1],
     /// From the second layer to the logarithm of the odds.
     pub value: [f32; HIDDEN],
-    /// From the first layer to the weights that rate moves, and then the bias.
+    /// From the first layer to the policy's weights, and then the bias.
     pub policy: [[f32; WIDTH]; HIDDEN + 1],
 }
 
 /// `sums` plus the rows, each times its input.
 #[inline(always)]
-pub fn weighted<const N: usize>(mut sums: [f32; N], rows: &[[f32; N]], inputs: &[f32]) -> [f32; N] {
+pub fn affine<const N: usize>(mut sums: [f32; N], rows: &[[f32; N]], inputs: &[f32]) -> [f32; N] {
     for (row, input) in rows.iter().zip(inputs) {
         for at in 0..N {
             sums[at] += row[at] * input;
@@ -70,7 +71,7 @@ pub fn weighted<const N: usize>(mut sums: [f32; N], rows: &[[f32; N]], inputs: &
 }
 
 #[inline(always)]
-fn rectified(mut sums: [f32; HIDDEN]) -> [f32; HIDDEN] {
+fn relu(mut sums: [f32; HIDDEN]) -> [f32; HIDDEN] {
     for sum in &mut sums {
         *sum = if *sum > 0.0 { *sum } else { 0.0 };
     }
@@ -91,27 +92,27 @@ pub fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
 }
 
 impl Head {
-    /// The first layer, from the scaled totals.
+    /// The first layer, from the scaled accumulator.
     #[inline(always)]
-    pub fn first_layer(&self, inputs: &[f32; WIDTH], context: Context) -> [f32; HIDDEN] {
+    pub fn first_layer(&self, inputs: &[f32; WIDTH], extra: ExtraInputs) -> [f32; HIDDEN] {
         let mut sums = [0.0; HIDDEN];
-        for fact in context {
-            sums = weighted(sums, &self.facts[usize::from(fact)..], &[1.0]);
+        for input in extra {
+            sums = affine(sums, &self.extra[usize::from(input)..], &[1.0]);
         }
-        rectified(weighted(sums, &self.first, inputs))
+        relu(affine(sums, &self.first, inputs))
     }
 
     /// The second layer, from the first.
     #[inline(always)]
     pub fn second_layer(&self, first: &[f32; HIDDEN]) -> [f32; HIDDEN] {
         // Seeing the product that follows, the compiler would choose narrow vectors for this one.
-        std::hint::black_box(rectified(weighted(self.second[HIDDEN], &self.second, first)))
+        std::hint::black_box(relu(affine(self.second[HIDDEN], &self.second, first)))
     }
 
-    /// What a feature of [`ONE`] adds to the logarithm of a move's chance, from the first layer.
+    /// What a feature of [`ONE`] adds to a move's logit, from the first layer.
     #[inline(always)]
-    pub fn move_weights(&self, first: &[f32; HIDDEN]) -> [f32; WIDTH] {
-        weighted(self.policy[HIDDEN], &self.policy, first)
+    pub fn policy_weights(&self, first: &[f32; HIDDEN]) -> [f32; WIDTH] {
+        affine(self.policy[HIDDEN], &self.policy, first)
     }
 }
 
@@ -125,7 +126,7 @@ pub fn rounded(exact: f32) -> i16 {
 
 /// The channels with the mover's first, or back again.
 #[inline(always)]
-pub(super) fn facing<T: Copy>(mut channels: [T; WIDTH], mover: Player) -> [T; WIDTH] {
+pub(super) fn from_perspective<T: Copy>(mut channels: [T; WIDTH], mover: Player) -> [T; WIDTH] {
     if mover == Player::Second {
         let (first, second) = channels.split_at_mut(CHANNELS);
         first.swap_with_slice(second);
@@ -135,7 +136,7 @@ pub(super) fn facing<T: Copy>(mut channels: [T; WIDTH], mover: Player) -> [T; WI
 
 /// The weights, laid out for play.
 pub struct Network {
-    rows: Vec<Features>,
+    rows: Vec<PointFeatures>,
     /// The layers above the features.
     pub head: Box<Head>,
 }
@@ -146,7 +147,7 @@ impl Network {
         let both = |pattern: Pattern| {
             bytemuck::cast([rows[pattern.class()], rows[pattern.recoloured().class()]])
         };
-        Self { rows: Pattern::all().map(both).chain([Features::zeroed()]).collect(), head }
+        Self { rows: Pattern::all().map(both).chain([PointFeatures::zeroed()]).collect(), head }
     }
 
     /// The network that a game is built with.
@@ -184,16 +185,16 @@ impl Network {
 
     /// Starts loading the row of one line.
     #[inline(always)]
-    pub(super) fn prefetch(&self, patterns: Patterns, line: usize) {
+    pub(super) fn prefetch(&self, patterns: PointPatterns, line: usize) {
         plyforge_search::prefetch(&self.rows[patterns.get(line)]);
     }
 
     /// The features of a point.
     #[inline(always)]
-    pub fn features(&self, patterns: Patterns) -> Features {
+    pub fn features(&self, patterns: PointPatterns) -> PointFeatures {
         let row = |line: usize| &self.rows[patterns.get(line)].0;
         let (a, b, c, d) = (row(0), row(1), row(2), row(3));
-        let mut features = Features::zeroed();
+        let mut features = PointFeatures::zeroed();
         for at in 0..WIDTH {
             let (one, other) = (a[at].wrapping_add(b[at]), c[at].wrapping_add(d[at]));
             features.0[at] = one.saturating_add(other).max(0);

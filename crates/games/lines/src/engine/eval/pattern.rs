@@ -2,23 +2,23 @@
 
 use plyforge_game::Player;
 
-use crate::engine::window::{Kinds, Window};
+use crate::engine::window::{HalfWindowKinds, LineWindow};
 use crate::rules::grid::Content;
 
 /// How far a pattern sees each way.
-pub const SIGHT: usize = 4;
+pub const PATTERN_REACH: usize = 4;
 /// The kinds of side that a pattern can have.
-pub const SIDES: usize = Kinds::new(SIGHT).count;
+pub const SIDES: usize = HalfWindowKinds::new(PATTERN_REACH).count;
 /// What can be on its centre.
 pub const CENTRES: [Content; 3] =
     [Content::Empty, Content::Stone(Player::First), Content::Stone(Player::Second)];
 
-static KINDS: Kinds = Kinds::new(SIGHT);
+static KINDS: HalfWindowKinds = HalfWindowKinds::new(PATTERN_REACH);
 
 /// A line through a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    /// Its place among the [`CENTRES`].
+    /// Its index among the [`CENTRES`].
     pub centre: usize,
     /// The kinds of its sides.
     pub sides: [usize; 2],
@@ -32,7 +32,7 @@ impl Pattern {
 
     /// The pattern of a window around `content`.
     #[inline(always)]
-    pub fn new(content: Content, window: Window) -> Self {
+    pub fn new(content: Content, window: LineWindow) -> Self {
         let centre = usize::from(content == CENTRES[1]) + 2 * usize::from(content == CENTRES[2]);
         let side = |side| usize::from(KINDS.of[window.half(side)]);
         Self { centre, sides: [side(0), side(1)] }
@@ -60,8 +60,8 @@ impl Pattern {
     }
 
     /// A window that shows it.
-    pub fn window(self) -> Window {
-        Window::new(KINDS.halves[self.sides[0]], KINDS.halves[self.sides[1]])
+    pub fn window(self) -> LineWindow {
+        LineWindow::new(KINDS.halves[self.sides[0]], KINDS.halves[self.sides[1]])
     }
 
     /// The pattern with the players' stones exchanged.
@@ -78,15 +78,15 @@ impl Pattern {
 /// The [`Pattern::index`] of each line through a point. They share a word, as a write to a part of
 /// one stalls the next read of the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Patterns(u64);
+pub struct PointPatterns(u64);
 
-impl Patterns {
+impl PointPatterns {
     /// For a point that is not counted: each is one past the last.
     pub const NOTHING: Self = Self(Pattern::COUNT as u64 * 0x0001_0001_0001_0001);
 
     /// Those of the windows around `content`.
     #[inline(always)]
-    pub fn new(content: Content, windows: [Window; 4]) -> Self {
+    pub fn new(content: Content, windows: [LineWindow; 4]) -> Self {
         (0..4).fold(Self(0), |all, line| all.with(line, Pattern::new(content, windows[line])))
     }
 
@@ -104,16 +104,17 @@ impl Patterns {
     }
 }
 
-/// Whether the network counts a point. It must not count those with no stone in sight, as a board
+/// Whether the network counts a point. It must not count those with no stone in reach, as a board
 /// with no edge has countless such.
 #[inline(always)]
-pub fn is_counted(content: Content, windows: [Window; 4]) -> bool {
-    (content != Content::Edge) & ((content != Content::Empty) | has_stone_within(windows, SIGHT))
+pub fn is_counted(content: Content, windows: [LineWindow; 4]) -> bool {
+    (content != Content::Edge)
+        & ((content != Content::Empty) | has_stone_within(windows, PATTERN_REACH))
 }
 
 /// Whether a stone lies in line with a point and at most `reach` from it.
 #[inline(always)]
-pub(super) fn has_stone_within(windows: [Window; 4], reach: usize) -> bool {
+pub(super) fn has_stone_within(windows: [LineWindow; 4], reach: usize) -> bool {
     let [a, b, c, d] = windows;
     a.stones(reach) | b.stones(reach) | c.stones(reach) | d.stones(reach) != 0
 }

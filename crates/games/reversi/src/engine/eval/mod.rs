@@ -1,28 +1,29 @@
-//! The evaluation: a learned network, and how far its values can be trusted.
+//! The static evaluation: a learned network, and the model of its errors.
 
+pub mod kernels;
 pub mod network;
 mod node;
 
 use std::sync::LazyLock;
 
-use crate::engine::search::{Calibration, Margins};
+use crate::engine::probcut::{Calibration, ProbCutMargins};
 use network::Network;
-pub use node::Node;
+pub use node::EvalNode;
 
 const WEIGHTS: &[u8] = include_bytes!("../../../assets/network.bin");
 pub const CALIBRATION: Calibration = include!("../../../assets/calibration.rs");
 
-/// All that a search needs to know beyond the rules.
-pub struct Knowledge {
+/// The network, with the ProbCut margins that fit it.
+pub struct EvalParams {
     pub(crate) network: Network,
     pub(crate) calibration: Calibration,
-    pub(crate) margins: Margins,
+    pub(crate) margins: ProbCutMargins,
 }
 
-impl Knowledge {
-    /// Works out the margins of the search.
+impl EvalParams {
+    /// Works out the ProbCut margins.
     pub fn new(network: Network, calibration: Calibration) -> Self {
-        Self { network, calibration, margins: Margins::new(&calibration) }
+        Self { network, calibration, margins: ProbCutMargins::new(&calibration) }
     }
 
     /// The evaluation.
@@ -38,9 +39,9 @@ impl Knowledge {
 
     /// What comes with the program. It is unpacked when first asked for.
     pub(crate) fn embedded() -> &'static Self {
-        static EMBEDDED: LazyLock<Knowledge> = LazyLock::new(|| {
+        static EMBEDDED: LazyLock<EvalParams> = LazyLock::new(|| {
             let network = Network::from_bytes(WEIGHTS).expect("the embedded file is valid");
-            Knowledge::new(network, CALIBRATION)
+            EvalParams::new(network, CALIBRATION)
         });
         &EMBEDDED
     }

@@ -1,27 +1,27 @@
 //! A position as the evaluation sees it.
 
 use super::network::{Inputs, Patterns};
-use crate::engine::kernels::Kernels;
-use crate::engine::search::Child;
+use crate::engine::eval::kernels::Kernels;
+use crate::engine::move_picker::OrderedMove;
 use crate::rules::bitboard::{Discs, Squares, count, in_line_with};
 
-/// A position with what the evaluation keeps from move to move.
+/// A position with its incrementally updated pattern indices.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct EvalNode {
     pub discs: Discs,
     /// The squares that the mover can play.
     pub moves: u64,
     patterns: Patterns,
 }
 
-impl Node {
+impl EvalNode {
     #[inline(always)]
     pub fn new(isa: impl Kernels, discs: Discs, moves: u64) -> Self {
         Self { discs, moves, patterns: Patterns::of(isa, discs) }
     }
 
     #[inline(always)]
-    pub fn after(&self, isa: impl Kernels, child: &Child) -> Self {
+    pub fn after(&self, isa: impl Kernels, child: &OrderedMove) -> Self {
         let patterns =
             self.patterns.played(isa, child.square(), self.discs.enemy ^ child.discs.own);
         Self { discs: child.discs, moves: child.moves, patterns }

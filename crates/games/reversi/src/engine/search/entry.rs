@@ -1,21 +1,21 @@
-//! What the midgame search keeps in the hash table.
+//! What the midgame search keeps in the transposition table.
 
 use plyforge_search::tt::BoundsEntry;
 use plyforge_search::tt::{TtData, TtKey};
 use plyforge_search::{Bounds, SearchContext};
 
-use super::lookahead::INFINITE;
+use super::leaf::INFINITE;
 use crate::rules::Move;
 use crate::rules::bitboard::Discs;
 
 /// Bounds on a position's value at one depth, in hundredths of a disc.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct MidgameEntry {
     pub lower: i32,
     pub upper: i32,
     pub depth: i32,
     /// The square to try first, or a number that is no square.
-    pub hint: u8,
+    pub tt_move: u8,
 }
 
 /// Differs from the solver's key of any position, whose two words share no square.
@@ -24,23 +24,23 @@ pub fn key_of(discs: Discs) -> TtKey {
     TtKey::from_pair(discs.own | discs.enemy, discs.enemy)
 }
 
-impl Entry {
+impl MidgameEntry {
     pub const UNKNOWN: Self =
-        Self { lower: -INFINITE, upper: INFINITE, depth: 0, hint: Move::PASS.code() };
+        Self { lower: -INFINITE, upper: INFINITE, depth: 0, tt_move: Move::PASS.code() };
 
     #[inline(always)]
     pub fn load(context: &SearchContext<'_>, key: TtKey) -> Self {
         context.probe(key).map_or(Self::UNKNOWN, |TtData { payload, weight }| {
-            let BoundsEntry { bounds: Bounds { lower, upper }, tt_move: hint } =
+            let BoundsEntry { bounds: Bounds { lower, upper }, tt_move } =
                 BoundsEntry::unpack(payload);
-            Self { lower, upper, depth: weight.into(), hint }
+            Self { lower, upper, depth: weight.into(), tt_move }
         })
     }
 
     #[inline(always)]
     pub fn store(self, context: &SearchContext<'_>, key: TtKey) {
         let bounds = Bounds { lower: self.lower, upper: self.upper };
-        let payload = BoundsEntry { bounds, tt_move: self.hint }.pack();
+        let payload = BoundsEntry { bounds, tt_move: self.tt_move }.pack();
         context.store(key, TtData { payload, weight: self.depth as u8 });
     }
 

@@ -1,35 +1,39 @@
-//! The search far from the end: the shared table, ProbCut at the selective levels, and sharing
-//! among threads.
+//! The endgame search far from the end: the shared transposition table, ETC, ABDADA, and ProbCut at
+//! the selective levels.
 
 use plyforge_search::solve::TestResult;
 use plyforge_search::tt::TtKey;
 use plyforge_search::{Score, SearchContext, Stopped};
 
-use super::cache::Cache;
-use super::entry::{Entry, key_of};
-use super::ordering::rank;
-use super::shallow::{self, Shallow};
-use super::{NO_VALUE, stability_cutoff};
-use crate::engine::eval::{Knowledge, Node};
-use crate::engine::kernels::Kernels;
-use crate::engine::search::{Child, Children, Level, MAX_MOVES, Midgame, endgame_probe};
+use super::entry::{EndgameEntry, key_of};
+use super::last::NO_VALUE;
+use super::local_tt::LocalTt;
+use super::null_window::NullWindowTest;
+use super::ordering::score_moves;
+use super::shallow::{self, ShallowSearch};
+use super::stability::stability_cutoff;
+use crate::engine::eval::kernels::Kernels;
+use crate::engine::eval::{EvalNode, EvalParams};
+use crate::engine::move_picker::{MAX_MOVES, MovePicker, OrderedMove};
+use crate::engine::probcut::{Selectivity, endgame_probcut_depth};
+use crate::engine::search::MidgameSearch;
 use crate::rules::bitboard::{Discs, Squares, count};
 use crate::rules::{Move, Reversi};
 
-/// Threads keep out of each other's way in positions with this many empty squares or more.
-const SHARED_EMPTIES: i32 = 13;
+/// The fewest empty squares for ABDADA.
+const ABDADA_EMPTIES: i32 = 13;
 
 /// Why a search unwinds.
-enum Halt {
+enum Unwind {
     Stopped,
     /// Another thread has answered for the position on the path with so many empty squares.
-    Overtaken {
+    SolvedElsewhere {
         empties: i32,
-        found: Found,
+        found: ScoredSquare,
     },
 }
 
-impl From<Stopped> for Halt {
+impl From<Stopped> for Unwind {
     fn from(Stopped: Stopped) -> Self {
         Self::Stopped
     }
@@ -37,12 +41,12 @@ impl From<Stopped> for Halt {
 
 /// A bound, with the square that achieves it if it is a lower one.
 #[derive(Clone, Copy)]
-struct Found {
+struct ScoredSquare {
     value: i32,
     square: u8,
 }
 
-impl Found {
+impl ScoredSquare {
     #[inline(always)]
     fn improve(&mut self, value: i32, square: u8) {
         if value > self.value {
@@ -51,181 +55,205 @@ impl Found {
     }
 }
 
-/// A position, and what is asked of it.
-#[derive(Clone, Copy)]
-pub struct Question {
-    pub discs: Discs,
-    pub moves: u64,
-    pub empties: i32,
-    pub bar: i32,
-}
-
 /// One thread's run of one test.
-pub struct Deep<'a, 'w, I> {
+pub struct DeepSearch<'a, 'w, I> {
     isa: I,
-    midgame: Midgame<'a, 'w, I>,
-    cache: &'a mut Cache,
-    level: Level,
+    midgame: MidgameSearch<'a, 'w, I>,
+    local_tt: &'a mut LocalTt,
+    selectivity: Selectivity,
     /// Counts the results that rest on ProbCut. A subtree that adds none is proven at any level.
-    guesses: u64,
+    selective_cutoffs: u64,
     /// The positions being searched that other threads may be in too, each with its key.
-    path: Vec<(TtKey, Question)>,
+    path: Vec<(TtKey, NullWindowTest)>,
 }
 
-impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
+impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
     pub fn new(
         isa: I,
         context: &'a mut SearchContext<'w>,
-        knowledge: &'a Knowledge,
-        cache: &'a mut Cache,
-        level: Level,
+        params: &'a EvalParams,
+        local_tt: &'a mut LocalTt,
+        selectivity: Selectivity,
     ) -> Self {
-        let midgame = Midgame::new(isa, context, knowledge);
-        Self { isa, midgame, cache, level, guesses: 0, path: Vec::new() }
+        let midgame = MidgameSearch::new(isa, context, params);
+        Self { isa, midgame, local_tt, selectivity, selective_cutoffs: 0, path: Vec::new() }
     }
 
-    /// Tests an unfinished position against the bar, and names the move if it is above.
-    pub fn answer(&mut self, position: &Reversi, bar: i32) -> Result<TestResult<Move>, Stopped> {
+    /// Tests an unfinished position against alpha, and names the move if it is above.
+    pub fn answer(&mut self, position: &Reversi, alpha: i32) -> Result<TestResult<Move>, Stopped> {
         let (discs, moves) = (position.discs, position.playable);
         self.midgame.context.counter.tick()?;
         let found = if moves == 0 {
-            self.search(discs, moves, bar).map(|value| Found { value, square: Move::PASS.code() })
+            self.search(discs, moves, alpha)
+                .map(|value| ScoredSquare { value, square: Move::PASS.code() })
         } else {
-            let known = self.look_up(key_of(discs));
-            // The lowest bound of all comes with no move, and a clash of keys with any.
-            let has_move = Squares(moves).any(|square| square == known.hint.into());
-            match known.cutoff(bar) {
-                Some(value) if value < bar || has_move => Ok(Found { value, square: known.hint }),
-                _ => self
-                    .expand(Question { discs, moves, empties: count(discs.empty()), bar }, known),
+            let entry = self.probe_tt(key_of(discs));
+            // The lowest bound of all comes with no move, and a key collision with any.
+            let has_move = Squares(moves).any(|square| square == entry.tt_move.into());
+            match entry.cutoff(alpha) {
+                Some(value) if value < alpha || has_move => {
+                    Ok(ScoredSquare { value, square: entry.tt_move })
+                }
+                _ => self.expand(
+                    NullWindowTest { discs, moves, empties: count(discs.empty()), alpha },
+                    entry,
+                ),
             }
         };
-        let Found { value, square } = found.map_err(|_| Stopped)?;
-        Ok(if value > bar {
+        let ScoredSquare { value, square } = found.map_err(|_| Stopped)?;
+        Ok(if value > alpha {
             TestResult::AtLeast(value, Move::to(square.into()))
         } else {
             TestResult::AtMost(value)
         })
     }
 
-    /// Tests any position against the bar.
-    pub fn bound(&mut self, position: &Reversi, bar: i32) -> Result<i32, Stopped> {
-        self.search(position.discs, position.playable, bar).map_err(|_| Stopped)
+    /// Tests any position against alpha.
+    pub fn bound(&mut self, position: &Reversi, alpha: i32) -> Result<i32, Stopped> {
+        self.search(position.discs, position.playable, alpha).map_err(|_| Stopped)
     }
 
     #[inline(always)]
-    fn look_up(&self, key: TtKey) -> Entry {
-        Entry::load(self.midgame.context, key, self.level)
+    fn probe_tt(&self, key: TtKey) -> EndgameEntry {
+        EndgameEntry::load(self.midgame.context, key, self.selectivity)
     }
 
-    /// What the entry says, if that settles the question.
+    /// The entry's bound, if it decides the test.
     #[inline(always)]
-    fn rely_on(&mut self, known: Entry, bar: i32) -> Option<i32> {
-        let value = known.cutoff(bar)?;
-        self.guesses += u64::from(known.level < Level::EXACT);
+    fn tt_cutoff(&mut self, entry: EndgameEntry, alpha: i32) -> Option<i32> {
+        let value = entry.cutoff(alpha)?;
+        self.selective_cutoffs += u64::from(entry.selectivity < Selectivity::EXACT);
         Some(value)
     }
 
     /// Searches any position. The mover can play `moves`.
     #[inline(always)]
-    fn search(&mut self, discs: Discs, moves: u64, bar: i32) -> Result<i32, Halt> {
+    fn search(&mut self, discs: Discs, moves: u64, alpha: i32) -> Result<i32, Unwind> {
         self.isa.enter(
             #[inline(always)]
-            move || self.visit(Question { discs, moves, empties: count(discs.empty()), bar }),
+            move || {
+                self.visit(NullWindowTest { discs, moves, empties: count(discs.empty()), alpha })
+            },
         )
     }
 
     #[inline(always)]
-    fn visit(&mut self, question: Question) -> Result<i32, Halt> {
-        let Question { discs, moves, empties, bar } = question;
+    fn visit(&mut self, test: NullWindowTest) -> Result<i32, Unwind> {
+        let NullWindowTest { discs, moves, empties, alpha } = test;
         self.midgame.context.counter.tick()?;
         if empties <= shallow::MAX_EMPTIES {
-            let mut shallow = Shallow::new(self.isa, self.cache);
-            let value = shallow.search(discs, moves, bar);
+            let mut shallow = ShallowSearch::new(self.isa, self.local_tt);
+            let value = shallow.search(discs, moves, alpha);
             self.midgame.context.counter.add(shallow.nodes - 1);
             return Ok(value);
         }
         if moves == 0 {
             return match self.isa.moves(discs.passed()) {
                 0 => Ok(discs.final_margin()),
-                replies => Ok(-self.search(discs.passed(), replies, -bar)?),
+                replies => Ok(-self.search(discs.passed(), replies, -alpha)?),
             };
         }
-        if let Some(ceiling) = stability_cutoff(self.isa, discs, empties, bar) {
-            return Ok(ceiling);
+        if let Some(stability_bound) = stability_cutoff(self.isa, discs, empties, alpha) {
+            return Ok(stability_bound);
         }
-        let known = self.look_up(key_of(discs));
-        if let Some(value) = self.rely_on(known, bar) {
+        // TT cutoff, then ProbCut.
+        let entry = self.probe_tt(key_of(discs));
+        if let Some(value) = self.tt_cutoff(entry, alpha) {
             return Ok(value);
-        } else if self.level < Level::EXACT
-            && let Some(value) = self.probe(question)?
+        } else if self.selectivity < Selectivity::EXACT
+            && let Some(value) = self.probcut(test)?
         {
-            self.guesses += 1;
+            self.selective_cutoffs += 1;
             return Ok(value);
         }
-        Ok(self.expand(question, known)?.value)
+        Ok(self.expand(test, entry)?.value)
     }
 
-    /// The bound next to the bar, if a shallow search is sure enough of the side.
+    /// ProbCut: the bound next to `alpha`, if a shallow search is sure enough of the side.
     #[inline(always)]
-    fn probe(
+    fn probcut(
         &mut self,
-        Question { discs, moves, empties, bar }: Question,
+        NullWindowTest { discs, moves, empties, alpha }: NullWindowTest,
     ) -> Result<Option<i32>, Stopped> {
-        let (node, beta) = (Node::new(self.isa, discs, moves), bar * Score::PER_UNIT);
-        let margin = self.midgame.margins.endgame(empties, self.level);
-        let glance = self.midgame.glance(&node);
-        let found = self.midgame.probe(&node, glance, endgame_probe(empties), beta, margin)?;
-        Ok(found.map(|value| if value >= beta { bar + 1 } else { bar - 1 }))
+        let (node, beta) = (EvalNode::new(self.isa, discs, moves), alpha * Score::PER_UNIT);
+        let margin = self.midgame.margins.endgame(empties, self.selectivity);
+        let static_eval = self.midgame.static_eval(&node);
+        let found = self.midgame.probcut(
+            &node,
+            static_eval,
+            endgame_probcut_depth(empties),
+            beta,
+            margin,
+        )?;
+        Ok(found.map(|value| if value >= beta { alpha + 1 } else { alpha - 1 }))
     }
 
     /// Searches the moves and stores the result.
     #[inline(always)]
-    fn expand(&mut self, question: Question, known: Entry) -> Result<Found, Halt> {
-        let key = key_of(question.discs);
-        let (nodes_before, guesses_before) = (self.midgame.context.counter.nodes(), self.guesses);
-        let is_shared = self.midgame.context.is_parallel() && question.empties >= SHARED_EMPTIES;
-        if is_shared {
+    fn expand(
+        &mut self,
+        test: NullWindowTest,
+        entry: EndgameEntry,
+    ) -> Result<ScoredSquare, Unwind> {
+        let key = key_of(test.discs);
+        let (nodes_before, cutoffs_before) =
+            (self.midgame.context.counter.nodes(), self.selective_cutoffs);
+        let uses_abdada = self.midgame.context.is_parallel() && test.empties >= ABDADA_EMPTIES;
+        if uses_abdada {
             self.check_path()?;
             self.midgame.context.enter(key);
-            self.path.push((key, question));
+            self.path.push((key, test));
         }
         let searched = self.isa.enter(
             #[inline(always)]
-            || self.try_moves(question, known.hint, is_shared),
+            || self.try_moves(test, entry.tt_move, uses_abdada),
         );
-        if is_shared {
+        if uses_abdada {
             self.midgame.context.leave(key);
             self.path.pop();
         }
         let found = match searched {
-            Err(Halt::Overtaken { empties, found }) if empties == question.empties => {
+            Err(Unwind::SolvedElsewhere { empties, found }) if empties == test.empties => {
                 return Ok(found);
             }
             searched => searched?,
         };
-        let level = if self.guesses == guesses_before { known.level } else { self.level };
-        let Found { value, square } = found;
-        let entry = if value > question.bar {
-            Entry { lower: value, upper: known.upper.max(value), hint: square, level }
+        let selectivity = if self.selective_cutoffs == cutoffs_before {
+            entry.selectivity
         } else {
-            Entry { lower: known.lower.min(value), upper: value, hint: known.hint, level }
+            self.selectivity
+        };
+        let ScoredSquare { value, square } = found;
+        let entry = if value > test.alpha {
+            EndgameEntry {
+                lower: value,
+                upper: entry.upper.max(value),
+                tt_move: square,
+                selectivity,
+            }
+        } else {
+            EndgameEntry {
+                lower: entry.lower.min(value),
+                upper: value,
+                tt_move: entry.tt_move,
+                selectivity,
+            }
         };
         entry.store(self.midgame.context, key, self.midgame.context.counter.nodes() - nodes_before);
         Ok(found)
     }
 
-    /// Unwinds to the first position on the path that another thread has settled meanwhile.
-    fn check_path(&mut self) -> Result<(), Halt> {
+    /// Unwinds to the first position on the path that another thread has solved meanwhile.
+    fn check_path(&mut self) -> Result<(), Unwind> {
         for step in 0..self.path.len() {
-            let (key, Question { empties, bar, .. }) = self.path[step];
-            let known = self.look_up(key);
-            if let Some(value) = self.rely_on(known, bar)
-                && (value < bar || known.hint != Entry::UNKNOWN.hint)
+            let (key, NullWindowTest { empties, alpha, .. }) = self.path[step];
+            let entry = self.probe_tt(key);
+            if let Some(value) = self.tt_cutoff(entry, alpha)
+                && (value < alpha || entry.tt_move != EndgameEntry::UNKNOWN.tt_move)
             {
-                return Err(Halt::Overtaken {
+                return Err(Unwind::SolvedElsewhere {
                     empties,
-                    found: Found { value, square: known.hint },
+                    found: ScoredSquare { value, square: entry.tt_move },
                 });
             }
         }
@@ -233,57 +261,64 @@ impl<'a, 'w, I: Kernels> Deep<'a, 'w, I> {
     }
 
     #[inline(always)]
-    fn try_moves(&mut self, question: Question, hint: u8, is_shared: bool) -> Result<Found, Halt> {
-        let mut best = Found { value: NO_VALUE, square: Entry::UNKNOWN.hint };
-        let mut children = Children::<MAX_MOVES>::new();
-        self.list_open_moves(question, &mut children, &mut best);
-        // The hint often settles the matter, so the others are ranked only once it has failed.
-        let mut hinted = children.places().find(|&place| children.at(place).square == hint);
-        let (mut is_ranked, mut is_eldest) = (false, true);
-        while best.value < question.bar {
-            if !is_ranked && hinted.is_none() {
-                rank(self.isa, &mut self.midgame, question, &mut children)?;
-                is_ranked = true;
+    fn try_moves(
+        &mut self,
+        test: NullWindowTest,
+        tt_move: u8,
+        uses_abdada: bool,
+    ) -> Result<ScoredSquare, Unwind> {
+        let mut best = ScoredSquare { value: NO_VALUE, square: EndgameEntry::UNKNOWN.tt_move };
+        let mut children = MovePicker::<MAX_MOVES>::new();
+        self.list_open_moves(test, &mut children, &mut best);
+        // Staged move ordering: the other moves are scored only once the TT move has failed.
+        let mut tt_index = children.indices().find(|&index| children.at(index).square == tt_move);
+        let (mut is_scored, mut is_first_move) = (false, true);
+        while best.value < test.alpha {
+            if !is_scored && tt_index.is_none() {
+                score_moves(self.isa, &mut self.midgame, test, &mut children)?;
+                is_scored = true;
             }
-            let Some(place) = hinted.take().or_else(|| children.cheapest()) else { break };
-            let child = children.at(place);
-            let may_wait = is_shared && !is_eldest && child.may_wait();
-            if may_wait && self.midgame.context.is_busy(key_of(child.discs)) {
-                child.wait();
+            let Some(index) = tt_index.take().or_else(|| children.best_index()) else { break };
+            let child = children.at(index);
+            // ABDADA: defer a move that another thread is searching.
+            let may_defer = uses_abdada && !is_first_move && child.may_defer();
+            if may_defer && self.midgame.context.is_busy(key_of(child.discs)) {
+                child.defer();
                 continue;
             }
-            is_eldest = false;
-            let child = children.take(place);
-            best.improve(-self.search(child.discs, child.moves, -question.bar)?, child.square);
+            is_first_move = false;
+            let child = children.take(index);
+            best.improve(-self.search(child.discs, child.moves, -test.alpha)?, child.square);
         }
         Ok(best)
     }
 
-    /// Lists the moves that the table does not settle, and notes the best of those that it does.
+    /// Enhanced transposition cutoffs (ETC): lists the moves that the table does not decide, and
+    /// notes the best of those that it does.
     #[inline(always)]
     fn list_open_moves(
         &mut self,
-        question: Question,
-        children: &mut Children<MAX_MOVES>,
-        best: &mut Found,
+        test: NullWindowTest,
+        children: &mut MovePicker<MAX_MOVES>,
+        best: &mut ScoredSquare,
     ) {
-        let is_stored = question.empties - 1 > shallow::MAX_EMPTIES;
-        for square in Squares(question.moves) {
-            let child = Child::new(self.isa, question.discs, square);
+        let is_stored = test.empties - 1 > shallow::MAX_EMPTIES;
+        for square in Squares(test.moves) {
+            let child = OrderedMove::new(self.isa, test.discs, square);
             if is_stored {
                 self.midgame.context.prefetch(key_of(child.discs));
             } else {
-                self.cache.prefetch(child.discs);
+                self.local_tt.prefetch(child.discs);
             }
             children.push(child);
         }
         if !is_stored {
             return;
         }
-        for place in children.places() {
-            let known = self.look_up(key_of(children.at(place).discs));
-            if let Some(value) = self.rely_on(known, -question.bar) {
-                best.improve(-value, children.take(place).square);
+        for index in children.indices() {
+            let entry = self.probe_tt(key_of(children.at(index).discs));
+            if let Some(value) = self.tt_cutoff(entry, -test.alpha) {
+                best.improve(-value, children.take(index).square);
             }
         }
     }

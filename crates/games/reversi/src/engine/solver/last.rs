@@ -1,8 +1,10 @@
 //! The last three empty squares, tried one by one with no move generation.
 
-use super::NO_VALUE;
-use crate::engine::kernels::Kernels;
-use crate::rules::bitboard::{Discs, SQUARES, count, last_flip_count, touching};
+use crate::engine::eval::kernels::Kernels;
+use crate::rules::bitboard::{Discs, SQUARES, count, last_flip_count, neighbours_of};
+
+/// Below every value: the best so far, before any move is tried.
+pub const NO_VALUE: i32 = -SQUARES - 2;
 
 /// Defines the search of a fixed list of empty squares: each in turn, leaving the others to `$next`.
 macro_rules! search_of {
@@ -12,18 +14,18 @@ macro_rules! search_of {
             isa: impl Kernels,
             mut discs: Discs,
             [$($all),*]: [u32; [$(stringify!($all)),*].len()],
-            mut bar: i32,
+            mut alpha: i32,
             nodes: &mut u64,
         ) -> i32 {
             let mut sign = 1;
             loop {
                 *nodes += 1;
                 let mut best = NO_VALUE;
-                $(if touching($square) & discs.enemy != 0 {
+                $(if neighbours_of($square) & discs.enemy != 0 {
                     let flips = isa.flips(discs, $square);
                     if flips != 0 {
-                        let value = -$next(isa, discs.played($square, flips), $rest, -bar, nodes);
-                        if value > bar {
+                        let value = -$next(isa, discs.played($square, flips), $rest, -alpha, nodes);
+                        if value > alpha {
                             return sign * value;
                         }
                         best = best.max(value);
@@ -34,7 +36,7 @@ macro_rules! search_of {
                 } else if sign < 0 {
                     return -discs.final_margin();
                 }
-                (discs, bar, sign) = (discs.passed(), -bar, -1);
+                (discs, alpha, sign) = (discs.passed(), -alpha, -1);
             }
         }
     };
@@ -44,7 +46,7 @@ search_of!(two, one, [a, b], a => b, b => a);
 search_of!(three, two, [a, b, c], a => [b, c], b => [a, c], c => [a, b]);
 
 #[inline(always)]
-fn one(_: impl Kernels, discs: Discs, square: u32, bar: i32, nodes: &mut u64) -> i32 {
+fn one(_: impl Kernels, discs: Discs, square: u32, alpha: i32, nodes: &mut u64) -> i32 {
     *nodes += 1;
     let lead = 2 * count(discs.own) - (SQUARES - 1);
     let flips = last_flip_count(discs.own, square);
@@ -53,7 +55,7 @@ fn one(_: impl Kernels, discs: Discs, square: u32, bar: i32, nodes: &mut u64) ->
     }
     // The best that is left to hope for is that the enemy cannot move either.
     let unplayed = if lead > 0 { lead + 1 } else { lead - 1 };
-    if unplayed < bar {
+    if unplayed < alpha {
         return unplayed;
     }
     match last_flip_count(discs.enemy, square) {
@@ -64,7 +66,7 @@ fn one(_: impl Kernels, discs: Discs, square: u32, bar: i32, nodes: &mut u64) ->
 
 /// Searches a position with exactly three empty squares. Those in `odd` are tried first.
 #[inline(always)]
-pub fn last_three(isa: impl Kernels, discs: Discs, odd: u64, bar: i32, nodes: &mut u64) -> i32 {
+pub fn last_three(isa: impl Kernels, discs: Discs, odd: u64, alpha: i32, nodes: &mut u64) -> i32 {
     let empty = discs.empty();
     let first = (empty & odd).trailing_zeros();
     let rest = empty & !(1 << first);
@@ -72,7 +74,7 @@ pub fn last_three(isa: impl Kernels, discs: Discs, odd: u64, bar: i32, nodes: &m
         isa,
         discs,
         [first, rest.trailing_zeros(), (rest & (rest - 1)).trailing_zeros()],
-        bar,
+        alpha,
         nodes,
     )
 }

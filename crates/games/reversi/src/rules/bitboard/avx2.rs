@@ -9,11 +9,11 @@ use plyforge_game::simd::Avx2;
 use super::geometry::{LINE_ENDS, PerAxis, ROOM_ABOVE, SHIFTS, rays};
 use super::{BitboardKernels, Discs};
 
-/// Four words. Only [`Lanes::new`] makes one from nothing, so holding one proves AVX2.
+/// Four words. Only [`AxisVector::new`] makes one from nothing, so holding one proves AVX2.
 #[derive(Clone, Copy)]
-struct Lanes(__m256i);
+struct AxisVector(__m256i);
 
-impl Lanes {
+impl AxisVector {
     #[inline(always)]
     fn new(_: Avx2, words: &PerAxis) -> Self {
         // SAFETY: the token proves AVX2, and `words` is 32 readable bytes.
@@ -52,7 +52,7 @@ impl Lanes {
 
 macro_rules! lanewise {
     ($($operator:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $operator for Lanes {
+        impl $operator for AxisVector {
             type Output = Self;
 
             #[inline(always)]
@@ -75,8 +75,8 @@ lanewise!(
 impl BitboardKernels for Avx2 {
     #[inline(always)]
     fn moves(self, discs: Discs) -> u64 {
-        let (shift, own) = (Lanes::new(self, &SHIFTS), Lanes::splat(self, discs.own));
-        let enemy = Lanes::splat(self, discs.enemy).without(Lanes::new(self, &LINE_ENDS));
+        let (shift, own) = (AxisVector::new(self, &SHIFTS), AxisVector::splat(self, discs.own));
+        let enemy = AxisVector::splat(self, discs.enemy).without(AxisVector::new(self, &LINE_ENDS));
         let (up, down) = (enemy & own << shift, enemy & own >> shift);
         let (up, down) = (up | enemy & up << shift, down | enemy & down >> shift);
         // A run is at most six long: two single steps, then two double ones.
@@ -88,17 +88,18 @@ impl BitboardKernels for Avx2 {
 
     #[inline(always)]
     fn flips(self, discs: Discs, square: u32) -> u64 {
-        let (own, enemy) = (Lanes::splat(self, discs.own), Lanes::splat(self, discs.enemy));
+        let (own, enemy) =
+            (AxisVector::splat(self, discs.own), AxisVector::splat(self, discs.enemy));
         let rays = rays(square);
 
         // Subtracting one sets the bits under the first square that is not the enemy's.
-        let above = Lanes::new(self, &rays.above);
+        let above = AxisVector::new(self, &rays.above);
         let stops = above.without(enemy);
-        let borrowed = stops + Lanes::splat(self, u64::MAX);
+        let borrowed = stops + AxisVector::splat(self, u64::MAX);
         let up = (above & enemy & borrowed).where_any((stops & own).without(borrowed));
 
         // Nothing borrows downwards, so each stop is smeared over the rest of its ray.
-        let (below, shift) = (Lanes::new(self, &rays.below), Lanes::new(self, &SHIFTS));
+        let (below, shift) = (AxisVector::new(self, &rays.below), AxisVector::new(self, &SHIFTS));
         let double = shift + shift;
         let stops = below.without(enemy);
         let hidden = stops >> shift | stops >> double;
@@ -110,18 +111,18 @@ impl BitboardKernels for Avx2 {
 
     #[inline(always)]
     fn stable(self, discs: Discs) -> u64 {
-        let shift = Lanes::new(self, &SHIFTS);
-        let (mut open, mut reach) = (Lanes::splat(self, discs.empty()), shift);
+        let shift = AxisVector::new(self, &SHIFTS);
+        let (mut open, mut reach) = (AxisVector::splat(self, discs.empty()), shift);
         for room in &ROOM_ABOVE {
-            let room = Lanes::new(self, room);
+            let room = AxisVector::new(self, room);
             open = open | (open & room) << reach | open >> reach & room;
             reach = reach + reach;
         }
-        let exposed = open.without(Lanes::new(self, &LINE_ENDS));
+        let exposed = open.without(AxisVector::new(self, &LINE_ENDS));
         let (mut stable, mut grown) = (0, discs.own & !exposed.union());
         while grown != stable {
             stable = grown;
-            let held = Lanes::splat(self, stable);
+            let held = AxisVector::splat(self, stable);
             grown = discs.own & !exposed.without(held << shift | held >> shift).union();
         }
         stable

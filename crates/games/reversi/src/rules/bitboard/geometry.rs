@@ -88,8 +88,8 @@ pub const fn neighbours(set: u64) -> u64 {
 
 /// The squares that adjoin `square`.
 #[inline(always)]
-pub fn touching(square: u32) -> u64 {
-    static TOUCHING: [u64; 64] = {
+pub fn neighbours_of(square: u32) -> u64 {
+    static NEIGHBOURS: [u64; 64] = {
         let (mut sets, mut square) = ([0; 64], 0);
         while square < 64 {
             sets[square] = neighbours(1 << square);
@@ -97,7 +97,7 @@ pub fn touching(square: u32) -> u64 {
         }
         sets
     };
-    TOUCHING[square as usize % 64]
+    NEIGHBOURS[square as usize % 64]
 }
 
 const FIRST_QUADRANT: u64 = 0x0f0f_0f0f;

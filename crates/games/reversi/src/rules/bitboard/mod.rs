@@ -1,4 +1,4 @@
-//! Sets of squares as words, and the kernels that work on them.
+//! Bitboards, and the kernels for move generation, flips and stability.
 //!
 //! Bit 0 is a1 (top left), bit 7 is h1 and bit 63 is h8.
 
@@ -12,7 +12,7 @@ mod tests;
 use plyforge_game::simd::Isa;
 
 pub use geometry::{
-    CORNERS, in_line_with, last_flip_count, neighbours, odd_quadrants, quadrant, touching,
+    CORNERS, in_line_with, last_flip_count, neighbours, neighbours_of, odd_quadrants, quadrant,
 };
 
 /// The squares of the board, which is also the greatest margin.
@@ -62,8 +62,8 @@ pub trait BitboardKernels: Isa {
     /// The discs that a move to the empty `square` turns: none if it is illegal.
     fn flips(self, discs: Discs, square: u32) -> u64;
 
-    /// Discs of the mover that can never be flipped, though not always all of them: on each of
-    /// its four lines, such a disc has no empty square, or adjoins the rim or another of them.
+    /// The mover's stable discs, which can never be flipped, though not always all of them: on each
+    /// of its four lines, such a disc has no empty square, or adjoins the rim or another of them.
     fn stable(self, discs: Discs) -> u64;
 }
 
@@ -73,10 +73,10 @@ pub const fn count(set: u64) -> i32 {
     set.count_ones() as i32
 }
 
-/// The squares of `set` that are `liked`, or all of them if none is.
+/// The squares of `set` that are `preferred`, or all of them if none is.
 #[inline(always)]
-pub const fn prefer(set: u64, liked: u64) -> u64 {
-    if set & liked == 0 { set } else { set & liked }
+pub const fn prefer(set: u64, preferred: u64) -> u64 {
+    if set & preferred == 0 { set } else { set & preferred }
 }
 
 /// The squares of a set, from a1 on.

@@ -52,7 +52,7 @@ fn moves_and_flips_match_a_ray_walk() {
 }
 
 #[test]
-fn the_twins_find_the_same_stable_discs() {
+fn simd_and_scalar_find_the_same_stable_discs() {
     for discs in boards().flat_map(|discs| [discs, discs.passed()]) {
         assert_eq!(dispatch!(isa => isa.enter(|| isa.stable(discs))), Scalar.stable(discs));
     }

@@ -20,10 +20,10 @@ fn load<T: Copy, const N: usize>(_: Avx2, numbers: &[T; N], at: usize) -> __m256
 macro_rules! lanewise {
     ($method:ident, $intrinsic:ident) => {
         #[inline(always)]
-        fn $method(self, one: &Lanes, other: &Lanes) -> Lanes {
+        fn $method(self, one: &IndexVector, other: &IndexVector) -> IndexVector {
             // SAFETY: the token proves AVX2, and both types are 96 bytes of plain integers.
             unsafe {
-                transmute::<[__m256i; 3], Lanes>([
+                transmute::<[__m256i; 3], IndexVector>([
                     $intrinsic(load(self, &one.0, 0), load(self, &other.0, 0)),
                     $intrinsic(load(self, &one.0, 1), load(self, &other.0, 1)),
                     $intrinsic(load(self, &one.0, 2), load(self, &other.0, 2)),
@@ -33,12 +33,14 @@ macro_rules! lanewise {
     };
 }
 
-impl Layers for Avx2 {
+impl IndexKernels for Avx2 {
     lanewise!(add, _mm256_add_epi16);
     lanewise!(subtract, _mm256_sub_epi16);
+}
 
+impl NetworkKernels for Avx2 {
     #[inline(always)]
-    fn infer(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32 {
+    fn infer(self, rows: &[WeightRow; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32 {
         // `black_box` makes the compiler read numbers from memory, and not pick them out of vectors.
         let inputs = black_box(inputs);
         let row = |index: usize| &rows[index].0;
@@ -54,7 +56,8 @@ impl Layers for Avx2 {
                 for input in 0..LOCAL_INPUTS {
                     sum = _mm256_adds_epi8(sum, load(self, row(inputs.local(quadrant, input)), 0));
                 }
-                let clipped = _mm256_min_epi8(_mm256_max_epi8(sum, zero), _mm256_set1_epi8(ACTIVE));
+                let clipped =
+                    _mm256_min_epi8(_mm256_max_epi8(sum, zero), _mm256_set1_epi8(MAX_ACTIVATION));
                 pooled = _mm256_add_epi8(pooled, clipped);
             }
             let pooled = [

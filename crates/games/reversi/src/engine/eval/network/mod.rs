@@ -1,8 +1,8 @@
-//! A small network over patterns, in integers.
+//! A small quantised network over n-tuple patterns.
 //!
-//! Each quadrant adds up the rows that its [`Inputs`] select, and clips the sums. The four results
-//! are added, which makes the whole the same in every mirror, and a [`Head`] for the phase of the
-//! game turns them into hundredths of a disc.
+//! Each quadrant accumulates the rows that its [`Inputs`] select, under a clipped ReLU. The four
+//! results are added, which makes the whole the same in every mirror, and a [`Head`] for the phase
+//! of the game turns them into hundredths of a disc.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -14,9 +14,9 @@ mod tests;
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
 pub use patterns::{
-    FIRST_DISC_ROW, GLOBAL_INPUTS, Inputs, LOCAL_INPUTS, Patterns, QUADRANTS, ROWS, twins,
+    FIRST_DISC_ROW, GLOBAL_INPUTS, Inputs, LOCAL_INPUTS, Patterns, QUADRANTS, ROWS, canonical_rows,
 };
-use patterns::{Lanes, PADDED_ROWS};
+use patterns::{IndexKernels, IndexVector, PADDED_ROWS};
 
 /// The numbers in a row of the first layer.
 pub const WIDTH: usize = 32;
@@ -25,34 +25,28 @@ pub const HIDDEN: usize = 16;
 /// The number of heads.
 pub const PHASES: usize = 14;
 /// What a quadrant's sums are clipped to. Four of these fit in a byte.
-pub const ACTIVE: i8 = 63;
+pub const MAX_ACTIVATION: i8 = 63;
 /// The bits dropped from the sums of the hidden units, and again from the output.
 pub const SHIFT: i32 = 8;
 
 const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFRVNN", version: 1 };
 
-/// The head that judges positions with so many empty squares.
+/// The head that evaluates positions with so many empty squares.
 #[inline(always)]
 pub fn phase(empties: i32) -> usize {
     ((empties - 1).max(0) as usize / 4).min(PHASES - 1)
 }
 
 /// The inference, once for each instruction set.
-pub trait Layers: Copy {
-    /// The sums of the lanes.
-    fn add(self, one: &Lanes, other: &Lanes) -> Lanes;
-
-    /// The differences of the lanes.
-    fn subtract(self, one: &Lanes, other: &Lanes) -> Lanes;
-
+pub trait NetworkKernels: IndexKernels {
     /// The output for these inputs.
-    fn infer(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32;
+    fn infer(self, rows: &[WeightRow; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32;
 }
 
 /// What one pattern adds to its quadrant. Sums saturate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(32))]
-pub struct Row(pub [i8; WIDTH]);
+pub struct WeightRow(pub [i8; WIDTH]);
 
 /// The layers after the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,23 +78,27 @@ impl Head {
 /// All the weights.
 #[derive(PartialEq, Eq)]
 pub struct Network {
-    rows: Box<[Row; PADDED_ROWS]>,
+    rows: Box<[WeightRow; PADDED_ROWS]>,
     heads: [Head; PHASES],
 }
 
 impl Network {
     /// A network whose first layer is given by `row`. It is asked in order, and only for rows that
-    /// are their own [`twins`].
-    pub fn new(heads: [Head; PHASES], mut row: impl FnMut(usize) -> Row) -> Self {
+    /// are among the [`canonical_rows`].
+    pub fn new(heads: [Head; PHASES], mut row: impl FnMut(usize) -> WeightRow) -> Self {
         let mut rows = Vec::with_capacity(PADDED_ROWS);
-        for (index, twin) in twins().into_iter().enumerate() {
-            rows.push(if twin as usize == index { row(index) } else { rows[twin as usize] });
+        for (index, canonical) in canonical_rows().into_iter().enumerate() {
+            rows.push(if canonical as usize == index {
+                row(index)
+            } else {
+                rows[canonical as usize]
+            });
         }
-        rows.resize(PADDED_ROWS, Row::default());
+        rows.resize(PADDED_ROWS, WeightRow::default());
         Self { rows: rows.try_into().expect("the length was just set"), heads }
     }
 
-    /// The weights file: the heads, then the rows that are their own twins.
+    /// The weights file: the heads, then the canonical rows.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         for mut head in self.heads {
@@ -108,8 +106,8 @@ impl Network {
             bytes.extend(short.flat_map(|number| number.to_le_bytes()));
             bytes.extend(long.flat_map(|number| number.to_le_bytes()));
         }
-        for (index, twin) in twins().into_iter().enumerate() {
-            if twin as usize == index {
+        for (index, canonical) in canonical_rows().into_iter().enumerate() {
+            if canonical as usize == index {
                 bytes.extend(self.rows[index].0.map(i8::cast_unsigned));
             }
         }
@@ -130,13 +128,13 @@ impl Network {
             short.for_each(|number| *number = i16::from_le_bytes(take(&mut rest)));
             long.for_each(|number| *number = i32::from_le_bytes(take(&mut rest)));
         }
-        let network = Self::new(heads, |_| Row(take(&mut rest).map(u8::cast_signed)));
+        let network = Self::new(heads, |_| WeightRow(take(&mut rest).map(u8::cast_signed)));
         rest.is_some_and(<[u8]>::is_empty).then_some(network).ok_or(FormatError::Length)
     }
 
     /// The mover's expected margin, in hundredths of a disc.
     #[inline(always)]
-    pub(crate) fn infer(&self, isa: impl Layers, inputs: &Inputs, empties: i32) -> i32 {
+    pub(crate) fn infer(&self, isa: impl NetworkKernels, inputs: &Inputs, empties: i32) -> i32 {
         isa.infer(&self.rows, &self.heads[phase(empties)], inputs)
     }
 }

@@ -1,8 +1,7 @@
-//! What the network sees: patterns of discs and of legal moves, each a row of its first layer.
+//! The network's inputs: patterns of discs and of legal moves, each a row of its first layer.
 //!
 //! Every quadrant reads the same patterns, mirrored so that its corner stands at a1.
 
-use super::Layers;
 use crate::rules::bitboard::{Discs, Squares, count};
 
 /// The quarters of the board.
@@ -20,22 +19,23 @@ const SHAPES: [&str; 8] = [
     "d1 c2 b3 a4 e1 d2 c3 b4 a5",
 ];
 /// The first so many shapes are also read transposed. The others are their own transposes.
-const LOPSIDED_SHAPES: usize = 4;
-/// The squares at which a quadrant sees who can move, a bit each.
-const ACCESS: &str = "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4";
+const ASYMMETRIC_SHAPES: usize = 4;
+/// The mobility pattern: the squares at which a quadrant sees who can move, a bit each.
+const MOBILITY_PATTERN: &str = "a1 b1 c1 d1 a2 b2 c2 a3 b3 a4";
 
-const DISC_PATTERNS: usize = SHAPES.len() + LOPSIDED_SHAPES;
+const DISC_PATTERNS: usize = SHAPES.len() + ASYMMETRIC_SHAPES;
 const LANES: usize = QUADRANTS * DISC_PATTERNS;
-/// The rows that one quadrant adds up: its disc patterns, then the access of either side.
+/// The rows that one quadrant adds up: its disc patterns, then either side's mobility pattern.
 pub const LOCAL_INPUTS: usize = DISC_PATTERNS + 2;
 /// The rows that every quadrant adds: for both sides' mobility, and for the empty squares.
 pub const GLOBAL_INPUTS: usize = 2;
 /// Numbers of moves from 0 up that are told apart.
 const MOBILITIES: usize = 20;
 
-// The first layer holds the access tables, the global ones, and then a table for each shape.
-const ACCESS_ROWS: usize = 1 << length(ACCESS);
-const MOBILITY_START: usize = 2 * ACCESS_ROWS;
+// The first layer holds the mobility patterns' tables, the global ones, and then a table for each
+// shape.
+const MOBILITY_PATTERN_ROWS: usize = 1 << length(MOBILITY_PATTERN);
+const MOBILITY_START: usize = 2 * MOBILITY_PATTERN_ROWS;
 const EMPTIES_START: usize = MOBILITY_START + MOBILITIES * MOBILITIES;
 const SHAPE_STARTS: [usize; SHAPES.len() + 1] = {
     let (mut starts, mut shape) = ([EMPTIES_START + 65; SHAPES.len() + 1], 0);
@@ -67,12 +67,21 @@ const fn square(shape: &str, digit: usize, quadrant: usize, is_transposed: bool)
 /// A number for each disc pattern of each quadrant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub struct Lanes(pub [u16; LANES]);
+pub struct IndexVector(pub [u16; LANES]);
 
-impl Lanes {
+/// Arithmetic on pattern indices, once for each instruction set.
+pub trait IndexKernels: Copy {
+    /// The sums of the lanes.
+    fn add(self, one: &IndexVector, other: &IndexVector) -> IndexVector;
+
+    /// The differences of the lanes.
+    fn subtract(self, one: &IndexVector, other: &IndexVector) -> IndexVector;
+}
+
+impl IndexVector {
     /// The sum of the place values of a set of squares.
     #[inline(always)]
-    fn of(isa: impl Layers, mut set: u64) -> Self {
+    fn of(isa: impl IndexKernels, mut set: u64) -> Self {
         /// Most moves flip no more discs, so the loop is seldom entered and seldom mispredicted.
         const USUAL_FLIPS: usize = 4;
         let mut sum = Self([0; LANES]);
@@ -88,8 +97,8 @@ impl Lanes {
 }
 
 /// What a digit 1 on each square adds to each pattern. The last stands for no square.
-static PLACE_VALUES: [Lanes; 65] = {
-    let (mut values, mut lane) = ([Lanes([0; LANES]); 65], 0);
+static PLACE_VALUES: [IndexVector; 65] = {
+    let (mut values, mut lane) = ([IndexVector([0; LANES]); 65], 0);
     while lane < LANES {
         let (quadrant, pattern) = (lane / DISC_PATTERNS, lane % DISC_PATTERNS);
         let (shape, mut digit) = (SHAPES[pattern % SHAPES.len()], 0);
@@ -103,30 +112,30 @@ static PLACE_VALUES: [Lanes; 65] = {
     values
 };
 
-/// By board row and the moves in it, the access bits of the four quadrants, in 16 bits each.
-static ACCESS_BITS: [[u64; 256]; 8] = {
+/// By board row and the moves in it, the mobility patterns of the four quadrants, in 16 bits each.
+static MOBILITY_BITS: [[u64; 256]; 8] = {
     let (mut table, mut index) = ([[0; 256]; 8], 0);
-    while index < QUADRANTS * length(ACCESS) * 256 {
+    while index < QUADRANTS * length(MOBILITY_PATTERN) * 256 {
         let (moves, digit, quadrant) =
             (index % 256, index / 256 / QUADRANTS, index / 256 % QUADRANTS);
-        let square = square(ACCESS, digit, quadrant, false);
+        let square = square(MOBILITY_PATTERN, digit, quadrant, false);
         table[square / 8][moves] |= (moves as u64 >> (square % 8) & 1) << (16 * quadrant + digit);
         index += 1;
     }
     table
 };
 
-/// The disc patterns of a position, updated from move to move.
+/// The disc patterns of a position, updated incrementally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Patterns {
-    own: Lanes,
-    enemy: Lanes,
+    own: IndexVector,
+    enemy: IndexVector,
 }
 
 impl Patterns {
     #[inline(always)]
-    pub(crate) fn of(isa: impl Layers, discs: Discs) -> Self {
-        Self { own: Lanes::of(isa, discs.own), enemy: Lanes::of(isa, discs.enemy) }
+    pub(crate) fn of(isa: impl IndexKernels, discs: Discs) -> Self {
+        Self { own: IndexVector::of(isa, discs.own), enemy: IndexVector::of(isa, discs.enemy) }
     }
 
     #[inline(always)]
@@ -135,8 +144,8 @@ impl Patterns {
     }
 
     #[inline(always)]
-    pub(crate) fn played(&self, isa: impl Layers, square: u32, flips: u64) -> Self {
-        let flipped = Lanes::of(isa, flips);
+    pub(crate) fn played(&self, isa: impl IndexKernels, square: u32, flips: u64) -> Self {
+        let flipped = IndexVector::of(isa, flips);
         let placed = &PLACE_VALUES[square as usize % 64];
         let enemy = isa.add(&isa.add(&self.own, &flipped), placed);
         Self { own: isa.subtract(&self.enemy, &flipped), enemy }
@@ -145,8 +154,8 @@ impl Patterns {
 
 /// The rows of the first layer that a position selects.
 pub struct Inputs {
-    discs: Lanes,
-    access: [u64; 2],
+    discs: IndexVector,
+    mobility_patterns: [u64; 2],
     global: [usize; GLOBAL_INPUTS],
 }
 
@@ -154,20 +163,20 @@ impl Inputs {
     /// `moves` are the squares open to the mover, and those that would be open to the enemy.
     #[inline(always)]
     pub(crate) fn new(
-        isa: impl Layers,
+        isa: impl IndexKernels,
         patterns: &Patterns,
         empties: i32,
         moves: [u64; 2],
     ) -> Self {
-        let mut access = [0; 2];
-        for (row, bits) in ACCESS_BITS.iter().enumerate() {
-            access[0] |= bits[usize::from((moves[0] >> (8 * row)) as u8)];
-            access[1] |= bits[usize::from((moves[1] >> (8 * row)) as u8)];
+        let mut mobility_patterns = [0; 2];
+        for (row, bits) in MOBILITY_BITS.iter().enumerate() {
+            mobility_patterns[0] |= bits[usize::from((moves[0] >> (8 * row)) as u8)];
+            mobility_patterns[1] |= bits[usize::from((moves[1] >> (8 * row)) as u8)];
         }
         let mobility = |side: usize| (count(moves[side]) as usize).min(MOBILITIES - 1);
         Self {
             discs: isa.add(&isa.add(&patterns.own, &patterns.enemy), &patterns.enemy),
-            access,
+            mobility_patterns,
             global: [
                 MOBILITY_START + MOBILITIES * mobility(0) + mobility(1),
                 EMPTIES_START + empties as usize,
@@ -184,7 +193,8 @@ impl Inputs {
                 SHAPE_STARTS[input % SHAPES.len()] + usize::from(index)
             }
             Some(side) => {
-                side * ACCESS_ROWS + usize::from((self.access[side] >> (16 * quadrant)) as u16)
+                side * MOBILITY_PATTERN_ROWS
+                    + usize::from((self.mobility_patterns[side] >> (16 * quadrant)) as u16)
             }
         }
     }
@@ -196,20 +206,21 @@ impl Inputs {
     }
 }
 
-/// For each row, the first row that is the same pattern or its transpose. Such rows are equal.
-pub fn twins() -> Vec<u32> {
-    let mut twins = Vec::with_capacity(ROWS);
-    push_twins(&mut twins, ACCESS, 2);
-    push_twins(&mut twins, ACCESS, 2);
-    twins.extend(MOBILITY_START as u32..SHAPE_STARTS[LOPSIDED_SHAPES] as u32);
-    for shape in &SHAPES[LOPSIDED_SHAPES..] {
-        push_twins(&mut twins, shape, 3);
+/// For each row, its canonical row: the first that is the same pattern or its transpose. Such rows
+/// are equal.
+pub fn canonical_rows() -> Vec<u32> {
+    let mut canonical_rows = Vec::with_capacity(ROWS);
+    push_canonical_rows(&mut canonical_rows, MOBILITY_PATTERN, 2);
+    push_canonical_rows(&mut canonical_rows, MOBILITY_PATTERN, 2);
+    canonical_rows.extend(MOBILITY_START as u32..SHAPE_STARTS[ASYMMETRIC_SHAPES] as u32);
+    for shape in &SHAPES[ASYMMETRIC_SHAPES..] {
+        push_canonical_rows(&mut canonical_rows, shape, 3);
     }
-    twins
+    canonical_rows
 }
 
-fn push_twins(twins: &mut Vec<u32>, shape: &str, base: u32) {
-    let (start, digits) = (twins.len() as u32, 0..length(shape));
+fn push_canonical_rows(canonical_rows: &mut Vec<u32>, shape: &str, base: u32) {
+    let (start, digits) = (canonical_rows.len() as u32, 0..length(shape));
     let mut transposes = vec![0];
     for digit in digits.clone() {
         let image = square(shape, digit, 0, true);
@@ -220,5 +231,6 @@ fn push_twins(twins: &mut Vec<u32>, shape: &str, base: u32) {
             transposes.push(transposes[index] + value);
         }
     }
-    twins.extend((0..).zip(transposes).map(|(index, transpose)| start + transpose.min(index)));
+    canonical_rows
+        .extend((0..).zip(transposes).map(|(index, transpose)| start + transpose.min(index)));
 }

@@ -5,29 +5,31 @@ use plyforge_game::simd::Scalar;
 use super::*;
 
 #[inline(always)]
-fn add(sum: [i8; WIDTH], row: &Row) -> [i8; WIDTH] {
+fn add(sum: [i8; WIDTH], row: &WeightRow) -> [i8; WIDTH] {
     std::array::from_fn(|at| sum[at].saturating_add(row.0[at]))
 }
 
-impl Layers for Scalar {
+impl IndexKernels for Scalar {
     #[inline(always)]
-    fn add(self, one: &Lanes, other: &Lanes) -> Lanes {
-        Lanes(std::array::from_fn(|lane| one.0[lane].wrapping_add(other.0[lane])))
+    fn add(self, one: &IndexVector, other: &IndexVector) -> IndexVector {
+        IndexVector(std::array::from_fn(|lane| one.0[lane].wrapping_add(other.0[lane])))
     }
 
     #[inline(always)]
-    fn subtract(self, one: &Lanes, other: &Lanes) -> Lanes {
-        Lanes(std::array::from_fn(|lane| one.0[lane].wrapping_sub(other.0[lane])))
+    fn subtract(self, one: &IndexVector, other: &IndexVector) -> IndexVector {
+        IndexVector(std::array::from_fn(|lane| one.0[lane].wrapping_sub(other.0[lane])))
     }
+}
 
-    fn infer(self, rows: &[Row; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32 {
+impl NetworkKernels for Scalar {
+    fn infer(self, rows: &[WeightRow; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32 {
         let [mobility, empties] = inputs.global();
         let shared = add(rows[mobility].0, &rows[empties]);
         let mut pooled = [0_i32; WIDTH];
         for quadrant in 0..QUADRANTS {
             let selected = (0..LOCAL_INPUTS).map(|input| &rows[inputs.local(quadrant, input)]);
             for (pooled, sum) in pooled.iter_mut().zip(selected.fold(shared, add)) {
-                *pooled += i32::from(sum.clamp(0, ACTIVE));
+                *pooled += i32::from(sum.clamp(0, MAX_ACTIVATION));
             }
         }
         let mut hidden = head.biases;

@@ -1,11 +1,10 @@
-//! The patterns, the twins of the inference, and the file.
+//! The patterns, the SIMD and scalar inference, and the file.
 
 use fastrand::Rng;
 use plyforge_game::dispatch;
-use plyforge_game::simd::Scalar;
+use plyforge_game::simd::{Isa, Scalar};
 
 use super::*;
-use crate::engine::kernels::Kernels;
 use crate::rules::bitboard::{BitboardKernels, Discs, Squares, count};
 
 /// With `reach` at 127 the sums saturate all the time, and at 7 never.
@@ -17,7 +16,7 @@ fn random_network(reach: i8) -> Network {
         short.for_each(|number| *number = rng.i16(..));
         long.for_each(|number| *number = rng.i32(..));
     }
-    Network::new(heads, |_| Row(std::array::from_fn(|_| rng.i8(-reach..=reach))))
+    Network::new(heads, |_| WeightRow(std::array::from_fn(|_| rng.i8(-reach..=reach))))
 }
 
 fn boards() -> impl Iterator<Item = Discs> {
@@ -30,7 +29,7 @@ fn boards() -> impl Iterator<Item = Discs> {
     })
 }
 
-fn output(isa: impl Kernels, network: &Network, discs: Discs) -> i32 {
+fn output(isa: impl NetworkKernels + Isa, network: &Network, discs: Discs) -> i32 {
     let (moves, empties) =
         ([discs, discs.passed()].map(|it| Scalar.moves(it)), count(discs.empty()));
     let inputs = Inputs::new(isa, &Patterns::of(isa, discs), empties, moves);
@@ -53,7 +52,7 @@ fn updated_patterns_equal_fresh_ones() {
 }
 
 #[test]
-fn the_twins_agree_even_where_sums_overflow() {
+fn simd_and_scalar_agree_even_where_sums_overflow() {
     for network in [random_network(7), random_network(127)] {
         for discs in boards() {
             let expected = output(Scalar, &network, discs);

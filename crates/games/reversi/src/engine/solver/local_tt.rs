@@ -1,4 +1,4 @@
-//! One thread's table of small positions, which stays in the processor's cache.
+//! One thread's own transposition table for small positions, which stays in the processor's cache.
 //!
 //! They are solved in less time than a few reads of the shared table would take.
 
@@ -11,24 +11,24 @@ const MAX_INDEX_BITS: i32 = 15;
 
 /// What is known of one position. The position is kept whole, so none is mistaken for another.
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct LocalEntry {
     pub discs: Discs,
     pub lower: i8,
     pub upper: i8,
     /// The square to try first, or a number that is no square.
-    pub hint: u8,
+    pub tt_move: u8,
 }
 
-pub struct Cache {
-    entries: Vec<Entry>,
+pub struct LocalTt {
+    entries: Vec<LocalEntry>,
     shift: u32,
 }
 
-impl Cache {
-    /// A cache for a position with so many empty squares: clearing it must not outlast the solve.
+impl LocalTt {
+    /// A table for a position with so many empty squares: clearing it must not outlast the solve.
     pub fn new(empties: i32) -> Self {
         let bits = (empties - 4).clamp(1, MAX_INDEX_BITS) as u32;
-        Self { entries: vec![Entry::default(); 1 << bits], shift: u64::BITS - bits }
+        Self { entries: vec![LocalEntry::default(); 1 << bits], shift: u64::BITS - bits }
     }
 
     #[inline(always)]
@@ -45,16 +45,16 @@ impl Cache {
 
     /// The position's entry, or one that knows nothing.
     #[inline(always)]
-    pub fn get(&self, discs: Discs) -> Entry {
+    pub fn get(&self, discs: Discs) -> LocalEntry {
         let entry = self.entries[self.index(discs)];
         if entry.discs == discs {
             return entry;
         }
-        Entry { discs, lower: -SQUARES as i8, upper: SQUARES as i8, hint: u8::MAX }
+        LocalEntry { discs, lower: -SQUARES as i8, upper: SQUARES as i8, tt_move: u8::MAX }
     }
 
     #[inline(always)]
-    pub fn put(&mut self, entry: Entry) {
+    pub fn put(&mut self, entry: LocalEntry) {
         let index = self.index(entry.discs);
         self.entries[index] = entry;
     }

@@ -1,19 +1,19 @@
-//! The search for a win by moves that each leave the enemy one reply.
+//! Threat-sequence search, like VCF in Gomoku: a win by moves that each leave the enemy one reply.
 //!
 //! It keeps a board of its own, on which a move costs a small part of what the evaluation's does.
 
 use plyforge_game::Player;
 
-use crate::rules::{Connect4, LANES, MAX_SIDE, Shape, lanes_through, ones};
+use crate::rules::{BOARD_LINES, Connect4, Dimensions, MAX_SIDE, lines_through, set_bits};
 
 /// The most attacks that one search follows up, which keeps a crowded board from stalling it.
 const MAX_ATTACKS: u32 = 16;
 
 /// The stones and the playable cells of every column, row and diagonal.
-pub struct Forcing {
-    shape: Shape,
-    stones: [[u64; LANES]; 2],
-    playable: [u64; LANES],
+pub struct ThreatSequenceSearch {
+    dims: Dimensions,
+    stones: [[u64; BOARD_LINES]; 2],
+    playable: [u64; BOARD_LINES],
     heights: [u8; MAX_SIDE],
     /// For each pattern of stones within a line's reach of a cell, the cells that complete a line.
     gaps: Vec<u16>,
@@ -25,36 +25,36 @@ fn gaps_of(pattern: u16, connect: usize) -> u16 {
     lacking.filter(|cells| cells.is_power_of_two()).fold(0, |gaps, cell| gaps | cell)
 }
 
-impl Forcing {
+impl ThreatSequenceSearch {
     pub fn new(position: &Connect4) -> Self {
-        let shape = position.shape;
-        let patterns = 0..1 << (2 * shape.connect - 1);
+        let dims = position.dims;
+        let patterns = 0..1 << (2 * dims.connect - 1);
         let mut board = Self {
-            shape,
-            stones: [[0; LANES]; 2],
-            playable: [0; LANES],
+            dims,
+            stones: [[0; BOARD_LINES]; 2],
+            playable: [0; BOARD_LINES],
             heights: [0; MAX_SIDE],
-            gaps: patterns.map(|pattern| gaps_of(pattern, shape.connect)).collect(),
+            gaps: patterns.map(|pattern| gaps_of(pattern, dims.connect)).collect(),
             attacks_left: 0,
         };
-        (0..shape.width).for_each(|column| board.toggle_playable(column, 0));
+        (0..dims.width).for_each(|column| board.toggle_playable(column, 0));
         position.stones().for_each(|(cell, player)| board.drop_stone(player, cell.x as usize));
         board
     }
 
     #[inline(always)]
     fn toggle_playable(&mut self, column: usize, row: usize) {
-        if row < self.shape.height {
-            for &(lane, bit) in &lanes_through(column, row)[1..] {
-                self.playable[lane] ^= 1 << bit;
+        if row < self.dims.height {
+            for &(line, bit) in &lines_through(column, row)[1..] {
+                self.playable[line] ^= 1 << bit;
             }
         }
     }
 
     #[inline(always)]
     fn toggle(&mut self, player: Player, column: usize, row: usize) {
-        for (lane, bit) in lanes_through(column, row) {
-            self.stones[player.index()][lane] ^= 1 << bit;
+        for (line, bit) in lines_through(column, row) {
+            self.stones[player.index()][line] ^= 1 << bit;
         }
         self.toggle_playable(column, row);
         self.toggle_playable(column, row + 1);
@@ -72,40 +72,40 @@ impl Forcing {
         self.toggle(player, column, self.heights[column].into());
     }
 
-    /// The part of a lane within a line's reach of `bit`.
+    /// The cells of a board line that can share a window with `bit`.
     #[inline(always)]
-    fn around(&self, lane: u64, bit: usize) -> usize {
-        (u128::from(lane) << (self.shape.connect - 1) >> bit) as usize & (self.gaps.len() - 1)
+    fn around(&self, line: u64, bit: usize) -> usize {
+        (u128::from(line) << (self.dims.connect - 1) >> bit) as usize & (self.gaps.len() - 1)
     }
 
     /// A pattern around a column, as a set of columns.
     #[inline(always)]
     fn spread(&self, pattern: usize, column: usize) -> u64 {
-        ((pattern as u128) << column >> (self.shape.connect - 1)) as u64
+        ((pattern as u128) << column >> (self.dims.connect - 1)) as u64
     }
 
     /// Whether `player` would win on top of a column's next stone, which may be their own.
     #[inline(always)]
     fn wins_above(&self, player: Player, column: usize, is_on_own: bool) -> bool {
         let row = usize::from(self.heights[column]) + 1;
-        if row >= self.shape.height {
+        if row >= self.dims.height {
             return false;
         }
         let (stones, mut gaps) = (&self.stones[player.index()], 0);
-        for (direction, (lane, bit)) in lanes_through(column, row).into_iter().enumerate() {
+        for (direction, (line, bit)) in lines_through(column, row).into_iter().enumerate() {
             let below = u64::from(direction == 0 && is_on_own) << (row - 1);
-            gaps |= self.gaps[self.around(stones[lane] | below, bit)];
+            gaps |= self.gaps[self.around(stones[line] | below, bit)];
         }
-        gaps >> (self.shape.connect - 1) & 1 == 1
+        gaps >> (self.dims.connect - 1) & 1 == 1
     }
 
     /// The columns in which a stone in this open column would let `player` win next.
     #[inline(always)]
     fn threats_from(&self, player: Player, column: usize) -> u64 {
         let mut threats = 0;
-        for &(lane, bit) in &lanes_through(column, self.heights[column].into())[1..] {
-            let stones = self.around(self.stones[player.index()][lane] | 1 << bit, bit);
-            threats |= usize::from(self.gaps[stones]) & self.around(self.playable[lane], bit);
+        for &(line, bit) in &lines_through(column, self.heights[column].into())[1..] {
+            let stones = self.around(self.stones[player.index()][line] | 1 << bit, bit);
+            threats |= usize::from(self.gaps[stones]) & self.around(self.playable[line], bit);
         }
         self.spread(threats, column) | u64::from(self.wins_above(player, column, true)) << column
     }
@@ -118,7 +118,8 @@ impl Forcing {
 
     fn attack(&mut self, attacker: Player, columns: u64) -> Option<u32> {
         let (mut forcing, mut replies) = (0, [0; MAX_SIDE]);
-        for column in ones(columns).filter(|&it| usize::from(self.heights[it]) < self.shape.height)
+        for column in
+            set_bits(columns).filter(|&it| usize::from(self.heights[it]) < self.dims.height)
         {
             let threats = self.threats_from(attacker, column);
             if threats == 0 || self.wins_above(attacker.other(), column, false) {
@@ -129,7 +130,7 @@ impl Forcing {
             forcing |= 1 << column;
             replies[column] = threats.trailing_zeros() as u8;
         }
-        for column in ones(forcing) {
+        for column in set_bits(forcing) {
             self.attacks_left = self.attacks_left.checked_sub(1)?;
             self.drop_stone(attacker, column);
             let plies = self.defend(attacker, column, replies[column].into());
@@ -147,7 +148,7 @@ impl Forcing {
             return Some(1);
         }
         // A threat out of reach of both stones could as well have come first.
-        let reach = |column| self.spread(self.gaps.len() - 1, column) & self.shape.all_columns();
+        let reach = |column| self.spread(self.gaps.len() - 1, column) & self.dims.all_columns();
         let columns = match self.threats_from(attacker.other(), reply) {
             0 => reach(attacked) | reach(reply),
             block if block.is_power_of_two() => block,
@@ -199,7 +200,8 @@ mod tests {
                 let mut game: Connect4 = position(&keys, "start");
                 while game.result().is_none() {
                     if !Player::BOTH.into_iter().any(|player| can_win_at_once(&game, player)) {
-                        let found = Forcing::new(&game).win(game.mover(), game.shape.all_columns());
+                        let found = ThreatSequenceSearch::new(&game)
+                            .win(game.mover(), game.dims.all_columns());
                         assert!(found.is_none_or(|it| wins_by_threats(&game, it)), "{game:?}");
                         assert!(found.is_some() || !wins_by_threats(&game, 3), "{game:?}");
                         longest = longest.max(found.unwrap_or(0));

@@ -1,11 +1,11 @@
-//! The search of every move for a win in a few plies, which shortens what the prover has found.
+//! Full-width mate search by iterative deepening, which shortens the wins that df-pn has found.
 
 use plyforge_game::view::Cell;
 use plyforge_game::{Outcome, Player};
 use plyforge_search::tree::Proof;
 use plyforge_search::{NodeCounter, Stopped};
 
-use crate::engine::point::Point;
+use crate::engine::point::PointId;
 use crate::engine::tactics::Tactics;
 use crate::engine::tree::ThreatTree;
 
@@ -15,17 +15,17 @@ const EXACT_PLIES: u32 = 5;
 const LIKELY_MOVES: usize = 60;
 
 /// The length of a win, and its line with the last move first.
-type Win = (u32, Vec<Cell>);
+type WinLine = (u32, Vec<Cell>);
 
 /// One search. Every defence is tried, so a win that it finds is proven.
-pub struct Brief<'s, 'a, T> {
+pub struct MateSearch<'s, 'a, T> {
     pub tree: &'s mut ThreatTree<T>,
     pub counter: &'s mut NodeCounter<'a>,
-    /// The last defence that held. Most attacks fail to the same one.
-    pub held: Option<Point>,
+    /// The killer move: the last defence that held. Most attacks fail to the same one.
+    pub killer: Option<PointId>,
 }
 
-impl<T: Tactics> Brief<'_, '_, T> {
+impl<T: Tactics> MateSearch<'_, '_, T> {
     /// The shortest win of `winner`'s in `most` plies at most.
     pub fn prove(&mut self, winner: Player, most: u32) -> Option<Proof<Cell>> {
         let is_attack = winner == self.tree.board.mover();
@@ -35,11 +35,11 @@ impl<T: Tactics> Brief<'_, '_, T> {
         Some(Proof { plies, line })
     }
 
-    fn shortest(&mut self, most: u32, is_first: bool) -> Result<Option<Win>, Stopped> {
+    fn shortest(&mut self, most: u32, is_first: bool) -> Result<Option<WinLine>, Stopped> {
         if self.tree.board.outcome().is_some() {
-            return Ok((self.tree.board.outcome() == Some(Outcome::Win)).then(Win::default));
-        } else if let Some((point, plies)) = self.tree.board.plain_win() {
-            return Ok((plies <= most).then(|| (plies, vec![self.tree.board.field().cell(point)])));
+            return Ok((self.tree.board.outcome() == Some(Outcome::Win)).then(WinLine::default));
+        } else if let Some((point, plies)) = self.tree.board.static_win() {
+            return Ok((plies <= most).then(|| (plies, vec![self.tree.board.grid().cell(point)])));
         }
         for plies in (3..=most).step_by(2) {
             for point in self.attacks(plies, is_first && plies <= EXACT_PLIES) {
@@ -51,12 +51,12 @@ impl<T: Tactics> Brief<'_, '_, T> {
         Ok(None)
     }
 
-    fn attacks(&mut self, plies: u32, tries_all: bool) -> Vec<Point> {
+    fn attacks(&mut self, plies: u32, tries_all: bool) -> Vec<PointId> {
         let tree = &mut *self.tree;
         if plies == 3 && !tree.board.is_in_check() {
             tree.board.checks(true, &mut tree.moves);
         } else if !tree.list_forced() {
-            match tries_all && tree.board.field().is_small() {
+            match tries_all && tree.board.grid().is_small() {
                 true => tree.list_all(),
                 false => _ = tree.list_likeliest(LIKELY_MOVES),
             }
@@ -67,40 +67,40 @@ impl<T: Tactics> Brief<'_, '_, T> {
     /// The win that `then` finds after a move.
     fn after(
         &mut self,
-        point: Point,
-        then: impl FnOnce(&mut Self) -> Result<Option<Win>, Stopped>,
-    ) -> Result<Option<Win>, Stopped> {
+        point: PointId,
+        then: impl FnOnce(&mut Self) -> Result<Option<WinLine>, Stopped>,
+    ) -> Result<Option<WinLine>, Stopped> {
         self.counter.tick()?;
         let undo = self.tree.board.make(point);
         let win = then(self);
         self.tree.board.undo(point, undo);
         Ok(win?.map(|(plies, mut line)| {
-            line.push(self.tree.board.field().cell(point));
+            line.push(self.tree.board.grid().cell(point));
             (plies + 1, line)
         }))
     }
 
     /// The longest defence, if the mover loses in `most` plies.
-    fn defend(&mut self, most: u32) -> Result<Option<Win>, Stopped> {
+    fn defend(&mut self, most: u32) -> Result<Option<WinLine>, Stopped> {
         let tree = &mut *self.tree;
         if let Some(outcome) = tree.board.outcome() {
-            return Ok((outcome == Outcome::Loss).then(Win::default));
-        } else if tree.board.plain_win().is_some() || most < 4 && !tree.board.is_in_check() {
+            return Ok((outcome == Outcome::Loss).then(WinLine::default));
+        } else if tree.board.static_win().is_some() || most < 4 && !tree.board.is_in_check() {
             return Ok(None);
         } else if !tree.list_forced() {
-            if !tree.board.field().is_small() {
+            if !tree.board.grid().is_small() {
                 return Ok(None);
             }
             tree.list_all();
         }
-        let mut defences: Vec<Point> = tree.moves.drain(..).collect();
-        if let Some(at) = defences.iter().position(|&point| Some(point) == self.held) {
+        let mut defences: Vec<PointId> = tree.moves.drain(..).collect();
+        if let Some(at) = defences.iter().position(|&point| Some(point) == self.killer) {
             defences.swap(0, at);
         }
-        let mut longest = Win::default();
+        let mut longest = WinLine::default();
         for point in defences {
             let Some(win) = self.after(point, |it| it.shortest(most - 1, false))? else {
-                self.held = Some(point);
+                self.killer = Some(point);
                 return Ok(None);
             };
             longest = if win.0 > longest.0 { win } else { longest };

@@ -1,12 +1,12 @@
-//! What each empty point captures or threatens to capture, kept up to date beside a [`Field`].
+//! What each empty point captures or threatens to capture, kept up to date beside a [`ThreatGrid`].
 
 use plyforge_game::Player;
-use plyforge_lines::engine::field::Field;
-use plyforge_lines::engine::point::{Point, PointSet};
-use plyforge_lines::engine::window::Window;
+use plyforge_lines::engine::point::{PointId, PointSet};
+use plyforge_lines::engine::threat_grid::ThreatGrid;
+use plyforge_lines::engine::window::LineWindow;
 use plyforge_lines::rules::grid::Content;
 
-use crate::rules::{SIZE, Variant};
+use crate::rules::{PenteVariant, SIZE};
 
 /// The longest capture and the stone behind it.
 const SPAN: usize = 4;
@@ -14,11 +14,11 @@ const RAY_CODES: usize = 1 << (2 * SPAN);
 
 /// A ray from an empty point, as one player sees it.
 #[derive(Clone, Copy, Default)]
-struct Ray {
+struct RayPattern {
     /// The enemy stones that a stone on the point captures.
-    takes: u8,
+    capturable: u8,
     /// The enemy stones that it threatens to capture from their other end.
-    aims: u8,
+    threatened: u8,
     /// The own stones next to the point, plus a flag for what ends their row.
     row: u8,
 }
@@ -26,9 +26,9 @@ struct Ray {
 const ENDS_AT_ENEMY: u8 = 16;
 const ENDS_OPEN: u8 = 64;
 
-impl Ray {
-    fn read(variant: Variant, player: Player, code: usize) -> Self {
-        let at = |steps: i32| Window::new(0, code as u16).at(steps);
+impl RayPattern {
+    fn read(variant: PenteVariant, player: Player, code: usize) -> Self {
+        let at = |steps: i32| LineWindow::new(0, code as u16).at(steps);
         let own = Content::Stone(player);
         let opened = |steps| match at(steps) {
             Content::Empty => own,
@@ -41,24 +41,25 @@ impl Ray {
             content if content == Content::Stone(player.other()) => ENDS_AT_ENEMY,
             _ => 0,
         };
-        let (takes, aims) = (variant.capture(player, at), variant.capture(player, opened));
-        Self { takes, aims, row: row + end }
+        let (capturable, threatened) =
+            (variant.capture(player, at), variant.capture(player, opened));
+        Self { capturable, threatened, row: row + end }
     }
 }
 
 /// A number of stones for each point, and the points where it is not 0.
-pub struct Counts {
+pub struct StoneCounts {
     stones: [u8; (SIZE * SIZE) as usize + 1],
     points: PointSet,
 }
 
-impl Counts {
+impl StoneCounts {
     fn new() -> Self {
         Self { stones: [0; _], points: PointSet::default() }
     }
 
     #[inline]
-    fn set(&mut self, point: Point, stones: u8) {
+    fn set(&mut self, point: PointId, stones: u8) {
         let old = std::mem::replace(&mut self.stones[point.index()], stones);
         match (old, stones) {
             (0, 1..) => self.points.insert(point),
@@ -68,12 +69,12 @@ impl Counts {
     }
 
     #[inline]
-    pub fn at(&self, point: Point) -> u32 {
+    pub fn at(&self, point: PointId) -> u32 {
         self.stones[point.index()].into()
     }
 
     #[inline]
-    pub fn points(&self) -> impl Iterator<Item = Point> {
+    pub fn points(&self) -> impl Iterator<Item = PointId> {
         self.points.iter()
     }
 
@@ -91,52 +92,54 @@ impl Counts {
 }
 
 /// The captures of both players. Under Keryo a "pair" may be a row of three.
-pub struct Pairs {
+pub struct CapturePairs {
     longest: u8,
-    rays: [[Ray; 2]; RAY_CODES],
-    takes: [Counts; 2],
-    aims: [Counts; 2],
+    rays: [[RayPattern; 2]; RAY_CODES],
+    capturable: [StoneCounts; 2],
+    threatened: [StoneCounts; 2],
 }
 
-impl Pairs {
-    pub fn new(variant: Variant, field: &Field) -> Self {
+impl CapturePairs {
+    pub fn new(variant: PenteVariant, grid: &ThreatGrid) -> Self {
         let mut pairs = Self {
             longest: variant.longest_capture() as u8,
-            rays: std::array::from_fn(|code| Player::BOTH.map(|it| Ray::read(variant, it, code))),
-            takes: [Counts::new(), Counts::new()],
-            aims: [Counts::new(), Counts::new()],
+            rays: std::array::from_fn(|code| {
+                Player::BOTH.map(|it| RayPattern::read(variant, it, code))
+            }),
+            capturable: [StoneCounts::new(), StoneCounts::new()],
+            threatened: [StoneCounts::new(), StoneCounts::new()],
         };
-        field.vacancies().for_each(|point| pairs.recount(field, point));
+        grid.empty_points().for_each(|point| pairs.recount(grid, point));
         pairs
     }
 
     /// The stones that `player` captures from each point.
     #[inline]
-    pub fn takes(&self, player: Player) -> &Counts {
-        &self.takes[player.index()]
+    pub fn capturable(&self, player: Player) -> &StoneCounts {
+        &self.capturable[player.index()]
     }
 
     /// The stones that `player` newly threatens to capture from each point.
     #[inline]
-    pub fn aims(&self, player: Player) -> &Counts {
-        &self.aims[player.index()]
+    pub fn threatened(&self, player: Player) -> &StoneCounts {
+        &self.threatened[player.index()]
     }
 
     #[inline(always)]
-    fn ray(&self, window: Window, side: usize, player: Player) -> Ray {
+    fn ray(&self, window: LineWindow, side: usize, player: Player) -> RayPattern {
         self.rays[window.half(side) % RAY_CODES][player.index()]
     }
 
     /// The stones that `player` captures along one side of a window.
     #[inline]
-    pub fn run(&self, window: Window, side: usize, player: Player) -> u8 {
-        self.ray(window, side, player).takes
+    pub fn run(&self, window: LineWindow, side: usize, player: Player) -> u8 {
+        self.ray(window, side, player).capturable
     }
 
     /// Whether `player`'s stone between these windows would stand in a row that can be captured,
     /// if it captures nothing itself.
     #[inline]
-    pub fn exposes(&self, windows: [Window; 4], player: Player) -> bool {
+    pub fn is_exposed(&self, windows: [LineWindow; 4], player: Player) -> bool {
         windows.into_iter().any(|window| {
             let sum = self.ray(window, 0, player).row + self.ray(window, 1, player).row;
             (1..self.longest).contains(&sum.wrapping_sub(ENDS_AT_ENEMY + ENDS_OPEN))
@@ -144,33 +147,33 @@ impl Pairs {
     }
 
     /// Follows the coming or going of a stone. Only the nearest empty point each way can care.
-    pub fn update(&mut self, field: &mut Field, point: Point) {
-        self.recount(field, point);
-        for (line, window) in field.windows(point).into_iter().enumerate() {
+    pub fn update(&mut self, grid: &mut ThreatGrid, point: PointId) {
+        self.recount(grid, point);
+        for (line, window) in grid.windows(point).into_iter().enumerate() {
             for side in 0..2 {
                 let is_stone = |&gap: &usize| matches!(window.get(side, gap), Content::Stone(_));
                 let gap = (0..usize::from(self.longest)).take_while(is_stone).count();
                 if window.get(side, gap) == Content::Empty {
-                    let near = field.star(point)[line][side][gap];
-                    self.recount(field, near);
+                    let near = grid.neighbours(point)[line][side][gap];
+                    self.recount(grid, near);
                 }
             }
         }
     }
 
-    fn recount(&mut self, field: &Field, point: Point) {
-        let (mut takes, mut aims) = ([0; 2], [0; 2]);
-        if field.content(point) == Content::Empty {
-            for half in field.windows(point).into_iter().flat_map(|it| [it.half(0), it.half(1)]) {
-                for (seat, ray) in self.rays[half % RAY_CODES].iter().enumerate() {
-                    takes[seat] += ray.takes;
-                    aims[seat] += ray.aims;
+    fn recount(&mut self, grid: &ThreatGrid, point: PointId) {
+        let (mut capturable, mut threatened) = ([0; 2], [0; 2]);
+        if grid.content(point) == Content::Empty {
+            for half in grid.windows(point).into_iter().flat_map(|it| [it.half(0), it.half(1)]) {
+                for (player, ray) in self.rays[half % RAY_CODES].iter().enumerate() {
+                    capturable[player] += ray.capturable;
+                    threatened[player] += ray.threatened;
                 }
             }
         }
-        for seat in 0..2 {
-            self.takes[seat].set(point, takes[seat]);
-            self.aims[seat].set(point, aims[seat]);
+        for player in 0..2 {
+            self.capturable[player].set(point, capturable[player]);
+            self.threatened[player].set(point, threatened[player]);
         }
     }
 }

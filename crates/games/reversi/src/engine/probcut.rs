@@ -1,15 +1,15 @@
-//! The error model of Multi-ProbCut (Buro): how far a shallow search strays from a deep one.
+//! The error model of Multi-ProbCut (Buro): how far a shallow search differs from a deep one.
 //!
-//! A deep search is left out when a shallow one clears its window by enough of those errors.
+//! A deep search is pruned when a shallow one clears its window by enough of those errors.
 
 use crate::rules::bitboard::SQUARES;
 
 /// The standard deviations by which a shallow result must clear the window in the midgame.
-const MIDGAME_CAUTION: f64 = 1.15;
-/// From this depth on a search stands in for the deep one. Below it, a glance does.
-pub const LEAST_PROBED_DEPTH: i32 = 4;
-/// With so many empty squares a glance stands in for the rest of the game.
-const GLANCED_EMPTIES: i32 = 8;
+const MIDGAME_SIGMAS: f64 = 1.15;
+/// From this depth on a shallow search predicts the deep one. Below it, the static evaluation does.
+pub const MIN_PROBCUT_DEPTH: i32 = 4;
+/// With so many empty squares the static evaluation predicts the rest of the game.
+const STATIC_EVAL_EMPTIES: i32 = 8;
 const SIZES: usize = SQUARES as usize + 1;
 /// No margin need be wider than all values are.
 const MAX_MARGIN: f64 = 13_000.0;
@@ -28,7 +28,7 @@ pub struct Calibration {
 
 impl Calibration {
     /// Errors so large that nothing is pruned.
-    pub const DISTRUSTFUL: Self = Self {
+    pub const NO_PRUNING: Self = Self {
         midgame: [10.0, 0.0, 0.0, 0.0, 0.0],
         endgame: [10.0, 0.0, 0.0],
         odds: [10.0, 0.0, 0.0],
@@ -45,7 +45,7 @@ impl Calibration {
         [1.0, f64::from(empties).ln(), f64::from(shallow) / f64::from(empties)]
     }
 
-    /// What the sureness of a lead depends on: the squares left, unless the search saw them filled.
+    /// What the odds of a lead depend on: the squares left, unless the search saw them filled.
     pub fn odds_terms(empties: i32, is_to_the_end: bool) -> [f64; 3] {
         if is_to_the_end { [1.0, 0.0, 1.0] } else { [1.0, f64::from(empties) / 30.0, 0.0] }
     }
@@ -60,20 +60,20 @@ impl Calibration {
     }
 }
 
-/// How much a search to the end of the game leaves out: the higher, the less.
+/// The selectivity level of an endgame search: the higher, the less it prunes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Level(pub u8);
+pub struct Selectivity(pub u8);
 
 /// For each selective level, the tenths of a standard deviation that a cut needs, and the share
 /// of normal errors that are smaller.
 const LEVELS: [(i32, f64); 4] = [(11, 0.73), (15, 0.87), (20, 0.95), (26, 0.99)];
 
-impl Level {
-    pub const BOLDEST: Self = Self(0);
-    /// Nothing is left out, so results are proofs.
+impl Selectivity {
+    pub const MOST_SELECTIVE: Self = Self(0);
+    /// Nothing is pruned, so results are proofs.
     pub const EXACT: Self = Self(LEVELS.len() as u8);
 
-    /// The levels below [`Level::EXACT`], rising.
+    /// The levels below [`Selectivity::EXACT`], rising.
     pub fn selective() -> impl Iterator<Item = Self> {
         (0..Self::EXACT.0).map(Self)
     }
@@ -83,36 +83,38 @@ impl Level {
     }
 }
 
-/// The depth that stands in for `depth`. It has the same parity, as odd depths are optimistic.
+/// The depth of the shallow search that predicts one of `depth`. It has the same parity, as odd
+/// depths are optimistic.
 #[inline(always)]
-pub fn midgame_probe(depth: i32) -> i32 {
-    if depth < LEAST_PROBED_DEPTH { 0 } else { depth / 4 * 2 + depth % 2 }
+pub fn midgame_probcut_depth(depth: i32) -> i32 {
+    if depth < MIN_PROBCUT_DEPTH { 0 } else { depth / 4 * 2 + depth % 2 }
 }
 
-/// The depth that stands in for the rest of the game.
+/// The depth of the shallow search that predicts the rest of the game.
 #[inline(always)]
-pub fn endgame_probe(empties: i32) -> i32 {
-    (empties - GLANCED_EMPTIES).max(0) / 4 * 2
+pub fn endgame_probcut_depth(empties: i32) -> i32 {
+    (empties - STATIC_EVAL_EMPTIES).max(0) / 4 * 2
 }
 
 /// The model worked out for every case, in hundredths of a disc.
-pub struct Margins {
+pub struct ProbCutMargins {
     /// By empty squares and depth.
     midgame: [[i16; SIZES]; SIZES],
     /// One standard deviation, by empty squares.
     endgame: [i16; SIZES],
 }
 
-impl Margins {
+impl ProbCutMargins {
     pub fn new(calibration: &Calibration) -> Self {
         let mut margins = Self { midgame: [[0; SIZES]; SIZES], endgame: [0; SIZES] };
         for empties in 1..=SQUARES {
-            let terms = Calibration::endgame_terms(empties, endgame_probe(empties));
+            let terms = Calibration::endgame_terms(empties, endgame_probcut_depth(empties));
             margins.endgame[empties as usize] =
                 Calibration::model(calibration.endgame, terms).min(MAX_MARGIN) as i16;
             for depth in 1..=empties {
-                let terms = Calibration::midgame_terms(empties, midgame_probe(depth), depth);
-                let margin = MIDGAME_CAUTION * Calibration::model(calibration.midgame, terms);
+                let terms =
+                    Calibration::midgame_terms(empties, midgame_probcut_depth(depth), depth);
+                let margin = MIDGAME_SIGMAS * Calibration::model(calibration.midgame, terms);
                 margins.midgame[empties as usize][depth as usize] = margin.min(MAX_MARGIN) as i16;
             }
         }
@@ -127,7 +129,7 @@ impl Margins {
 
     /// The margin at a selective level.
     #[inline(always)]
-    pub fn endgame(&self, empties: i32, level: Level) -> i32 {
-        i32::from(self.endgame[empties as usize]) * LEVELS[usize::from(level.0)].0 / 10
+    pub fn endgame(&self, empties: i32, selectivity: Selectivity) -> i32 {
+        i32::from(self.endgame[empties as usize]) * LEVELS[usize::from(selectivity.0)].0 / 10
     }
 }

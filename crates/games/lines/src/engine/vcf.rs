@@ -1,40 +1,40 @@
-//! The search for a win by checks alone: by fours, or threats to make the last capture.
+//! VCF: victory by continuous fours. In Pente a threat to make the last capture counts as a four.
 
 use std::cmp::Reverse;
 
 use plyforge_game::view::Cell;
 
-use crate::engine::point::Point;
+use crate::engine::point::PointId;
 use crate::engine::tactics::{Tactics, retain_from};
 use crate::rules::grid::are_in_line;
 
-/// One search. Every answer to a check is tried, so a win that it finds is proven.
-pub struct Fours<'a, T> {
+/// One search. Every evasion of a check is tried, so a win that it finds is proven.
+pub struct Vcf<'a, T> {
     pub board: &'a mut T,
     /// A stack, which is left as it was found.
-    pub moves: &'a mut Vec<Point>,
+    pub moves: &'a mut Vec<PointId>,
     /// How many more checks may be tried.
     pub checks_left: u32,
 }
 
-impl<T: Tactics> Fours<'_, T> {
+impl<T: Tactics> Vcf<'_, T> {
     /// The first move and the plies of a win for the mover, whose previous check was on `last`.
     /// It takes `most` plies at most.
-    pub fn attack(&mut self, last: Option<Cell>, most: u32) -> Option<(Point, u32)> {
-        if let Some(win) = self.board.plain_win() {
+    pub fn attack(&mut self, last: Option<Cell>, most: u32) -> Option<(PointId, u32)> {
+        if let Some(win) = self.board.static_win() {
             return Some(win).filter(|&(_, plies)| plies <= most);
         } else if most < 3 {
             return None;
         }
         let first = self.moves.len();
         if self.board.is_in_check() {
-            self.board.answers(self.moves);
+            self.board.evasions(self.moves);
         } else {
             self.board.checks(false, self.moves);
             // A check that owes nothing to the last one could as well have come first.
-            let field = self.board.field();
+            let grid = self.board.grid();
             if let Some(last) = last {
-                retain_from(self.moves, first, |point| are_in_line(field.cell(point), last));
+                retain_from(self.moves, first, |point| are_in_line(grid.cell(point), last));
             }
         }
         self.sort_from(first);
@@ -42,7 +42,7 @@ impl<T: Tactics> Fours<'_, T> {
             self.checks_left = self.checks_left.checked_sub(1)?;
             let point = self.moves[index];
             let undo = self.board.make(point);
-            let plies = self.defend(self.board.field().cell(point), most - 1);
+            let plies = self.defend(self.board.grid().cell(point), most - 1);
             self.board.undo(point, undo);
             Some((point, plies? + 1))
         });
@@ -50,21 +50,21 @@ impl<T: Tactics> Fours<'_, T> {
         win
     }
 
-    /// Puts the strongest threat first. Ties go by cell, as the numbers of points depend on what
+    /// Puts the strongest threat first. Ties go by cell, as the indices of points depend on what
     /// was searched before.
     fn sort_from(&mut self, first: usize) {
-        let (field, mover) = (self.board.field(), self.board.mover());
+        let (grid, mover) = (self.board.grid(), self.board.mover());
         self.moves[first..]
-            .sort_unstable_by_key(|&it| (Reverse(field.threat(it, mover)), field.cell(it)));
+            .sort_unstable_by_key(|&it| (Reverse(grid.threat(it, mover)), grid.cell(it)));
     }
 
     /// The plies in which the mover loses to the move on `last`.
     fn defend(&mut self, last: Cell, most: u32) -> Option<u32> {
-        if !self.board.is_in_check() || self.board.plain_win().is_some() {
+        if !self.board.is_in_check() || self.board.static_win().is_some() {
             return None;
         }
         let first = self.moves.len();
-        self.board.answers(self.moves);
+        self.board.evasions(self.moves);
         self.sort_from(first);
         let longest = (first..self.moves.len()).try_fold(2, |longest: u32, index| {
             let point = self.moves[index];

@@ -1,32 +1,29 @@
 //! Pente's threats, as the search sees them.
 //!
-//! A check is a four or a threat to capture enough. Any capture may answer one, or give one by
+//! A check is a four or a threat to capture enough. Any capture may evade one, or give one by
 //! opening a line or a point to replay, so captures are tried on the board and not reasoned about.
-
-mod board;
-mod pairs;
 
 use std::sync::{Arc, LazyLock};
 
 use plyforge_game::{GameResult, Outcome, Player};
-use plyforge_lines::engine::eval::network::{Context, Network};
-use plyforge_lines::engine::field::Field;
-use plyforge_lines::engine::point::Point;
+use plyforge_lines::engine::eval::network::{ExtraInputs, Network};
+use plyforge_lines::engine::point::PointId;
 use plyforge_lines::engine::shape::Shape;
 use plyforge_lines::engine::tactics::{
-    Tactics, dedup_from, drop_idle_fours, intersect_from, retain_from,
+    Tactics, dedup_from, intersect_from, prune_dead_end_fours, retain_from,
 };
 use plyforge_lines::engine::threat::Threat;
+use plyforge_lines::engine::threat_grid::ThreatGrid;
 use plyforge_lines::rules::grid::{Content, are_in_line, stone_key};
 
+use super::board::PenteBoard;
 use crate::rules::{Captures, Pente, state_key};
-pub use board::Board;
 
-impl Board {
+impl PenteBoard {
     /// A point on which the opponent still wins after the mover plays `point`.
-    fn threat_after(&mut self, point: Point) -> Option<Point> {
+    fn threat_after(&mut self, point: PointId) -> Option<PointId> {
         let enemy = self.mover.other();
-        if self.is_plain(point) {
+        if self.is_quiet(point) {
             return self.winning_points(enemy).find(|&it| it != point);
         }
         if let Some(threat) = self.untouched_threat(point) {
@@ -39,35 +36,36 @@ impl Board {
     }
 
     /// The opponent's first winning point, if a move neither fills it nor captures near it.
-    fn untouched_threat(&mut self, point: Point) -> Option<Point> {
+    fn untouched_threat(&mut self, point: PointId) -> Option<PointId> {
         let threat = self.winning_points(self.mover.other()).next().filter(|&it| it != point)?;
-        let (cell, mut is_touched) = (self.field.cell(threat), false);
+        let (cell, mut is_touched) = (self.grid.cell(threat), false);
         self.for_each_captured(point, self.captures(point), |board, it| {
-            is_touched |= are_in_line(board.field.cell(it), cell);
+            is_touched |= are_in_line(board.grid.cell(it), cell);
         });
         (!is_touched).then_some(threat)
     }
 
     /// Appends all that may end a check on `threat`: the block and the captures.
-    fn parries(&self, threat: Point, moves: &mut Vec<Point>) {
+    fn evasion_candidates(&self, threat: PointId, moves: &mut Vec<PointId>) {
         moves.push(threat);
-        moves.extend(self.pairs.takes(self.mover).points().filter(|&it| it != threat));
+        moves.extend(self.pairs.capturable(self.mover).points().filter(|&it| it != threat));
     }
 
-    /// If the mover wins in three plies from `point`, appends the points on which one more enemy
-    /// stone might change that, and says so. Some of the points may be taken.
-    fn zone_of_win(&mut self, point: Point, zone: &mut Vec<Point>) -> bool {
+    /// If the mover wins in three plies from `point`, appends the win's relevance zone, the points
+    /// on which one more enemy stone might change that, and says so. Some of the points may be
+    /// taken.
+    fn relevance_zone(&mut self, point: PointId, zone: &mut Vec<PointId>) -> bool {
         let (first, attacker) = (zone.len(), self.mover);
         let captures = self.play(point);
         let threat = self.winning_points(attacker).next();
         let threat = threat.filter(|_| self.winning_points(self.mover).next().is_none());
         let wins = threat.is_some_and(|threat| {
-            // Each parry gives way to the point that wins in spite of it.
-            self.parries(threat, zone);
+            // Each evasion gives way to the point that wins in spite of it.
+            self.evasion_candidates(threat, zone);
             let all_fail = (first..zone.len())
                 .all(|at| self.threat_after(zone[at]).map(|it| zone[at] = it).is_some());
             zone.extend([point, threat]);
-            zone.extend(self.pairs.aims(self.mover).points());
+            zone.extend(self.pairs.threatened(self.mover).points());
             all_fail
         });
         self.take_back(point, captures);
@@ -80,53 +78,54 @@ impl Board {
     }
 
     /// Appends the points on which an enemy stone adds to what the mover captures from `point`.
-    fn sacrifices(&mut self, point: Point, zone: &mut Vec<Point>) {
+    fn sacrifices(&mut self, point: PointId, zone: &mut Vec<PointId>) {
         let (mover, longest) = (self.mover, self.variant.longest_capture() as usize);
-        for (line, window) in self.field.windows(point).into_iter().enumerate() {
-            for (side, gap) in window.vacancies(longest) {
+        for (line, window) in self.grid.windows(point).into_iter().enumerate() {
+            for (side, gap) in window.empty_points(longest) {
                 let filled = window.toggled(side, gap, Content::Stone(mover.other()));
                 if self.pairs.run(filled, side, mover) > 0 {
-                    zone.push(self.field.star(point)[line][side][gap]);
+                    zone.push(self.grid.neighbours(point)[line][side][gap]);
                 }
             }
         }
     }
 
     /// Whether the mover's capture from `point` empties a point that makes five.
-    fn frees_five(&mut self, point: Point) -> bool {
+    fn frees_five(&mut self, point: PointId) -> bool {
         let mut frees = false;
         self.for_each_captured(point, self.captures(point), |board, it| {
-            frees |= board.field.shapes(it, board.mover).contains(&Shape::Five);
+            frees |= board.grid.shapes(it, board.mover).contains(&Shape::Five);
         });
         frees
     }
 
     /// Appends the moves that are likely to win in three plies.
-    fn winning_tries(&mut self, moves: &mut Vec<Point>) {
-        if self.needs(self.mover) <= 2 * self.variant.longest_capture() as u32 {
+    fn winning_candidates(&mut self, moves: &mut Vec<PointId>) {
+        if self.captures_needed(self.mover) <= 2 * self.variant.longest_capture() as u32 {
             self.checks(true, moves);
         } else {
-            moves.extend(self.field.points(self.mover, Threat::DoubleFour).iter());
+            moves.extend(self.grid.points(self.mover, Threat::DoubleFour).iter());
         }
     }
 
-    /// Appends the points common to the zones of the mover's wins in three plies, if there are any.
-    fn common_zone(&mut self, moves: &mut Vec<Point>) -> bool {
+    /// Appends the points common to the relevance zones of the mover's wins in three plies, if
+    /// there are any.
+    fn common_zone(&mut self, moves: &mut Vec<PointId>) -> bool {
         let first = moves.len();
-        self.winning_tries(moves);
-        let (tries, mut is_threat) = (first..moves.len(), false);
-        for at in tries.clone() {
+        self.winning_candidates(moves);
+        let (candidates, mut is_threat) = (first..moves.len(), false);
+        for at in candidates.clone() {
             let fresh = moves.len();
-            if self.zone_of_win(moves[at], moves) && std::mem::replace(&mut is_threat, true) {
-                intersect_from(moves, tries.end, fresh);
+            if self.relevance_zone(moves[at], moves) && std::mem::replace(&mut is_threat, true) {
+                intersect_from(moves, candidates.end, fresh);
             }
         }
-        moves.drain(tries);
+        moves.drain(candidates);
         is_threat
     }
 }
 
-impl Tactics for Board {
+impl Tactics for PenteBoard {
     type Game = Pente;
     type Undo = Captures;
 
@@ -134,12 +133,12 @@ impl Tactics for Board {
         Self::of(game)
     }
 
-    fn field(&self) -> &Field {
-        &self.field
+    fn grid(&self) -> &ThreatGrid {
+        &self.grid
     }
 
-    fn field_mut(&mut self) -> &mut Field {
-        &mut self.field
+    fn grid_mut(&mut self) -> &mut ThreatGrid {
+        &mut self.grid
     }
 
     fn mover(&self) -> Player {
@@ -147,14 +146,14 @@ impl Tactics for Board {
     }
 
     fn key(&self) -> u64 {
-        self.field.key() ^ state_key(self.mover, self.captured, self.opening.is_pending(self.plies))
+        self.grid.key() ^ state_key(self.mover, self.captured, self.opening.is_pending(self.plies))
     }
 
-    fn key_after(&mut self, point: Point) -> u64 {
-        if self.pairs.takes(self.mover).at(point) == 0 {
+    fn key_after(&mut self, point: PointId) -> u64 {
+        if self.pairs.capturable(self.mover).at(point) == 0 {
             let in_opening = self.opening.is_pending(self.plies + 1);
             let state = state_key(self.mover.other(), self.captured, in_opening);
-            return self.field.key() ^ stone_key(self.field.cell(point), self.mover) ^ state;
+            return self.grid.key() ^ stone_key(self.grid.cell(point), self.mover) ^ state;
         }
         let captures = self.play(point);
         let key = self.key();
@@ -162,32 +161,32 @@ impl Tactics for Board {
         key
     }
 
-    fn make(&mut self, point: Point) -> Captures {
+    fn make(&mut self, point: PointId) -> Captures {
         self.play(point)
     }
 
-    fn undo(&mut self, point: Point, captures: Captures) {
+    fn undo(&mut self, point: PointId, captures: Captures) {
         self.take_back(point, captures);
     }
 
     fn outcome(&self) -> Option<Outcome> {
         match self.winner {
             Some(winner) => Some(GameResult::Win(winner).outcome_for(self.mover)),
-            None => (self.field.room() == 0).then_some(Outcome::Draw),
+            None => (self.grid.empty_count() == 0).then_some(Outcome::Draw),
         }
     }
 
-    fn is_legal(&self, point: Point) -> bool {
-        self.opening.allows(self.plies, self.field.cell(point))
+    fn is_legal(&self, point: PointId) -> bool {
+        self.opening.allows(self.plies, self.grid.cell(point))
     }
 
-    fn plain_win(&self) -> Option<(Point, u32)> {
+    fn static_win(&self) -> Option<(PointId, u32)> {
         if let Some(point) = self.winning_points(self.mover).next() {
             return Some((point, 1));
         }
-        let mut double_fours = self.field.points(self.mover, Threat::DoubleFour).iter();
-        let point = double_fours.find(|&point| self.is_plain(point))?;
-        let is_safe = self.pairs.takes(self.mover.other()).is_empty() && !self.is_in_check();
+        let mut double_fours = self.grid.points(self.mover, Threat::DoubleFour).iter();
+        let point = double_fours.find(|&point| self.is_quiet(point))?;
+        let is_safe = self.pairs.capturable(self.mover.other()).is_empty() && !self.is_in_check();
         is_safe.then_some((point, 3))
     }
 
@@ -195,13 +194,13 @@ impl Tactics for Board {
         self.winning_points(self.mover.other()).next().is_some()
     }
 
-    fn answers(&mut self, moves: &mut Vec<Point>) {
+    fn evasions(&mut self, moves: &mut Vec<PointId>) {
         let (first, threat) = (moves.len(), self.winning_points(self.mover.other()).next());
-        threat.into_iter().for_each(|threat| self.parries(threat, moves));
+        threat.into_iter().for_each(|threat| self.evasion_candidates(threat, moves));
         retain_from(moves, first, |point| self.threat_after(point).is_none());
     }
 
-    fn defences(&mut self, moves: &mut Vec<Point>) -> bool {
+    fn defences(&mut self, moves: &mut Vec<PointId>) -> bool {
         let first = moves.len();
         self.mover = self.mover.other();
         let is_threatened = self.common_zone(moves);
@@ -209,12 +208,12 @@ impl Tactics for Board {
         if !is_threatened {
             return false;
         }
-        retain_from(moves, first, |point| self.field.content(point) == Content::Empty);
+        retain_from(moves, first, |point| self.grid.content(point) == Content::Empty);
         self.checks(true, moves);
         dedup_from(moves, first);
         // Were all these to give away the last pair, a move left out would last longer.
-        if !moves[first..].iter().any(|&point| self.is_plain(point)) {
-            let Some(point) = self.field.vacancies().find(|&point| self.is_plain(point)) else {
+        if !moves[first..].iter().any(|&point| self.is_quiet(point)) {
+            let Some(point) = self.grid.empty_points().find(|&point| self.is_quiet(point)) else {
                 moves.truncate(first);
                 return false;
             };
@@ -223,37 +222,37 @@ impl Tactics for Board {
         true
     }
 
-    fn checks(&mut self, all: bool, moves: &mut Vec<Point>) {
+    fn checks(&mut self, all: bool, moves: &mut Vec<PointId>) {
         let (first, mover) = (moves.len(), self.mover);
-        let most = self.pairs.takes(mover).most();
-        let is_near = self.needs(mover) <= most + self.variant.longest_capture() as u32;
-        moves.extend(self.pairs.takes(mover).points());
+        let most = self.pairs.capturable(mover).most();
+        let is_near = self.captures_needed(mover) <= most + self.variant.longest_capture() as u32;
+        moves.extend(self.pairs.capturable(mover).points());
         if is_near {
-            moves.extend(self.pairs.aims(mover).points());
+            moves.extend(self.pairs.threatened(mover).points());
         } else if !all {
             retain_from(moves, first, |point| self.frees_five(point));
         }
         for threat in Threat::FOURS.into_iter().filter(|&it| all || is_near || it != Threat::Four) {
-            moves.extend(self.field.points(mover, threat).iter());
+            moves.extend(self.grid.points(mover, threat).iter());
         }
         dedup_from(moves, first);
         if !all && !is_near {
-            drop_idle_fours(&self.field, mover, moves, first, |it| {
-                self.pairs.takes(mover).at(it) == 0
+            prune_dead_end_fours(&self.grid, mover, moves, first, |it| {
+                self.pairs.capturable(mover).at(it) == 0
             });
         }
     }
 
     fn network() -> Arc<Network> {
         static NETWORK: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Network::embedded(include_bytes!("../../../assets/network.bin")));
+            LazyLock::new(|| Network::embedded(include_bytes!("../../assets/network.bin")));
         NETWORK.clone()
     }
 
     /// The variant, and under it the stones that the mover and the opponent have yet to capture.
-    fn context(&self) -> Context {
+    fn extra_inputs(&self) -> ExtraInputs {
         let variant = self.variant as u8;
-        let needs = |player| 15 * variant + self.needs(player).max(1) as u8;
-        [variant, 1 + needs(self.mover), 31 + needs(self.mover.other())]
+        let captures_needed = |player| 15 * variant + self.captures_needed(player).max(1) as u8;
+        [variant, 1 + captures_needed(self.mover), 31 + captures_needed(self.mover.other())]
     }
 }

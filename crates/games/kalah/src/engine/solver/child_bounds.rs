@@ -1,0 +1,163 @@
+//! Bounds on all of a position's moves before any is searched: static bounds, the endgame table,
+//! and enhanced transposition cutoffs (ETC).
+
+use std::hint::select_unpredictable;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use plyforge_search::tt::BoundsEntry;
+use plyforge_search::tt::TtKey;
+use plyforge_search::{Bounds, SearchContext, prefetch};
+
+use super::layout::{PitLayout, Successor, set_bits};
+use super::null_window::NullWindowTest;
+use super::ordering::{self, MoveQueue};
+use crate::engine::endgame::EndgameIndex;
+use crate::rules::MAX_PITS;
+
+/// The TT move of an entry that has no lower bound. Any other is a pit that achieves the bound.
+pub const NO_PIT: u8 = u8::MAX;
+
+/// A share that `pit` is sure of, if that reaches beta; else the most that any move gets.
+#[derive(Clone, Copy)]
+pub struct ScoredPit {
+    pub share: i32,
+    pub pit: u8,
+}
+
+impl ScoredPit {
+    /// All that is known once this has answered a `beta` that `known` left open.
+    #[inline(always)]
+    pub fn added_to(self, mut known: BoundsEntry, beta: i32) -> BoundsEntry {
+        if self.share >= beta {
+            (known.bounds.lower, known.tt_move) = (self.share, self.pit);
+        } else {
+            known.bounds.upper = self.share;
+        }
+        known
+    }
+}
+
+/// Bounds the moves of one position at a time.
+pub struct ChildBounds<'a, L: PitLayout> {
+    layout: &'a L,
+    index: &'a EndgameIndex,
+    /// By pit. They are kept here only so as not to be cleared for each position.
+    children: [Successor<L::Pits>; MAX_PITS],
+    keys: [TtKey; MAX_PITS],
+    entries: [&'a u8; MAX_PITS],
+    scores: [i32; MAX_PITS],
+}
+
+impl<'a, L: PitLayout> ChildBounds<'a, L> {
+    pub fn new(layout: &'a L) -> Self {
+        Self {
+            layout,
+            index: EndgameIndex::of(layout.width() as u8),
+            children: Default::default(),
+            keys: [TtKey::from_parts(0, 0); MAX_PITS],
+            entries: [&0; MAX_PITS],
+            scores: [0; MAX_PITS],
+        }
+    }
+
+    /// Gives a move that is known to reach beta, or else the most that those known to fail can get,
+    /// with the others in the order to search them.
+    #[inline(always)]
+    pub fn run<'w: 'a>(
+        &mut self,
+        context: &SearchContext<'w>,
+        test: &NullWindowTest<L::Pits>,
+    ) -> (ScoredPit, MoveQueue) {
+        let mut moves = OpenMoves { beta: test.beta, best_upper: 0, open: 0 };
+        match self.bound_moves(context, test, &mut moves) {
+            Break(cutoff) => (cutoff, MoveQueue::default()),
+            Continue(()) => (
+                ScoredPit { share: moves.best_upper, pit: NO_PIT },
+                MoveQueue::by_score(moves.open, &self.scores[..self.layout.width()]),
+            ),
+        }
+    }
+
+    /// Bounds the moves, the cheapest way first.
+    #[inline(always)]
+    fn bound_moves<'w: 'a>(
+        &mut self,
+        context: &SearchContext<'w>,
+        test: &NullWindowTest<L::Pits>,
+        moves: &mut OpenMoves,
+    ) -> ControlFlow<ScoredPit> {
+        let (layout, mut in_endgame_table) = (self.layout, 0);
+        // Terminal positions, and the stones that the next player is sure to store.
+        moves.open = layout.playable(&test.pits);
+        for pit in set_bits(moves.open) {
+            let child = layout.play(&test.pits, pit);
+            let left = test.stones - child.stored;
+            let next = match layout.swept(&child.pits) {
+                Some(share) => Bounds::exactly(share),
+                None => Bounds { lower: layout.guaranteed_stones(&child.pits), upper: left },
+            };
+            moves.narrow(pit, test.share_of(&child, next))?;
+            in_endgame_table |= u32::from((left as usize) < context.layers.len()) << pit;
+            self.children[pit] = child;
+        }
+
+        // All the probes are started before any is read, so that their waits for memory overlap.
+        in_endgame_table &= moves.open;
+        for pit in set_bits(in_endgame_table) {
+            let [mover, opponent] = layout.ranks(self.index, &self.children[pit].pits);
+            self.entries[pit] = self.index.entry(context.layers, mover, opponent);
+            prefetch(self.entries[pit]);
+        }
+        for pit in set_bits(moves.open ^ in_endgame_table) {
+            self.keys[pit] = layout.key(&self.children[pit].pits);
+            context.prefetch(self.keys[pit]);
+        }
+        // Endgame table cutoffs.
+        for pit in set_bits(in_endgame_table) {
+            let next = Bounds::exactly((*self.entries[pit]).into());
+            moves.narrow(pit, test.share_of(&self.children[pit], next))?;
+        }
+
+        // Capture bounds and move ordering, which hide the rest of the latency. An only move needs
+        // neither.
+        for pit in set_bits(if moves.open.is_power_of_two() { 0 } else { moves.open }) {
+            let child = &self.children[pit];
+            let static_eval = layout.static_eval(&child.pits);
+            let captured =
+                i32::from(static_eval.captures[0]) + i32::from(static_eval.captures[0] > 0);
+            let next = Bounds { lower: captured, upper: test.stones - child.stored };
+            moves.narrow(pit, test.share_of(child, next))?;
+            self.scores[pit] = ordering::score(layout, test, pit, child, static_eval);
+        }
+        // Enhanced transposition cutoffs.
+        for pit in set_bits(moves.open) {
+            if let Some(known) = context.probe_bounds(self.keys[pit]) {
+                moves.narrow(pit, test.share_of(&self.children[pit], known.bounds))?;
+            }
+        }
+        Continue(())
+    }
+}
+
+/// The moves whose bounds do not decide the test yet.
+struct OpenMoves {
+    beta: i32,
+    /// The most that any of the moves known to fail can get.
+    best_upper: i32,
+    /// A bit for each pit that is still in doubt.
+    open: u32,
+}
+
+impl OpenMoves {
+    /// Takes in the bounds on an open move's share, and breaks off if it reaches beta.
+    #[inline(always)]
+    fn narrow(&mut self, pit: usize, share: Bounds) -> ControlFlow<ScoredPit> {
+        if share.lower >= self.beta {
+            return Break(ScoredPit { share: share.lower, pit: pit as u8 });
+        }
+        let fails = share.upper < self.beta;
+        self.best_upper = self.best_upper.max(select_unpredictable(fails, share.upper, 0));
+        self.open ^= u32::from(fails) << pit;
+        Continue(())
+    }
+}

@@ -1,0 +1,157 @@
+//! The move list of one node: ordering, late-move pruning and reductions, all by the policy.
+
+use plyforge_search::Window;
+use plyforge_search::tree::Coverage;
+
+use crate::engine::eval::{POLICY_BIT, log_sum_exp};
+use crate::engine::search_stack::{MAX_BONUS, PolicyMove};
+use crate::engine::tactics::Tactics;
+use crate::engine::tree::ThreatTree;
+
+/// The depth of one ply. Reductions are fractions of it.
+pub const PLY: i32 = 64;
+/// The largest policy cost.
+pub const MAX_POLICY_COST: i32 = 16 * POLICY_BIT;
+/// With no more empty points than this, all are listed.
+const FEW_POINTS: usize = 12;
+/// Late-move pruning: how far a move's policy cost may pass the least, and how much more for each
+/// ply.
+const LMP_MARGIN: [i32; 2] = [92, 66];
+/// The hundredths of the static evaluation's distance below alpha that come off that margin, and
+/// off late moves' depth.
+const BELOW_ALPHA_SHARES: [i32; 2] = [10, 14];
+/// The policy cost from which a late move is reduced.
+const LMR_FREE_COST: i32 = 50;
+/// The reduction for each further bit, and how much more for each doubling of the depth.
+const LMR_PER_BIT: [i32; 2] = [30, 5];
+/// How much less it is at a PV node.
+pub const LMR_PV_DISCOUNT: i32 = 18;
+/// What is taken off the killer move's policy cost.
+const KILLER_BONUS: i32 = 100;
+
+/// What a position is searched with.
+#[derive(Clone, Copy)]
+pub struct SearchArgs {
+    pub depth: i32,
+    pub ply: usize,
+    pub window: Window,
+}
+
+/// The moves of a position, from `first` to the top of the stack.
+#[derive(Clone, Copy)]
+pub struct MoveList {
+    pub first: usize,
+    pub coverage: Coverage,
+    /// A move of a higher policy cost is searched only if the others lose.
+    pub max_cost: i32,
+    /// Whether there are such moves that are not on the stack yet.
+    pub has_pruned_moves: bool,
+    pub is_forced: bool,
+    /// What late moves are reduced by because the static evaluation is below alpha.
+    pub reduction_bonus: i32,
+    /// How many moves ABDADA has deferred.
+    pub deferred: usize,
+}
+
+impl<T: Tactics> ThreatTree<T> {
+    /// Pushes the moves, the likeliest first.
+    pub(crate) fn generate_moves(
+        &mut self,
+        args: SearchArgs,
+        eval_below_alpha: i32,
+        tt_move: Option<u16>,
+    ) -> MoveList {
+        let margin = LMP_MARGIN[0] + LMP_MARGIN[1] * args.depth.max(0) / PLY
+            - eval_below_alpha * BELOW_ALPHA_SHARES[0] / 100;
+        let (margin, reduction_bonus) =
+            (margin.max(POLICY_BIT / 2), eval_below_alpha * BELOW_ALPHA_SHARES[1] / 100);
+        let first = self.stack.moves.len();
+        let (coverage, max_cost) = (Coverage::Complete, i32::MAX);
+        let mut list = MoveList {
+            first,
+            coverage,
+            max_cost,
+            has_pruned_moves: false,
+            is_forced: true,
+            reduction_bonus,
+            deferred: 0,
+        };
+        if self.board.is_in_check() {
+            self.board.evasions(&mut self.moves);
+            if let [point] = self.moves[..] {
+                self.moves.clear();
+                self.stack.moves.push(PolicyMove { point, policy_cost: 0 });
+                return list;
+            }
+            self.static_eval();
+        } else if !self.list_forced() {
+            list.is_forced = false;
+            if self.board.grid().empty_count() > FEW_POINTS as u64 {
+                self.evaluator.candidate_logits(&mut self.logits);
+                list.has_pruned_moves = self.logits.iter().any(|it| self.board.is_legal(it.point));
+                list.coverage = Coverage::Partial;
+            }
+            if !list.has_pruned_moves {
+                list.coverage = self.list_likeliest(FEW_POINTS);
+            }
+        }
+        if !list.has_pruned_moves {
+            self.evaluator.move_logits(self.board.grid(), &self.moves, &mut self.logits);
+            self.moves.clear();
+        }
+        list.max_cost = self.push_by_policy(args.ply, tt_move, margin, list.has_pruned_moves);
+        list
+    }
+
+    /// Pushes the moves that have logits, or if `prunes` only those within `margin` of the
+    /// likeliest. Gives the policy cost at which that margin ends.
+    fn push_by_policy(
+        &mut self,
+        ply: usize,
+        tt_move: Option<u16>,
+        margin: i32,
+        prunes: bool,
+    ) -> i32 {
+        let (board, stack) = (&self.board, &mut self.stack);
+        let (first, killer) = (stack.moves.len(), stack.killers[ply]);
+        let best = self.logits.iter().map(|it| it.logit).max().unwrap_or(0);
+        let floor = if prunes { best - margin - MAX_BONUS } else { i32::MIN };
+        let is_tt_move = |point| tt_move.is_some_and(|code| code == board.grid().code(point));
+        self.logits
+            .retain(|it| it.logit >= floor || killer == Some(it.point) || is_tt_move(it.point));
+        let normaliser = log_sum_exp(&self.logits);
+        for it in self.logits.iter().filter(|it| board.is_legal(it.point)) {
+            let bonus = stack.bonus(board.mover(), it.point)
+                + if killer == Some(it.point) { KILLER_BONUS } else { 0 };
+            let policy_cost = (normaliser - it.logit - bonus).min(MAX_POLICY_COST);
+            stack.moves.push(PolicyMove { point: it.point, policy_cost });
+        }
+        stack.moves[first..]
+            .sort_by_key(|it| if is_tt_move(it.point) { i32::MIN } else { it.policy_cost });
+        normaliser - best + margin
+    }
+
+    /// Pushes the moves that were too unlikely to list at first.
+    pub(crate) fn push_pruned_moves(&mut self, first: usize) {
+        self.static_eval();
+        self.evaluator.candidate_logits(&mut self.logits);
+        let (stack, normaliser) = (&mut self.stack.moves, log_sum_exp(&self.logits));
+        let listed = stack.len();
+        for it in &self.logits {
+            let is_new = stack[first..listed].iter().all(|mv| mv.point != it.point);
+            if is_new && self.board.is_legal(it.point) {
+                let policy_cost = (normaliser - it.logit).min(MAX_POLICY_COST);
+                stack.push(PolicyMove { point: it.point, policy_cost });
+            }
+        }
+        stack[listed..].sort_by_key(|it| it.policy_cost);
+    }
+}
+
+/// The late-move reduction (LMR).
+pub fn late_move_reduction(mv: PolicyMove, args: SearchArgs) -> i32 {
+    let doublings = (args.depth.max(0) / PLY + 1).ilog2() as i32;
+    let per_bit = LMR_PER_BIT[0] + LMR_PER_BIT[1] * doublings;
+    let pv_discount = if args.window.is_pv() { LMR_PV_DISCOUNT } else { 0 };
+    (mv.policy_cost - LMR_FREE_COST) * per_bit / POLICY_BIT - pv_discount
+}
