@@ -10,7 +10,7 @@ pub use engine::training;
 use engine::{classic, search, solver};
 pub use rules::Connect4;
 
-/// The estimate at which the odds of winning are e to 1.
+/// The evaluation at which the odds of winning are e to 1.
 const ODDS_SCALE: f64 = 300.0;
 
 impl Valued for Connect4 {

@@ -89,7 +89,7 @@ fn the_search_claims_nothing_false() {
 
 /// The instruction set is chosen once in a process, so the test runs itself again for the other.
 #[test]
-fn the_scalar_twin_visits_the_same_nodes() {
+fn the_scalar_kernels_visit_the_same_nodes() {
     let mut engine = Engine::new(1 << 20, 1).unwrap();
     let mut nodes = |empties, depth| {
         let request = request(Goal::BestMove, 1, Some(depth), None);
@@ -100,12 +100,12 @@ fn the_scalar_twin_visits_the_same_nodes() {
         println!("{counts}");
         return;
     }
-    let twin = Command::new(std::env::current_exe().unwrap())
-        .args(["--exact", "the_scalar_twin_visits_the_same_nodes", "--nocapture"])
+    let scalar_run = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", "the_scalar_kernels_visit_the_same_nodes", "--nocapture"])
         .env(simd::VARIABLE, "scalar")
         .output()
         .unwrap();
-    let printed = String::from_utf8_lossy(&twin.stdout);
+    let printed = String::from_utf8_lossy(&scalar_run.stdout);
     assert!(printed.contains(&counts), "{counts}, but {printed}");
 }
 

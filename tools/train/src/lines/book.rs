@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use plyforge_game::Game;
+use plyforge_game::symmetry::{Symmetric, canonical};
 use plyforge_game::text::{Notation, Options};
 use plyforge_game::view::Cell;
 use plyforge_pente::Pente;
-use plyforge_pente::training::{SYMMETRIES, image};
 use plyforge_search::{Engine, Goal, Request};
 use rayon::prelude::*;
 
@@ -38,26 +38,25 @@ pub struct PenteBookArgs {
     nodes: u64,
 }
 
-/// The key of the position after these moves, the same for all its images.
-fn class(start: &Pente, played: &[Cell]) -> u64 {
-    let key =
-        |symmetry| played.iter().fold(start.clone(), |it, &mv| it.after(image(mv, symmetry))).key();
-    (0..SYMMETRIES).map(key).min().unwrap_or_default()
+fn replay(start: &Pente, played: &[Cell]) -> Pente {
+    played.iter().fold(start.clone(), |it, &mv| it.after(mv))
+}
+
+fn canonical_key(position: &Pente) -> u64 {
+    canonical(position).0.key()
 }
 
 /// The best moves that are not images of each other, with their values.
 fn search(engine: &mut Engine, start: &Pente, played: &[Cell], nodes: u64) -> Vec<(Cell, f64)> {
-    let position = played.iter().fold(start.clone(), |it, &mv| it.after(mv));
-    let is_same = |&symmetry: &u8| played.iter().all(|&mv| image(mv, symmetry) == mv);
-    let images = (0..SYMMETRIES).filter(is_same).count();
+    let position = replay(start, played);
+    let mut symmetries = position.symmetries();
+    symmetries.retain(|symmetry| played.iter().all(|&mv| symmetry.apply(mv) == mv));
+    let images = symmetries.len();
     let mut request = Request::new(Goal::BestMove).with_lines(BREADTH * images);
     request.limits.nodes = Some(nodes * images as u64);
     let (analysis, mut seen) = (engine.run(&position, &request, None), HashSet::new());
     let moves = analysis.lines.iter().map(|line| (line.pv[0], line.verdict.value()));
-    moves
-        .filter(|&(mv, _)| seen.insert(class(start, &[played, &[mv]].concat())))
-        .take(BREADTH)
-        .collect()
+    moves.filter(|&(mv, _)| seen.insert(canonical_key(&position.after(mv)))).take(BREADTH).collect()
 }
 
 fn grow(variant: &str, args: &PenteBookArgs) -> Result<String> {
@@ -69,7 +68,7 @@ fn grow(variant: &str, args: &PenteBookArgs) -> Result<String> {
     while seen.len() < args.positions
         && let Some((Reverse(loss), played)) = queue.pop()
     {
-        if !seen.insert(class(&start, &played)) {
+        if !seen.insert(canonical_key(&replay(&start, &played))) {
             continue;
         }
         let moves = search(&mut engine, &start, &played, args.nodes);

@@ -92,8 +92,8 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
         let mut turns = Vec::new();
         let most = if self.rng.f32() < PLAYED_OUT { usize::MAX } else { USUAL_PLIES };
         while turns.len() < most && self.search.terminal_score().is_none() {
-            let choices = self.search.choices();
-            if let [(only, _)] = choices[..] {
+            let candidates = self.search.candidates();
+            if let [(only, _)] = candidates[..] {
                 self.play(only);
                 turns.push(None);
                 continue;
@@ -101,12 +101,12 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
             let Some((score, best)) = self.search.best_move(context, nodes) else { break };
             let (turn, search) =
                 ((self.position.mover(), self.search.extra_inputs()), &self.search);
-            let cells = choices.iter().map(|&(cell, _)| cell);
+            let cells = candidates.iter().map(|&(cell, _)| cell);
             let sample = Sample::new(self.side, turn, |cell| search.at(cell), cells, best);
             let is_ahead = score > Score::ZERO;
             let explores =
                 !score.counts_plies() && self.rng.f32() < EXPLORATION[usize::from(is_ahead)];
-            let chosen = if explores { self.draw_move(&choices) } else { best };
+            let chosen = if explores { self.draw_move(&candidates) } else { best };
             turns.push(Some((sample, chance(score), chosen == best && !score.counts_plies())));
             self.play(chosen);
         }
@@ -126,9 +126,9 @@ impl<S: Curriculum> SelfPlayGame<'_, S> {
 
     /// Samples from the policy at a temperature above 1, as the search must evaluate unlikely moves
     /// too.
-    fn draw_move(&mut self, choices: &[(Cell, f32)]) -> Cell {
+    fn draw_move(&mut self, candidates: &[(Cell, f32)]) -> Cell {
         let odds: Vec<u32> =
-            choices.iter().map(|(_, it)| 1 + (it.powf(0.7) * 1e4) as u32).collect();
-        choices[draw(&odds, self.rng)].0
+            candidates.iter().map(|(_, it)| 1 + (it.powf(0.7) * 1e4) as u32).collect();
+        candidates[draw(&odds, self.rng)].0
     }
 }

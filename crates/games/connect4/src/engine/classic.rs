@@ -134,7 +134,7 @@ mod tests {
         check_classic_against_minimax::<Connect4>("width=20,height=6,connect=6", 3, 5);
     }
 
-    fn choices(keys: &str, text: &str) -> Vec<String> {
+    fn root_columns(keys: &str, text: &str) -> Vec<String> {
         let lines = classic_analysis::<Connect4>(keys, text, Some(1)).lines;
         let mut columns: Vec<_> = lines.into_iter().map(|line| line.pv[0].clone()).collect();
         columns.sort_by_key(|column| column.parse::<u8>().unwrap());
@@ -143,16 +143,16 @@ mod tests {
 
     #[test]
     fn it_opens_in_the_centre_and_answers_on_top() {
-        assert_eq!(choices("", "start"), ["4"]);
-        assert_eq!(choices("", "2"), ["2"]);
+        assert_eq!(root_columns("", "start"), ["4"]);
+        assert_eq!(root_columns("", "2"), ["2"]);
     }
 
     #[test]
     fn it_tries_nine_columns_but_wins_and_blocks_anywhere() {
-        assert_eq!(choices("width=30", "1 20").join(" "), "16 17 18 19 20 21 22 23 24");
-        assert_eq!(choices("width=30", "1 20 1 20 1 25"), ["1"]);
-        assert_eq!(choices("width=30", "1 30 10 30 1 30 10 20 1"), ["30"]);
-        assert_eq!(choices("width=30", "1 30 10 30 1 30 10 20"), ["30"]);
+        assert_eq!(root_columns("width=30", "1 20").join(" "), "16 17 18 19 20 21 22 23 24");
+        assert_eq!(root_columns("width=30", "1 20 1 20 1 25"), ["1"]);
+        assert_eq!(root_columns("width=30", "1 30 10 30 1 30 10 20 1"), ["30"]);
+        assert_eq!(root_columns("width=30", "1 30 10 30 1 30 10 20"), ["30"]);
     }
 
     #[test]

@@ -1,3 +1,3 @@
-//! What training needs: the board that the network judges.
+//! What training needs: the board that the network evaluates.
 
 pub use crate::engine::tactics::GomokuBoard;

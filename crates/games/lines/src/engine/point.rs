@@ -2,7 +2,7 @@
 
 use crate::engine::window::REACH;
 
-/// A point of one [`ThreatGrid`](crate::engine::threat_grid::Field).
+/// A point of one [`ThreatGrid`](crate::engine::threat_grid::ThreatGrid).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PointId(pub(crate) u32);
 
@@ -17,7 +17,8 @@ impl PointId {
     }
 }
 
-/// The points in line with one, by line, side and gap as in a [`LineWindow`](crate::engine::window::Window).
+/// The points in line with one, by line, side and gap as in a
+/// [`LineWindow`](crate::engine::window::Window).
 pub type Neighbours = [[[PointId; REACH]; 2]; 4];
 
 /// A set of points.

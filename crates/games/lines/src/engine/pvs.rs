@@ -45,7 +45,7 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         self.tree.stack.moves.clear();
         let args = SearchArgs { depth: plies * PLY, ply: 0, window };
         let listed = self.tree.stack.root_moves.iter_mut().find(|it| it.point == point);
-        let found = if window.is_pv() {
+        let result = if window.is_pv() {
             // A move that has needed an exact value is likelier than the policy thought.
             listed.into_iter().for_each(|mv| mv.policy_cost /= 2);
             self.aspiration_search(point, args)?
@@ -56,7 +56,7 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         };
         let cells = self.tree.stack.pv[1].iter().map(|&it| self.tree.board.grid().cell(it));
         line.splice(.., cells);
-        Ok(found)
+        Ok(result)
     }
 
     /// Searches a root move in aspiration windows around its last value.
@@ -77,19 +77,20 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
                 },
                 _ => widest,
             };
-            let found = self.try_move(point, SearchArgs { window, ..args })?;
-            let is_low = found.score <= window.alpha && window.alpha > widest.alpha;
-            if window == widest || !is_low && found.score < window.beta {
-                return Ok(found);
+            let result = self.try_move(point, SearchArgs { window, ..args })?;
+            let fails_low = result.score <= window.alpha && window.alpha > widest.alpha;
+            if window == widest || !fails_low && result.score < window.beta {
+                return Ok(result);
             }
-            (guess, margin) = (Some(found.score), margin * 2);
+            (guess, margin) = (Some(result.score), margin * 2);
         }
     }
 
     /// The value of the position and its best move, if any was searched.
     pub fn position(&mut self, plies: i32) -> Result<(Score, Option<PointId>), Stopped> {
-        let found = self.search(SearchArgs { depth: plies * PLY, ply: 0, window: Window::FULL })?;
-        Ok((found.score, self.tree.stack.pv[0].last().copied()))
+        let result =
+            self.search(SearchArgs { depth: plies * PLY, ply: 0, window: Window::FULL })?;
+        Ok((result.score, self.tree.stack.pv[0].last().copied()))
     }
 
     /// The value of a move, with the given depth left after it.
@@ -101,12 +102,12 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
             self.context.enter(TtKey::from_hash(key));
         }
         let undo = self.tree.board.make(point);
-        let found = self.search(SearchArgs { ply: args.ply + 1, window: -args.window, ..args });
+        let result = self.search(SearchArgs { ply: args.ply + 1, window: -args.window, ..args });
         self.tree.board.undo(point, undo);
         if uses_abdada {
             self.context.leave(TtKey::from_hash(key));
         }
-        found.map(|found| -found)
+        result.map(|result| -result)
     }
 
     /// Whether ABDADA applies to moves with this much depth left.
@@ -124,15 +125,15 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         let Window { alpha, beta } = args.window;
         let null_window = SearchArgs { window: Window::null_above(alpha), ..args };
         let reduction = if args.depth > 0 { reduction.max(0) } else { 0 };
-        let mut found =
+        let mut result =
             self.try_move(point, SearchArgs { depth: args.depth - reduction, ..null_window })?;
-        if reduction > 0 && found.score > alpha && !found.score.is_win() {
-            found = self.try_move(point, null_window)?;
+        if reduction > 0 && result.score > alpha && !result.score.is_win() {
+            result = self.try_move(point, null_window)?;
         }
-        if found.score > alpha && found.score < beta {
-            found = self.try_move(point, args)?;
+        if result.score > alpha && result.score < beta {
+            result = self.try_move(point, args)?;
         }
-        Ok(found)
+        Ok(result)
     }
 
     fn search(&mut self, args: SearchArgs) -> Result<SearchResult, Stopped> {
@@ -142,20 +143,21 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         // Terminal positions, static wins and mate-distance pruning.
         if let Some(score) = self.tree.terminal_score() {
             return Ok(SearchResult { score: score.delayed(ply as i32), certain: true });
-        } else if let Some(found) = window.mate_distance_cutoff(ply) {
-            return Ok(found);
+        } else if let Some(result) = window.mate_distance_cutoff(ply) {
+            return Ok(result);
         } else if ply == MAX_PLY {
             return Ok(SearchResult::inexact(Score::estimate(self.tree.static_eval())));
         }
 
-        let (key, steps) =
+        let (key, tt_depth) =
             (self.tree.board.key(), (depth.max(0) + TT_DEPTH_STEP - 1) / TT_DEPTH_STEP);
         let tt_entry = self.context.probe_entry(TtKey::from_hash(key), ply);
         // TT cutoff. A PV node takes none, so that its line is whole.
         if !window.is_pv()
-            && let Some(found) = tt_entry.and_then(|it| it.cutoff(steps, window.alpha, window.beta))
+            && let Some(result) =
+                tt_entry.and_then(|it| it.cutoff(tt_depth, window.alpha, window.beta))
         {
-            return Ok(found);
+            return Ok(result);
         }
         let tt_move = tt_entry.and_then(|entry| entry.tt_move);
 
@@ -173,14 +175,14 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
                     (window.alpha.get() - static_eval.get()).clamp(0, MAX_EVAL_BELOW_ALPHA);
             }
         }
-        let (found, best) = self.search_moves(args, eval_below_alpha, tt_move)?;
+        let (result, best) = self.search_moves(args, eval_below_alpha, tt_move)?;
         let best = best.map(|point| self.tree.board.grid().code(point)).or(tt_move);
         self.context.store_entry(
             TtKey::from_hash(key),
             ply,
-            TtEntry::new(found, window, steps, best),
+            TtEntry::new(result, window, tt_depth, best),
         );
-        Ok(found)
+        Ok(result)
     }
 
     /// The static evaluation, or the TT's bound where that corrects it.
@@ -214,16 +216,10 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         let has_tried_vcf = tt_entry.is_some_and(|it| it.is_upper && !it.result.score.is_win());
         if !has_tried_vcf && let Some((point, plies)) = self.tree.vcf(LEAF_VCF_CHECKS, u32::MAX) {
             let score = Score::win_in(ply as u32 + plies);
-            let found = SearchResult { score, certain: score >= window.beta };
+            let result = SearchResult { score, certain: score >= window.beta };
             self.tree.stack.pv[ply].push(point);
             let tt_move = Some(self.tree.board.grid().code(point));
-            return Some(TtEntry {
-                result: found,
-                is_lower: true,
-                is_upper: false,
-                depth: 0,
-                tt_move,
-            });
+            return Some(TtEntry { result, is_lower: true, is_upper: false, depth: 0, tt_move });
         }
         stand_pat.filter(|_| depth <= 0)
     }
@@ -266,9 +262,9 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         // One-reply extension.
         let is_only_move = list.is_forced && self.tree.stack.moves.len() == list.first + 1;
         let depth = if is_only_move { args.depth } else { args.depth - PLY };
-        let (mut result, mut best) = (SearchResult::NOTHING, None);
+        let (mut node_result, mut best) = (SearchResult::NOTHING, None);
         for at in list.first.. {
-            let is_lost = result.score.counts_as_loss();
+            let is_lost = node_result.score.counts_as_loss();
             if at == self.tree.stack.moves.len() && is_lost && list.has_pruned_moves {
                 list.has_pruned_moves = false;
                 self.tree.push_pruned_moves(list.first);
@@ -283,7 +279,7 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
                 break;
             }
             let child_args = SearchArgs { depth, ply, window };
-            let found = if at == list.first {
+            let result = if at == list.first {
                 self.try_move(mv.point, child_args)?
             } else {
                 self.try_late_move(
@@ -292,13 +288,13 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
                     child_args,
                 )?
             };
-            result.include(found, window);
-            if found.score <= window.alpha {
+            node_result.include(result, window);
+            if result.score <= window.alpha {
                 continue;
             }
             best = Some(mv.point);
             let stack = &mut self.tree.stack;
-            if found.score >= window.beta {
+            if result.score >= window.beta {
                 // Update the killer and the history.
                 if !list.is_forced {
                     stack.update_history(
@@ -311,11 +307,11 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
                 }
                 break;
             }
-            window.alpha = found.score;
+            window.alpha = result.score;
             stack.pv.swap(ply, ply + 1);
             stack.pv[ply].push(mv.point);
         }
         let is_complete = list.coverage == Coverage::Complete;
-        Ok((if is_complete { result } else { result.partial(window) }, best))
+        Ok((if is_complete { node_result } else { node_result.partial(window) }, best))
     }
 }

@@ -10,7 +10,7 @@ pub const MAX_PLY: usize = 250;
 /// The most that history adds to a move's policy cost or takes off it.
 pub const MAX_BONUS: i32 = POLICY_BIT * 9 / 8;
 const MAX_HISTORY: i32 = 4096;
-/// What a cut-off adds to a move's history for each ply.
+/// What a cutoff adds to a move's history for each ply.
 const HISTORY_STEP: i32 = 128;
 
 /// A move to search.
@@ -27,9 +27,9 @@ pub struct SearchStack {
     /// For each ply, the principal variation from there, last move first.
     pub pv: Vec<Vec<PointId>>,
     pub root_moves: Vec<PolicyMove>,
-    /// For each ply, the move that last caused a cut-off there.
+    /// For each ply, the move that last caused a cutoff there.
     pub killers: Vec<Option<PointId>>,
-    /// By point and player, the cut-offs that a move has caused, less those that it has missed.
+    /// By point and player, the cutoffs that a move has caused, less those that it has missed.
     history: Vec<[i16; 2]>,
 }
 

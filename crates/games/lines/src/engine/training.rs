@@ -54,7 +54,7 @@ impl<T: Tactics> SelfPlaySearch<T> {
     }
 
     /// The moves that the search chooses among, and the policy's probability of each.
-    pub fn choices(&mut self) -> Vec<(Cell, f32)> {
+    pub fn candidates(&mut self) -> Vec<(Cell, f32)> {
         let tree = &mut self.0;
         if !tree.list_forced() {
             tree.list_likeliest(tree.board.grid().empty_count().clamp(2, 1000) as usize - 1);

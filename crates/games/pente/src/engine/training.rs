@@ -1,4 +1,3 @@
-//! What training needs: the board that the network judges, and the book's symmetries.
+//! What training needs: the board that the network evaluates.
 
 pub use crate::engine::board::PenteBoard;
-pub use crate::engine::book::{SYMMETRIES, image};

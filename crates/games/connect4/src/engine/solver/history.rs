@@ -39,7 +39,7 @@ impl MoveHistory {
         (WEIGHTS.0 * history + WEIGHTS.1 * countermove) / MAX_HISTORY
     }
 
-    /// Notes that of a position's moves it was `best` that caused the cut-off, after `nodes`.
+    /// Notes that of a position's moves it was `best` that caused the cutoff, after `nodes`.
     #[inline(always)]
     pub fn update<B: Bitboard>(&mut self, node: &SolverNode<B>, best: B, nodes: u64) {
         let (side, poller) =

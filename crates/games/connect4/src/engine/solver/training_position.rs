@@ -69,7 +69,7 @@ impl TrainingPosition {
         bounds_on(&StandardBoard, &self.0)
     }
 
-    /// Follows a test through any forced moves, to where it is terminal_score or the moves need ordering.
+    /// Follows a test through any forced moves, to where it is decided or the moves need ordering.
     /// The mover must have no win in one.
     #[inline(always)]
     pub fn static_test(&self, threshold: i32) -> StaticResult {

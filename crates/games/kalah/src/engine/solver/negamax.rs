@@ -82,13 +82,13 @@ impl<L: PitLayout> Negamax<'_, '_, L> {
     #[inline(always)]
     fn run(&mut self, mut test: NullWindowTest<L::Pits>) -> Result<ScoredPit, Stopped> {
         loop {
-            let mut found = self.open(test)?;
+            let mut result = self.open(test)?;
             test = loop {
                 let Some(frame) = self.stack.last_mut() else {
-                    return Ok(found.expect("an open position is on the path"));
+                    return Ok(result.expect("an open position is on the path"));
                 };
-                if let Some(found) = found {
-                    frame.back_up(found.share);
+                if let Some(result) = result {
+                    frame.back_up(result.share);
                 }
                 if let Some(next) = next_test(self.layout, self.context, frame) {
                     break next;
@@ -99,7 +99,7 @@ impl<L: PitLayout> Negamax<'_, '_, L> {
                 let nodes = self.context.counter.nodes() - frame.nodes_before;
                 let known = frame.best.added_to(frame.known, frame.test.beta);
                 self.context.store_bounds(frame.key, known, nodes);
-                found = Some(frame.best);
+                result = Some(frame.best);
                 self.stack.pop();
             };
         }

@@ -171,7 +171,7 @@ impl Network {
         Ok(Self::new(bytemuck::cast_slice(rows), head))
     }
 
-    /// The rows by class and then the head, little-endian, in a sealed frame.
+    /// The rows by class and then the head, little-endian, behind a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![0; Pattern::CLASSES * CHANNELS];
         for (pattern, row) in Pattern::all().zip(&self.rows) {

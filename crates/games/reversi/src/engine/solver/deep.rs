@@ -29,7 +29,7 @@ enum Unwind {
     /// Another thread has answered for the position on the path with so many empty squares.
     SolvedElsewhere {
         empties: i32,
-        found: ScoredSquare,
+        result: ScoredSquare,
     },
 }
 
@@ -83,7 +83,7 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
     pub fn answer(&mut self, position: &Reversi, alpha: i32) -> Result<TestResult<Move>, Stopped> {
         let (discs, moves) = (position.discs, position.playable);
         self.midgame.context.counter.tick()?;
-        let found = if moves == 0 {
+        let result = if moves == 0 {
             self.search(discs, moves, alpha)
                 .map(|value| ScoredSquare { value, square: Move::PASS.code() })
         } else {
@@ -100,7 +100,7 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
                 ),
             }
         };
-        let ScoredSquare { value, square } = found.map_err(|_| Stopped)?;
+        let ScoredSquare { value, square } = result.map_err(|_| Stopped)?;
         Ok(if value > alpha {
             TestResult::AtLeast(value, Move::to(square.into()))
         } else {
@@ -178,14 +178,14 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
         let (node, beta) = (EvalNode::new(self.isa, discs, moves), alpha * Score::PER_UNIT);
         let margin = self.midgame.margins.endgame(empties, self.selectivity);
         let static_eval = self.midgame.static_eval(&node);
-        let found = self.midgame.probcut(
+        let result = self.midgame.probcut(
             &node,
             static_eval,
             endgame_probcut_depth(empties),
             beta,
             margin,
         )?;
-        Ok(found.map(|value| if value >= beta { alpha + 1 } else { alpha - 1 }))
+        Ok(result.map(|value| if value >= beta { alpha + 1 } else { alpha - 1 }))
     }
 
     /// Searches the moves and stores the result.
@@ -212,9 +212,9 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
             self.midgame.context.leave(key);
             self.path.pop();
         }
-        let found = match searched {
-            Err(Unwind::SolvedElsewhere { empties, found }) if empties == test.empties => {
-                return Ok(found);
+        let result = match searched {
+            Err(Unwind::SolvedElsewhere { empties, result }) if empties == test.empties => {
+                return Ok(result);
             }
             searched => searched?,
         };
@@ -223,7 +223,7 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
         } else {
             self.selectivity
         };
-        let ScoredSquare { value, square } = found;
+        let ScoredSquare { value, square } = result;
         let entry = if value > test.alpha {
             EndgameEntry {
                 lower: value,
@@ -240,7 +240,7 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
             }
         };
         entry.store(self.midgame.context, key, self.midgame.context.counter.nodes() - nodes_before);
-        Ok(found)
+        Ok(result)
     }
 
     /// Unwinds to the first position on the path that another thread has solved meanwhile.
@@ -253,7 +253,7 @@ impl<'a, 'w, I: Kernels> DeepSearch<'a, 'w, I> {
             {
                 return Err(Unwind::SolvedElsewhere {
                     empties,
-                    found: ScoredSquare { value, square: entry.tt_move },
+                    result: ScoredSquare { value, square: entry.tt_move },
                 });
             }
         }
