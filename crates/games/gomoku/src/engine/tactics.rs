@@ -202,3 +202,44 @@ impl Tactics for GomokuBoard {
         [self.rule as u8, 5 + fouls, 8 + (self.grid.empty_count() / 24).min(7) as u8]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::GomokuRule::*;
+    use super::*;
+
+    #[test]
+    fn keys_outcomes_and_fouls_follow_the_rules_through_moves_and_undos() {
+        let (mut rng, mut fouls, mut endings) = (Rng::with_seed(1), 0, 0);
+        for rule in [Freestyle, Standard, Renju, Caro, CaroExact] {
+            for size in [Some((7, 7)), None] {
+                let mut game = Gomoku::new(rule, size);
+                let (mut board, mut played) = (GomokuBoard::new(&game), Vec::new());
+                for _ in 0..1_500 {
+                    let cell = Cell { x: rng.i32(0..7), y: rng.i32(0..7) };
+                    let point = board.grid.point(cell);
+                    let is_open = game.result().is_none() && game.stones.at(cell) == Content::Empty;
+                    if is_open {
+                        assert_eq!(board.is_legal(point), game.is_legal(cell), "{game:?}");
+                        fouls += u32::from(!game.is_legal(cell));
+                    }
+                    if is_open && game.is_legal(cell) {
+                        game.make(cell);
+                        assert_eq!(board.key_after(point), game.key());
+                        board.make(point);
+                        played.push((cell, point));
+                    } else if let Some((cell, point)) = played.pop_if(|_| rng.u8(..3) == 0) {
+                        game.undo(cell, ());
+                        board.undo(point, ());
+                    }
+                    let outcome = game.result().map(|it| it.outcome_for(game.mover()));
+                    assert_eq!((board.key(), board.outcome()), (game.key(), outcome), "{game:?}");
+                    endings += u32::from(outcome.is_some());
+                }
+            }
+        }
+        assert!(fouls >= 10 && endings >= 10, "{fouls} fouls, {endings} endings");
+    }
+}

@@ -17,6 +17,8 @@ mod root;
 mod search_stack;
 pub mod shape;
 pub mod tactics;
+#[cfg(test)]
+mod tests;
 pub mod threat;
 pub mod threat_grid;
 pub mod training;

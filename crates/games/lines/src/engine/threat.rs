@@ -34,7 +34,7 @@ impl Threat {
     /// Those that leave the opponent one move to stop a five, the strongest first.
     pub const FOURS: [Self; 4] = [Self::DoubleFour, Self::FourThree, Self::FourPlus, Self::Four];
 
-    fn of(shapes: [Shape; 4], has_fouls: bool) -> Self {
+    pub(super) fn of(shapes: [Shape; 4], has_fouls: bool) -> Self {
         use Shape::*;
         let count = |low, high| shapes.iter().filter(|&it| (low..=high).contains(it)).count();
         let (fours, threes) = (count(Four, OpenFour), count(OpenThree, WideThree));

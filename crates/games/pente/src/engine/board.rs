@@ -131,3 +131,72 @@ impl PenteBoard {
         self.pairs.capturable(self.mover).at(point) == 0 && !self.is_exposed(point, self.mover)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use fastrand::Rng;
+    use plyforge_lines::engine::tactics::Tactics;
+    use plyforge_lines::rules::grid::{Content, cells, step};
+
+    use super::*;
+    use crate::engine::pairs::StoneCounts;
+    use crate::rules::RAYS;
+
+    /// Stones go in a corner of this side, so that pairs, captures and the edge all meet.
+    const PATCH_SIDE: i32 = 6;
+
+    /// By the rules, what `player` captures along a ray from each empty point, in all. With
+    /// `far_end` empty that is what a stone there would threaten.
+    fn count(game: &Pente, player: Player, far_end: Content) -> BTreeMap<Cell, u32> {
+        let along = |cell, ray| {
+            let at = |steps| game.at(step(cell, ray, steps));
+            let run =
+                (1..).take_while(|&it| at(it) == Content::Stone(player.other())).count() as i32;
+            let is_taken = (2..=game.variant.longest_capture()).contains(&run);
+            if is_taken && at(run + 1) == far_end { run as u32 } else { 0 }
+        };
+        let empty = cells(SIZE, SIZE).filter(|&cell| game.at(cell) == Content::Empty);
+        let counts = empty.map(|cell| (cell, RAYS.map(|ray| along(cell, ray)).iter().sum()));
+        counts.filter(|&(_, stones)| stones > 0).collect()
+    }
+
+    fn assert_same(board: &mut PenteBoard, game: &Pente) {
+        assert_eq!((board.key(), board.captured), (game.key(), game.captured));
+        assert_eq!(board.outcome(), game.result().map(|it| it.outcome_for(game.mover())));
+        assert!(cells(SIZE, SIZE).all(|cell| board.grid.at(cell) == game.at(cell)));
+        let listed = |counts: &StoneCounts| -> BTreeMap<Cell, u32> {
+            counts.points().map(|point| (board.grid.cell(point), counts.at(point))).collect()
+        };
+        for player in Player::BOTH {
+            let own = Content::Stone(player);
+            assert_eq!(listed(board.pairs.capturable(player)), count(game, player, own));
+            assert_eq!(listed(board.pairs.threatened(player)), count(game, player, Content::Empty));
+        }
+    }
+
+    #[test]
+    fn pairs_captures_and_keys_follow_the_rules_through_moves_and_undos() {
+        let mut rng = Rng::with_seed(1);
+        for variant in [PenteVariant::Pente, PenteVariant::Keryo] {
+            let mut game = Pente::new(variant, OpeningRule::Free);
+            let (mut board, mut played, mut runs) = (PenteBoard::of(&game), Vec::new(), [0; 4]);
+            for _ in 0..2_000 {
+                let cell = Cell { x: rng.i32(0..PATCH_SIDE), y: rng.i32(0..PATCH_SIDE) };
+                if game.result().is_none() && game.at(cell) == Content::Empty {
+                    let point = board.grid.point(cell);
+                    let (key, captures) = (board.key_after(point), game.make(cell));
+                    assert_eq!((key, board.make(point)), (game.key(), captures));
+                    captures.iter().for_each(|&run| runs[usize::from(run)] += 1);
+                    played.push((cell, point, captures));
+                } else if let Some((cell, point, captures)) = played.pop() {
+                    game.undo(cell, captures);
+                    board.undo(point, captures);
+                }
+                assert_same(&mut board, &game);
+            }
+            assert!(runs[variant.longest_capture() as usize] >= 5, "{variant:?}: {runs:?}");
+        }
+    }
+}

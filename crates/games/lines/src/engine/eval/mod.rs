@@ -155,6 +155,11 @@ impl Evaluator {
         }
     }
 
+    #[cfg(test)]
+    pub fn accumulator(&self) -> [i32; WIDTH] {
+        self.accumulator
+    }
+
     #[inline(always)]
     fn make_room(&mut self, grid: &ThreatGrid) {
         if self.features.len() < grid.allocated().len() {
