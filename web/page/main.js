@@ -3,6 +3,7 @@
 /** @import { Address } from './address.js' */
 import { dropToken, here, link } from './address.js';
 import { paints } from './board/pieces.js';
+import { loadCatalog } from './catalog.js';
 import { fill, html, set } from './dom.js';
 import { recall, remember } from './memory.js';
 import { notices, reasonOf, toast } from './notices.js';
@@ -45,7 +46,9 @@ async function route() {
     set(tab, { 'aria-current': TABS[index].screens.includes(screen) && 'page' });
   }
   const open = SCREENS.get(screen) ?? (() => Promise.reject(new Refusal('there is no such page')));
-  current = await open(query, scope).catch(failure);
+  current = await loadCatalog(scope)
+    .then(() => open(query, scope))
+    .catch(failure);
   document.title = `${current.title} · Plyforge`;
   fill(main, current.element);
   main.inert = false;

@@ -3,19 +3,43 @@
 
 export type Action = { "kind": "look" } | { "kind": "move", move: string, seconds: number, } | { "kind": "advance" } | { "kind": "takeBack" } | { "kind": "resign" } | { "kind": "flag" };
 
-export type Answer = { "kind": "rules", "data": Rules } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "sheet", "data": Sheet } | { "kind": "play", "data": Table } | { "kind": "games", "data": Shelved } | { "kind": "delete", "data": null } | { "kind": "hint", "data": Findings } | { "kind": "analyse", "data": Findings } | { "kind": "review", "data": Report };
+export type AnimationData = { "kind": "place", spot: Spot, } | { "kind": "flip", spot: Spot, } | { "kind": "remove", spot: Spot, } | { "kind": "sow", from: number, to: Array<number>, } | { "kind": "gather", from: number, to: number, };
 
-export type Ask = { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": Draft } | { "kind": "sheet", "data": Source } | { "kind": "play", "data": Turn } | { "kind": "games", "data": number } | { "kind": "delete", "data": string } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": Inquiry } | { "kind": "review", "data": string };
+export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "sheet", "data": Sheet } | { "kind": "play", "data": Table } | { "kind": "games", "data": Shelved } | { "kind": "delete", "data": null } | { "kind": "hint", "data": Findings } | { "kind": "analyse", "data": Findings } | { "kind": "review", "data": Report };
 
-export type Board = { "kind": "grid" } & Grid | { "kind": "pits", holes: Array<number>, };
+export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "sheet", "data": Source } | { "kind": "play", "data": Turn } | { "kind": "games", "data": number } | { "kind": "delete", "data": string } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": Inquiry } | { "kind": "review", "data": string };
+
+export type BoardData = { "kind": "grid" } & GridData | { "kind": "pits", holes: Array<number>, };
+
+export type CatalogCard = { name: string, title: string, tagline: string,
+/**
+ * A position for its picture.
+ */
+sample: View, };
 
 export type ClientMessage = { id: number, ask: Ask | null, };
+
+export type ColourName = "black" | "white" | "red" | "yellow" | "green" | "orange";
 
 export type Concession = "resignation" | "time";
 
 export type Contents = { "kind": "one", sheet: Sheet, } | { "kind": "many", games: Array<Listed>, more: boolean, fault: string | null, } | { "kind": "ambiguous", games: Array<string>, };
 
-export type Draft = { game: string, stones: Array<Stone>, holes: Array<number>, captured: [number, number], mover: number, };
+export type EditorDraft = { game: string, stones: Array<Stone>, holes: Array<number>, score: [number, number], mover: number, };
+
+export type EditorOptions = {
+/**
+ * What a click puts on the board: `disc`.
+ */
+piece: string,
+/**
+ * Whether the mover is chosen, and does not follow from the pieces.
+ */
+mover: boolean,
+/**
+ * Whether the score is typed, and does not follow from the pieces.
+ */
+score: boolean, };
 
 export type Ending = {
 /**
@@ -35,7 +59,7 @@ export type Findings = { worth: Worth, lines: Array<Line>, depth: number,
  */
 speed: number, };
 
-export type Grid = { look: Look,
+export type GridData = { look: LookName,
 /**
  * The names of the columns and of the rows; none on a board with no edge.
  */
@@ -44,8 +68,6 @@ axes: [Array<string>, Array<string>] | null, stones: Array<Stone>, winning: Arra
  * The empty points that an opening rule closes.
  */
 barred: Array<Spot>, };
-
-export type Handful = { lifted: number, drops: Array<number>, };
 
 export type Inquiry = { place: Place,
 /**
@@ -59,7 +81,7 @@ export type Judged = { number: number, player: number, mark: string | null, befo
  */
 best: Array<string>, };
 
-export type Key = { name: string, value: string, usual: string,
+export type KeyField = { name: string, value: string, default: string,
 /**
  * In words.
  */
@@ -71,13 +93,33 @@ choices: Array<string>,
 /**
  * The least and the most, if the value is a number.
  */
-range: [number, number] | null, };
-
-export type Last = { move: string, player: number,
+range: [number, number] | null,
 /**
- * None for a pass.
+ * Common values, if the value is free text.
  */
-spot: Spot | null, flipped: Array<Spot>, captured: Array<Spot>, sowing: Sowing | null, };
+suggestions: Array<string>, };
+
+export type LastMove = { move: string, player: number,
+/**
+ * None unless it was made on one cell or pit.
+ */
+spot: Spot | null,
+/**
+ * `Black plays f5, flipping 1 disc (e5)`.
+ */
+text: string,
+/**
+ * The stones that a sowing captured.
+ */
+captured: number,
+/**
+ * Whether a sowing earned another move.
+ */
+again: boolean,
+/**
+ * The holes before a sowing.
+ */
+before: Array<number>, steps: Array<AnimationData>, };
 
 export type Line = { worth: Worth,
 /**
@@ -91,11 +133,11 @@ export type Listed = {
  */
 number: number, title: string, detail: string, readable: boolean, };
 
-export type Look = "rack" | "squares" | "points";
+export type LookName = "columns" | "squares" | "points";
 
 export type Place = { game: string, position: string, moves: Array<string>,
 /**
- * Whether each player has the other's usual colour.
+ * Whether each player started with the other's usual colour.
  */
 swapped: boolean, };
 
@@ -104,12 +146,6 @@ export type Report = { moves: Array<Judged>, accuracy: [number | null, number | 
  * The number of the move that decided the game.
  */
 deciding: number | null, };
-
-export type Rules = {
-/**
- * In the standard spelling.
- */
-game: string, keys: Array<Key>, };
 
 export type Saved = { id: string,
 /**
@@ -120,6 +156,12 @@ modified: number, summary: Summary | null,
  * Why there is no summary.
  */
 damage: string | null, };
+
+export type ScoreData = {
+/**
+ * What follows each count: `discs`.
+ */
+caption: string, counts: [number, number], };
 
 export type ServerMessage = { "state": "progress", id: number, answer: Answer, } | { "state": "done", id: number, answer: Answer, } | { "state": "refused", id: number, reason: string, };
 
@@ -148,12 +190,6 @@ steps: Array<Step>, warnings: Array<string>, };
 export type Shelved = { games: Array<Saved>, more: boolean, };
 
 export type Source = { "saved": string } | { "place": Place };
-
-export type Sowing = { before: Array<number>, handfuls: Array<Handful>,
-/**
- * Each pit that is then emptied, with the store that it goes to.
- */
-gathered: Array<[number, number]>, captured: number, again: boolean, };
 
 export type Spot = { x: number, y: number, };
 
@@ -193,8 +229,6 @@ revocable: boolean,
  */
 warning: string | null, };
 
-export type Tally = { name: string, counts: [number, number], };
-
 export type Target = { move: string, spot: Spot, };
 
 export type Terms = { game: string, position: string,
@@ -213,19 +247,57 @@ export type Turn = { which: Which,
  */
 stamp: string, action: Action, };
 
-export type View = { game: string, title: string, sides: [string, string], setup: string, ply: number,
+export type VariantForm = {
+/**
+ * In the standard spelling.
+ */
+game: string, keys: Array<KeyField>,
+/**
+ * Each well-known variant's label and standard spelling.
+ */
+presets: Array<[string, string]>,
+/**
+ * The rules, in paragraphs.
+ */
+text: Array<string>, editor: EditorOptions, };
+
+export type View = { game: string, title: string,
+/**
+ * The side that each player has now.
+ */
+sides: [string, string], colours: [ColourName, ColourName],
+/**
+ * The player who has the game's first side, and sits at the bottom of a board of pits.
+ */
+near: number, setup: string, ply: number,
 /**
  * None once the game is over.
  */
-mover: number | null, winner: number | null, tally: Tally | null, board: Board,
+mover: number | null,
 /**
- * The legal moves. A board with no edge lists none.
+ * Whose piece the next move places: the mover's, unless it chooses from an offer.
+ */
+placer: number, winner: number | null, tally: ScoreData | null, board: BoardData,
+/**
+ * The legal moves on one cell or pit. A board with no edge lists none.
  */
 targets: Array<Target>,
 /**
+ * The legal offers, each with its cells.
+ */
+offers: Array<[string, Array<Spot>]>,
+/**
+ * The legal moves that are made on no cell, such as a pass or a swap.
+ */
+actions: Array<string>,
+/**
  * The pass, when it is the only move.
  */
-pass: string | null, last: Last | null, };
+pass: string | null,
+/**
+ * What an opening rule demands of the mover.
+ */
+prompt: string | null, last: LastMove | null, };
 
 export type Which = { "saved": string } | { "fresh": Terms };
 

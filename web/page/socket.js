@@ -6,7 +6,7 @@
 /** @template {Ask['kind']} Kind @typedef {Extract<Answer, {kind: Kind}>['data']} Reply */
 
 /** The server's limit. It hangs up on a longer message, which would then be sent for ever. */
-const MOST_BYTES = 1 << 20;
+const MAX_BYTES = 1 << 20;
 const RETRY_MS = 500;
 
 /** The server's reason, in words for the player. */
@@ -72,7 +72,7 @@ export function ask(kind, data, signal, onProgress) {
     if (signal.aborted) return;
     const id = ++lastId;
     const text = JSON.stringify({ id, ask: { kind, data } });
-    if (new Blob([text]).size > MOST_BYTES) throw new Refusal('the game is too long to be shown');
+    if (new Blob([text]).size > MAX_BYTES) throw new Refusal('the game is too long to be shown');
     const withdraw = () => {
       open.delete(id);
       send(JSON.stringify({ id, ask: null }));

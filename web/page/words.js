@@ -18,22 +18,6 @@ export function count(number, noun) {
   return `${number} ${number === 1 ? noun : plural}`;
 }
 
-/** `Red plays 4`, with what the move did. @param {View} view */
-export function lastMove({ last, sides }) {
-  if (!last) return '';
-  const side = sides[last.player];
-  if (!last.spot) return `${side} has no move and passes`;
-  const captured = last.sowing?.captured ?? last.captured.length;
-  return [
-    `${side} plays ${last.move}`,
-    last.flipped.length > 0 && `flipping ${count(last.flipped.length, 'disc')}`,
-    captured > 0 && `capturing ${count(captured, 'stone')}`,
-    last.sowing?.again && 'and moves again',
-  ]
-    .filter(Boolean)
-    .join(', ');
-}
-
 /** `Red wins by resignation`. @param {Ending} ending @param {string[]} sides */
 export function result({ winner, by }, sides) {
   if (winner === null) return 'Draw';

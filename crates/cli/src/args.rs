@@ -6,14 +6,13 @@ use std::path::Path;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use plyforge::Game;
+use plyforge_session::view::supplied;
 
 use crate::commands::{
     analyze, bench, completions, convert, engine, man, matches, perft, play, review, serve, show,
     solve, tables,
 };
 
-pub const GAME_HELP: &str =
-    "connect4, kalah, reversi, gomoku or pente, with any keys: connect4:width=8,height=7";
 pub const POSITION_HELP: &str =
     "`start`, a list of moves, a setup, or `SETUP moves LIST` [default: start]";
 
@@ -25,14 +24,6 @@ pub const EXAMPLES: &str =
   plyforge solve connect4 4455 --all         the exact value of every move
   plyforge solve kalah --batch FILE --json   one answer for each line of FILE
   plyforge review game.sgf                   where the game was lost";
-
-const POSITIONS: &str = "\
-A position is `start`, a list of moves, a setup, or `SETUP moves LIST`. Moves and setups:
-  connect4   4455           rows from the top, of . x o, with / between them
-  kalah      1 4            0,8,0,0,0,0:19/0,0,0,0,3,1:17 2
-  reversi    f5d6c3         64 of X O -, then the side to move
-  gomoku     h8 i9          p1=h8,i9 p2=h9 turn=2
-  pente      K10 L11        p1=K10,L11 p2=K11 turn=2 captured=2,0";
 
 pub const ENVIRONMENT: &str = "  PLYFORGE_HOME   the folder for saved games and endgame tables
   PLYFORGE_SIMD   `scalar` turns off the SIMD code
@@ -106,18 +97,30 @@ fn is_brain(program: &OsStr) -> bool {
     name.to_string_lossy().to_ascii_lowercase().starts_with("pbrain-")
 }
 
+/// The help of an argument that names a game.
+pub fn game_help() -> String {
+    let mut names: Vec<_> = Game::names().collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} or {last}, with any keys: connect4:width=8,height=7", names.join(", "))
+}
+
 /// How games and positions are written.
 pub fn games_help() -> String {
     let mut help =
         "A game is NAME or NAME:key=value,key=value. The games and their keys:".to_owned();
+    let mut positions =
+        "A position is `start`, a list of moves, a setup, or `SETUP moves LIST`. Moves and setups:"
+            .to_owned();
     for game in Game::names().filter_map(|name| name.parse::<Game>().ok()) {
         let _ = write!(help, "\n  {}", game.name());
         for key in game.keys() {
             let _ =
                 write!(help, "\n      {:<9} {} [default: {}]", key.name, key.accepts, key.default);
         }
+        let (moves, setup) = supplied::card(&game).notation;
+        let _ = write!(positions, "\n  {:<10} {moves:<14} {setup}", game.name());
     }
-    format!("{help}\n\n{POSITIONS}")
+    format!("{help}\n\n{positions}")
 }
 
 /// Puts a space before a position that starts with `-`, so that it is not taken for a flag.

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use plyforge::{Game, Position, Stop};
 use plyforge_input::{Lines, Shard};
 
-use crate::args::{GAME_HELP, POSITION_HELP};
+use crate::args::{POSITION_HELP, game_help};
 use crate::failure::Failure;
 use crate::{json, output};
 
 #[derive(clap::Args)]
 pub struct Input {
-    #[arg(help = GAME_HELP)]
+    #[arg(help = game_help())]
     pub game: Game,
     #[arg(help = POSITION_HELP)]
     position: Vec<String>,

@@ -1,46 +1,5 @@
-//! The `plyforge` command: arguments in, text out.
+//! The `plyforge` command.
 
-mod answer;
-mod args;
-mod batch;
-mod columns;
-mod commands;
-mod failure;
-mod interrupt;
-mod json;
-mod output;
-mod progress;
-mod records;
-mod settings;
-
-use std::process::ExitCode;
-
-use args::Command;
-use failure::Failure;
-use plyforge_session::{turns, wording};
-use plyforge_tui::draw;
-
-fn main() -> ExitCode {
-    output::show_warnings();
-    let outcome = match args::parse().command {
-        Command::Serve(args) => commands::serve::run(&args),
-        Command::Play(args) => commands::play::run(&args),
-        Command::Show(args) => commands::show::run(&args),
-        Command::Analyze(args) => commands::analyze::run(&args),
-        Command::Solve(args) => commands::solve::run(&args),
-        Command::Perft(args) => commands::perft::run(&args),
-        Command::Review(args) => commands::review::run(&args),
-        Command::Convert(args) => commands::convert::run(&args),
-        Command::Engine(args) => commands::engine::run(&args),
-        Command::Match(args) => commands::matches::run(&args),
-        Command::Tables(args) => commands::tables::run(&args),
-        Command::Bench(args) => commands::bench::run(&args),
-        Command::Completions(args) => commands::completions::run(&args),
-        Command::Man(_) => commands::man::run(),
-    };
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
-    if let Failure::Usage(message) | Failure::Running(message) = &failure {
-        output::aside(&format!("error: {message}"));
-    }
-    failure.exit_code()
+fn main() -> std::process::ExitCode {
+    plyforge_cli::main()
 }

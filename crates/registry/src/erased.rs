@@ -2,16 +2,18 @@
 
 use plyforge_game::symmetry::{self, Symmetry};
 use plyforge_game::text::{self, MoveError, PositionError, Replay};
-use plyforge_game::view::{Board, Change, Tally};
+use plyforge_game::view::{Board, Tally};
 use plyforge_game::{GameResult, Player, perft};
 use plyforge_search::classic::Classic;
 use plyforge_search::endgame::EndgameSpec;
 use plyforge_search::solve::{SnapshotStore, Solver};
 use plyforge_search::{Analysis, Engine, Playable, Progress, Request, classic};
 
+use crate::erased_view::AnyView;
+
 /// A position with its history. [`crate::Position`] documents the methods.
 #[allow(missing_docs)]
-pub trait AnyReplay: Send + Sync {
+pub trait AnyReplay: AnyView + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn AnyReplay>;
     /// Reads a position's text, taking this one as the start.
     fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError>;
@@ -36,7 +38,6 @@ pub trait AnyReplay: Send + Sync {
     fn forbidden(&self) -> Vec<String>;
     fn score(&self) -> Option<Tally>;
     fn board(&self) -> Board;
-    fn last_change(&self) -> Option<Change>;
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
     fn undo(&mut self) -> Option<String>;
     fn perft(&self, depth: u32) -> Option<u64>;
@@ -135,13 +136,6 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn board(&self) -> Board {
         self.position.board()
-    }
-
-    fn last_change(&self) -> Option<Change> {
-        let (mv, undo) = self.history.last()?.clone();
-        let mut before = self.position.clone();
-        before.undo(mv, undo);
-        Some(before.change(mv))
     }
 
     fn play(&mut self, text: &str) -> Result<String, MoveError> {

@@ -5,9 +5,11 @@
 //! function here and not a method.
 
 mod erased;
+mod erased_view;
 mod game;
 mod position;
 
 pub use erased::AnyReplay;
+pub use erased_view::AnyView;
 pub use game::{Family, Game, GameError, families, family, given_keys, register};
 pub use position::{Canonical, Position, replay};

@@ -99,6 +99,11 @@ impl Position {
         self.replay.mover()
     }
 
+    /// The side that a player has now: `Black`. It differs from [`Game::side`] after a swap.
+    pub fn side(&self, player: Player) -> &'static str {
+        self.game.side(if self.replay.is_swapped() { player.other() } else { player })
+    }
+
     /// How the game ended; `None` while it goes on.
     pub fn result(&self) -> Option<GameResult> {
         self.replay.result()
@@ -146,7 +151,7 @@ impl Position {
 
     /// What the last move did.
     pub fn last_change(&self) -> Option<Change> {
-        self.replay.last_change()
+        self.replay.last_changes(1).pop()
     }
 
     /// Plays one move, and returns it in the standard spelling. A refusal changes nothing.

@@ -1,20 +1,27 @@
 //! A printed setup reads back as the same position, in every game and variant.
 
 use fastrand::Rng;
+use plyforge_game::text::{KeyValues, key_values};
 use plyforge_registry::{Game, Position};
 
 const VARIANTS_A_GAME: usize = 40;
 const MAX_PLIES: usize = 200;
-/// Values that some key takes. Each key keeps those that it accepts.
-const VALUES: &str = "1 2 3 4 5 6 7 8 9 10 12 5x7 infinite single avalanche standard empty none \
-    freestyle renju caro caro-exact pente keryo tournament centre g free";
+/// Larger boards add time and no kind of position.
+const MAX_NUMBER: u32 = 12;
 
 fn random_variant(name: &str, rng: &mut Rng) -> Game {
     let (mut game, mut keys) = (name.parse::<Game>().unwrap(), String::new());
-    for key in game.keys().to_vec() {
-        let pairs = VALUES.split(' ').map(|value| format!("{keys},{}={value}", key.name));
-        let accepted = pairs.filter_map(|it| Some((format!("{name}:{it}").parse().ok()?, it)));
-        (game, keys) = rng.choice(Vec::from_iter(accepted)).expect("VALUES covers every key");
+    for index in 0..game.keys().len() {
+        let key = &game.keys()[index];
+        let value = match key_values(key) {
+            KeyValues::Range(range) => {
+                rng.u32(*range.start()..=MAX_NUMBER.min(*range.end())).to_string()
+            }
+            KeyValues::Choices(words) => words[rng.usize(..words.len())].to_owned(),
+            KeyValues::Text(words) => words[rng.usize(..words.len())].to_owned(),
+        };
+        keys += &format!(",{}={value}", key.name);
+        game = format!("{name}:{keys}").parse().unwrap();
     }
     game
 }

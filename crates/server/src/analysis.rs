@@ -169,7 +169,7 @@ impl Findings {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::tests::position;
+    use crate::testing::position;
 
     #[tokio::test]
     async fn every_move_is_valued_and_a_proof_ends_the_analysis() {

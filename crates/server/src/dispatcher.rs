@@ -8,7 +8,8 @@ use tokio::sync::watch;
 
 use crate::analysis::{self, Analyst};
 use crate::messages::{
-    Action, Answer, Ask, Findings, Report, Rules, Sheet, Source, Table, Turn, View,
+    Action, Answer, Ask, CatalogCard, Findings, Report, Sheet, Source, Table, Turn, VariantForm,
+    View,
 };
 use crate::play::{self, Sitting};
 use crate::pool::{BlockingPool, EngineGuard, EnginePool};
@@ -45,9 +46,8 @@ impl Dispatcher {
     pub async fn answer(&self, ask: Ask, progress: Progress) -> Refusable<Answer> {
         let workers = &self.workers;
         Ok(match ask {
-            Ask::Rules(game) => Answer::Rules(
-                workers.run(move || Ok(Rules::new(&game.parse().map_err(reason)?))).await?,
-            ),
+            Ask::Catalog(()) => Answer::Catalog(workers.run(CatalogCard::all).await?),
+            Ask::Rules(game) => Answer::Rules(workers.run(move || VariantForm::read(&game)).await?),
             Ask::View(place) => Answer::View(
                 workers.run(move || Ok(View::new(&place.read()?, place.swapped).into())).await?,
             ),

@@ -7,7 +7,6 @@ mod analysis;
 mod connection;
 mod dispatcher;
 mod guard;
-mod keys;
 mod messages;
 mod play;
 mod pool;
@@ -15,10 +14,9 @@ mod records;
 mod refusal;
 mod review;
 mod server;
-mod setup;
-mod sowing;
 mod store;
-mod view;
+#[cfg(test)]
+mod testing;
 mod worth;
 
 pub use server::Server;

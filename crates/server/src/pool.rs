@@ -89,7 +89,7 @@ mod tests {
     use plyforge::{Goal, Request};
 
     use super::*;
-    use crate::view::tests::position;
+    use crate::testing::position;
 
     #[tokio::test]
     async fn a_search_that_nobody_waits_for_gives_up_its_turn() {

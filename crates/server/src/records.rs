@@ -3,12 +3,12 @@
 use plyforge::record::{Entry, Format, Node, ReadError, Reader, Record};
 use plyforge::{Game, Player, Stop};
 use plyforge_session::is_bookkeeping;
+use plyforge_session::view;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::messages::{Concession, Contents, Ending, Exported, Listed, Sheet, Step};
 use crate::refusal::{Refusable, reason};
-use crate::view;
 
 /// The tag of a game in which each player has the other's usual colour.
 const COLOURS: (&str, &str) = ("colours", "swapped");

@@ -67,7 +67,7 @@ mod tests {
     use plyforge::{Engine, EngineOptions, Goal, Limits, Request};
 
     use super::*;
-    use crate::view::tests::position;
+    use crate::testing::position;
 
     fn worth(game: &str, text: &str, depth: u32) -> Worth {
         let mut options = EngineOptions::default();

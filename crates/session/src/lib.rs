@@ -11,6 +11,7 @@ pub mod moves;
 mod shelf;
 mod time_management;
 pub mod turns;
+pub mod view;
 pub mod wording;
 
 pub use game::{Concession, GameClock, SavedGame, Seat, is_bookkeeping};

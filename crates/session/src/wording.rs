@@ -145,7 +145,7 @@ pub fn assessment(position: &Position, analysis: &Analysis) -> String {
     if position.result().is_some() {
         return status(position);
     }
-    let side = position.game().side(position.viewpoint());
+    let side = position.side(position.viewpoint());
     let said = format!("{side} {}", verdict(analysis.verdict, unit(position, analysis)));
     if analysis.verdict.outcome().is_some() {
         return said;
@@ -158,10 +158,9 @@ pub fn assessment(position: &Position, analysis: &Analysis) -> String {
 
 /// `Black to move; discs 4-1`, or the result.
 pub fn status(position: &Position) -> String {
-    let game = position.game();
     let state = match position.result() {
-        None => format!("{} to move", game.side(position.viewpoint())),
-        Some(GameResult::Win(winner)) => format!("{} has won", game.side(winner)),
+        None => format!("{} to move", position.side(position.viewpoint())),
+        Some(GameResult::Win(winner)) => format!("{} has won", position.side(winner)),
         Some(GameResult::Draw) => "The game is drawn".to_owned(),
     };
     state + &score_clause(position)

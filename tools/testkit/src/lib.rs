@@ -8,6 +8,7 @@ mod minimax;
 mod rules;
 mod symmetry;
 mod threats;
+mod view;
 
 pub use classic::{check_classic_against_minimax, classic_analysis};
 pub use engine::{

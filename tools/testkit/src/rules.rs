@@ -5,8 +5,9 @@ use std::fmt::Debug;
 
 use fastrand::Rng;
 use plyforge_game::text::{Notation, read_position};
-use plyforge_game::view::{Board, Change, Visible};
+use plyforge_game::view::Visible;
 
+use crate::view::{check_animation, check_card, check_editor};
 use crate::{position, random_game};
 
 const MAX_PLIES: usize = 400;
@@ -17,6 +18,7 @@ const PLIES_COMPARED: usize = 3;
 /// follow positions, the view follows moves, and mangled text is refused without a panic.
 pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
     let start: G = position(keys, "start");
+    check_card::<G>();
     let mut setups_by_key = HashMap::new();
     for seed in 0..games {
         let mut rng = Rng::with_seed(seed);
@@ -26,6 +28,7 @@ pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
         for (ply, &mv) in moves.iter().enumerate() {
             check_setup(&start, &position, &moves[ply..], &mut setups_by_key);
             check_move(&position, mv);
+            check_editor(&start, &position);
             trail.push((snapshot(&position), position.make(mv)));
             assert_eq!(position.moves().is_empty(), position.result().is_some());
         }
@@ -69,23 +72,7 @@ fn check_move<G: Notation + Visible>(position: &G, mv: G::Move) {
     assert_eq!(position.count_moves(&mut Vec::new()), moves.len(), "{at}");
     assert_eq!(position.read_move(&position.write_move(mv)), Ok(mv), "{at}");
     assert!(position.forbidden().iter().all(|&foul| !moves.contains(&position.write_move(foul))));
-
-    let (Board::Grid(before), Board::Grid(after)) = (position.board(), position.after(mv).board())
-    else {
-        return;
-    };
-    let mut expected: HashMap<_, _> = before.stones.into_iter().collect();
-    if let Change::Place { cell, flipped, captured, .. } = position.change(mv) {
-        let mover = position.mover();
-        assert_eq!(expected.insert(cell, mover), None, "{at}: {mv:?} lands on a stone");
-        for cell in flipped.into_iter().flat_map(|run| run.cells) {
-            assert_eq!(expected.insert(cell, mover), Some(mover.other()), "{at}: {mv:?}");
-        }
-        for cell in captured.into_iter().flat_map(|run| run.cells) {
-            assert_eq!(expected.remove(&cell), Some(mover.other()), "{at}: {mv:?}");
-        }
-    }
-    assert_eq!(expected, after.stones.into_iter().collect(), "{at}: {mv:?}");
+    check_animation(position, mv);
 }
 
 /// The setup of `position` must be the same position, now and after the moves that come `next`.

@@ -2,12 +2,12 @@
 
 /** @import { Spot, View } from '../messages.js' */
 /** @import { Notes } from './notes.js' */
-/** @import { Manner } from './painter.js' */
+/** @import { DrawOptions } from './types.js' */
 /** @import { Point } from './pieces.js' */
 import { fill, html, set, svg } from '../dom.js';
 import { announce } from '../notices.js';
-import { iconButton } from '../parts/widgets.js';
-import { assessment } from '../words.js';
+import { button, iconButton } from '../parts/widgets.js';
+import { assessment, capital } from '../words.js';
 import { Camera, pointIn } from './camera.js';
 import { watchGestures } from './gestures.js';
 import { mayMove } from './motion.js';
@@ -27,10 +27,14 @@ export class Board {
   #zoom = html(
     'div',
     { class: 'zoom' },
-    iconButton('Zoom in', 'plus', () => this.#steer((camera) => camera.zoom(ZOOM_STEP))),
-    iconButton('Zoom out', 'minus', () => this.#steer((camera) => camera.zoom(1 / ZOOM_STEP))),
+    iconButton('Zoom in', 'plus', () => this.#moveCamera((camera) => camera.zoom(ZOOM_STEP))),
+    iconButton('Zoom out', 'minus', () => this.#moveCamera((camera) => camera.zoom(1 / ZOOM_STEP))),
     iconButton('Show all the stones', 'fit', () => this.#fit()),
   );
+  /** The moves that are made on no cell. */
+  #actions = html('div', { class: 'board-actions' });
+  /** The cells chosen so far for an offer. @type {Spot[]} */
+  #offered = [];
   #notesLayer = svg('g');
   #cursorLayer = svg('g');
   /** @type {Camera | null} */
@@ -39,12 +43,12 @@ export class Board {
   #cursor = null;
   /** @type {Notes} */
   #notes = {};
-  /** @type {Manner} */
-  #manner = {};
+  /** @type {DrawOptions} */
+  #options = {};
   #painter;
   #view;
   #listener;
-  element = html('div', { class: 'board' }, this.#surface, this.#zoom);
+  element = html('div', { class: 'board' }, this.#surface, this.#zoom, this.#actions);
 
   /**
    * `onMove` hears of moves. An editor gives `onSpot` instead, and hears of any spot.
@@ -74,15 +78,20 @@ export class Board {
 
   /**
    * Settles when the last move has been played out, if `isNew` asks for that.
-   * @param {View} view @param {Manner} manner @param {boolean} [isNew]
+   * @param {View} view @param {DrawOptions} options @param {boolean} [isNew]
    */
-  async show(view, manner, isNew = false) {
+  async show(view, options, isNew = false) {
     const hasMoved = view.setup !== this.#view.setup;
     this.#view = view;
-    this.#manner = manner;
+    this.#options = options;
     this.#notes = {};
-    this.#painter.draw(view, manner);
-    set(this.element, { 'data-ply': view.ply, 'data-playable': manner.isPlayable });
+    if (hasMoved) this.#offered = [];
+    this.#painter.draw(view, options);
+    const action = (/** @type {string} */ move) =>
+      button(capital(move), () => this.#listener.onMove?.(move), { class: 'primary' });
+    fill(this.#actions, options.isPlayable && view.actions.map(action));
+    this.#actions.classList.toggle('alone', view.pass !== null);
+    set(this.element, { 'data-ply': view.ply, 'data-playable': options.isPlayable });
     if (hasMoved && view.last?.spot) this.reveal(view.last.spot);
     this.#drawOverlay();
     if (isNew && mayMove()) await this.#painter.animate();
@@ -90,8 +99,9 @@ export class Board {
 
   /** Takes no move until the next position is shown. */
   lock() {
-    this.#manner = { ...this.#manner, isPlayable: false };
+    this.#options = { ...this.#options, isPlayable: false };
     set(this.element, { 'data-playable': false });
+    fill(this.#actions);
     this.#drawCursor();
   }
 
@@ -122,7 +132,7 @@ export class Board {
   }
 
   /** @param {(camera: Camera) => void} move */
-  #steer(move) {
+  #moveCamera(move) {
     if (!this.#camera) return;
     move(this.#camera);
     this.#frame();
@@ -130,16 +140,21 @@ export class Board {
 
   /** Brings a spot into view, on a board that pans. @param {Spot | undefined} spot */
   reveal(spot) {
-    if (spot) this.#steer((camera) => camera.reveal(this.#painter.locate(spot)));
+    if (spot) this.#moveCamera((camera) => camera.reveal(this.#painter.locate(spot)));
   }
 
   #fit() {
     const { board } = this.#view;
     const home = this.#painter.locate(this.#painter.home());
-    const isRack = board.kind === 'grid' && board.look === 'rack';
-    const box = stonesBox(this.#view) ?? { x: home.x, y: isRack ? 0 : home.y, width: 0, height: 0 };
-    const isWhole = this.#painter.bounds !== null && !isRack;
-    this.#camera?.fit(box, (isWhole ? 40 : isRack ? 22 : 16) * CELL);
+    const hasColumns = board.kind === 'grid' && board.look === 'columns';
+    const box = stonesBox(this.#view) ?? {
+      x: home.x,
+      y: hasColumns ? 0 : home.y,
+      width: 0,
+      height: 0,
+    };
+    const isWhole = this.#painter.bounds !== null && !hasColumns;
+    this.#camera?.fit(box, (isWhole ? 40 : hasColumns ? 22 : 16) * CELL);
     if (box.width > this.#box().width) this.#camera?.reveal(home);
     this.#frame();
   }
@@ -151,11 +166,13 @@ export class Board {
       pans: () => this.#painter.pans,
       hover: (point) => this.#point(spotAt(point)),
       tap: (point, isTouch) => this.#tap(spotAt(point), isTouch),
-      pan: (by) => this.#steer((camera) => camera.pan(by)),
-      zoom: (factor, about) => this.#steer((camera) => camera.zoom(factor, about)),
+      pan: (by) => this.#moveCamera((camera) => camera.pan(by)),
+      zoom: (factor, about) => this.#moveCamera((camera) => camera.zoom(factor, about)),
     });
     this.#surface.addEventListener('keydown', (event) => this.#press(event));
-    this.#surface.addEventListener('focus', () => this.#walk(this.#cursor ?? this.#painter.home()));
+    this.#surface.addEventListener('focus', () =>
+      this.#moveCursor(this.#cursor ?? this.#painter.home()),
+    );
     this.#surface.addEventListener('blur', () => this.#point(null));
   }
 
@@ -172,30 +189,47 @@ export class Board {
   /** @param {Spot} spot */
   #choose(spot) {
     this.#listener.onSpot?.(spot);
+    if (this.#options.isPlayable && this.#view.offers.length > 0) return this.#offer(spot);
     // An illegal move is reported too, so that the server can say what is wrong with it.
-    const move = this.#manner.isPlayable && this.#painter.aim(spot)?.move;
+    const move = this.#options.isPlayable && this.#painter.aim(spot)?.move;
     if (move) this.#listener.onMove?.(move);
+  }
+
+  /** Adds a cell to an offer or takes it out, and plays the offer once it is whole. @param {Spot} spot */
+  #offer(spot) {
+    const isSame = (/** @type {Spot} */ a) => (/** @type {Spot} */ b) => a.x === b.x && a.y === b.y;
+    const others = this.#offered.filter((it) => !isSame(spot)(it));
+    const chosen = others.length < this.#offered.length ? others : [...others, spot];
+    const fitting = this.#view.offers.filter(([, all]) =>
+      chosen.every((it) => all.some(isSame(it))),
+    );
+    if (fitting.length === 0) return;
+    const whole = fitting.find(([, all]) => all.length === chosen.length);
+    this.#offered = whole ? [] : chosen;
+    announce(`${chosen.length} of ${fitting[0][1].length} chosen`);
+    this.#drawCursor();
+    if (whole) this.#listener.onMove?.(whole[0]);
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const cursor = this.#cursor ?? this.#painter.home();
-    if (event.key in ARROWS) this.#walk(this.#painter.step(cursor, ...ARROWS[event.key]));
+    if (event.key in ARROWS) this.#moveCursor(this.#painter.step(cursor, ...ARROWS[event.key]));
     else if (event.key === 'Enter' || event.key === ' ') this.#choose(cursor);
     else if (event.key === 'Escape') this.#surface.blur();
     else if (event.key === '+' || event.key === '=')
-      this.#steer((camera) => camera.zoom(ZOOM_STEP));
-    else if (event.key === '-') this.#steer((camera) => camera.zoom(1 / ZOOM_STEP));
+      this.#moveCamera((camera) => camera.zoom(ZOOM_STEP));
+    else if (event.key === '-') this.#moveCamera((camera) => camera.zoom(1 / ZOOM_STEP));
     else return;
     event.preventDefault();
   }
 
   /** Moves the keyboard's cursor, and says what is under it. @param {Spot} spot */
-  #walk(spot) {
+  #moveCursor(spot) {
     this.#point(spot);
     this.reveal(spot);
-    const aim = this.#manner.isPlayable ? this.#painter.aim(spot) : null;
+    const aim = this.#options.isPlayable ? this.#painter.aim(spot) : null;
     const line = this.#notes.lines?.find(({ moves }) => moves[0][0] === aim?.move);
     const worth = line && assessment(line.worth, this.#view.sides);
     announce(
@@ -211,17 +245,18 @@ export class Board {
   }
 
   #drawCursor() {
-    const [painter, cursor, { mover }] = [this.#painter, this.#cursor, this.#view];
-    const aim = cursor && this.#manner.isPlayable ? painter.aim(cursor) : null;
+    const [painter, cursor, { mover, placer }] = [this.#painter, this.#cursor, this.#view];
+    const aim = cursor && this.#options.isPlayable ? painter.aim(cursor) : null;
     const ghost =
-      aim?.isLegal && mover !== null && at(painter.centre(aim.spot), painter.ghost(mover));
+      aim?.isLegal && mover !== null && at(painter.centre(aim.spot), painter.ghost(placer));
+    const offered = this.#offered.map((it) => at(painter.centre(it), painter.ghost(placer)));
     const frame = svg('path', {
       class: 'cursor',
       d: 'M-48-22v-26h26M22-48h26v26M48 22v26h-26M-22 48h-26v-26',
     });
     fill(
       this.#cursorLayer,
-      svg('g', { class: 'ghost' }, ghost),
+      svg('g', { class: 'ghost' }, ghost, offered),
       cursor && at(painter.centre(cursor), frame),
     );
     this.element.classList.toggle('aims', Boolean(ghost || (cursor && this.#listener.onSpot)));

@@ -6,7 +6,7 @@ import { CELL } from './pieces.js';
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 const LEAST_SPAN = 6 * CELL;
-const MOST_SPAN = 80 * CELL;
+const MAX_SPAN = 80 * CELL;
 
 /** @param {number} value @param {number} least @param {number} most */
 function clamp(value, least, most) {
@@ -15,7 +15,7 @@ function clamp(value, least, most) {
 
 export class Camera {
   #centre = { x: 0, y: 0 };
-  #span = MOST_SPAN;
+  #span = MAX_SPAN;
   #bounds;
 
   /** @param {Box | null} bounds @param {number} ratio The view's width over its height. */
@@ -40,7 +40,7 @@ export class Camera {
   /** @param {Point} centre @param {number} span */
   look(centre, span = this.#span) {
     const bounds = this.#bounds;
-    const most = bounds ? Math.max(bounds.width, bounds.height * this.ratio) : MOST_SPAN;
+    const most = bounds ? Math.max(bounds.width, bounds.height * this.ratio) : MAX_SPAN;
     this.#span = clamp(span, LEAST_SPAN, most);
     const [wide, high] = [this.#span / 2, this.#span / this.ratio / 2];
     this.#centre = bounds

@@ -1,21 +1,23 @@
 // Draws the games that are played on a grid.
 
-/** @import { Grid, Spot, Stone, View } from '../messages.js' */
+/** @import { GridData, Spot, Stone, View } from '../messages.js' */
 /** @import { Box } from './camera.js' */
-/** @import { Manner, Painter } from './painter.js' */
+/** @import { DrawOptions, Painter } from './types.js' */
 /** @import { Point } from './pieces.js' */
 import { fill, svg } from '../dom.js';
+import { boundsOf, coordinates, emptyBoard, infiniteGrid, rulers } from './background.js';
 import { animate } from './motion.js';
 import { at, CELL, piece } from './pieces.js';
-import { boundsOf, coordinates, endless, furniture, rulers } from './scenery.js';
 
 /** The longest side that is always seen whole. */
-const MOST_FIXED = { rack: 12, squares: 19, points: 19 };
+const MAX_FIXED = { columns: 12, squares: 19, points: 19 };
 /**
  * SVG has too few digits for a billion cells. So a board with no edge is drawn around an anchor
  * near the view, and only this many cells each way.
  */
 const REACH = 400;
+/** Where so few points are legal they are marked, and the others are not hatched. */
+const MAX_MARKED_POINTS = 12;
 const DIRECTIONS = [
   [1, 0],
   [0, 1],
@@ -38,19 +40,19 @@ export class GridPainter {
   #rulers = svg('g');
   /** @type {Map<string, {stone: Stone, element: SVGGElement}>} */
   #stones = new Map();
-  /** @type {Manner} */
-  #manner = {};
+  /** @type {DrawOptions} */
+  #options = {};
   #view;
   #grid;
   overlay = svg('g');
 
-  /** @param {View} view @param {Grid} grid */
+  /** @param {View} view @param {GridData} grid */
   constructor(view, grid) {
     this.#view = view;
     this.#grid = grid;
     this.bounds = boundsOf(grid);
-    this.pans = grid.axes?.some((names) => names.length > MOST_FIXED[grid.look]) ?? true;
-    const [under, over] = this.bounds ? furniture(grid, this.bounds) : [[], []];
+    this.pans = grid.axes?.some((names) => names.length > MAX_FIXED[grid.look]) ?? true;
+    const [under, over] = this.bounds ? emptyBoard(grid, this.bounds) : [[], []];
     fill(this.#under, under);
     if (!this.pans) fill(this.#rulers, coordinates(grid));
     const layers = [this.#under, this.#ground, this.#pieces, ...over, this.#tags, this.#above];
@@ -62,10 +64,10 @@ export class GridPainter {
     const middle = { x: Math.round(box.x / CELL), y: Math.round(-box.y / CELL) };
     if (!this.#isNear(middle, REACH / 2)) {
       this.#anchor = middle;
-      this.draw(this.#view, this.#manner);
+      this.draw(this.#view, this.#options);
     }
     const local = { ...box, x: box.x - this.#anchor.x * CELL, y: box.y + this.#anchor.y * CELL };
-    if (!this.bounds) fill(this.#under, endless(local, this.#anchor));
+    if (!this.bounds) fill(this.#under, infiniteGrid(local, this.#anchor));
     if (this.pans) fill(this.#rulers, rulers(this.#grid, local, this.#anchor, pixel));
     return local;
   }
@@ -96,7 +98,7 @@ export class GridPainter {
     // Adding zero turns −0 into 0.
     const spot = { x: Math.round(point.x / CELL) + 0, y: Math.round(-point.y / CELL) + 0 };
     // The number under a column belongs to the column.
-    if (this.#grid.look === 'rack') spot.y = Math.max(0, spot.y);
+    if (this.#grid.look === 'columns') spot.y = Math.max(0, spot.y);
     return this.#has(spot) ? spot : null;
   }
 
@@ -127,7 +129,7 @@ export class GridPainter {
   aim(spot) {
     const { look, axes, fouls } = this.#grid;
     const listed = this.#view.targets.find(
-      (it) => it.spot.x === spot.x && (look === 'rack' || it.spot.y === spot.y),
+      (it) => it.spot.x === spot.x && (look === 'columns' || it.spot.y === spot.y),
     );
     if (listed) return { ...listed, isLegal: true };
     if (look !== 'points' || this.#stones.has(key(spot))) return null;
@@ -139,7 +141,7 @@ export class GridPainter {
   describe(spot) {
     const { look, fouls, barred } = this.#grid;
     const name =
-      look === 'rack' ? `Column ${this.#name(spot)}, row ${spot.y + 1}` : this.#name(spot);
+      look === 'columns' ? `Column ${this.#name(spot)}, row ${spot.y + 1}` : this.#name(spot);
     const stone = this.#stones.get(key(spot))?.stone;
     if (stone) return `${name}, ${this.#view.sides[stone.player]}`;
     if (fouls.some((it) => key(it.spot) === key(spot))) return `${name}, a foul`;
@@ -148,15 +150,15 @@ export class GridPainter {
 
   /** @param {number} player */
   ghost(player) {
-    return piece(this.#grid.look, this.#view.sides[player]);
+    return piece(this.#grid.look, this.#view.colours[player]);
   }
 
-  /** @param {View} view @param {Manner} manner */
-  draw(view, manner) {
+  /** @param {View} view @param {DrawOptions} options */
+  draw(view, options) {
     if (view.board.kind !== 'grid') return;
     this.#view = view;
     this.#grid = view.board;
-    this.#manner = manner;
+    this.#options = options;
     this.#stones.clear();
     const stones = this.#grid.stones.filter((stone) => this.#isNear(stone));
     fill(
@@ -175,10 +177,9 @@ export class GridPainter {
     fill(this.#above, this.#legal(), this.#fouls(), this.#winning(), tags(true));
   }
 
-  /** Where one point is open it is shown, and the rest of the board is left clean. */
   #barred() {
     const { barred } = this.#grid;
-    if (barred.length === 0 || this.#view.targets.length === 1) return null;
+    if (barred.length === 0 || this.#view.targets.length <= MAX_MARKED_POINTS) return null;
     const squares = barred
       .map((it) => this.centre(it))
       .map(({ x, y }) => `M${x - 50} ${y - 50}h100v100h-100z`);
@@ -187,8 +188,8 @@ export class GridPainter {
 
   #legal() {
     const { targets } = this.#view;
-    const isPlain = this.#grid.look === 'points' && targets.length > 1;
-    if (!this.#manner.isPlayable || isPlain) return [];
+    const isPlain = this.#grid.look === 'points' && targets.length > MAX_MARKED_POINTS;
+    if (!this.#options.isPlayable || isPlain) return [];
     const r = this.#grid.look === 'points' ? 30 : 11;
     return targets.map(({ spot }) => at(this.centre(spot), svg('circle', { class: 'legal', r })));
   }
@@ -217,7 +218,7 @@ export class GridPainter {
       .join('');
     if (!d) return null;
     // A stroke would cross out the numbers.
-    const isNumbered = Number.isFinite(this.#manner.numbersAfter);
+    const isNumbered = Number.isFinite(this.#options.numbersAfter);
     const strokes = isNumbered ? [] : [svg('path', { d, class: 'halo' }), svg('path', { d })];
     const rings = winning.map((spot) => at(this.centre(spot), svg('circle', { r: 44 })));
     return svg('g', { class: 'winning' }, strokes, rings);
@@ -228,21 +229,24 @@ export class GridPainter {
    * @param {Stone} stone @param {boolean} isLast
    */
   #tag(stone, isLast) {
-    const { sides } = this.#view;
-    const { numbersAfter = Infinity, firstNumber = 0 } = this.#manner;
+    const { colours } = this.#view;
+    const { numbersAfter = Infinity, firstNumber = 0 } = this.#options;
     const number = (stone.number ?? 0) > numbersAfter ? (stone.number ?? 0) - firstNumber : null;
     if (!isLast && number === null) return null;
     const text = svg('text', { 'font-size': (number ?? 0) > 99 ? 36 : 44 }, number);
     const mark = isLast && svg('circle', { class: 'last', r: number === null ? 17 : 37 });
     const tag = at(this.centre(stone), mark, number !== null && text);
-    tag.setAttribute('class', `tag ${sides[stone.player].toLowerCase()}`);
+    tag.setAttribute('class', `tag ${colours[stone.player]}`);
     return tag;
   }
 
   /** Plays the last move of the position that has just been drawn. */
   async animate() {
     const { last } = this.#view;
-    const placed = last?.spot && this.#stones.get(key(last.spot));
+    const spots = (/** @type {string} */ kind) =>
+      last?.steps.flatMap((step) => (step.kind === kind && 'spot' in step ? [step.spot] : [])) ??
+      [];
+    const [placed] = spots('place').map((spot) => this.#stones.get(key(spot)));
     if (!last || !placed) return;
     /** @param {Spot} spot */
     const distance = (spot) =>
@@ -251,14 +255,14 @@ export class GridPainter {
     await Promise.all([
       arrival,
       animate(this.#above, [{ opacity: 0 }, { opacity: 1 }], { delay: duration, duration: 120 }),
-      ...last.flipped.map((spot) => this.#flip(spot, 1 - last.player, 40 + 70 * distance(spot))),
-      ...last.captured.map((spot) => this.#leave(spot, 1 - last.player)),
+      ...spots('flip').map((spot) => this.#flip(spot, 1 - last.player, 40 + 70 * distance(spot))),
+      ...spots('remove').map((spot) => this.#leave(spot, 1 - last.player)),
     ]);
   }
 
   /** @param {SVGGElement} element @param {Spot} spot */
   #arrive(element, spot) {
-    if (this.#grid.look !== 'rack') {
+    if (this.#grid.look !== 'columns') {
       const frames = [
         { scale: 1.3, opacity: 0 },
         { scale: 1, opacity: 1 },

@@ -1,7 +1,7 @@
 // What is written over a board: the engine's values, a hint, and the mark of a reviewed move.
 
 /** @import { Line, Spot, View, Worth } from '../messages.js' */
-/** @import { Painter } from './painter.js' */
+/** @import { Painter } from './types.js' */
 import { svg } from '../dom.js';
 import { at } from './pieces.js';
 
@@ -22,7 +22,7 @@ export const GLYPHS = {
 };
 
 /** The width and height of a value. Points are the smallest on the screen, so theirs fill them. */
-const BADGES = { rack: [64, 38], squares: [82, 46], points: [98, 72], pits: [100, 46] };
+const BADGES = { columns: [64, 38], squares: [82, 46], points: [98, 72], pits: [100, 46] };
 
 /** The class that colours a mark. @param {string} name */
 export function markClass(name) {

@@ -1,41 +1,13 @@
-// What the two kinds of board have in common, and small pictures of either.
+// Choosing a board's painter, and small pictures of a board.
 
-/** @import { Spot, Target, View } from '../messages.js' */
+/** @import { View } from '../messages.js' */
 /** @import { Box } from './camera.js' */
 /** @import { Point } from './pieces.js' */
+/** @import { Painter } from './types.js' */
 import { svg } from '../dom.js';
-import { south } from '../parts/table.js';
 import { GridPainter } from './grid.js';
 import { CELL } from './pieces.js';
 import { PitsPainter } from './pits.js';
-
-/**
- * @typedef {object} Manner
- * @property {boolean} [isPlayable] Whether the legal moves are shown, and can be chosen.
- * @property {number} [numbersAfter] Stones played after this move show their numbers,
- * @property {number} [firstNumber] less this.
- * @property {number} [near] The player who sits at the bottom, where that matters.
- */
-
-/**
- * @typedef {object} Painter
- * @property {SVGGElement} element
- * @property {SVGGElement} overlay A layer above the pieces, for the caller to fill.
- * @property {Box | null} bounds
- * @property {boolean} pans Whether the board is too large to be always seen whole.
- * @property {(box: Box, pixel: number) => Box} frame Prepares a part, and gives its `viewBox`.
- * @property {(view: View, manner: Manner) => void} draw
- * @property {() => Promise<void>} animate
- * @property {(spot: Spot) => Point} locate Where a spot is for the camera.
- * @property {(spot: Spot) => Point} centre Where it is in the drawing.
- * @property {(spot: Spot) => Point} labelAt Where its value goes in the drawing.
- * @property {(point: Point) => Spot | null} spotAt The reverse of `locate`.
- * @property {(spot: Spot, right: number, up: number) => Spot} step
- * @property {() => Spot} home Where the keyboard's cursor starts.
- * @property {(spot: Spot) => Target & {isLegal: boolean} | null} aim The move that a click means.
- * @property {(spot: Spot) => string} describe
- * @property {(player: number) => SVGElement} ghost
- */
 
 /** The fewest and the most cells across a picture of a large board. */
 const CROP = { least: 7.4, most: 21 };
@@ -83,7 +55,7 @@ export function picture(view, isCropped = true) {
     box.y = Math.max(bounds.y, Math.min(box.y, bounds.y + bounds.height - box.height));
   }
   const { x, y, width, height } = painter.frame(box, 1);
-  painter.draw({ ...view, last: null }, { near: south(view) });
+  painter.draw({ ...view, last: null }, { near: view.near });
   const viewBox = `${x} ${y} ${width} ${height}`;
   // The inner drawing clips what lies beyond the box.
   const inner = svg('svg', { viewBox, width, height }, painter.element);

@@ -1,6 +1,6 @@
 // Discs and stones, and the paints that all boards share. A cell is 100 units wide.
 
-/** @import { Look } from '../messages.js' */
+/** @import { ColourName, LookName } from '../messages.js' */
 import { svg } from '../dom.js';
 
 export const CELL = 100;
@@ -11,6 +11,8 @@ const SHADES = {
   white: ['#ffffff', '#f3f1ea', '#c9c5ba'],
   red: ['#f4705c', '#dd3a2b', '#b3241a'],
   yellow: ['#ffe784', '#fbc92d', '#dfa310'],
+  green: ['#63c9b8', '#22887a', '#145c52'],
+  orange: ['#ffd98c', '#f0b03e', '#b07312'],
   pebble0: ['#bfeee6', '#3fb5a3', '#1d7568'],
   pebble1: ['#ffe6ae', '#f0b03e', '#b07312'],
   pebble2: ['#ffd0c4', '#ea705a', '#a53c2b'],
@@ -53,18 +55,17 @@ export function paints() {
 
 /**
  * A piece at the origin. Red and yellow also differ in their embossing.
- * @param {Look} look @param {string} side
+ * @param {LookName} look @param {ColourName} colour
  */
-export function piece(look, side) {
-  const colour = side.toLowerCase();
-  const r = { rack: 43, squares: 41, points: 47 }[look];
+export function piece(look, colour) {
+  const r = { columns: 43, squares: 41, points: 47 }[look];
   const emboss = colour === 'red' ? { r: 25 } : { r: 9, class: 'emboss solid' };
   return svg(
     'g',
     { class: `piece ${colour}` },
-    look !== 'rack' && svg('circle', { class: 'shadow', cx: 2, cy: 4, r }),
+    look !== 'columns' && svg('circle', { class: 'shadow', cx: 2, cy: 4, r }),
     svg('circle', { r, fill: `url(#${colour})` }),
-    look === 'rack' && svg('circle', { class: 'emboss', ...emboss }),
+    look === 'columns' && svg('circle', { class: 'emboss', ...emboss }),
   );
 }
 

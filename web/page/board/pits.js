@@ -1,8 +1,8 @@
 // Draws the games in which stones are sown. Spot (x, y) is pit x of player y.
 
-/** @import { Sowing, Spot, View } from '../messages.js' */
+/** @import { LastMove, Spot, View } from '../messages.js' */
 /** @import { Box } from './camera.js' */
-/** @import { Manner, Painter } from './painter.js' */
+/** @import { DrawOptions, Painter } from './types.js' */
 /** @import { Point } from './pieces.js' */
 import { fill, svg } from '../dom.js';
 import { count } from '../words.js';
@@ -13,17 +13,17 @@ const PITCH = 120;
 const PIT_RADIUS = 52;
 /** From the middle of the board to a row, to its counts, to the edge, and to the labels beyond. */
 const [ROW, COUNTS, EDGE, LABELS] = [76, 155, 184, 220];
-const MOST_PEBBLES = { pit: 24, store: 56 };
+const MAX_PEBBLES = { pit: 24, store: 56 };
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const HOP_MS = 130;
-const MOST_SOWING_MS = 2600;
+const MAX_SOWING_MS = 2600;
 
 /**
  * A heap that keeps its pebbles in place as it grows.
  * @param {number} stones @param {number} seed @param {boolean} [isStore]
  */
 function heap(stones, seed, isStore = false) {
-  const length = Math.min(stones, isStore ? MOST_PEBBLES.store : MOST_PEBBLES.pit);
+  const length = Math.min(stones, isStore ? MAX_PEBBLES.store : MAX_PEBBLES.pit);
   const [wide, high] = isStore ? [9.5, 21] : [13.5, 13.5];
   const layer = isStore ? 20 : 8;
   return Array.from({ length }, (_, index) => {
@@ -146,10 +146,10 @@ export class PitsPainter {
     return at(this.centre(spot), svg('rect', { ...size, ...attributes }));
   }
 
-  /** @param {View} view @param {Manner} manner */
-  draw(view, manner) {
+  /** @param {View} view @param {DrawOptions} options */
+  draw(view, options) {
     this.#view = view;
-    this.#near = manner.near ?? 0;
+    this.#near = options.near ?? 0;
     this.#holes = [];
     this.#drawing++;
     this.#marks.removeAttribute('visibility');
@@ -163,8 +163,8 @@ export class PitsPainter {
     fill(
       this.#marks,
       last?.spot && this.#outline(last.spot, { class: 'emptied' }),
-      manner.isPlayable && targets.map(({ spot }) => this.#outline(spot, { class: 'open' })),
-      last?.sowing && this.#news(last.sowing, last.player),
+      options.isPlayable && targets.map(({ spot }) => this.#outline(spot, { class: 'open' })),
+      last && this.#caption(last),
     );
   }
 
@@ -200,9 +200,9 @@ export class PitsPainter {
 
   /**
    * An extra move or a capture, said beside the row that is not to move.
-   * @param {Sowing} sowing @param {number} player
+   * @param {LastMove} last
    */
-  #news({ again, captured }, player) {
+  #caption({ again, captured, player }) {
     if (!again && captured === 0) return null;
     const side = this.#view.sides[player];
     const text = again ? `${side} moves again` : `${side} captures ${captured}`;
@@ -214,22 +214,23 @@ export class PitsPainter {
 
   /** Carries the stones of the last move from pit to pit. */
   async animate() {
-    const sowing = this.#view.last?.sowing;
-    if (!sowing) return;
+    const { last } = this.#view;
+    if (!last) return;
     const drawing = this.#drawing;
-    const counts = [...sowing.before];
+    const counts = [...last.before];
     this.#marks.setAttribute('visibility', 'hidden');
-    await this.#sow(sowing, counts, () => drawing === this.#drawing);
-    if (drawing === this.#drawing) await this.#gather(sowing, counts);
+    await this.#sow(last, counts, () => drawing === this.#drawing);
+    if (drawing === this.#drawing) await this.#gather(last, counts);
     if (drawing !== this.#drawing) return;
     this.#marks.removeAttribute('visibility');
     fill(this.#hand);
     this.#heap(this.#counts());
   }
 
-  /** @param {Sowing} sowing @param {number[]} counts @param {() => boolean} isShown */
-  #sow({ handfuls }, counts, isShown) {
-    const hops = handfuls.flatMap(({ lifted, drops }) =>
+  /** @param {LastMove} last @param {number[]} counts @param {() => boolean} isShown */
+  #sow({ steps }, counts, isShown) {
+    const sowings = steps.filter((step) => step.kind === 'sow');
+    const hops = sowings.flatMap(({ from: lifted, to: drops }) =>
       drops.map((to, index) => ({
         from: drops[index - 1] ?? lifted,
         to,
@@ -239,7 +240,7 @@ export class PitsPainter {
     );
     // Each hop has two events: it begins, perhaps by lifting a pit, and it drops a stone.
     let events = 0;
-    return tween(Math.min(MOST_SOWING_MS, 120 + hops.length * HOP_MS), (fraction) => {
+    return tween(Math.min(MAX_SOWING_MS, 120 + hops.length * HOP_MS), (fraction) => {
       if (!isShown()) return false;
       const time = fraction * hops.length;
       for (; events < Math.min(2 * Math.floor(time) + 1, 2 * hops.length); events++) {
@@ -258,11 +259,12 @@ export class PitsPainter {
     });
   }
 
-  /** @param {Sowing} sowing @param {number[]} counts */
-  #gather({ gathered }, counts) {
+  /** @param {LastMove} last @param {number[]} counts */
+  #gather({ steps }, counts) {
     this.#heap(counts);
     fill(this.#hand);
-    const flights = gathered.map(([pit, store]) => {
+    const gathered = steps.filter((step) => step.kind === 'gather');
+    const flights = gathered.map(({ from: pit, to: store }) => {
       const [from, to] = [pit, store].map((hole) => this.centre(this.#spotOf(hole)));
       const stones = svg('g', {}, heap(counts[pit], pit));
       this.#hand.append(at(from, stones));

@@ -66,11 +66,11 @@ export class EnginePanel {
   #next;
   #listener;
 
-  /** @param {string[]} sides @param {Listener} listener @param {AbortSignal} scope */
-  constructor(sides, listener, scope) {
+  /** @param {View} view @param {Listener} listener @param {AbortSignal} scope */
+  constructor({ sides, colours }, listener, scope) {
     this.#listener = listener;
     this.#next = succession(scope);
-    const [first, second] = sides.map((side) => side.toLowerCase());
+    const [first, second] = colours;
     this.#share.className = first;
     this.bar.classList.add(second);
     set(this.bar, { 'aria-label': `${sides[0]}’s chances`, 'aria-valuenow': 50 });
@@ -199,7 +199,7 @@ export class EnginePanel {
       html(
         'button',
         { ...handlers(index + 1, index + 1), class: 'move', tabindex: -1 },
-        chip(view.sides[player]),
+        chip(view.colours[player]),
         move,
       ),
     );

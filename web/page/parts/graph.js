@@ -8,10 +8,10 @@ const [WIDTH, HEIGHT, RIM] = [360, 92, 9];
 
 /**
  * @param {Judged[]} moves In the order played; the earliest may be missing.
- * @param {{length: number, current: number | null, sides: string[]}} game
+ * @param {{length: number, current: number | null, sides: string[], colours: string[]}} game
  * @param {(number: number) => unknown} onChoose
  */
-export function graph(moves, { length, current, sides }, onChoose) {
+export function graph(moves, { length, current, sides, colours }, onChoose) {
   const x = (/** @type {number} */ number) => RIM + (number / length) * (WIDTH - 2 * RIM);
   const y = (/** @type {number} */ chances) => RIM + (1 - chances) * (HEIGHT - 2 * RIM);
   const points = moves.map(({ number, after }) => `${x(number)} ${y(after.chances)}`);
@@ -20,7 +20,7 @@ export function graph(moves, { length, current, sides }, onChoose) {
   /** @param {number} player */
   const area = (player) =>
     svg('path', {
-      class: `area ${sides[player].toLowerCase()}`,
+      class: `area ${colours[player]}`,
       d: `M${x(start)} ${y(player)}L${points.join('L')}L${x(length)} ${y(player)}z`,
     });
   const marks = moves.map(({ number, after, mark }) => {

@@ -1,5 +1,6 @@
 // The list of moves with its variations, and the buttons and keys that walk it.
 
+/** @import { View } from '../messages.js' */
 /** @import { Ply } from '../tree.js' */
 import { GLYPHS, markClass } from '../board/notes.js';
 import { fill, html, isTyping, set } from '../dom.js';
@@ -34,12 +35,12 @@ export class MoveList {
   #root = null;
   /** @type {Ply | null} */
   #current = null;
-  #sides;
+  #view;
   #onChoose;
 
-  /** @param {string[]} sides @param {(ply: Ply) => unknown} onChoose @param {AbortSignal} scope */
-  constructor(sides, onChoose, scope) {
-    this.#sides = sides;
+  /** @param {View} view @param {(ply: Ply) => unknown} onChoose @param {AbortSignal} scope */
+  constructor(view, onChoose, scope) {
+    this.#view = view;
     this.#onChoose = onChoose;
     /** @param {KeyboardEvent} event */
     const press = (event) => {
@@ -89,7 +90,7 @@ export class MoveList {
 
   /** @param {Ply} ply @param {string | undefined} mark */
   #token(ply, mark) {
-    const side = this.#sides[ply.player];
+    const side = this.#view.sides[ply.player];
     const token = html(
       'button',
       {
@@ -100,7 +101,7 @@ export class MoveList {
         onclick: () => this.#onChoose(ply),
       },
       html('small', {}, ply.ply),
-      chip(side),
+      chip(this.#view.colours[ply.player]),
       html('span', {}, ply.move),
       mark && html('b', { title: mark }, GLYPHS[mark]),
     );

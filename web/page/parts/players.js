@@ -4,9 +4,6 @@
 import { fill, html } from '../dom.js';
 import { chip } from './widgets.js';
 
-/** @type {Record<string, string>} */
-const COUNTED = { stores: 'in store' };
-
 export class Players {
   element = html('div', { class: 'players' });
 
@@ -14,15 +11,15 @@ export class Players {
    * @param {View} view @param {(string | null)[]} names @param {number | null} mover
    * @param {HTMLElement[]} [clocks]
    */
-  show({ sides, tally }, names, mover, clocks = []) {
+  show({ sides, colours, tally }, names, mover, clocks = []) {
     const cards = sides.map((side, player) => {
       const name = names[player] ?? side;
       const notes = name === side ? player === mover && 'to move' : side;
-      const counted = tally && html('small', {}, COUNTED[tally.name] ?? tally.name);
+      const counted = tally && html('small', {}, tally.caption);
       return html(
         'div',
         { class: `player${player === mover ? ' moving' : ''}` },
-        chip(side),
+        chip(colours[player]),
         html('div', { class: 'who' }, html('bdi', { title: name }, name), html('small', {}, notes)),
         tally && html('div', { class: 'tally' }, html('b', {}, tally.counts[player]), counted),
         clocks[player],

@@ -1,6 +1,6 @@
 // The review of the main line: its progress, graph and figures, and the verdict on one move.
 
-/** @import { Judged, Report } from '../messages.js' */
+/** @import { Judged, Report, View } from '../messages.js' */
 /** @import { Study } from '../study.js' */
 /** @import { Ply } from '../tree.js' */
 import { GLYPHS, markClass } from '../board/notes.js';
@@ -43,16 +43,18 @@ export class ReviewPanel {
   #current;
   #study;
   #sides;
+  #colours;
   #listener;
   #next;
 
   /**
-   * @param {Study} study @param {string[]} sides @param {Listener} listener
+   * @param {Study} study @param {View} view @param {Listener} listener
    * @param {AbortSignal} scope
    */
-  constructor(study, sides, listener, scope) {
+  constructor(study, { sides, colours }, listener, scope) {
     this.#study = study;
     this.#sides = sides;
+    this.#colours = colours;
     this.#listener = listener;
     this.#current = study.root;
     this.#next = succession(scope);
@@ -123,7 +125,12 @@ export class ReviewPanel {
       button(label, () => this.start(), { icon: 'graph', class: 'wide' });
     if (!report) return fill(this.#body, start('Review the game'));
     const number = this.#line[current.ply] === current ? current.ply : null;
-    const game = { length: this.#line.length - 1, current: number, sides: this.#sides };
+    const game = {
+      length: this.#line.length - 1,
+      current: number,
+      sides: this.#sides,
+      colours: this.#colours,
+    };
     const chart = graph(report.moves, game, (chosen) =>
       this.#listener.onChoose(this.#line[chosen]),
     );
@@ -170,7 +177,7 @@ export class ReviewPanel {
       html(
         'p',
         { class: 'accuracy' },
-        chip(side),
+        chip(this.#colours[player]),
         name,
         html('b', {}, figure),
         html('small', {}, 'accuracy'),

@@ -1,27 +1,40 @@
-// The form for a game's keys. The server says which there are, and judges them.
+// A variant's rules in words, and the form for its keys. The game supplies both.
 
-/** @import { Key, Rules } from '../messages.js' */
+/** @import { KeyField, VariantForm, View } from '../messages.js' */
 import { fill, html } from '../dom.js';
 import { reasonOf } from '../notices.js';
 import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
-import { capital, family } from '../words.js';
-import { button, input, keepingFocus, select } from './widgets.js';
+import { capital, family, variant } from '../words.js';
+import { button, dialog, input, keepingFocus, select } from './widgets.js';
 
-/** Common values of the keys that take free text. @type {Record<string, string[]>} */
-const SUGGESTED = { size: ['9', '15', '19', 'infinite'] };
+/** Opens the rules of the game on the board. @param {View} view */
+export function rulesButton({ game, title }) {
+  const next = succession(new AbortController().signal);
+  const open = async () => {
+    const { text } = await ask('rules', game, next());
+    const paragraphs = text.map((it) => html('p', {}, it));
+    dialog(
+      `Rules of ${title}`,
+      variant(game) && html('p', { class: 'muted' }, variant(game)),
+      html('div', { class: 'prose', tabindex: 0 }, paragraphs),
+    );
+  };
+  return button('Rules', open, { class: 'small' });
+}
 
 export class RulesForm {
+  #presets = html('div', { class: 'presets', role: 'group', 'aria-label': 'Variants' });
   #fields = html('div', { class: 'keys' });
   #fault = html('p', { class: 'fault', role: 'alert' });
-  element = html('div', {}, this.#fields, this.#fault);
-  /** Settles once the last change has been judged and reported. @type {Promise<unknown>} */
+  element = html('div', {}, this.#presets, this.#fields, this.#fault);
+  /** Settles once the last change has been checked and reported. @type {Promise<unknown>} */
   settled = Promise.resolve();
   #rules;
   #next;
   #onChange;
 
-  /** @param {Rules} rules @param {(game: string) => unknown} onChange @param {AbortSignal} scope */
+  /** @param {VariantForm} rules @param {(game: string) => unknown} onChange @param {AbortSignal} scope */
   constructor(rules, onChange, scope) {
     this.#rules = rules;
     this.#onChange = onChange;
@@ -31,11 +44,11 @@ export class RulesForm {
 
   /** @param {string} game */
   choose(game) {
-    this.settled = this.#judge(game);
+    this.settled = this.#check(game);
   }
 
   /** @param {string} game */
-  async #judge(game) {
+  async #check(game) {
     const signal = this.#next();
     try {
       this.#rules = await ask('rules', game, signal);
@@ -44,28 +57,34 @@ export class RulesForm {
     } catch (error) {
       fill(this.#fault, reasonOf(error));
     }
-    keepingFocus(this.#fields, () => this.#draw());
+    keepingFocus(this.element, () => this.#draw());
   }
 
-  /** @param {Key} changed @param {string} value */
+  /** @param {KeyField} changed @param {string} value */
   #change(changed, value) {
-    const kept = this.#rules.keys.filter((key) => key !== changed && key.value !== key.usual);
+    const kept = this.#rules.keys.filter((key) => key !== changed && key.value !== key.default);
     const pairs = [...kept, { ...changed, value }].map((key) => `${key.name}=${key.value}`);
     this.choose(`${family(this.#rules.game)}:${pairs.join(',')}`);
   }
 
   #draw() {
-    const field = (/** @type {Key} */ key) =>
+    const field = (/** @type {KeyField} */ key) =>
       html(
         'div',
         { class: 'key' },
         html('span', { 'aria-hidden': 'true' }, capital(key.name)),
         this.#control(key),
       );
+    const presets = this.#rules.presets.map(([label, game]) =>
+      button(label, () => this.choose(game), {
+        class: game === this.#rules.game ? 'small chosen' : 'small',
+      }),
+    );
+    fill(this.#presets, presets);
     fill(this.#fields, this.#rules.keys.map(field));
   }
 
-  /** @param {Key} key */
+  /** @param {KeyField} key */
   #control(key) {
     const label = capital(key.name);
     const change = (/** @type {string} */ value) => this.#change(key, value);
@@ -79,7 +98,7 @@ export class RulesForm {
         key.value,
         change,
       );
-    const suggestions = (SUGGESTED[key.name] ?? []).map((it) =>
+    const suggestions = key.suggestions.map((it) =>
       button(capital(it), () => change(it), { class: it === key.value ? 'small chosen' : 'small' }),
     );
     const field = input(label, { value: key.value, title: key.accepts, size: 6 }, change);

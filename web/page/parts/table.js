@@ -4,6 +4,7 @@
 /** @import { View } from '../messages.js' */
 import { html } from '../dom.js';
 import { variant } from '../words.js';
+import { rulesButton } from './rules.js';
 
 /**
  * @param {{top: Child[], stage: Child[], panel: Child[]}} parts On a phone `top` is above the board.
@@ -18,12 +19,8 @@ export function layout({ top, stage, panel }) {
   );
 }
 
-/** The game's name, with its keys. @param {View} view */
-export function heading({ title, game }) {
-  return html('h1', {}, title, ' ', html('small', {}, variant(game)));
-}
-
-/** The player whose row is at the bottom if nobody has a seat there. @param {View} view */
-export function south({ sides }) {
-  return sides[0] === 'North' ? 1 : 0;
+/** The game's name with its keys, and the way to its rules. @param {View} view */
+export function heading(view) {
+  const name = html('h1', {}, view.title, ' ', html('small', {}, variant(view.game)));
+  return html('div', { class: 'title' }, name, rulesButton(view));
 }

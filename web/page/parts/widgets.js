@@ -1,6 +1,7 @@
 // Buttons, choices and dialogs.
 
 /** @import { Attributes, Child } from '../dom.js' */
+/** @import { ColourName, View } from '../messages.js' */
 import { html, set, svg } from '../dom.js';
 import { recall, remember } from '../memory.js';
 
@@ -95,17 +96,17 @@ export function preference(label, name, onChange) {
   return state;
 }
 
-/** A small piece in a side's colour. @param {string} side */
-export function chip(side) {
-  return html('span', { class: `chip ${side.toLowerCase()}`, 'aria-hidden': 'true' });
+/** A small piece in a side's colour. @param {ColourName} colour */
+export function chip(colour) {
+  return html('span', { class: `chip ${colour}`, 'aria-hidden': 'true' });
 }
 
 /**
  * The sides as the options of a choice.
- * @param {string[]} sides @returns {[string, Node, string][]}
+ * @param {View} view @returns {[string, Node, string][]}
  */
-export function colours(sides) {
-  return sides.map((side, player) => [`${player}`, chip(side), side]);
+export function sideOptions({ sides, colours }) {
+  return sides.map((side, player) => [`${player}`, chip(colours[player]), side]);
 }
 
 /**

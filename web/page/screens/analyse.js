@@ -6,7 +6,7 @@
 /** @import { Ply } from '../tree.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
-import { GAMES, lastVariant } from '../catalog.js';
+import { defaultGame, GAMES, lastVariant } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall } from '../memory.js';
 import { announce } from '../notices.js';
@@ -16,13 +16,13 @@ import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
 import { Retry } from '../parts/retry.js';
 import { ReviewPanel } from '../parts/review.js';
-import { heading, layout, south } from '../parts/table.js';
+import { heading, layout } from '../parts/table.js';
 import { button, iconButton, keepingFocus, preference, select } from '../parts/widgets.js';
 import { ask } from '../socket.js';
 import { Study } from '../study.js';
 import { succession } from '../tasks.js';
 import { add, end, follow, isMain, movesTo, path, promote, remove } from '../tree.js';
-import { capital, lastMove, result, state } from '../words.js';
+import { capital, result, state } from '../words.js';
 
 /** @param {URLSearchParams} query */
 function movesOf(query) {
@@ -33,7 +33,7 @@ function movesOf(query) {
 function sourceOf(query) {
   const saved = query.get('saved');
   if (saved) return { saved };
-  const game = query.get('game') ?? recall('wish', { game: 'connect4' }).game;
+  const game = query.get('game') ?? recall('wish', { game: defaultGame() }).game;
   const position = query.get('position') ?? 'start';
   return { place: { game, position, moves: movesOf(query), swapped: query.has('swapped') } };
 }
@@ -69,7 +69,6 @@ class Analysis {
   #players = new Players();
   #tools = html('div', { class: 'actions tools' });
   #facts = html('p', { class: 'facts' });
-  #pass = button('Pass', () => this.#move(this.#view.pass ?? ''), { class: 'primary pass' });
   #numbers = preference('Move numbers', 'numbers', () => this.#paint());
   /** @type {Retry | null} */
   #retry = null;
@@ -90,16 +89,16 @@ class Analysis {
     this.#study = study;
     this.#ply = study.root;
     this.#view = view;
-    this.#near = south(view);
+    this.#near = view.near;
     this.#nextVisit = succession(scope);
     this.#nextPreview = succession(scope);
     this.#nextMove = succession(scope);
     const onMove = (/** @type {string} */ move) => this.#move(move);
     const onChoose = (/** @type {Ply} */ ply) => this.#visit(ply);
     this.#board = new Board(view, { onMove });
-    this.#moves = new MoveList(view.sides, onChoose, scope);
+    this.#moves = new MoveList(view, onChoose, scope);
     this.#engine = new EnginePanel(
-      view.sides,
+      view,
       {
         onLines: () => this.#annotate(),
         onPreview: (moves) => this.#preview(moves),
@@ -109,7 +108,7 @@ class Analysis {
     );
     this.#review = new ReviewPanel(
       study,
-      view.sides,
+      view,
       {
         onChange: () => this.#revise(this.#ply),
         onChoose,
@@ -133,7 +132,6 @@ class Analysis {
       '',
       (name) => go(link('analyse', { game: lastVariant(name) })),
     );
-    this.#board.element.append(this.#pass);
     this.element = layout({
       top: [
         html('div', { class: 'head' }, heading(view), games),
@@ -222,7 +220,9 @@ class Analysis {
     this.#review.show(ply);
     this.#view = await ask('view', study.place(ply), signal);
     if (ply !== was)
-      announce([lastMove(this.#view), state(this.#view), ply.comment].filter(Boolean).join('. '));
+      announce(
+        [this.#view.last?.text ?? '', state(this.#view), ply.comment].filter(Boolean).join('. '),
+      );
     this.#paint(isNew);
     if (!idle) this.#engine.start(study.place(ply), this.#view);
   }
@@ -235,7 +235,6 @@ class Analysis {
     this.#board.element.classList.remove('previewing');
     this.#board.show(view, { isPlayable: mover !== null, numbersAfter, near: this.#near }, isNew);
     this.#players.show(view, this.#study.sheet.players, mover);
-    this.#pass.hidden = !view.pass;
     this.#annotate();
   }
 

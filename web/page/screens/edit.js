@@ -1,25 +1,25 @@
 // The position editor. Any board may be drawn here; the server says whether it is a position.
 
 /** @import { Screen } from '../main.js' */
-/** @import { Rules, Spot, View } from '../messages.js' */
+/** @import { Spot, VariantForm, View } from '../messages.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
-import { GAMES, lastVariant } from '../catalog.js';
+import { defaultGame, GAMES, lastVariant } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { announce, reasonOf } from '../notices.js';
-import { RulesForm } from '../parts/rules.js';
+import { RulesForm, rulesButton } from '../parts/rules.js';
 import { layout } from '../parts/table.js';
-import { button, choice, colours, input, keepingFocus, row, select } from '../parts/widgets.js';
+import { button, choice, input, keepingFocus, row, select, sideOptions } from '../parts/widgets.js';
 import { ask, viewOf } from '../socket.js';
 import { succession } from '../tasks.js';
 import { family, sentence, state } from '../words.js';
 
 /** More than any game allows, so that the server is the one to refuse. */
-const MOST_STONES = 999;
+const MAX_STONES = 999;
 
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function edit(query, scope) {
-  const rules = await ask('rules', query.get('game') ?? 'connect4', scope);
+  const rules = await ask('rules', query.get('game') ?? defaultGame(), scope);
   const positions = ['start', query.get('position') ?? 'start'];
   const [start, view] = await Promise.all(positions.map((it) => viewOf(rules.game, it, scope)));
   return { title: `${view.title} editor`, element: new Editor(rules, start, view, scope).element };
@@ -40,30 +40,32 @@ class Editor {
    * @type {Promise<string | null>}
    */
   #position = Promise.resolve(null);
+  #options;
   #draft;
   #start;
   #board;
   #next;
 
-  /** @param {Rules} rules @param {View} start @param {View} view @param {AbortSignal} scope */
+  /** @param {VariantForm} rules @param {View} start @param {View} view @param {AbortSignal} scope */
   constructor(rules, start, view, scope) {
+    this.#options = rules.editor;
     this.#start = start;
     this.#draft = view;
     this.#next = succession(scope);
     this.#board = new Board(view, { onSpot: (spot) => this.#touch(spot) });
-    const turnTo = (/** @type {string} */ game) => go(link('edit', { game }));
+    const open = (/** @type {string} */ game) => go(link('edit', { game }));
     const games = select(
       'Game',
       GAMES.map((it) => [it.name, it.title]),
       family(view.game),
-      (name) => turnTo(lastVariant(name)),
+      (name) => open(lastVariant(name)),
     );
     // Other rules on the same board keep the position.
     const keep = (/** @type {string} */ game) =>
       viewOf(game, this.#setup.value, scope).then(
         ({ setup }) =>
           go(link('edit', { game, position: this.#setup.value === start.setup ? null : setup })),
-        () => turnTo(game),
+        () => open(game),
       );
     const resets = html(
       'div',
@@ -80,21 +82,30 @@ class Editor {
       row('Setup', this.#setup),
       this.#verdict,
     );
+    const title = html('div', { class: 'title' }, html('h1', {}, 'Set up'), rulesButton(view));
     this.element = layout({
-      top: [html('div', { class: 'head' }, html('h1', {}, 'Set up a position'), games)],
+      top: [html('div', { class: 'head' }, title, games)],
       stage: [this.#board.element],
       panel: [form, html('div', { class: 'actions even' }, this.#exits)],
     });
     this.#load(view);
   }
 
-  /** @param {View} view */
+  /** The position stands as it is, with any state that is not on the board, until it is edited. @param {View} view */
   #load(view) {
-    const { board } = structuredClone(view);
-    if (board.kind === 'grid') Object.assign(board, { winning: [], fouls: [], barred: [] });
-    const tally = structuredClone(view.tally);
-    this.#draft = { ...view, board, tally, mover: view.mover ?? 0, last: null, targets: [] };
-    this.#changed();
+    const { board, tally } = structuredClone(view);
+    // In a draft each player has their usual side, even if the position comes after a swap.
+    const usual = (/** @type {number} */ player) => player ^ view.near;
+    if (board.kind === 'grid') {
+      Object.assign(board, { winning: [], fouls: [], barred: [] });
+      for (const stone of board.stones) stone.player = usual(stone.player);
+    }
+    if (view.near === 1) tally?.counts.reverse();
+    const mover = usual(view.mover ?? 0);
+    this.#draft = { ...this.#start, setup: view.setup, board, tally, mover, targets: [] };
+    this.#next();
+    this.#draw(true);
+    this.#position = Promise.resolve(this.#accept(view));
   }
 
   /** @param {string} text */
@@ -131,33 +142,40 @@ class Editor {
     this.#changed();
   }
 
-  /** @param {boolean} [redraws] Not while a field is being left, which would lose the focus. */
-  #changed(redraws = true) {
+  /** @param {boolean} hasFields Not while a field is being left, which would lose the focus. */
+  #draw(hasFields) {
     this.#board.show(this.#draft, {});
-    if (redraws) keepingFocus(this.#fields, () => fill(this.#fields, this.#rows()));
-    this.#position = this.#judge();
+    if (hasFields) keepingFocus(this.#fields, () => fill(this.#fields, this.#rows()));
   }
 
-  async #judge() {
+  #changed(hasFields = true) {
+    this.#draw(hasFields);
+    this.#position = this.#compose();
+  }
+
+  async #compose() {
     const { game, board, tally, mover } = this.#draft;
     const [stones, holes] = board.kind === 'grid' ? [board.stones, []] : [[], board.holes];
+    /** @type {[number, number]} */
+    const score = tally?.counts ?? [0, 0];
     try {
-      const view = await ask(
-        'compose',
-        { game, stones, holes, captured: tally?.counts ?? [0, 0], mover: mover ?? 0 },
-        this.#next(),
-      );
-      const position = view.setup === this.#start.setup ? 'start' : view.setup;
-      this.#setup.value = view.setup;
-      this.#verdict.className = 'muted';
-      fill(this.#verdict, sentence(state(view)));
-      for (const exit of this.#exits) exit.disabled = false;
-      note(link('edit', { game, position }));
-      return position;
+      const draft = { game, stones, holes, score, mover: mover ?? 0 };
+      return this.#accept(await ask('compose', draft, this.#next()));
     } catch (error) {
       this.#refuse(error);
       return null;
     }
+  }
+
+  /** @param {View} view @returns {string} The position as text. */
+  #accept(view) {
+    const position = view.setup === this.#start.setup ? 'start' : view.setup;
+    this.#setup.value = view.setup;
+    this.#verdict.className = 'muted';
+    fill(this.#verdict, [sentence(state(view)), view.prompt].join(' ').trim());
+    for (const exit of this.#exits) exit.disabled = false;
+    note(link('edit', { game: view.game, position }));
+    return position;
   }
 
   /** @param {unknown} error */
@@ -178,48 +196,53 @@ class Editor {
     const attributes = {
       type: 'number',
       min: 0,
-      max: MOST_STONES,
+      max: MAX_STONES,
       value: counts[index],
       title: label,
     };
     return input(label, attributes, (text) => {
-      counts[index] = Math.max(0, Math.min(MOST_STONES, Math.floor(Number(text)) || 0));
+      counts[index] = Math.max(0, Math.min(MAX_STONES, Math.floor(Number(text)) || 0));
       this.#changed(false);
     });
   }
 
   #rows() {
     const { board, sides, tally, mover } = this.#draft;
+    const { piece, mover: hasMover, score: hasScore } = this.#options;
     const tools = choice(
       'A click',
       board.kind === 'pits'
         ? [
-            ['0', 'Adds a stone'],
+            ['0', `Adds a ${piece}`],
             ['-1', 'Takes one'],
           ]
-        : [...colours(sides), ['-1', 'Erase']],
+        : [...sideOptions(this.#draft), ['-1', 'Erase']],
       `${this.#tool}`,
       (tool) => {
         this.#tool = Number(tool);
       },
     );
-    const movers = choice('To move', colours(sides), `${mover}`, (chosen) => {
+    const movers = choice('To move', sideOptions(this.#draft), `${mover}`, (chosen) => {
       this.#draft.mover = Number(chosen);
       this.#changed();
     });
-    const isRack = board.kind === 'grid' && board.look === 'rack';
     return [
       row(board.kind === 'pits' ? 'A click' : 'Place', tools),
       row(
         'To move',
-        isRack ? html('span', { class: 'muted' }, 'Follows from the number of discs') : movers,
+        hasMover
+          ? movers
+          : html('span', { class: 'muted' }, `Follows from the number of ${piece}s`),
       ),
       ...(board.kind === 'pits'
         ? sides.map((side, player) => this.#pitsRow(side, player, board.holes))
         : []),
-      ...(tally?.name === 'captured'
+      ...(tally && hasScore
         ? sides.map((side, player) =>
-            row(`${side} took`, this.#counter(`Stones captured by ${side}`, tally.counts, player)),
+            row(
+              `${side} ${tally.caption}`,
+              this.#counter(`${side} ${tally.caption}`, tally.counts, player),
+            ),
           )
         : []),
     ];

@@ -1,20 +1,20 @@
 // The first screen: the choice of a game and of who plays it.
 
 /** @import { Screen } from '../main.js' */
-/** @import { Rules, View } from '../messages.js' */
+/** @import { VariantForm, View } from '../messages.js' */
 import { go, link } from '../address.js';
 import { picture } from '../board/painter.js';
-import { aimOf, GAMES, lastVariant, rememberVariant } from '../catalog.js';
+import { defaultGame, GAMES, lastVariant, rememberVariant, taglineOf } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall, remember } from '../memory.js';
-import { RulesForm } from '../parts/rules.js';
-import { button, choice, colours, keepingFocus, row, select } from '../parts/widgets.js';
+import { RulesForm, rulesButton } from '../parts/rules.js';
+import { button, choice, keepingFocus, row, select, sideOptions } from '../parts/widgets.js';
 import { ask, viewOf } from '../socket.js';
 import { succession } from '../tasks.js';
 import { family, state } from '../words.js';
 
-const USUAL = {
-  game: 'connect4',
+const DEFAULTS = {
+  game: '',
   mode: 'engine',
   levels: ['3', '5'],
   side: '0',
@@ -35,49 +35,45 @@ const CLOCKS = [
 
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function lobby(query, scope) {
-  const wish = { ...USUAL, ...recall('wish', USUAL) };
+  const settings = { ...DEFAULTS, ...recall('wish', DEFAULTS) };
   const named = query.get('game');
   const position = query.get('position') ?? 'start';
-  const samples = Promise.all(GAMES.map(({ sample }) => viewOf(sample[0], sample[1], scope)));
   const rules = await (named
     ? ask('rules', named, scope)
-    : ask('rules', wish.game, scope).catch(() => ask('rules', USUAL.game, scope)));
+    : ask('rules', settings.game || defaultGame(), scope).catch(() =>
+        ask('rules', defaultGame(), scope),
+      ));
   const view = await viewOf(rules.game, position, scope);
-  const screen = new Lobby({ rules, view, position, wish }, scope);
-  return { title: 'New game', element: screen.build(await samples) };
+  const screen = new Lobby({ rules, view, position, settings }, scope);
+  return { title: 'New game', element: screen.build() };
 }
 
 class Lobby {
   #preview = html('div', { class: 'preview' });
-  #seats = html('div', { class: 'rows' });
+  #players = html('div', { class: 'rows' });
   #view;
   #position;
-  #wish;
+  #settings;
   #form;
   #next;
 
   /**
-   * @param {{rules: Rules, view: View, position: string, wish: typeof USUAL}} start
+   * @param {{rules: VariantForm, view: View, position: string, settings: typeof DEFAULTS}} start
    * @param {AbortSignal} scope
    */
-  constructor({ rules, view, position, wish }, scope) {
+  constructor({ rules, view, position, settings }, scope) {
     this.#view = view;
     this.#position = position;
-    this.#wish = wish;
+    this.#settings = settings;
     this.#next = succession(scope);
-    this.#form = new RulesForm(rules, (game) => this.#turnTo(game), scope);
+    this.#form = new RulesForm(rules, (game) => this.#selectVariant(game), scope);
     this.#draw();
   }
 
-  /** @param {View[]} samples */
-  build(samples) {
+  build() {
     const cards = choice(
       'Game',
-      GAMES.map(({ name, title }, index) => [
-        name,
-        picture(samples[index]),
-        html('span', {}, title),
-      ]),
+      GAMES.map(({ name, title, sample }) => [name, picture(sample), html('span', {}, title)]),
       family(this.#view.game),
       (name) => this.#form.choose(lastVariant(name)),
       'cards',
@@ -89,7 +85,7 @@ class Lobby {
       button('Analyse', () => this.#leave('analyse'), { icon: 'search' }),
       button('Set up', () => this.#leave('edit'), { icon: 'edit' }),
     );
-    const form = html('div', { class: 'form' }, this.#form.element, this.#seats, actions);
+    const form = html('div', { class: 'form' }, this.#form.element, this.#players, actions);
     const title = html('h1', { class: 'unseen' }, 'New game');
     return html(
       'div',
@@ -101,7 +97,7 @@ class Lobby {
   }
 
   /** @param {string} game */
-  async #turnTo(game) {
+  async #selectVariant(game) {
     if (game === this.#view.game) return;
     this.#view = await viewOf(game, 'start', this.#next());
     this.#position = 'start';
@@ -110,27 +106,27 @@ class Lobby {
     this.#draw();
   }
 
-  /** @param {Partial<typeof USUAL>} wish */
-  #change(wish) {
-    this.#wish = { ...this.#wish, ...wish, game: this.#view.game };
-    remember('wish', this.#wish);
+  /** @param {Partial<typeof DEFAULTS>} settings */
+  #change(settings) {
+    this.#settings = { ...this.#settings, ...settings, game: this.#view.game };
+    remember('wish', this.#settings);
   }
 
   #draw() {
     const view = this.#view;
     const text =
-      this.#position === 'start' ? aimOf(view.game) : `From this position: ${state(view)}.`;
+      this.#position === 'start' ? taglineOf(view.game) : `From this position: ${state(view)}.`;
     fill(
       this.#preview,
-      html('h2', {}, view.title),
+      html('div', { class: 'title' }, html('h2', {}, view.title), rulesButton(view)),
       html('p', { class: 'muted' }, text),
-      html('div', {}, picture(view, false)),
+      html('div', { class: 'frame' }, picture(view, false)),
     );
-    keepingFocus(this.#seats, () => fill(this.#seats, this.#rows()));
+    keepingFocus(this.#players, () => fill(this.#players, this.#rows()));
   }
 
   #rows() {
-    const { mode, levels, side, starts, clock } = this.#wish;
+    const { mode, levels, side, starts, clock } = this.#settings;
     const { sides } = this.#view;
     /** @param {string} label @param {number} index */
     const level = (label, index) =>
@@ -140,7 +136,7 @@ class Lobby {
           label,
           LEVELS.map((it) => [it, it === 'classic' ? 'Classic' : it]),
           levels[index],
-          (chosen) => this.#change({ levels: this.#wish.levels.with(index, chosen) }),
+          (chosen) => this.#change({ levels: this.#settings.levels.with(index, chosen) }),
           'segments levels',
         ),
       );
@@ -167,7 +163,7 @@ class Lobby {
       mode === 'engine' &&
         row(
           'You play',
-          choice('You play', [...colours(sides), ['random', 'Random']], side, (it) =>
+          choice('You play', [...sideOptions(this.#view), ['random', 'Random']], side, (it) =>
             this.#change({ side: it }),
           ),
         ),
@@ -175,7 +171,9 @@ class Lobby {
       this.#position === 'start' &&
         row(
           'First move',
-          choice('First move', colours(sides), starts, (it) => this.#change({ starts: it })),
+          choice('First move', sideOptions(this.#view), starts, (it) =>
+            this.#change({ starts: it }),
+          ),
         ),
       row(
         'Clock',
@@ -188,7 +186,7 @@ class Lobby {
   async #leave(screen) {
     await this.#form.settled;
     this.#change({});
-    const { mode, levels, side, starts, clock } = this.#wish;
+    const { mode, levels, side, starts, clock } = this.#settings;
     const subject = { game: this.#view.game, position: this.#position };
     if (screen !== 'play') return go(link(screen, subject));
     const human = side === 'random' ? Math.round(Math.random()) : Number(side);

@@ -7,18 +7,18 @@ import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
 import { mayMove } from '../board/motion.js';
 import { spotOf } from '../board/notes.js';
-import { aimOf } from '../catalog.js';
+import { defaultGame, taglineOf } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { announce, reasonOf, toast } from '../notices.js';
 import { Clocks } from '../parts/clocks.js';
 import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
-import { heading, layout, south } from '../parts/table.js';
+import { heading, layout } from '../parts/table.js';
 import { button, keepingFocus, linkButton, preference } from '../parts/widgets.js';
 import { ask, connection } from '../socket.js';
 import { pause, succession } from '../tasks.js';
 import { end, follow, grow, movesTo } from '../tree.js';
-import { assessment, lastMove, result, sentence, state } from '../words.js';
+import { assessment, result, sentence, state } from '../words.js';
 
 /** The waits before the server's moves, so that each can be followed. */
 const PACE_MS = { reply: 120, watched: 450, pass: 700 };
@@ -49,7 +49,7 @@ function whichOf(query) {
       .map((it) => Number(it) || 0) ?? [];
   return {
     fresh: {
-      game: query.get('game') ?? 'connect4',
+      game: query.get('game') ?? defaultGame(),
       position: query.get('position') ?? 'start',
       seats: [first, second],
       clock: initial === undefined ? null : [initial, increment],
@@ -91,7 +91,7 @@ class Play {
     this.#nextLook = succession(scope);
     const onMove = (/** @type {string} */ move) => this.#move(move);
     this.#board = new Board(table.view, { onMove });
-    this.#moves = new MoveList(table.view.sides, (ply) => this.#browse(ply), scope);
+    this.#moves = new MoveList(table.view, (ply) => this.#browse(ply), scope);
     // The server keeps the engine's time itself.
     this.#clocks = new Clocks(
       (player) => this.#isHuman(player) && this.#send({ kind: 'flag' }),
@@ -136,7 +136,7 @@ class Play {
 
   #manner() {
     const humans = this.#humans();
-    const near = humans.length === 1 ? humans[0] : south(this.#table.view);
+    const near = humans.length === 1 ? humans[0] : this.#table.view.near;
     return {
       isPlayable: this.#isPlayable(),
       numbersAfter: this.#numbers.isOn ? 0 : Infinity,
@@ -191,7 +191,7 @@ class Play {
     const isNew = table.steps.length === was.steps.length + 1;
     if (table.stamp !== was.stamp) {
       const outcome = table.ending ? result(table.ending, table.view.sides) : state(table.view);
-      announce([isNew && lastMove(table.view), outcome].filter(Boolean).join('. '));
+      announce([isNew && (table.view.last?.text ?? ''), outcome].filter(Boolean).join('. '));
     }
     if (table.left) this.#clocks.set(table.left, `${table.id} ${table.stamp}`);
     this.#moves.draw(this.#root);
@@ -245,8 +245,7 @@ class Play {
     const side = view.sides[view.mover ?? 0];
     if (view.pass) return `${side} must pass`;
     if (!this.#isHuman(view.mover)) return `${side} is thinking…`;
-    if (view.last?.sowing?.again)
-      return humans.length === 1 ? 'Your move again' : `${side} moves again`;
+    if (view.last?.again) return humans.length === 1 ? 'Your move again' : `${side} moves again`;
     return humans.length === 1 ? 'Your move' : state(view);
   }
 
@@ -257,9 +256,9 @@ class Play {
       return `Looking back at ${this.#ply.parent ? `move ${this.#ply.ply}` : 'the start'}`;
     if (ending?.winner != null && humans.length === 1)
       return ending.winner === humans[0] ? 'You won' : 'The review shows where it turned';
-    if (view.last) return lastMove(view);
-    const isCentred = view.board.kind === 'grid' && view.board.barred.length > 0;
-    return `${aimOf(view.game)}${isCentred ? ' The first stone goes in the centre.' : ''}`;
+    if (view.last && !view.prompt) return view.last.text;
+    const lead = view.last ? sentence(view.last.text) : taglineOf(view.game);
+    return `${lead} ${view.prompt ?? ''}`;
   }
 
   /** @param {string} [detail] */

@@ -6,7 +6,7 @@ use plyforge::{Game, Level};
 use plyforge_protocols::Protocol;
 use plyforge_protocols::serve::{self, Config, KgpMode};
 
-use crate::args::GAME_HELP;
+use crate::args::game_help;
 use crate::failure::Failure;
 use crate::output;
 use crate::settings::{Choice, Settings, read_level};
@@ -21,7 +21,7 @@ Examples:
   plyforge engine reversi --protocol nboard --threads 2
   plyforge engine kalah --connect localhost:2671 --time 4s")]
 pub struct Args {
-    #[arg(help = GAME_HELP)]
+    #[arg(help = game_help())]
     game: Game,
     /// ugi (any game), gomocup (gomoku), nboard or gtp (reversi), kgp (kalah)
     /// [default: ugi, or kgp with --connect]

@@ -1,42 +1,63 @@
 //! `plyforge show`.
 
 use plyforge::{Position, Stop};
+use plyforge_session::view::supplied;
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
 use crate::{draw, json, output, turns, wording};
 
 /// Beyond this many, the legal moves are counted and not listed.
-const MOST_LISTED: usize = 64;
+const MAX_LISTED: usize = 64;
+const TEXT_WIDTH: usize = 80;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   plyforge show reversi f5d6c3
-  plyforge show kalah '0,8,0,0,0,0:19/0,0,0,0,3,1:17 2'
-  plyforge show gomoku:rule=renju 'p1=g8,i8,h7,h9 p2=a1 turn=1' --json")]
+  plyforge show pente:variant=keryo --rules
+  plyforge show gomoku:rule=renju h8 i9 --json")]
 pub struct Args {
     #[command(flatten)]
     input: Input,
+    /// Also print the rules of the game, as its keys choose them
+    #[arg(long, conflicts_with = "batch")]
+    rules: bool,
+}
+
+#[derive(serde::Serialize)]
+struct WithRules<T> {
+    #[serde(flatten)]
+    position: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Vec<String>>,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let rules = || args.rules.then(|| supplied::rules_text(&args.input.game));
     args.input.answer_each(&Stop::new(), |position, form| match form {
-        Form::Json => output::json(&json::Shown::new(position)),
+        Form::Json => {
+            output::json(&WithRules { position: json::Shown::new(position), rules: rules() })
+        }
         Form::Row => output::line(&format!("{}  {}", position.setup(), wording::status(position))),
-        Form::Page => output::line(&page(position)),
+        Form::Page => {
+            let paragraphs =
+                rules().into_iter().flatten().map(|it| textwrap::fill(&it, TEXT_WIDTH));
+            output::line(&paragraphs.fold(page(position), |text, it| format!("{text}\n\n{it}")))
+        }
     })
 }
 
 fn page(position: &Position) -> String {
     let legal = match position.legal_moves() {
-        Some(moves) if moves.len() <= MOST_LISTED => moves.join(" "),
+        Some(moves) if moves.len() <= MAX_LISTED => moves.join(" "),
         Some(moves) => wording::count(moves.len() as u64, "move"),
         None if position.result().is_some() => String::new(),
         None => "any empty point".to_owned(),
     };
     let facts = [
         ("Legal", legal),
+        ("Opening", supplied::prompt(position).unwrap_or_default().to_owned()),
         ("Forbidden", position.forbidden().join(" ")),
         ("Moves", turns::history(position)),
         ("Setup", position.setup()),

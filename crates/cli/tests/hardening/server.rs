@@ -158,7 +158,7 @@ impl Tab {
         let stones = [0, 1].map(|player| json!({"x": rng.u8(..5), "y": 0, "player": player}));
         let holes = vec![1; start.pits().map_or(0, |it| 2 * it.rows[0].len() + 2)];
         let draft =
-            json!({"game": name, "stones": stones, "holes": holes, "captured": [0, 2], "mover": 0});
+            json!({"game": name, "stones": stones, "holes": holes, "score": [0, 2], "mover": 0});
         let slow_kind = pick(rng, &SLOW_KINDS);
         let slow_data = match slow_kind {
             "hint" => place.clone(),

@@ -1,6 +1,6 @@
-//! Cutting a list into moves, in the two ways that games write them.
+//! Splitting a list into moves, in the two ways that games write them.
 
-use super::excerpt;
+use super::excerpt::excerpt;
 
 /// The parts of `text` between spaces and commas.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {

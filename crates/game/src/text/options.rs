@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Notation, excerpt};
+use super::excerpt::excerpt;
 
 /// A key, or its value, that the game does not accept.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +21,23 @@ pub struct GameKey {
     pub default: String,
     /// The values that it takes, in words.
     pub accepts: String,
+    values: KeyValues,
+}
+
+/// The values that a key takes, for a form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum KeyValues {
+    /// A whole number in this range.
+    Range(RangeInclusive<u32>),
+    /// One of these words.
+    Choices(Vec<&'static str>),
+    /// Free text, of which these are common values.
+    Text(&'static [&'static str]),
+}
+
+/// The values that a key takes. It is no method, which the public library would export.
+pub fn key_values(key: &GameKey) -> &KeyValues {
+    &key.values
 }
 
 /// The keys given after a game's name.
@@ -40,22 +57,18 @@ pub fn split_name(text: &str) -> (&str, &str) {
 }
 
 impl Options {
-    /// The start position under `keys` (`width=8,connect=5`), and all the game's keys.
-    pub fn apply<G: Notation>(keys: &str) -> Result<(G, Vec<GameKey>), RulesError> {
-        let mut options = Self::read(keys)?;
-        let start = G::start(&mut options)?;
-        let Some((unknown, _)) = options.given.first() else {
-            return Ok((start, options.asked));
-        };
-        let known: Vec<&str> = options.asked.iter().map(|key| key.name).collect();
+    /// The keys that the game has asked for, unless one was given that it has not.
+    pub(super) fn finish(self, game: &str) -> Result<Vec<GameKey>, RulesError> {
+        let Some((unknown, _)) = self.given.first() else { return Ok(self.asked) };
+        let known: Vec<&str> = self.asked.iter().map(|key| key.name).collect();
         let hint = match known[..] {
             [] => "it takes none".to_owned(),
             _ => format!("its keys: {}", known.join(", ")),
         };
-        Err(RulesError(format!("{} has no key `{}`; {hint}", G::NAMES[0], excerpt(unknown))))
+        Err(RulesError(format!("{game} has no key `{}`; {hint}", excerpt(unknown))))
     }
 
-    fn read(keys: &str) -> Result<Self, RulesError> {
+    pub(super) fn read(keys: &str) -> Result<Self, RulesError> {
         let mut given: Vec<(String, String)> = Vec::new();
         for pair in keys.split(',').map(str::trim).filter(|pair| !pair.is_empty()) {
             let Some((name, value)) = pair.split_once('=') else {
@@ -79,6 +92,7 @@ impl Options {
         name: &'static str,
         default: &str,
         accepts: &str,
+        values: KeyValues,
         read: impl FnOnce(&str) -> Option<(T, String)>,
     ) -> Result<T, RulesError> {
         let place = self.given.iter().position(|(given, _)| given == name);
@@ -86,7 +100,8 @@ impl Options {
         let (read, value) = read(&text).ok_or_else(|| {
             RulesError(format!("`{name}={}` is not accepted; {name} is {accepts}", excerpt(&text)))
         })?;
-        self.asked.push(GameKey { name, value, default: default.into(), accepts: accepts.into() });
+        let (default, accepts) = (default.into(), accepts.into());
+        self.asked.push(GameKey { name, value, default, accepts, values });
         Ok(read)
     }
 
@@ -98,7 +113,7 @@ impl Options {
         range: RangeInclusive<u32>,
     ) -> Result<u32, RulesError> {
         let accepts = format!("{} to {}", range.start(), range.end());
-        self.custom(name, &default.to_string(), &accepts, |text| {
+        self.custom(name, &default.to_string(), &accepts, KeyValues::Range(range.clone()), |text| {
             let number = text.parse().ok().filter(|number| range.contains(number))?;
             Some((number, number.to_string()))
         })
@@ -108,14 +123,14 @@ impl Options {
     pub fn choice<T: Copy>(
         &mut self,
         name: &'static str,
-        choices: &[(&str, T)],
+        choices: &[(&'static str, T)],
     ) -> Result<T, RulesError> {
         let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
         let accepts = match words.split_last() {
             Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
             _ => words.concat(),
         };
-        self.custom(name, words[0], &accepts, |text| {
+        self.custom(name, words[0], &accepts, KeyValues::Choices(words), |text| {
             let &(word, value) = choices.iter().find(|&&(word, _)| word == text)?;
             Some((value, word.to_owned()))
         })

@@ -1,6 +1,7 @@
 //! A position's text: `start`, a list of moves, a setup, or `SETUP moves LIST`.
 
-use super::{Notation, excerpt};
+use super::excerpt::excerpt;
+use super::notation::Notation;
 
 /// A move that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -66,7 +67,7 @@ pub fn read_position<G: Notation>(start: &G, text: &str) -> Result<Replay<G>, Po
     Ok(Replay { origin, history, position })
 }
 
-/// A position's setup, if it has one, and its moves. Neither is judged.
+/// A position's setup, if it has one, and its moves. Neither is checked.
 pub fn cut_position<'a, G: Notation>(
     start: &G,
     text: &'a str,

@@ -1,6 +1,7 @@
 //! How games build their views. These are not methods, which the public library would export.
 
-use super::{Axes, Board, Cell, Change, Grid, Pits, Run, Tally};
+use super::board::{Axes, Board, Cell, Grid, Pits, Tally};
+use super::change::{Change, Run};
 use crate::Player;
 
 /// A [`Board::Grid`].
@@ -31,6 +32,11 @@ pub fn place(cell: Cell, flipped: Vec<Run>, captured: Vec<Run>) -> Change {
 /// A [`Change::Sow`].
 pub fn sow(pit: usize, captured: u32, again: bool) -> Change {
     Change::Sow { pit, captured, again }
+}
+
+/// A [`Change::Offer`].
+pub fn offer(cells: Vec<Cell>) -> Change {
+    Change::Offer { cells }
 }
 
 /// The `length` cells that follow `origin` in `direction`.

@@ -9,8 +9,8 @@ use super::one_line;
 use crate::write::Part;
 use crate::{Record, Written};
 use plyforge_game::Player;
-use plyforge_game::view::{Board, Cell, Change, Grid, Pits};
-use plyforge_registry::{Game, Position};
+use plyforge_game::view::{Board, Cell, Change, Colour, Grid, Look, Pits};
+use plyforge_registry::{Position, replay};
 
 /// The side of a cell, in pixels. All else is measured in cells.
 const CELL: f64 = 30.0;
@@ -84,12 +84,15 @@ impl Canvas {
 }
 
 /// The colour of a player's stones, and of the numbers on them.
-fn colours(game: &Game, player: Player) -> (&'static str, &'static str) {
-    match game.side(player) {
-        "Black" => ("#1b1b1b", "#fff"),
-        "Red" => ("#c9302c", "#fff"),
-        "Yellow" => ("#f5cf3d", INK),
-        _ => ("#fafafa", INK),
+fn colours(position: &Position, player: Player) -> (&'static str, &'static str) {
+    let side = player.index() ^ usize::from(replay(position).is_swapped());
+    match replay(position).appearance().colours[side] {
+        Colour::Black => ("#1b1b1b", "#fff"),
+        Colour::Red => ("#c9302c", "#fff"),
+        Colour::Green => ("#22887a", "#fff"),
+        Colour::Yellow => ("#f5cf3d", INK),
+        Colour::Orange => ("#f0b03e", INK),
+        Colour::White => ("#fafafa", INK),
     }
 }
 
@@ -115,14 +118,14 @@ fn axes(grid: &Grid, last: Option<Cell>) -> [Vec<(i32, String)>; 2] {
 }
 
 /// Draws the board, and returns how many stones are out of view.
-fn draw_grid(canvas: &mut Canvas, game: &Game, grid: &Grid, placed: &[(usize, Cell)]) -> usize {
+fn draw_grid(canvas: &mut Canvas, end: &Position, grid: &Grid, placed: &[(usize, Cell)]) -> usize {
     let last = placed.last().map(|&(_, cell)| cell);
     let [columns, rows] = axes(grid, last);
     let (width, height) = (columns.len() as f64, rows.len() as f64);
     (canvas.width, canvas.height) = ((width + 1.5).max(8.0), height + 1.7);
-    let (fill, line_offset) = match game.name() {
-        "connect4" => ("#2a5db0", None),
-        "reversi" => ("#2e8b57", Some(0.0)),
+    let (fill, line_offset) = match replay(end).appearance().look {
+        Look::Columns => ("#2a5db0", None),
+        Look::Squares => ("#2e8b57", Some(0.0)),
         _ => (WOOD, Some(0.5)),
     };
     canvas.rectangle((1.0, 0.5), (width, height), fill);
@@ -148,7 +151,7 @@ fn draw_grid(canvas: &mut Canvas, game: &Game, grid: &Grid, placed: &[(usize, Ce
         for (column, &(x, _)) in columns.iter().enumerate() {
             let (cell, at) = (Cell { x, y }, centre(column, row));
             if let Some(player) = stones.remove(&cell) {
-                let (fill, ink) = colours(game, player);
+                let (fill, ink) = colours(end, player);
                 let is_marked = Some(cell) == last || grid.winning.contains(&cell);
                 canvas.disc(at, 0.44, fill, is_marked.then_some("#f80"));
                 numbers.get(&cell).into_iter().for_each(|it| canvas.text(at, ink, &it.to_string()));
@@ -202,7 +205,7 @@ pub(crate) fn write(record: &Record) -> Written {
     match end.board() {
         Board::Grid(grid) => {
             let hidden =
-                draw_grid(&mut canvas, game, &grid, &placements(record.start().clone(), &moves));
+                draw_grid(&mut canvas, &end, &grid, &placements(record.start().clone(), &moves));
             notes.extend((hidden > 0).then(|| format!("Stones out of view: {hidden}.")));
         }
         Board::Pits(pits) => {
@@ -214,7 +217,7 @@ pub(crate) fn write(record: &Record) -> Written {
     notes.extend(moves.get(end.ply()).map(|foul| format!("{foul} is a foul.")));
     let named = Player::BOTH.into_iter().zip(&record.players);
     canvas.caption(
-        named.filter_map(|(it, name)| Some(format!("{}: {}.", game.side(it), name.as_ref()?))),
+        named.filter_map(|(it, name)| Some(format!("{}: {}.", end.side(it), name.as_ref()?))),
     );
     canvas.caption(notes);
     let [width, height] = [canvas.width, canvas.height].map(|it| (it * CELL).round());

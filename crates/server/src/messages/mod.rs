@@ -2,12 +2,11 @@
 //!
 //! A player is 0 or 1. `web/page/messages.d.ts` is generated from these types by the test below.
 
-mod board;
 mod game;
 mod study;
 
-pub use board::*;
 pub use game::*;
+pub use plyforge_session::view::{CatalogCard, EditorDraft, Place, VariantForm, View};
 use serde::{Deserialize, Serialize};
 pub use study::*;
 
@@ -23,11 +22,13 @@ pub struct ClientMessage {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "data", rename_all = "lowercase")]
 pub enum Ask {
-    /// The keys of a game.
+    /// The games on offer.
+    Catalog(()),
+    /// The keys and the rules of a variant.
     Rules(String),
     View(Place),
     /// The position that the editor's board makes.
-    Compose(Draft),
+    Compose(EditorDraft),
     Sheet(Source),
     Play(Turn),
     /// The saved games, after this many.
@@ -44,7 +45,8 @@ pub enum Ask {
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "data", rename_all = "lowercase")]
 pub enum Answer {
-    Rules(Rules),
+    Catalog(Vec<CatalogCard>),
+    Rules(VariantForm),
     View(Box<View>),
     Compose(Box<View>),
     Sheet(Box<Sheet>),

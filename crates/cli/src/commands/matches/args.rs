@@ -8,7 +8,7 @@ use plyforge_arena::stats::{EloModel, Sprt};
 use plyforge_input::Shard;
 
 use super::spec::PlayerSpec;
-use crate::args::GAME_HELP;
+use crate::args::game_help;
 
 const MAX_CONCURRENCY: u64 = 1024;
 /// Keeps every record well within the longest line that is read back.
@@ -33,7 +33,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = PLAYERS, override_usage = USAGE)]
 pub struct Args {
-    #[arg(help = GAME_HELP, required_unless_present = "merge")]
+    #[arg(help = game_help(), required_unless_present = "merge")]
     pub game: Option<Game>,
     /// A player; give two for a match, or more for a round robin
     #[arg(long = "player", value_name = "SPEC", required_unless_present = "merge")]

@@ -10,7 +10,7 @@ use plyforge_session::{GameId, Shelf, ShelfError};
 use plyforge_tui::screen;
 use plyforge_tui::sitting::{Plan, Seating, Sitting, Start};
 
-use crate::args::{GAME_HELP, POSITION_HELP};
+use crate::args::{POSITION_HELP, game_help};
 use crate::failure::Failure;
 use crate::settings::{Choice, Settings, read_level};
 use crate::{draw, output};
@@ -27,7 +27,7 @@ Examples:
   plyforge play kalah --engine classic --report --log games.sav
   printf '4\\n4\\n' | plyforge play connect4 --depth 8 --threads 1")]
 pub struct Args {
-    #[arg(help = format!("{GAME_HELP} [default: a menu]"))]
+    #[arg(help = format!("{} [default: a menu]", game_help()))]
     game: Option<Game>,
     #[arg(help = POSITION_HELP, conflicts_with = "resume")]
     position: Vec<String>,

@@ -79,7 +79,9 @@ impl Notation for Connect4 {
             Err(error) if *error.kind() == IntErrorKind::PosOverflow => usize::MAX,
             _ => return Err(format!("is not a column; columns are 1 to {width}")),
         };
-        if width > 9 && number > width {
+        if number == 0 {
+            Err(format!("is off the board; columns are 1 to {width}, and do not count from 0"))
+        } else if width > 9 && number > width {
             Err(format!("is off the board; columns are 1 to {width}, with spaces between moves"))
         } else if !(1..=width).contains(&number) {
             Err(format!("is off the board; columns are 1 to {width}"))

@@ -1,11 +1,46 @@
-//! The board as interfaces draw it.
+//! The board as front ends show it.
 
-use plyforge_game::view::{Board, Cell, Change, Visible, make};
+use plyforge_game::text::Notation;
+use plyforge_game::view::{
+    Appearance, Board, Card, Cell, Change, Colour, Editable, EditedBoard, Look, Visible, make,
+};
 
 use crate::rules::Connect4;
 
 impl Visible for Connect4 {
     const SIDES: [&'static str; 2] = ["Red", "Yellow"];
+    const APPEARANCE: Appearance = Appearance {
+        look: Look::Columns,
+        colours: [Colour::Red, Colour::Yellow],
+        piece: "disc",
+        score_caption: "",
+    };
+    const CARD: Card = Card {
+        tagline: "Drop discs into the columns. The first to make a line, in any direction, wins.",
+        presets: &[
+            ("Standard", ""),
+            ("8×7", "width=8,height=7"),
+            ("9×7", "width=9,height=7"),
+            ("Five in a row", "width=9,connect=5"),
+        ],
+        sample: ("", "44453355326"),
+        notation: ("4455", "rows from the top, of . x o, with / between them"),
+    };
+    const EDITABLE: Editable = Editable { mover: false, score: false };
+
+    fn rules_text(&self) -> Vec<String> {
+        let (width, height, connect) = (self.dims.width, self.dims.height, self.dims.connect);
+        vec![
+            format!(
+                "The board has {width} columns and {height} rows. The players take turns to drop a \
+                 disc into a column that is not full, and it falls to the lowest empty cell."
+            ),
+            format!(
+                "The first to have {connect} or more discs in a line wins: across, up or \
+                 diagonally. A full board with no line is a draw."
+            ),
+        ]
+    }
 
     fn board(&self) -> Board {
         let columns = (1..=self.dims.width).map(|column| column.to_string()).collect();
@@ -21,5 +56,10 @@ impl Visible for Connect4 {
     fn change(&self, column: u8) -> Change {
         let cell = Cell { x: column.into(), y: self.height_of(column.into()) as i32 };
         make::place(cell, Vec::new(), Vec::new())
+    }
+
+    fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
+        let rows = board.rows(self.dims.width as i32, self.dims.height as i32, ['x', 'o', '.']);
+        self.read_setup(&rows.join("/"))
     }
 }

@@ -1,7 +1,7 @@
 //! Keys, setups and moves as text.
 
 use plyforge_game::Game;
-use plyforge_game::text::{Notation, Options, RulesError, split_coordinates};
+use plyforge_game::text::{KeyValues, Notation, Options, RulesError, split_coordinates};
 use plyforge_game::view::Cell;
 use plyforge_lines::rules::grid::Content;
 use plyforge_lines::rules::notation::{Lettering, Setup, TAKEN, is_setup};
@@ -54,7 +54,8 @@ impl Notation for Gomoku {
     const TITLE: &'static str = "Gomoku";
 
     fn start(options: &mut Options) -> Result<Self, RulesError> {
-        let size = options.custom("size", "15", "5 to 26, WxH or infinite", read_size)?;
+        let common = KeyValues::Text(&["9", "15", "19", "infinite"]);
+        let size = options.custom("size", "15", "5 to 26, WxH or infinite", common, read_size)?;
         Ok(Self::new(options.choice("rule", &RULES)?, size))
     }
 

@@ -1,13 +1,66 @@
-//! The board as interfaces draw it.
+//! The board as front ends show it.
 
-use plyforge_game::view::{Board, Cell, Change, Visible, make};
+use plyforge_game::text::Notation;
+use plyforge_game::view::{
+    Appearance, Board, Card, Cell, Change, Colour, EditedBoard, Look, Visible, make,
+};
 use plyforge_game::{Game, GameResult};
-use plyforge_lines::rules::notation::Lettering;
+use plyforge_lines::rules::notation::{Lettering, Setup};
 
-use crate::rules::Gomoku;
+use crate::rules::{Gomoku, GomokuRule};
+
+const RENJU_FOULS: &str = "Black may not make six or more in a row, two fours at once or two open \
+    threes at once, unless the move also makes five. A three counts only if the move that would \
+    make it an open four is itself allowed. These fouls cannot be played, and Black loses when \
+    only fouls are left.";
 
 impl Visible for Gomoku {
     const SIDES: [&'static str; 2] = ["Black", "White"];
+    const APPEARANCE: Appearance = Appearance {
+        look: Look::Points,
+        colours: [Colour::Black, Colour::White],
+        piece: "stone",
+        score_caption: "",
+    };
+    const CARD: Card = Card {
+        tagline: "Place a stone on any point. The first to line up five wins.",
+        presets: &[
+            ("Freestyle", ""),
+            ("Exactly five", "rule=standard"),
+            ("Renju", "rule=renju"),
+            ("Caro", "rule=caro"),
+        ],
+        sample: ("size=7", "d4 e5 e3 c5 d5 d3 c4 e4 e6"),
+        notation: ("h8 i9", "p1=h8,i9 p2=h9 turn=2"),
+    };
+
+    fn rules_text(&self) -> Vec<String> {
+        let (board, draw) = match self.stones.size() {
+            Some((width, height)) => {
+                (format!("a {width}×{height} board"), " A full board is a draw.")
+            }
+            None => ("a board with no edge".to_owned(), ""),
+        };
+        let wins = match self.rule {
+            GomokuRule::Freestyle => "Five or more stones in a row win",
+            GomokuRule::Standard => "Exactly five stones in a row win, and six or more do not",
+            GomokuRule::Renju => {
+                "Black wins with exactly five in a row, and White with five or more"
+            }
+            GomokuRule::Caro => {
+                "Six or more stones in a row win, and so do five unless an enemy stone is at each end"
+            }
+            GomokuRule::CaroExact => {
+                "Exactly five stones in a row win, unless an enemy stone is at each end"
+            }
+        };
+        let mut text = vec![
+            format!("The players take turns to put a stone on an empty point of {board}."),
+            format!("{wins}. A row runs across, up or diagonally.{draw}"),
+        ];
+        text.extend((self.rule == GomokuRule::Renju).then(|| RENJU_FOULS.to_owned()));
+        text
+    }
 
     fn board(&self) -> Board {
         let stones = self.stones.list();
@@ -27,5 +80,9 @@ impl Visible for Gomoku {
             return Vec::new();
         }
         self.stones.empty_points().into_iter().filter(|&cell| self.foul(cell).is_some()).collect()
+    }
+
+    fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
+        self.read_setup(&Setup::edited(board).write(|cell| self.write_move(cell)))
     }
 }

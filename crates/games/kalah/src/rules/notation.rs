@@ -1,6 +1,8 @@
 //! Keys, setups (`0,8,0,0,0,0:19/0,0,0,0,3,1:17 2`) and moves as text.
 
-use plyforge_game::text::{Notation, Options, RulesError, excerpt, split_numbers, words};
+use plyforge_game::text::{
+    KeyValues, Notation, Options, RulesError, excerpt, split_numbers, words,
+};
 use plyforge_game::{Game, Player};
 
 use crate::rules::{CaptureRule, Kalah, KalahRules, MAX_PITS, MAX_STONES, PitRow, SowingRule};
@@ -96,6 +98,9 @@ impl Notation for Kalah {
     fn read_move(&self, text: &str) -> Result<u8, String> {
         let pits = self.rules.pits;
         match read_number(text).filter(|number| (1..=pits.into()).contains(number)) {
+            None if text == "0" => {
+                Err(format!("is not a pit from 1 to {pits}; pits do not count from 0"))
+            }
             None => Err(format!("is not a pit from 1 to {pits}; {}", self.legal_hint())),
             Some(number) if self.rows.own[usize::from(number) - 1] == 0 => Err(format!(
                 "is an empty pit of player {}; {}",
@@ -119,7 +124,8 @@ fn read_capture(options: &mut Options, sowing: SowingRule) -> Result<CaptureRule
             &[("standard", CaptureRule::Standard), ("empty", CaptureRule::Empty), none],
         ),
         SowingRule::Avalanche => {
-            options.custom("capture", none.0, "none with sowing=avalanche", |text| {
+            let values = KeyValues::Choices(vec![none.0]);
+            options.custom("capture", none.0, "none with sowing=avalanche", values, |text| {
                 (text == none.0).then(|| (none.1, text.to_owned()))
             })
         }

@@ -2,7 +2,7 @@
 
 use plyforge_game::Player;
 use plyforge_game::text::{excerpt, split_coordinates};
-use plyforge_game::view::{Axes, Cell, make};
+use plyforge_game::view::{Axes, Cell, EditedBoard, make};
 
 /// Why a move to a point with a stone on it is refused.
 pub const TAKEN: &str = "is taken; a stone goes on an empty point";
@@ -115,6 +115,12 @@ impl Setup {
         let ply = values.get(4).and_then(Option::as_deref).map(read_ply).transpose()?;
         let stones = stones.into_iter().map(|(cell, player, _)| (cell, player)).collect();
         Ok(Self { stones, mover, captured, ply })
+    }
+
+    /// The stones and the mover of an editor's board.
+    pub fn edited(board: &EditedBoard) -> Self {
+        let stones = board.stones.iter().map(|(&cell, &player)| (cell, player)).collect();
+        Self { stones, mover: board.mover, captured: None, ply: None }
     }
 
     /// The standard text, with the stones in order of column and row.

@@ -1,12 +1,59 @@
-//! The board as interfaces draw it.
+//! The board as front ends show it.
 
-use plyforge_game::view::{Board, Cell, Change, Tally, Visible, make};
+use plyforge_game::text::Notation;
+use plyforge_game::view::{
+    Appearance, Board, Card, Cell, Change, Colour, Editable, EditedBoard, Look, Tally, Visible,
+    make,
+};
+use plyforge_lines::rules::notation::Setup;
 
 use crate::rules::notation::LETTERING;
-use crate::rules::{Pente, RAYS};
+use crate::rules::{OpeningRule, Pente, PenteVariant, RAYS};
 
 impl Visible for Pente {
     const SIDES: [&'static str; 2] = ["White", "Black"];
+    const APPEARANCE: Appearance = Appearance {
+        look: Look::Points,
+        colours: [Colour::White, Colour::Black],
+        piece: "stone",
+        score_caption: "captured",
+    };
+    const CARD: Card = Card {
+        tagline: "Line up five, or win on captures: enclose a pair between two of your stones to \
+                  take it.",
+        presets: &[
+            ("Tournament", ""),
+            ("Casual", "opening=centre"),
+            ("G-Pente", "opening=g"),
+            ("Keryo", "variant=keryo"),
+        ],
+        sample: ("opening=free", "K10 L10 J11 M10 L12 J9 H8 K12 L8"),
+        notation: ("K10 L11", "p1=K10,L11 p2=K11 turn=2 captured=2,0"),
+    };
+    const EDITABLE: Editable = Editable { mover: true, score: true };
+
+    fn rules_text(&self) -> Vec<String> {
+        let enclosed = match self.variant {
+            PenteVariant::Pente => "exactly two",
+            PenteVariant::Keryo => "two or three",
+        };
+        let mut text = vec![
+            format!(
+                "The players take turns to put a stone on an empty point of a 19×19 board. If the \
+                 new stone and another of the mover's enclose {enclosed} enemy stones in a line, \
+                 those are captured. Moving in between two enemy stones is safe."
+            ),
+            format!(
+                "Five or more stones in a row win, and so do {} captured stones. A full board is a \
+                 draw.",
+                self.variant.target()
+            ),
+        ];
+        let opening = [0, 2].into_iter().filter_map(|ply| opening_rule(self.opening, ply));
+        text.push(Vec::from_iter(opening).join(" "));
+        text.retain(|paragraph| !paragraph.is_empty());
+        text
+    }
 
     fn board(&self) -> Board {
         let stones = self.stones();
@@ -24,4 +71,32 @@ impl Visible for Pente {
     fn score(&self) -> Option<Tally> {
         Some(make::tally("captured", self.captured))
     }
+
+    /// A board that the first plies can make is taken to be in the opening.
+    fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
+        let setup = Setup { captured: Some(board.score), ..Setup::edited(board) };
+        let position = self.read_setup(&setup.write(|cell| LETTERING.write(cell)))?;
+        Ok(position.as_opening().unwrap_or(position))
+    }
+
+    fn prompt(&self) -> Option<&'static str> {
+        opening_rule(self.opening, self.plies)
+    }
+}
+
+/// What an opening demands of the move after `plies` plies.
+fn opening_rule(opening: OpeningRule, plies: u32) -> Option<&'static str> {
+    Some(match (opening, plies) {
+        (OpeningRule::Tournament | OpeningRule::G | OpeningRule::Centre, 0) => {
+            "The first stone goes in the centre."
+        }
+        (OpeningRule::Tournament, 2) => {
+            "The third stone goes at least three points from the centre."
+        }
+        (OpeningRule::G, 2) => {
+            "The third stone goes at least three points from the centre, and at least five if it \
+             is in the centre's row or column."
+        }
+        _ => return None,
+    })
 }

@@ -1,7 +1,10 @@
-//! The board as interfaces draw it, with row 1 at the top.
+//! The board as front ends show it, with row 1 at the top.
 
 use plyforge_game::Player;
-use plyforge_game::view::{Board, Cell, Change, Tally, Visible, make};
+use plyforge_game::text::Notation;
+use plyforge_game::view::{
+    Appearance, Board, Card, Cell, Change, Colour, EditedBoard, Look, Tally, Visible, make,
+};
 
 use crate::rules::bitboard::Squares;
 use crate::rules::{Move, Reversi};
@@ -15,6 +18,31 @@ fn cell_of(square: u32) -> Cell {
 
 impl Visible for Reversi {
     const SIDES: [&'static str; 2] = ["Black", "White"];
+    const APPEARANCE: Appearance = Appearance {
+        look: Look::Squares,
+        colours: [Colour::Black, Colour::White],
+        piece: "disc",
+        score_caption: "discs",
+    };
+    const CARD: Card = Card {
+        tagline: "Enclose a line of the other colour to flip it. Whoever has more discs at the end \
+                  wins.",
+        presets: &[],
+        sample: ("", "f5d6c3d3c4f4f6f3e6e7"),
+        notation: ("f5d6c3", "64 of X O -, then the side to move"),
+    };
+
+    fn rules_text(&self) -> Vec<String> {
+        [
+            "The players take turns to put a disc on an empty square, so that it and another of \
+             their discs enclose a straight, unbroken line of the opponent's. Every line that the \
+             new disc encloses is flipped to the mover's colour.",
+            "A player with no such move must pass. When neither can move, the one with more discs \
+             wins, and equal counts are a draw.",
+        ]
+        .map(String::from)
+        .into()
+    }
 
     fn board(&self) -> Board {
         let axes = make::axes(
@@ -43,5 +71,11 @@ impl Visible for Reversi {
 
     fn score(&self) -> Option<Tally> {
         Some(make::tally("discs", self.by_colour().map(u64::count_ones)))
+    }
+
+    fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
+        let symbols = ['X', 'O', '-'];
+        let squares = board.rows(8, 8, symbols).concat();
+        self.read_setup(&format!("{squares} {}", symbols[board.mover.index()]))
     }
 }

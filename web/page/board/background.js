@@ -1,13 +1,13 @@
 // The empty grids, and their coordinates. Cell (x, y) is drawn at (100 x, −100 y).
 
-/** @import { Grid } from '../messages.js' */
+/** @import { GridData } from '../messages.js' */
 /** @import { Box } from './camera.js' */
 import { svg } from '../dom.js';
 import { CELL } from './pieces.js';
 
 /** The room around the outer cells' centres: left, top, right and bottom. */
 const MARGINS = {
-  rack: [68, 68, 68, 100],
+  columns: [68, 68, 68, 100],
   squares: [92, 92, 92, 92],
   points: [100, 100, 100, 100],
 };
@@ -19,7 +19,7 @@ function range(from, to) {
   return Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
 }
 
-/** @param {Grid} grid @returns {Box | null} */
+/** @param {GridData} grid @returns {Box | null} */
 export function boundsOf({ axes, look }) {
   if (!axes) return null;
   const [left, top, right, bottom] = MARGINS[look];
@@ -52,9 +52,9 @@ function starLines(size) {
 
 /**
  * What lies under the pieces, and what covers them.
- * @param {Grid} grid @param {Box} bounds @returns {[SVGElement[], SVGElement[]]}
+ * @param {GridData} grid @param {Box} bounds @returns {[SVGElement[], SVGElement[]]}
  */
-export function furniture({ axes, look }, bounds) {
+export function emptyBoard({ axes, look }, bounds) {
   const [width, height] = axes?.map((names) => names.length) ?? [0, 0];
   const [xs, ys] = [range(0, width - 1), range(0, height - 1)];
   const slab = { ...bounds, rx: 22 };
@@ -81,7 +81,9 @@ export function furniture({ axes, look }, bounds) {
       svg('rect', { ...slab, class: 'rim' }),
       svg('rect', { ...cloth, fill: 'url(#felt)' }),
     ];
-    return [[...under, lines(across, up), ...dots([1.5, width - 2.5], [1.5, height - 2.5], 6)], []];
+    const stars =
+      Math.min(width, height) < 6 ? [] : dots([1.5, width - 2.5], [1.5, height - 2.5], 6);
+    return [[...under, lines(across, up), ...stars], []];
   }
   const holes = xs
     .flatMap((x) =>
@@ -107,7 +109,7 @@ export function furniture({ axes, look }, bounds) {
  * As much of a board with no edge as is in view.
  * @param {Box} box @param {{x: number, y: number}} anchor The cell at the drawing's origin.
  */
-export function endless(box, anchor) {
+export function infiniteGrid(box, anchor) {
   const [xs, ys] = cellsIn(box);
   const origin =
     xs.includes(-anchor.x) && ys.includes(-anchor.y) ? dots([-anchor.x], [-anchor.y], 10) : [];
@@ -121,10 +123,10 @@ function cellsIn({ x, y, width, height }) {
   return [span(x, width), span(-y - height, height)];
 }
 
-/** The coordinates of a board that is seen whole. @param {Grid} grid */
+/** The coordinates of a board that is seen whole. @param {GridData} grid */
 export function coordinates({ axes, look }) {
   const [columns, rows] = axes ?? [[], []];
-  const gap = look === 'rack' ? 72 : 71;
+  const gap = look === 'columns' ? 72 : 71;
   const isAbove = look === 'squares';
   const y = isAbove ? (1 - rows.length) * CELL - gap : gap;
   const size =
@@ -139,7 +141,7 @@ export function coordinates({ axes, look }) {
 
 /**
  * Coordinates that stay at the edge of the view, at one size, however the board is moved.
- * @param {Grid} grid @param {Box} box @param {{x: number, y: number}} anchor
+ * @param {GridData} grid @param {Box} box @param {{x: number, y: number}} anchor
  * @param {number} pixel In the drawing's units.
  */
 export function rulers({ axes, look }, box, anchor, pixel) {
@@ -155,7 +157,7 @@ export function rulers({ axes, look }, box, anchor, pixel) {
     (Math.max(...names.map((it) => it.name.length), 1) * DIGIT_PIXELS + 8) * pixel;
   /** @param {number} room */
   const stride = (room) => [1, 2, 5, 10].find((it) => it * CELL >= room) ?? 20;
-  const [high, wide] = [RULER_PIXELS * pixel, look === 'rack' ? 0 : widest(rows) + 2 * pixel];
+  const [high, wide] = [RULER_PIXELS * pixel, look === 'columns' ? 0 : widest(rows) + 2 * pixel];
   const floor = box.y + box.height - high;
   const [across, up] = [stride(widest(columns)), stride(14 * pixel)];
   return svg(

@@ -1,0 +1,78 @@
+//! A game's view behind one trait, without type parameters.
+
+use plyforge_game::text::{Notation, Replay};
+use plyforge_game::view::{
+    AnimationStep, Appearance, Card, Change, Editable, EditedBoard, Visible,
+};
+
+/// [`Visible`] documents the methods.
+#[allow(missing_docs)]
+pub trait AnyView {
+    fn appearance(&self) -> Appearance;
+    fn card(&self) -> Card;
+    fn editable(&self) -> Editable;
+    fn rules_text(&self) -> Vec<String>;
+    fn prompt(&self) -> Option<&'static str>;
+    fn is_swapped(&self) -> bool;
+    /// Each listed move, with what it would do.
+    fn changes(&self) -> Vec<(String, Change)>;
+    /// What the last `count` moves did, the latest first.
+    fn last_changes(&self, count: usize) -> Vec<Change>;
+    fn last_animation(&self) -> Vec<AnimationStep>;
+    /// The setup of an edited board.
+    fn edited(&self, board: &EditedBoard) -> Result<String, String>;
+}
+
+impl<G: Notation + Visible> AnyView for Replay<G> {
+    fn appearance(&self) -> Appearance {
+        G::APPEARANCE
+    }
+
+    fn card(&self) -> Card {
+        G::CARD
+    }
+
+    fn editable(&self) -> Editable {
+        G::EDITABLE
+    }
+
+    fn rules_text(&self) -> Vec<String> {
+        self.position.rules_text()
+    }
+
+    fn prompt(&self) -> Option<&'static str> {
+        self.position.prompt().filter(|_| self.position.result().is_none())
+    }
+
+    fn is_swapped(&self) -> bool {
+        self.position.is_swapped()
+    }
+
+    fn changes(&self) -> Vec<(String, Change)> {
+        let describe = |mv| (self.position.write_move(mv), self.position.change(mv));
+        self.position.moves().into_iter().map(describe).collect()
+    }
+
+    fn last_changes(&self, count: usize) -> Vec<Change> {
+        let mut position = self.position.clone();
+        let take_back = |(mv, undo): (G::Move, G::Undo)| {
+            position.undo(mv, undo);
+            position.change(mv)
+        };
+        self.history.iter().rev().take(count).cloned().map(take_back).collect()
+    }
+
+    fn last_animation(&self) -> Vec<AnimationStep> {
+        let Some((mv, undo)) = self.history.last().cloned() else { return Vec::new() };
+        let mut before = self.position.clone();
+        before.undo(mv, undo);
+        before.animation(mv)
+    }
+
+    fn edited(&self, board: &EditedBoard) -> Result<String, String> {
+        if !board.fits(&self.position.board()) {
+            return Err("the edited board does not have the game's cells or pits".to_owned());
+        }
+        Ok(self.position.edited(board)?.setup())
+    }
+}

@@ -1,0 +1,216 @@
+//! A position, with all that the page needs to draw it and to take a move.
+
+use plyforge::view::{Cell, Change};
+use plyforge::{Game, GameResult, Player, Position};
+use plyforge_game::view::{AnimationStep, holes};
+use plyforge_registry::replay;
+use serde::{Deserialize, Serialize};
+
+use super::board::{BoardData, ColourName, Spot, Target};
+use super::supplied;
+use crate::moves;
+
+/// A position as the page names it: the text that the library reads, and then more moves.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[allow(missing_docs)]
+pub struct Place {
+    pub game: String,
+    pub position: String,
+    pub moves: Vec<String>,
+    /// Whether each player started with the other's usual colour.
+    pub swapped: bool,
+}
+
+impl Place {
+    /// The position, or why it is refused.
+    pub fn read(&self) -> Result<Position, String> {
+        let game = self.game.parse::<Game>().map_err(|it| it.to_string())?;
+        let mut position = game.position(&self.position).map_err(|it| it.to_string())?;
+        for mv in &self.moves {
+            position.play(mv).map_err(|it| it.to_string())?;
+        }
+        Ok(position)
+    }
+}
+
+/// A position to draw.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[allow(missing_docs)]
+pub struct View {
+    pub game: String,
+    pub title: &'static str,
+    /// The side that each player has now.
+    pub sides: [&'static str; 2],
+    pub colours: [ColourName; 2],
+    /// The player who has the game's first side, and sits at the bottom of a board of pits.
+    pub near: usize,
+    pub setup: String,
+    pub ply: usize,
+    /// None once the game is over.
+    pub mover: Option<usize>,
+    /// Whose piece the next move places: the mover's, unless it chooses from an offer.
+    pub placer: usize,
+    pub winner: Option<usize>,
+    pub tally: Option<ScoreData>,
+    pub board: BoardData,
+    /// The legal moves on one cell or pit. A board with no edge lists none.
+    pub targets: Vec<Target>,
+    /// The legal offers, each with its cells.
+    pub offers: Vec<(String, Vec<Spot>)>,
+    /// The legal moves that are made on no cell, such as a pass or a swap.
+    pub actions: Vec<String>,
+    /// The pass, when it is the only move.
+    pub pass: Option<String>,
+    /// What an opening rule demands of the mover.
+    pub prompt: Option<&'static str>,
+    pub last: Option<LastMove>,
+}
+
+/// The players' scores.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[allow(missing_docs)]
+pub struct ScoreData {
+    /// What follows each count: `discs`.
+    pub caption: &'static str,
+    pub counts: [u32; 2],
+}
+
+/// The last move, and what it did.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[allow(missing_docs)]
+pub struct LastMove {
+    pub r#move: String,
+    pub player: usize,
+    /// None unless it was made on one cell or pit.
+    pub spot: Option<Spot>,
+    /// `Black plays f5, flipping 1 disc (e5)`.
+    pub text: String,
+    /// The stones that a sowing captured.
+    pub captured: u32,
+    /// Whether a sowing earned another move.
+    pub again: bool,
+    /// The holes before a sowing.
+    pub before: Vec<u32>,
+    pub steps: Vec<AnimationData>,
+}
+
+/// One step of a move's animation. Holes are numbered as on the board.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum AnimationData {
+    Place { spot: Spot },
+    Flip { spot: Spot },
+    Remove { spot: Spot },
+    Sow { from: usize, to: Vec<usize> },
+    Gather { from: usize, to: usize },
+}
+
+impl From<AnimationStep> for AnimationData {
+    fn from(step: AnimationStep) -> Self {
+        match step {
+            AnimationStep::Place(cell) => Self::Place { spot: cell.into() },
+            AnimationStep::Flip(cell) => Self::Flip { spot: cell.into() },
+            AnimationStep::Remove(cell) => Self::Remove { spot: cell.into() },
+            AnimationStep::Sow { from, to } => Self::Sow { from, to },
+            AnimationStep::Gather { from, to } => Self::Gather { from, to },
+        }
+    }
+}
+
+impl View {
+    /// All of a position. If `swapped`, each player started with the other's usual colour.
+    pub fn new(position: &Position, swapped: bool) -> Self {
+        let mut view = Self::still(position, swapped);
+        let is_listed = !replay(position).has_countless_moves();
+        for (mv, change) in replay(position).changes() {
+            match (spot_of(&change, position.viewpoint()), change) {
+                (Some(spot), _) => {
+                    view.targets.extend(is_listed.then_some(Target { r#move: mv, spot }))
+                }
+                (_, Change::Offer { cells, .. }) => {
+                    view.offers.push((mv, cells.into_iter().map(Spot::from).collect()));
+                }
+                _ => view.actions.push(mv),
+            }
+        }
+        let offered = view.offers.iter().flat_map(|(_, spots)| spots).copied();
+        view.board.mark(position, view.targets.iter().map(|it| it.spot).chain(offered).collect());
+        view.prompt = supplied::prompt(position);
+        view.placer ^= usize::from(matches!(position.last_change(), Some(Change::Offer { .. })));
+        view.last = last_move(position, swapped);
+        view
+    }
+
+    /// The pieces alone, for a small picture.
+    pub fn still(position: &Position, swapped: bool) -> Self {
+        let (game, players) = (position.game(), shown_as(swapped));
+        let caption = replay(position).appearance().score_caption;
+        Self {
+            game: game.to_string(),
+            title: game.title(),
+            sides: players.map(|it| position.side(it)),
+            colours: players.map(|it| supplied::colour(position, it).into()),
+            near: usize::from(swapped != replay(position).is_swapped()),
+            setup: position.setup(),
+            ply: position.ply(),
+            mover: position.to_move().map(Player::index),
+            placer: position.viewpoint().index(),
+            winner: position.result().and_then(winner),
+            tally: position.score().map(|it| ScoreData { caption, counts: it.counts }),
+            board: BoardData::new(position),
+            targets: Vec::new(),
+            offers: Vec::new(),
+            actions: Vec::new(),
+            pass: position.forced_pass(),
+            prompt: None,
+            last: None,
+        }
+    }
+}
+
+/// The player who won; `None` in a draw.
+pub fn winner(result: GameResult) -> Option<usize> {
+    match result {
+        GameResult::Win(player) => Some(player.index()),
+        GameResult::Draw => None,
+    }
+}
+
+/// For each player, the one whose side and colour they are shown with.
+fn shown_as(swapped: bool) -> [Player; 2] {
+    Player::BOTH.map(|it| if swapped { it.other() } else { it })
+}
+
+fn spot_of(change: &Change, player: Player) -> Option<Spot> {
+    match *change {
+        Change::Place { cell, .. } => Some(cell.into()),
+        Change::Sow { pit, .. } => Some(Cell { x: pit as i32, y: player.index() as i32 }.into()),
+        _ => None,
+    }
+}
+
+fn last_move(position: &Position, swapped: bool) -> Option<LastMove> {
+    let (change, mut before) = (position.last_change()?, position.clone());
+    let (mv, player) = (before.undo()?, before.viewpoint());
+    let side = before.side(shown_as(swapped)[player.index()]);
+    let (captured, again) = match change {
+        Change::Sow { captured, again, .. } => (captured, again),
+        _ => (0, false),
+    };
+    Some(LastMove {
+        r#move: mv,
+        player: player.index(),
+        spot: spot_of(&change, player),
+        text: format!("{side} {}", moves::predicate(position)?),
+        captured,
+        again,
+        before: before.pits().as_ref().map(holes).unwrap_or_default(),
+        steps: replay(position).last_animation().into_iter().map(Into::into).collect(),
+    })
+}

@@ -1,0 +1,38 @@
+//! What a game supplies to every front end, beyond the public library.
+
+use plyforge::view::Change;
+use plyforge::{Game, Player, Position};
+pub use plyforge_game::view::{Appearance, Card, Colour, Look};
+use plyforge_registry::replay;
+
+/// The kind of board, and the sides' colours.
+pub fn appearance(game: &Game) -> Appearance {
+    replay(&game.start()).appearance()
+}
+
+/// The game's tagline, presets and examples.
+pub fn card(game: &Game) -> Card {
+    replay(&game.start()).card()
+}
+
+/// The rules of this variant, in a few short paragraphs.
+pub fn rules_text(game: &Game) -> Vec<String> {
+    replay(&game.start()).rules_text()
+}
+
+/// The colour that a player has now, which a swap changes.
+pub fn colour(position: &Position, player: Player) -> Colour {
+    let side = if replay(position).is_swapped() { player.other() } else { player };
+    replay(position).appearance().colours[side.index()]
+}
+
+/// A sentence for the mover, when an opening rule makes this move unusual.
+pub fn prompt(position: &Position) -> Option<&'static str> {
+    replay(position).prompt()
+}
+
+/// The legal moves that are made on no cell or pit, such as a pass or a swap.
+pub fn moves_off_the_board(position: &Position) -> Vec<String> {
+    let changes = replay(position).changes().into_iter();
+    changes.filter(|it| matches!(it.1, Change::Pass | Change::Swap)).map(|it| it.0).collect()
+}

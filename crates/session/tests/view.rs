@@ -1,0 +1,115 @@
+//! The page's view of games and positions.
+
+use plyforge::{Game, Position};
+use plyforge_session::view::{
+    BoardData, CatalogCard, ColourName, EditorDraft, GridData, Spot, VariantForm, View,
+};
+
+fn position(game: &str, text: &str) -> Position {
+    game.parse::<Game>().unwrap().position(text).unwrap()
+}
+
+fn grid(game: &str, text: &str) -> GridData {
+    let BoardData::Grid(grid) = View::new(&position(game, text), false).board else { panic!() };
+    grid
+}
+
+fn draft(position: &Position) -> EditorDraft {
+    let view = View::new(position, false);
+    let (stones, holes) = match view.board {
+        BoardData::Grid(grid) => (grid.stones, Vec::new()),
+        BoardData::Pits { holes } => (Vec::new(), holes),
+    };
+    let score = view.tally.map_or([0; 2], |it| it.counts);
+    EditorDraft { game: view.game, stones, holes, score, mover: position.viewpoint().index() }
+}
+
+#[test]
+fn a_move_is_shown_where_its_disc_comes_to_rest() {
+    let view = View::new(&position("connect4", "44"), false);
+    assert_eq!(view.targets[3].spot, Spot { x: 3, y: 2 });
+}
+
+#[test]
+fn swapped_colours_show_in_names_colours_and_words() {
+    let view = View::new(&position("connect4", "4"), true);
+    assert_eq!((view.sides, view.near), (["Yellow", "Red"], 1));
+    assert_eq!(view.colours, [ColourName::Yellow, ColourName::Red]);
+    assert_eq!(view.last.unwrap().text, "Yellow plays 4");
+}
+
+#[test]
+fn a_pass_is_an_action() {
+    let view = View::new(&position("reversi", &format!("OX{} X", "-".repeat(62))), false);
+    assert_eq!((view.actions, view.targets.len()), (vec!["pass".to_owned()], 0));
+}
+
+#[test]
+fn the_opening_rule_bars_the_points_near_the_centre_and_says_so() {
+    assert_eq!(grid("pente", "K10 L11").barred.len(), 5 * 5 - 2);
+    assert!(grid("pente", "K10 L11 N10").barred.is_empty());
+    let prompt = |text| View::new(&position("pente", text), false).prompt;
+    assert!(prompt("K10 L11").unwrap().contains("three points from the centre"));
+    assert_eq!(prompt("K10"), None);
+}
+
+#[test]
+fn a_foul_is_marked_and_not_barred() {
+    let grid = grid("gomoku:rule=renju", "p1=f8,g8,h9,h10 p2=a1 turn=1");
+    let fouls: Vec<_> = grid.fouls.iter().map(|it| (&*it.r#move, it.spot)).collect();
+    assert_eq!(fouls, [("h8", Spot { x: 7, y: 7 })]);
+    assert!(grid.barred.is_empty());
+}
+
+#[test]
+fn a_point_played_twice_has_the_later_number() {
+    let grid = grid("pente:opening=free", "A1 B1 T19 C1 D1 B1");
+    assert_eq!(grid.stones.iter().find(|it| (it.x, it.y) == (1, 0)).unwrap().number, Some(6));
+}
+
+#[test]
+fn a_board_that_is_not_edited_is_the_same_position() {
+    for (game, text) in [
+        ("connect4:width=9", "44591"),
+        ("kalah:pits=4", "1 2 3"),
+        ("reversi", "f5d6c3"),
+        ("gomoku:size=7x9", "a9 g1 c3"),
+        ("gomoku:size=infinite", "0:0 -7:1000000000 2:2"),
+        ("pente", "K10 L11"),
+        ("pente:opening=free", "A1 B1 T19 C1 D1"),
+    ] {
+        let position = position(game, text);
+        assert_eq!(draft(&position).read().unwrap().setup(), position.setup());
+    }
+}
+
+#[test]
+fn an_impossible_board_is_refused_with_the_reason() {
+    let refusal = |game, text, edit: fn(&mut EditorDraft)| {
+        let mut draft = draft(&position(game, text));
+        edit(&mut draft);
+        draft.read().unwrap_err()
+    };
+    assert!(refusal("connect4", "4", |it| it.stones[0].y = 2).contains("floats"));
+    assert!(refusal("connect4", "4", |it| it.stones[0].player = 7).contains("two players"));
+    assert!(refusal("gomoku", "h8", |it| it.stones[0].x = 99).contains("cells or pits"));
+    assert!(refusal("kalah", "1", |it| it.holes.truncate(3)).contains("cells or pits"));
+    assert!(refusal("kalah", "1", |it| it.holes[0] = u32::MAX).contains("0 to 288"));
+    assert!(refusal("pente", "K10", |it| it.score = [3, 0]).contains("pairs"));
+}
+
+#[test]
+fn every_game_has_a_card() {
+    let names: Vec<_> = CatalogCard::all().unwrap().iter().map(|it| it.name).collect();
+    assert_eq!(names, Vec::from_iter(Game::names()));
+}
+
+#[test]
+fn the_form_and_the_rules_text_follow_the_variant() {
+    let [usual, avalanche] =
+        ["kalah", "kalah:sowing=avalanche"].map(|it| VariantForm::read(it).unwrap());
+    assert_eq!(usual.keys[0].range, Some([1, 12]));
+    assert_eq!(usual.keys[3].choices, ["standard", "empty", "none"]);
+    assert_eq!(avalanche.keys[3].choices, ["none"]);
+    assert!(usual.text[1].contains("facing pit") && avalanche.text[1].contains("sow on"));
+}
