@@ -1,5 +1,7 @@
 //! Maximum-likelihood regression by Fisher scoring.
 
+use nalgebra::{Cholesky, SMatrix, SVector};
+
 /// Steps of Fisher scoring. Both fits settle in far fewer.
 const STEPS: usize = 60;
 /// A ridge penalty, so that too few measurements still have one best fit.
@@ -47,36 +49,22 @@ fn fisher_scoring<const N: usize, T>(
     score_and_information: impl Fn(&T, f64) -> (f64, f64),
 ) -> [f64; N] {
     for _ in 0..STEPS {
-        let mut gradient = weights.map(|weight| -RIDGE * weight);
-        let mut information: [[f64; N]; N] = std::array::from_fn(|row| {
-            std::array::from_fn(|at| if at == row { RIDGE } else { 0.0 })
-        });
+        let mut gradient = SVector::from(weights) * -RIDGE;
+        let mut information = SMatrix::<f64, N, N>::identity() * RIDGE;
         for (terms, measurement) in measurements {
             let (derivative, weight) = score_and_information(measurement, dot(&weights, terms));
-            for row in 0..N {
-                gradient[row] += derivative * terms[row];
-                (0..N).for_each(|at| information[row][at] += weight * terms[row] * terms[at]);
-            }
+            let terms = SVector::from(*terms);
+            gradient += terms * derivative;
+            information += terms * terms.transpose() * weight;
         }
-        let step = solve(information, gradient);
+        // The ridge makes the matrix positive definite.
+        let step: [f64; N] = Cholesky::new_unchecked(information).solve(&gradient).into();
         // Far from the best fit a full step overshoots.
         let longest =
             measurements.iter().map(|(terms, _)| dot(&step, terms).abs()).fold(1.0, f64::max);
         weights.iter_mut().zip(step).for_each(|(weight, step)| *weight += step / longest);
     }
     weights
-}
-
-/// Gauss-Jordan elimination. The matrix is positive definite, so it needs no pivoting.
-fn solve<const N: usize>(mut matrix: [[f64; N]; N], mut right: [f64; N]) -> [f64; N] {
-    for pivot in 0..N {
-        for row in (0..N).filter(|&row| row != pivot) {
-            let factor = matrix[row][pivot] / matrix[pivot][pivot];
-            matrix[row] = std::array::from_fn(|at| matrix[row][at] - factor * matrix[pivot][at]);
-            right[row] -= factor * right[pivot];
-        }
-    }
-    std::array::from_fn(|row| right[row] / matrix[row][row])
 }
 
 #[cfg(test)]
