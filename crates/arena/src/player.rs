@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use plyforge::{EngineOptions, Game, Limits};
-use plyforge_protocols::Clock;
 use plyforge_protocols::drive::{EngineCommand, MoveBudget};
+use plyforge_session::Clock;
 
 /// A player.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use plyforge::{Engine, EngineKind, Game, Goal, Level, Position, Request, Stop};
-use plyforge_protocols::Clock;
 use plyforge_protocols::drive::{EngineCommand, EngineFault, ExternalEngine, MoveBudget};
+use plyforge_session::Clock;
 
 use crate::digest::{self, Digests};
 use crate::error::MatchError;

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use plyforge::{GameResult, Player, Position, Stop};
-use plyforge_protocols::Clock;
 use plyforge_protocols::drive::{EngineFault, MoveBudget};
+use plyforge_session::Clock;
 
 use crate::error::MatchError;
 use crate::match_game::Termination;

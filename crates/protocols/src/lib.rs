@@ -3,12 +3,10 @@
 //! [`serve`] makes Plyforge the engine of another program. [`drive`] runs another program as an
 //! engine in a match.
 
-mod clock;
 pub mod drive;
 mod gomocup;
 mod protocol;
 pub mod serve;
 
-pub use gomocup::{Extent, Point};
-pub use plyforge_session::Clock;
+pub use gomocup::{GomocupGrid, GomocupPoint};
 pub use protocol::Protocol;

@@ -7,7 +7,7 @@ use std::thread;
 
 use plyforge::{EngineKind, EngineOptions, Limits};
 use plyforge_protocols::Protocol;
-use plyforge_protocols::serve::{self, Config, KgpMode};
+use plyforge_protocols::serve::{self, KgpLogin, KgpMode, ServeConfig};
 
 /// The commands of a protocol, up to their arguments.
 fn heads(protocol: Protocol) -> &'static str {
@@ -19,7 +19,8 @@ fn heads(protocol: Protocol) -> &'static str {
         }
         Protocol::Gomocup => {
             "start |rectstart |start 9|begin|turn |turn 1,|play |takeback |board |yxboard |done|\
-             swap2board 1,1 |yxnbest |yxshowforbid|info |info rule |info time_left |\
+             swap2board 1,1 |yxnbest |yxshowforbid|yxblock |yxblockpath 1,1 |yxforbid add |\
+             info |info rule |info time_left |\
              info timeout_match |info max_memory |info show_detail "
         }
         Protocol::Nboard => {
@@ -50,12 +51,12 @@ fn script(protocol: Protocol, data: &[u8]) -> Vec<u8> {
 }
 
 /// The cheapest engine, since it is the parsers that are tried.
-fn config(game: &str) -> Config {
+fn config(game: &str) -> ServeConfig {
     let mut options = EngineOptions::default();
     options.kind = EngineKind::Classic;
     (options.threads, options.hash_mb, options.seed, options.tables) = (1, Some(1), Some(0), None);
     let limits = Limits::default().with_nodes(1);
-    Config { game: game.parse().expect("the game is valid"), options, limits }
+    ServeConfig { game: game.parse().expect("the game is valid"), options, limits }
 }
 
 /// Answers the commands that `data` stands for.
@@ -79,7 +80,11 @@ pub fn answer_server(data: &[u8]) {
             stream.shutdown(Shutdown::Write)?;
             io::copy(&mut stream, &mut io::sink())
         });
-        serve::connect(&address, mode, config("kalah"), &mut |_| {})
+        serve::connect(
+            KgpLogin { address: &address, mode, token: None },
+            config("kalah"),
+            &mut |_| {},
+        )
     });
     // In `verify` a bad line is a failure.
     assert!(served.is_ok() || mode == KgpMode::Verify, "{served:?}");

@@ -26,8 +26,9 @@ pub fn read(source: impl Read, game: &Game) -> Result<(Vec<String>, usize), Stri
 }
 
 fn read_opening(text: &str, game: &Game) -> Result<Position, String> {
-    // Only in these games can a list of numbers not be a list of moves.
-    let numbers = ["gomoku", "pente"].contains(&game.name()).then(|| numbers(text)).flatten();
+    // Where moves are numbers, such as columns or pits, a list of numbers is a list of moves.
+    let has_named_moves = || game.start().nearby_moves().iter().all(|mv| numbers(mv).is_none());
+    let numbers = numbers(text).filter(|_| has_named_moves());
     let position = match numbers {
         Some(numbers) => game.position(&offsets_as_moves(&numbers, game)?),
         None => game.position(text),

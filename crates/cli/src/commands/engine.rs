@@ -1,15 +1,20 @@
 //! `plyforge engine`: the engine of a GUI, a match manager or a game server.
 
-use std::io;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use plyforge::{Game, Level};
+use plyforge_input::Lines;
 use plyforge_protocols::Protocol;
-use plyforge_protocols::serve::{self, Config, KgpMode};
+use plyforge_protocols::serve::{self, KgpLogin, KgpMode, KgpToken, ServeConfig, ServeError};
 
 use crate::args::game_help;
 use crate::failure::Failure;
 use crate::output;
 use crate::settings::{Choice, Settings, read_level};
+
+const TOKEN_VARIABLE: &str = "PLYFORGE_KGP_TOKEN";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -27,12 +32,15 @@ pub struct Args {
     /// [default: ugi, or kgp with --connect]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
-    /// Play Kalah on this KGP server
-    #[arg(long, value_name = "HOST:PORT")]
+    /// Play Kalah on this KGP server: HOST:PORT, or a ws:// or wss:// URL
+    #[arg(long, value_name = "ADDRESS")]
     connect: Option<String>,
+    /// Identify to the KGP server by the token in FILE [default: $PLYFORGE_KGP_TOKEN, if set]
+    #[arg(long, value_name = "FILE", requires = "connect")]
+    token_file: Option<PathBuf>,
     /// freeplay plays games; verify has the KGP server test the rules [default: freeplay]
     #[arg(long, value_enum, hide_possible_values = true, requires = "connect")]
-    mode: Option<Mode>,
+    mode: Option<ModeArg>,
     /// The engine's strength
     #[arg(long, value_name = "1..10", default_value = "10", value_parser = read_level)]
     level: Level,
@@ -43,38 +51,63 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Mode {
+enum ModeArg {
     Freeplay,
     Verify,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let options = args.settings.options(&args.game, &args.choice, args.level)?;
-    let config = Config { game: args.game.clone(), options, limits: args.settings.limits() };
+    let config = ServeConfig { game: args.game.clone(), options, limits: args.settings.limits() };
     match (&args.connect, args.protocol) {
         (None, protocol) => {
             let protocol = protocol.unwrap_or(Protocol::Ugi);
             serve::answer(protocol, config, io::stdin(), io::stdout()).map_err(failure)
         }
-        (Some(address), None | Some(Protocol::Kgp)) => connect(address, args.mode, config),
+        (Some(address), None | Some(Protocol::Kgp)) => connect(address, args, config),
         (Some(_), Some(protocol)) => Err(Failure::usage(format!(
             "--connect is for kgp; {protocol} is spoken on standard input and output"
         ))),
     }
 }
 
-fn connect(address: &str, mode: Option<Mode>, config: Config) -> Result<(), Failure> {
-    let (mode, requests) = match mode {
-        None | Some(Mode::Freeplay) => (KgpMode::Freeplay, "positions"),
-        Some(Mode::Verify) => (KgpMode::Verify, "problems"),
+fn connect(address: &str, args: &Args, config: ServeConfig) -> Result<(), Failure> {
+    let (mode, requests) = match args.mode {
+        None | Some(ModeArg::Freeplay) => (KgpMode::Freeplay, "positions"),
+        Some(ModeArg::Verify) => (KgpMode::Verify, "problems"),
     };
-    let answered = serve::connect(address, mode, config, &mut output::warn).map_err(failure)?;
+    let token = token(args).map_err(Failure::Usage)?;
+    let login = KgpLogin { address, mode, token: token.as_ref() };
+    let answered = serve::connect(login, config, &mut output::warn).map_err(failure)?;
     output::line(&format!("{requests} answered: {answered}"))
 }
 
-fn failure(error: serve::Error) -> Failure {
+/// No flag takes the token itself, since other users can read a command line.
+fn token(args: &Args) -> Result<Option<KgpToken>, String> {
+    match (&args.token_file, env::var(TOKEN_VARIABLE)) {
+        // The path is not repeated: it may be the token, given by mistake.
+        (Some(path), _) => read_token(path).map(Some).map_err(|it| format!("--token-file: {it}")),
+        (None, Ok(text)) => text.parse().map(Some).map_err(|it| format!("{TOKEN_VARIABLE}: {it}")),
+        (None, Err(env::VarError::NotPresent)) => Ok(None),
+        (None, Err(_)) => Err(format!("{TOKEN_VARIABLE} is not Unicode")),
+    }
+}
+
+fn read_token(path: &Path) -> Result<KgpToken, String> {
+    let mut token = String::new();
+    for line in Lines::new(File::open(path).map_err(|error| error.to_string())?) {
+        match line.map_err(|it| it.to_string())?.text.map_err(|it| it.to_string())? {
+            text if token.is_empty() => token = text,
+            text if text.is_empty() => {}
+            _ => return Err("the file has more than one line; it must hold only the token".into()),
+        }
+    }
+    token.parse()
+}
+
+fn failure(error: ServeError) -> Failure {
     match error {
-        serve::Error::Unfit(_) | serve::Error::Engine(_) => Failure::usage(error),
+        ServeError::Usage(_) | ServeError::Engine(_) => Failure::usage(error),
         _ => Failure::running(error),
     }
 }

@@ -7,15 +7,16 @@ use std::thread;
 use std::time::Duration;
 
 /// Turns a hang into a failure. No test depends on anything being quick.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 /// Lines whose number depends on the search. They are passed over unless they are expected.
-const CHATTER: [&str; 3] = ["info depth *", "search *", "nodestats *"];
+const PROGRESS_LINES: [&str; 3] = ["info depth *", "search *", "nodestats *"];
 
 pub fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_plyforge"));
     command.args(["engine", "--threads", "1", "--hash", "4", "--no-book"]);
     command.args(arguments.split(' '));
     command.env("PLYFORGE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    command.env_remove("PLYFORGE_KGP_TOKEN");
     command
 }
 
@@ -72,7 +73,7 @@ impl Client {
     }
 
     fn read(&mut self) -> Option<String> {
-        let line = self.lines.recv_timeout(PATIENCE);
+        let line = self.lines.recv_timeout(TIMEOUT);
         assert!(line != Err(RecvTimeoutError::Timeout), "the engine hangs:\n{}", self.log);
         let line = line.ok()?.trim_end().to_owned();
         self.log += &format!("< {line}\n");
@@ -93,7 +94,7 @@ impl Client {
 
     /// The next line, which must fit `pattern`.
     pub fn expect(&mut self, pattern: &str) -> String {
-        self.find(pattern, is_chatter)
+        self.find(pattern, is_progress)
     }
 
     pub fn skip_to(&mut self, pattern: &str) -> String {
@@ -107,7 +108,7 @@ impl Client {
     /// What the engine says before it exits, and how it exits.
     pub fn wait(&mut self) -> (Vec<String>, ExitStatus) {
         let lines = std::iter::from_fn(|| self.read());
-        let lines = lines.filter(|line| !line.is_empty() && !is_chatter(line)).collect();
+        let lines = lines.filter(|line| !line.is_empty() && !is_progress(line)).collect();
         (lines, self.child.wait().unwrap())
     }
 
@@ -130,6 +131,6 @@ impl Drop for Client {
     }
 }
 
-fn is_chatter(line: &str) -> bool {
-    CHATTER.iter().any(|pattern| fits(pattern, line))
+fn is_progress(line: &str) -> bool {
+    PROGRESS_LINES.iter().any(|pattern| fits(pattern, line))
 }

@@ -2,10 +2,10 @@ use std::process::Command;
 
 use crate::client::{Client, transcript};
 
-const BRAIN: &str = "gomoku --protocol gomocup --nodes 2000";
+const GOMOCUP: &str = "gomoku --protocol gomocup --nodes 2000";
 
 /// A `BOARD` list with our stones and the opponent's, each as `x,y`.
-fn board(command: &str, own: &str, other: &str) -> String {
+pub fn board(command: &str, own: &str, other: &str) -> String {
     let list = |points: &str, field| -> String {
         points.split(' ').map(|point| format!("> {point},{field}\n")).collect()
     };
@@ -36,7 +36,7 @@ fn a_copy_named_pbrain_needs_no_arguments() {
 fn stones_are_placed_and_taken_back() {
     let won = board("board", "0,5 1,5 2,5 3,5", "19,0 17,0 15,0 13,0");
     transcript(
-        BRAIN,
+        GOMOCUP,
         &format!(
             "> RECTSTART 20,6
              < OK
@@ -62,7 +62,7 @@ fn stones_are_placed_and_taken_back() {
 fn a_bad_line_is_refused_and_changes_nothing() {
     let set = board("yxboard", "0,0 1,0 2,0 3,0", "9,9 11,9 13,9 9,11");
     transcript(
-        BRAIN,
+        GOMOCUP,
         &format!(
             "> BEGIN
              < ERROR there is no board yet*
@@ -85,7 +85,7 @@ fn a_bad_line_is_refused_and_changes_nothing() {
              > 3,3
              > DONE
              < ERROR `2,2,7` is not a stone*
-             > yxblock
+             > yxdance
              < UNKNOWN *
              > 4,0
              > done
@@ -99,9 +99,9 @@ fn a_bad_line_is_refused_and_changes_nothing() {
 }
 
 /// Whether the engine takes `own` for a finished game under each rule.
-fn wins_under(own: &str, other: &str) -> [bool; 6] {
-    let mut client = Client::start(BRAIN);
-    [0, 1, 2, 4, 8, 9].map(|rule| {
+fn wins_under(own: &str, other: &str) -> [bool; 5] {
+    let mut client = Client::start(GOMOCUP);
+    [0, 1, 4, 8, 9].map(|rule| {
         client.run(&format!("> INFO rule {rule}\n> START 15\n< OK"));
         client.run(&board("BOARD", own, other));
         let reply = client.expect("*");
@@ -114,15 +114,31 @@ fn wins_under(own: &str, other: &str) -> [bool; 6] {
 fn each_rule_number_has_its_rules() {
     // The engine is White here, since the opponent has as many stones and one more.
     let (five, six) = ("9,9 11,9 13,9 9,11 11,11", "1,0 2,0 3,0 4,0 5,0 6,0");
-    assert_eq!(wins_under(five, six), [true, false, false, false, true, false]);
+    assert_eq!(wins_under(five, six), [true, false, false, true, false]);
     let (walls, five) = ("0,0 6,0 13,9 9,11", "1,0 2,0 3,0 4,0 5,0");
-    assert_eq!(wins_under(walls, five), [true, true, true, true, false, false]);
-    transcript(BRAIN, "> START 15\n< OK\n> INFO rule 3\n> BEGIN\n< ERROR rule 3 is not supported*");
+    assert_eq!(wins_under(walls, five), [true, true, true, false, false]);
+    transcript(
+        GOMOCUP,
+        "> START 15\n< OK\n> INFO rule 16\n> BEGIN\n< ERROR rule 16 is not supported*",
+    );
+}
+
+#[test]
+fn a_continuous_game_is_refused_and_not_played_as_another() {
+    let mut client = Client::start(GOMOCUP);
+    client.run("> START 15\n< OK");
+    for rule in [2, 3, 6, 10] {
+        for request in ["> BEGIN", "> TURN 7,7", "> BOARD\n> DONE", "> SWAP2BOARD\n> DONE"] {
+            client.run(&format!("> INFO rule {rule}\n{request}\n< ERROR *continuous game*"));
+        }
+    }
+    client.run("> INFO rule 0\n> BEGIN\n< *,*");
+    client.finish();
 }
 
 #[test]
 fn swap2_proposes_three_stones_and_takes_the_better_colour() {
-    let mut client = Client::start(BRAIN);
+    let mut client = Client::start(GOMOCUP);
     client.run("> START 15\n< OK\n> INFO rule 1\n> SWAP2BOARD\n> DONE");
     for point in client.expect("*,* *,* *,*").split(' ') {
         client.run(&format!("> TAKEBACK {point}\n< OK"));
@@ -135,39 +151,5 @@ fn swap2_proposes_three_stones_and_takes_the_better_colour() {
          > SWAP2BOARD 7,7 DONE
          < ERROR SWAP2BOARD takes 0, 3 or 5 stones, not 1",
     );
-    client.finish();
-}
-
-#[test]
-fn yixin_analysis_shows_fouls_and_lines_and_stops_when_told() {
-    let mut client = Client::start("gomoku --protocol gomocup");
-    client.run(
-        "> yxshowinfo
-         < MESSAGE INFO MAX_THREAD_NUM *
-         < MESSAGE INFO MAX_HASH_SIZE *
-         > start 15 15
-         < OK
-         > info rule 2
-         > yxshowforbid
-         < FORBID .",
-    );
-    client.run(&board("yxboard", "7,7 8,7 9,8 9,9", "0,0 0,2 0,4 0,6"));
-    client.run(
-        "> yxshowforbid
-         < FORBID 0907.
-         > yxhashclear
-         > info timeout_turn 9000000
-         > info show_detail 3
-         > yxnbest 2
-         < MESSAGE REALTIME BEST *,*
-         < INFO PV 0
-         < INFO NUMPV 2
-         > about
-         > yxstop",
-    );
-    client.skip_to("MESSAGE (1) eval * pv *,*");
-    client.expect("MESSAGE (2) eval * pv *,*");
-    assert_ne!(client.expect("*,*"), "9,7");
-    client.expect("name=*");
     client.finish();
 }

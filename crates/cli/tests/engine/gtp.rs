@@ -65,11 +65,36 @@ fn a_bad_command_fails_and_changes_nothing() {
             ("play w", "? syntax error*"),
             ("time_left w nan 0", "? *"),
             ("final_score", "? cannot score"),
-            ("gogui-rules_legal_moves", "= f4 d6 f6"),
+            ("gogui-rules_legal_moves", "= F4 D6 F6"),
             ("undo", "="),
             ("undo", "? cannot undo"),
         ],
     );
+    client.finish();
+}
+
+#[test]
+fn gogui_gets_its_board_from_the_top_and_may_interrupt() {
+    let mut client = after("f5 d6");
+    client.run(
+        "> gogui-rules_board
+         < = . . . . . . . .
+         < . . . . . . . .
+         < . . . O . . . .
+         < . . . O X X . .
+         < . . . O X . . .
+         < . . . . . . . .
+         < . . . . . . . .
+         < . . . . . . . .
+         <
+         > list_commands",
+    );
+    client.skip_to("gogui-interrupt");
+    client.skip_to("");
+    client.finish();
+
+    let mut client = Client::start("reversi --protocol gtp --time 2h");
+    ask(&mut client, &[("gogui-interrupt", "="), ("genmove b\n# interrupt", "= *")]);
     client.finish();
 }
 

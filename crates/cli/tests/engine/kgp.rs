@@ -2,7 +2,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Stdio};
 
-use crate::client::{PATIENCE, command, fits};
+use crate::client::{TIMEOUT, command, fits};
 
 /// A mock server on loopback, with the engine connected to it.
 struct Server {
@@ -17,7 +17,7 @@ impl Server {
         let mut engine = command(&format!("kalah --connect {address} {arguments}"));
         let engine = engine.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (stream, _) = listener.accept().unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         Self { engine, stream: BufReader::new(stream) }
     }
 

@@ -4,8 +4,10 @@ mod client;
 mod gomocup;
 mod gtp;
 mod kgp;
+mod kgp_login;
 mod nboard;
 mod ugi;
+mod yixin;
 
 use client::{Client, command};
 
@@ -17,6 +19,7 @@ fn arguments_that_do_not_fit_are_refused() {
         ("kalah --protocol kgp", "--connect HOST:PORT"),
         ("kalah --connect 2671", "is not HOST:PORT"),
         ("kalah --connect :2671", "is not HOST:PORT"),
+        ("kalah --connect http://127.0.0.1/socket", "ws://HOST/PATH"),
         ("reversi --protocol gtp --connect 2671", "--connect is for kgp"),
         ("reversi --protocol uci", "ugi, gomocup, nboard, gtp, kgp"),
         ("reversi --engine classic --level 3", "has no levels"),

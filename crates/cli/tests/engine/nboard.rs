@@ -116,3 +116,20 @@ fn a_bad_line_changes_nothing() {
         ),
     );
 }
+
+#[test]
+fn the_analysis_of_a_game_is_from_blacks_side() {
+    let mut client = Client::start(NBOARD);
+    // White must pass, and Black then takes the last square and every disc.
+    let board = format!("BO[8 -O{} O]", "*".repeat(62));
+    client.run(&format!(
+        "> set game (;{board}W[PA]B[A1];)
+         > analyze
+         < status *
+         < analysis 2 64.00
+         < analysis 1 64.00
+         < analysis 0 64.00
+         < status"
+    ));
+    client.finish();
+}

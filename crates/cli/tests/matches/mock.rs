@@ -9,7 +9,7 @@ use std::process::{Command, exit};
 use std::time::Duration;
 
 use plyforge::{Game, Position};
-use plyforge_protocols::{Extent, Point};
+use plyforge_protocols::{GomocupGrid, GomocupPoint};
 
 const ENTRY: [&str; 4] = ["mock::engine", "--exact", "--ignored", "--nocapture"];
 /// Every hanging mock holds a shared lock on this file for as long as it lives.
@@ -165,11 +165,11 @@ impl Mock {
     }
 
     fn gomocup(&mut self, verb: &str, rest: &str) {
-        let extent = Extent::of(self.position.game()).unwrap();
+        let grid = GomocupGrid::of(self.position.game()).unwrap();
         let point = if verb == "TURN" { rest } else { verb };
         let numbers: Vec<i64> = point.split(',').map_while(|it| it.parse().ok()).collect();
         if let [x, y, ..] = numbers[..] {
-            self.position.play(&extent.move_at(Point { x, y }).unwrap()).unwrap();
+            self.position.play(&grid.move_at(GomocupPoint { x, y }).unwrap()).unwrap();
         }
         match verb {
             "START" | "RECTSTART" => {
@@ -180,7 +180,7 @@ impl Mock {
             "BEGIN" | "TURN" | "DONE" if self.habit == "off-board" => say("-1,99"),
             "BEGIN" | "TURN" | "DONE" => {
                 let mv = self.choose();
-                let Point { x, y } = extent.point_of(&mv).unwrap();
+                let GomocupPoint { x, y } = grid.point_of(&mv).unwrap();
                 let _ = self.position.play(&mv);
                 let prefix = if self.habit == "suggest" { "SUGGEST " } else { "" };
                 say(&format!("DEBUG 1,1\n{prefix}{x},{y}"));

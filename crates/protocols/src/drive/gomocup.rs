@@ -8,7 +8,7 @@ use plyforge::{Game, Limits, Player, Position};
 use super::driver::{MoveBudget, ProtocolDriver, after};
 use super::fault::{EngineFault, quoted};
 use super::process::EngineProcess;
-use crate::gomocup::{Extent, Point, RULES, UNLIMITED_MS};
+use crate::gomocup::{GomocupGrid, GomocupPoint, RULES, UNLIMITED_MS};
 
 #[derive(Default)]
 pub struct GomocupDriver {
@@ -35,24 +35,24 @@ fn milliseconds(time: Duration) -> u128 {
     time.as_millis().min(UNLIMITED_MS.into())
 }
 
-fn extent(game: &Game) -> Result<Extent, EngineFault> {
-    Extent::of(game).ok_or_else(|| EngineFault::Protocol(format!("cannot play {game}")))
+fn grid(game: &Game) -> Result<GomocupGrid, EngineFault> {
+    GomocupGrid::of(game).ok_or_else(|| EngineFault::Protocol(format!("cannot play {game}")))
 }
 
 /// The lines of a `BOARD` command, in playing order as Renju engines need them.
-fn board_lines(position: &Position, extent: &Extent) -> Vec<String> {
+fn board_lines(position: &Position, grid: &GomocupGrid) -> Vec<String> {
     let mut origin = position.clone();
     while origin.undo().is_some() {}
     let [black, white] = Player::BOTH.map(|it| stones(&origin, it));
     let set_up = (0..black.len()).flat_map(|index| [black.get(index), white.get(index)]).flatten();
-    let set_up = set_up.map(|&cell| extent.point_at(cell));
+    let set_up = set_up.map(|&cell| grid.point_at(cell));
     let moves = position.moves();
-    let played = moves.iter().filter_map(|mv| extent.point_of(mv));
+    let played = moves.iter().filter_map(|mv| grid.point_of(mv));
     let field = |ply: usize| if ply % 2 == position.viewpoint().index() { 1 } else { 2 };
     set_up.chain(played).enumerate().map(|(ply, point)| format!("{point},{}", field(ply))).collect()
 }
 
-fn read_point(engine: &mut EngineProcess, extent: &Extent) -> Result<String, EngineFault> {
+fn read_point(engine: &mut EngineProcess, grid: &GomocupGrid) -> Result<String, EngineFault> {
     let is_reply = |line: &str| {
         line.starts_with(|it: char| it.is_ascii_digit() || it == '-') && line.contains(',')
             || after("ERROR", line).or(after("SUGGEST", line)).is_some()
@@ -62,10 +62,10 @@ fn read_point(engine: &mut EngineProcess, extent: &Extent) -> Result<String, Eng
         engine.send(&format!("PLAY {point}"));
         reply = engine.expect(|line| is_reply(line).then(|| line.to_owned()))?;
     }
-    let point: Point = reply.parse().map_err(|_| engine.protocol_error(&reply))?;
+    let point: GomocupPoint = reply.parse().map_err(|_| engine.protocol_error(&reply))?;
     let off_board =
         || EngineFault::Protocol(format!("played {}, which is off the board", quoted(&reply)));
-    extent.move_at(point).ok_or_else(off_board)
+    grid.move_at(point).ok_or_else(off_board)
 }
 
 impl ProtocolDriver for GomocupDriver {
@@ -90,9 +90,9 @@ impl ProtocolDriver for GomocupDriver {
     ) -> Result<(), EngineFault> {
         self.has_board = false;
         // Unlike `RESTART`, these are known to every engine that can play on the board.
-        engine.send(&match extent(game)? {
-            Extent { width, height, .. } if width == height => format!("START {width}"),
-            Extent { width, height, .. } => format!("RECTSTART {width},{height}"),
+        engine.send(&match grid(game)? {
+            GomocupGrid { width, height, .. } if width == height => format!("START {width}"),
+            GomocupGrid { width, height, .. } => format!("RECTSTART {width},{height}"),
         });
         let is_reply =
             |line: &str| ["OK", "ERROR", "UNKNOWN"].iter().any(|it| after(it, line).is_some());
@@ -129,7 +129,7 @@ impl ProtocolDriver for GomocupDriver {
         position: &Position,
         budget: &MoveBudget,
     ) -> Result<String, EngineFault> {
-        let extent = &extent(position.game())?;
+        let grid = &grid(position.game())?;
         let left = budget.clock.map(|clock| clock.remaining);
         // With no time limit, an engine that knows no other limit must still answer within the
         // timeout.
@@ -137,13 +137,13 @@ impl ProtocolDriver for GomocupDriver {
         engine.send(&format!("INFO timeout_turn {}", milliseconds(turn).max(1)));
         let left = left.map_or(UNLIMITED_MS.into(), milliseconds);
         engine.send(&format!("INFO time_left {left}"));
-        let last = position.moves().last().and_then(|mv| extent.point_of(mv));
+        let last = position.moves().last().and_then(|mv| grid.point_of(mv));
         let had_board = std::mem::replace(&mut self.has_board, true);
         if had_board && let Some(point) = last {
             engine.send(&format!("TURN {point}"));
-            return read_point(engine, extent);
+            return read_point(engine, grid);
         }
-        let lines = board_lines(position, extent);
+        let lines = board_lines(position, grid);
         if lines.is_empty() {
             engine.send("BEGIN");
         } else {
@@ -151,7 +151,7 @@ impl ProtocolDriver for GomocupDriver {
             lines.iter().for_each(|line| engine.send(line));
             engine.send("DONE");
         }
-        read_point(engine, extent)
+        read_point(engine, grid)
     }
 }
 
@@ -163,7 +163,7 @@ mod tests {
     fn a_board_lists_the_setup_and_then_the_moves_as_mine_and_theirs() {
         let game: Game = "gomoku".parse().unwrap();
         let position = game.position("p1=a1 p2= turn=2 moves b15 h8").unwrap();
-        let lines = board_lines(&position, &extent(&game).unwrap());
+        let lines = board_lines(&position, &grid(&game).unwrap());
         assert_eq!(lines, ["0,14,2", "1,0,1", "7,7,2"]);
         assert_eq!(check_opening(&position), Ok(()));
         assert!(check_opening(&game.position("p1=a1 p2= turn=1").unwrap()).is_err());

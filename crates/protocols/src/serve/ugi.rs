@@ -8,74 +8,74 @@ use plyforge::{
 };
 use plyforge_game::text::excerpt;
 
-use super::output::Output;
+use super::arguments::{milliseconds, read_number, split_command};
+use super::config::{AUTHOR, NAME, VERSION};
+use super::engine_slot::DEFAULT_HASH_MB;
+use super::host::{ClientSearch, EngineHost, LineAction, nodes_per_second};
+use super::line_writer::LineWriter;
 use super::passes::play_passing;
-use super::seat::USUAL_HASH_MB;
-use super::session::{Heed, Job, Session};
-use super::{AUTHOR, NAME, VERSION, read_number, speed, split_command};
-use crate::Clock;
-use crate::clock::milliseconds;
+use plyforge_session::Clock;
 
 const MAX_HASH_MB: usize = 1 << 20;
 const MAX_THREADS: usize = 1024;
 /// More than any board has points.
 const MAX_LINES: usize = 1000;
 
-struct Ugi<'a> {
-    session: &'a mut Session,
+struct UgiEngine<'a> {
+    host: &'a mut EngineHost,
     position: Position,
     lines: usize,
 }
 
-pub fn speak(session: &mut Session) {
-    let mut ugi = Ugi { position: session.seat.game().start(), session, lines: 1 };
-    while let Some(line) = ugi.session.next_line() {
+pub fn run(host: &mut EngineHost) {
+    let mut ugi = UgiEngine { position: host.slot.game().start(), host, lines: 1 };
+    while let Some(line) = ugi.host.next_line() {
         let done = match line.as_deref().map(split_command) {
             Ok((command, _)) if command == "quit" => return,
-            Ok((command, rest)) => ugi.obey(&command, rest),
+            Ok((command, rest)) => ugi.execute(&command, rest),
             Err(error) => Err(error.to_string()),
         };
         if let Err(reason) = done {
-            refuse(&reason, &mut ugi.session.out);
+            refuse(&reason, &mut ugi.host.out);
         }
     }
 }
 
-fn refuse(reason: &str, out: &mut Output) {
+fn refuse(reason: &str, out: &mut LineWriter) {
     out.line(format_args!("info string error: {reason}"));
 }
 
-impl Ugi<'_> {
-    fn obey(&mut self, command: &str, rest: &str) -> Result<(), String> {
+impl UgiEngine<'_> {
+    fn execute(&mut self, command: &str, rest: &str) -> Result<(), String> {
         match command {
-            "ugi" => self.introduce(),
+            "ugi" => self.identify(),
             "isready" => {
-                self.session.get_ready();
-                self.session.out.line("readyok");
+                self.host.get_ready();
+                self.host.out.line("readyok");
             }
             "setoption" => self.set_option(rest)?,
             "uginewgame" => {
                 self.position = self.position.game().start();
-                self.session.seat.forget();
+                self.host.slot.forget();
             }
             "position" => self.position = read_position(self.position.game(), rest)?,
             "go" => self.go(rest)?,
-            "query" => self.session.out.line(query(&self.position, rest)?),
+            "query" => self.host.out.line(query(&self.position, rest)?),
             "stop" | "debug" => {}
             _ => return Err(format!("there is no command `{}`", excerpt(command))),
         }
         Ok(())
     }
 
-    fn introduce(&mut self) {
-        let Session { seat, out, .. } = self.session;
-        let options = seat.options();
+    fn identify(&mut self) {
+        let EngineHost { slot, out, .. } = self.host;
+        let options = slot.options();
         out.line(format_args!("id name {NAME} {VERSION}"));
         out.line(format_args!("id author {AUTHOR}"));
-        out.line(format_args!("option name Game type string default {}", seat.game()));
+        out.line(format_args!("option name Game type string default {}", slot.game()));
         for (name, value, most) in [
             ("Threads", options.threads, MAX_THREADS),
-            ("Hash", options.hash_mb.unwrap_or(USUAL_HASH_MB), MAX_HASH_MB),
+            ("Hash", options.hash_mb.unwrap_or(DEFAULT_HASH_MB), MAX_HASH_MB),
             ("MultiPV", self.lines, MAX_LINES),
             ("Level", options.level.number().into(), Level::MAX.number().into()),
         ] {
@@ -92,7 +92,7 @@ impl Ugi<'_> {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_ascii_lowercase();
         let text = text.strip_prefix("name ").ok_or("write `setoption name NAME value VALUE`")?;
         let (name, value) = text.split_once(" value").unwrap_or((text, ""));
-        let mut options = self.session.seat.options().clone();
+        let mut options = self.host.slot.options().clone();
         match name {
             "threads" => options.threads = read_number("Threads", value)?,
             "hash" => options.hash_mb = Some(read_number("Hash", value)?),
@@ -112,28 +112,28 @@ impl Ugi<'_> {
             },
             "game" => {
                 let game = value.parse::<Game>().map_err(|error| error.to_string())?;
-                self.session.seat.expect(&game);
+                self.host.slot.set_game(&game);
                 self.position = game.start();
             }
-            "clear hash" => self.session.seat.forget(),
+            "clear hash" => self.host.slot.forget(),
             _ => return Err(format!("there is no option `{}`; `ugi` lists them", excerpt(name))),
         }
-        self.session.seat.configure(options).map_err(|error| error.to_string())
+        self.host.slot.configure(options).map_err(|error| error.to_string())
     }
 
     fn go(&mut self, text: &str) -> Result<(), String> {
         let position = &self.position;
-        let job = match read_limits(text, position.viewpoint())? {
-            Some(limits) => self.session.job(position, limits).hurried_if_forced(),
-            None => self.session.job(position, Limits::default()).infinite(),
+        let task = match read_limits(text, position.viewpoint())? {
+            Some(limits) => self.host.task(position, limits).shortened_if_forced(),
+            None => self.host.task(position, Limits::default()).infinite(),
         };
         // A query behind an infinite search would wait for ever, unless it is to follow a change.
-        let mut answers_queries = job.is_infinite;
-        let hear = |line: &str, out: &mut Output| {
+        let mut answers_queries = task.is_infinite;
+        let on_line = |line: &str, out: &mut LineWriter| {
             let (command, rest) = split_command(line);
             match command.as_str() {
-                "stop" => return Heed::Stop,
-                "quit" => return Heed::Quit,
+                "stop" => return LineAction::Stop,
+                "quit" => return LineAction::Quit,
                 "isready" => out.line("readyok"),
                 "query" if answers_queries => match query(position, rest) {
                     Ok(response) => out.line(response),
@@ -141,14 +141,17 @@ impl Ugi<'_> {
                 },
                 other => {
                     answers_queries &= !matches!(other, "position" | "uginewgame" | "setoption");
-                    return Heed::Later;
+                    return LineAction::Defer;
                 }
             }
-            Heed::Answered
+            LineAction::Answered
         };
-        let tell = |analysis: &_, out: &mut _| inform(analysis, position.game(), out);
-        let analysis = self.session.search(Job { lines: self.lines, ..job }, hear, tell).analysis;
-        let out = &mut self.session.out;
+        let on_progress = |analysis: &_, out: &mut _| write_info(analysis, position.game(), out);
+        let analysis = self
+            .host
+            .search(ClientSearch { lines: self.lines, ..task }, on_line, on_progress)
+            .analysis;
+        let out = &mut self.host.out;
         if analysis.best().is_none() {
             refuse("the game is over", out);
         }
@@ -223,12 +226,12 @@ fn query(position: &Position, what: &str) -> Result<String, String> {
     Ok(format!("response {answer}"))
 }
 
-fn inform(analysis: &Analysis, game: &Game, out: &mut Output) {
+fn write_info(analysis: &Analysis, game: &Game, out: &mut LineWriter) {
     let Analysis { depth, nodes, elapsed, .. } = *analysis;
-    let (speed, time) = (speed(analysis), elapsed.as_millis());
+    let (nps, time) = (nodes_per_second(analysis), elapsed.as_millis());
     for (rank, line) in (1..).zip(&analysis.lines) {
         out.line(format_args!(
-            "info depth {depth} multipv {rank} score {} nodes {nodes} nps {speed} time {time} pv {}",
+            "info depth {depth} multipv {rank} score {} nodes {nodes} nps {nps} time {time} pv {}",
             score(line, game),
             line.pv.join(" ")
         ));
@@ -262,7 +265,7 @@ mod tests {
     }
 
     #[test]
-    fn the_clock_is_that_of_the_seat_to_move() {
+    fn the_clock_is_that_of_the_side_to_move() {
         let text = "p1time 100 p2time 100000 p1inc 5000 p2inc 0";
         assert!(time(text, Player::First) < Duration::from_millis(50));
         assert!(time(text, Player::Second) > Duration::from_secs(2));

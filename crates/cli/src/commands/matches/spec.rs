@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use plyforge::{EngineKind, EngineOptions, Level, Limits};
 use plyforge_arena::{EngineConfig, PlayerConfig, TimeControl};
+use plyforge_protocols::Protocol;
 use plyforge_protocols::drive::EngineCommand;
-use plyforge_protocols::{Clock, Protocol};
+use plyforge_session::Clock;
 
 use super::quotes::{split_unquoted, unquote};
 use crate::settings::{read_duration, read_level};

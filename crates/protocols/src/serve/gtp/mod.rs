@@ -1,26 +1,27 @@
 //! The Go Text Protocol, version 2, as Reversi programs speak it.
 
-mod timing;
+mod clocks;
 
 use std::cmp::Ordering;
 
+use plyforge::view::Cell;
 use plyforge::{Limits, Player, Position};
 use plyforge_game::text::excerpt;
 
-use super::output::Output;
-use super::passes::{play_as, turn_of};
-use super::session::{Heed, Session};
-use super::{NAME, VERSION, read_number};
-use timing::Timing;
+use super::arguments::read_number;
+use super::config::{NAME, VERSION};
+use super::host::{EngineHost, LineAction};
+use super::line_writer::LineWriter;
+use super::passes::{is_pass, play_as, turn_of};
+use clocks::GtpClocks;
 
 const GAME_ID: &str = "Othello";
-const SIDE: usize = 8;
 
-type Reply = Result<String, String>;
-type Handler = fn(&mut Gtp<'_>, &[&str]) -> Reply;
+type GtpReply = Result<String, String>;
+type GtpHandler = fn(&mut GtpEngine<'_>, &[&str]) -> GtpReply;
 
 /// Each command, with the number of its arguments.
-const COMMANDS: [(&str, usize, Handler); 25] = [
+const COMMANDS: [(&str, usize, GtpHandler); 26] = [
     ("protocol_version", 0, |_, _| Ok("2".into())),
     ("name", 0, |_, _| Ok(NAME.into())),
     ("version", 0, |_, _| Ok(VERSION.into())),
@@ -36,21 +37,23 @@ const COMMANDS: [(&str, usize, Handler); 25] = [
     ("undo", 0, |gtp, _| gtp.undo()),
     ("showboard", 0, |gtp, _| Ok(draw(&gtp.position))),
     ("final_score", 0, |gtp, _| margin(&gtp.position).ok_or_else(|| "cannot score".into())),
-    ("time_settings", 3, |gtp, words| gtp.timing.set(words).map(|()| String::new())),
+    ("time_settings", 3, |gtp, words| gtp.clocks.set(words).map(|()| String::new())),
     ("time_left", 3, |gtp, words| gtp.note_time(words)),
     ("list_games", 0, |_, _| Ok(GAME_ID.into())),
     ("set_game", 1, |gtp, name| gtp.set_game(name[0])),
+    // GoGui sends `# interrupt` only to an engine that lists this.
+    ("gogui-interrupt", 0, |_, _| Ok(String::new())),
     ("gogui-rules_game_id", 0, |_, _| Ok(GAME_ID.into())),
-    ("gogui-rules_board_size", 0, |_, _| Ok(SIDE.to_string())),
-    ("gogui-rules_board", 0, |gtp, _| Ok(draw(&gtp.position))),
-    ("gogui-rules_legal_moves", 0, |gtp, _| Ok(gtp.position.nearby_moves().join(" "))),
+    ("gogui-rules_board_size", 0, |gtp, _| Ok(rows(&gtp.position).len().to_string())),
+    ("gogui-rules_board", 0, |gtp, _| Ok(gogui_board(&gtp.position))),
+    ("gogui-rules_legal_moves", 0, |gtp, _| Ok(gogui_moves(&gtp.position))),
     ("gogui-rules_side_to_move", 0, |gtp, _| Ok(gtp.side_to_move())),
     ("gogui-rules_final_result", 0, |gtp, _| {
         Ok(margin(&gtp.position).unwrap_or_else(|| "The game is not over.".into()))
     }),
 ];
 
-fn find(name: &str) -> Option<(usize, Handler)> {
+fn find(name: &str) -> Option<(usize, GtpHandler)> {
     let (_, count, handler) = COMMANDS.iter().find(|it| it.0.eq_ignore_ascii_case(name))?;
     Some((*count, *handler))
 }
@@ -59,21 +62,21 @@ fn list_commands() -> String {
     COMMANDS.map(|command| command.0).join("\n")
 }
 
-struct Gtp<'a> {
-    session: &'a mut Session,
+struct GtpEngine<'a> {
+    host: &'a mut EngineHost,
     position: Position,
     /// The ply before each move that `undo` can take back, with any pass that it implied.
     undo_plies: Vec<usize>,
-    timing: Timing,
+    clocks: GtpClocks,
     has_quit: bool,
 }
 
-pub fn speak(session: &mut Session) {
-    session.may_warm = true;
-    let (position, timing) = (session.seat.game().start(), Timing::default());
-    let mut gtp = Gtp { session, position, undo_plies: Vec::new(), timing, has_quit: false };
+pub fn run(host: &mut EngineHost) {
+    host.may_warm = true;
+    let (position, clocks) = (host.slot.game().start(), GtpClocks::default());
+    let mut gtp = GtpEngine { host, position, undo_plies: Vec::new(), clocks, has_quit: false };
     while !gtp.has_quit
-        && let Some(line) = gtp.session.next_line()
+        && let Some(line) = gtp.host.next_line()
     {
         match line {
             Ok(line) => gtp.answer(&line),
@@ -83,11 +86,11 @@ pub fn speak(session: &mut Session) {
 }
 
 /// GoGui's way to end a search. To GTP itself it is a comment.
-fn hear(line: &str, _: &mut Output) -> Heed {
-    if line == "# interrupt" { Heed::Stop } else { Heed::Later }
+fn on_line(line: &str, _: &mut LineWriter) -> LineAction {
+    if line == "# interrupt" { LineAction::Stop } else { LineAction::Defer }
 }
 
-impl Gtp<'_> {
+impl GtpEngine<'_> {
     fn answer(&mut self, line: &str) {
         let line = line.split('#').next().unwrap_or(line);
         let line = line.replace(|it: char| it.is_control() && it != '\t', "");
@@ -105,44 +108,48 @@ impl Gtp<'_> {
         self.reply(id, reply);
     }
 
-    fn reply(&mut self, id: &str, reply: Reply) {
+    fn reply(&mut self, id: &str, reply: GtpReply) {
         let (mark, text) = reply.map_or_else(|reason| ('?', reason), |text| ('=', text));
         // Some controllers look for the space even when nothing follows it.
-        self.session.out.line(format_args!("{mark}{id} {text}\n"));
+        self.host.out.line(format_args!("{mark}{id} {text}\n"));
     }
 
-    fn quit(&mut self) -> Reply {
+    fn quit(&mut self) -> GtpReply {
         self.has_quit = true;
         Ok(String::new())
     }
 
-    fn resize(&mut self, size: &str) -> Reply {
-        if size.parse() == Ok(SIDE) { self.clear() } else { Err("unacceptable size".into()) }
+    fn resize(&mut self, size: &str) -> GtpReply {
+        if size.parse() == Ok(rows(&self.position).len()) {
+            self.clear()
+        } else {
+            Err("unacceptable size".into())
+        }
     }
 
-    fn set_game(&mut self, name: &str) -> Reply {
+    fn set_game(&mut self, name: &str) -> GtpReply {
         match name.parse() {
             Ok(game) if *self.position.game() == game => self.clear(),
             _ => Err("unsupported game".into()),
         }
     }
 
-    fn clear(&mut self) -> Reply {
+    fn clear(&mut self) -> GtpReply {
         self.position = self.position.game().start();
         self.undo_plies.clear();
-        self.timing.restart();
-        self.session.seat.forget();
+        self.clocks.restart();
+        self.host.slot.forget();
         Ok(String::new())
     }
 
-    fn play(&mut self, player: Player, mv: &str) -> Reply {
+    fn play(&mut self, player: Player, mv: &str) -> GtpReply {
         let ply = self.position.ply();
         play_as(&mut self.position, player, mv).map_err(|why| format!("illegal move: {why}"))?;
         self.undo_plies.push(ply);
         Ok(String::new())
     }
 
-    fn undo(&mut self) -> Reply {
+    fn undo(&mut self) -> GtpReply {
         let ply = self.undo_plies.pop().ok_or("cannot undo")?;
         while self.position.ply() > ply {
             self.position.undo();
@@ -150,24 +157,24 @@ impl Gtp<'_> {
         Ok(String::new())
     }
 
-    fn choose(&mut self, player: Player) -> Reply {
+    fn choose(&mut self, player: Player) -> GtpReply {
         let position = turn_of(&self.position, player)?;
-        let limits = Limits::default().with_time(self.timing.allot(player));
-        let job = self.session.job(&position, limits).hurried_if_forced();
-        let analysis = self.session.search(job, hear, |_, _| {}).analysis;
+        let limits = Limits::default().with_time(self.clocks.allot(player));
+        let task = self.host.task(&position, limits).shortened_if_forced();
+        let analysis = self.host.search(task, on_line, |_, _| {}).analysis;
         Ok(analysis.best().map_or("pass", String::as_str).to_owned())
     }
 
-    fn generate(&mut self, player: Player) -> Reply {
-        let asked = self.session.since();
+    fn generate(&mut self, player: Player) -> GtpReply {
+        let asked = self.host.since();
         let mv = self.choose(player)?;
         self.play(player, &mv)?;
-        self.timing.spend(player, asked.elapsed());
+        self.clocks.spend(player, asked.elapsed());
         Ok(mv)
     }
 
-    fn note_time(&mut self, words: &[&str]) -> Reply {
-        self.timing.set_left(read_colour(words[0])?, words[1], words[2])?;
+    fn note_time(&mut self, words: &[&str]) -> GtpReply {
+        self.clocks.set_left(read_colour(words[0])?, words[1], words[2])?;
         Ok(String::new())
     }
 
@@ -188,7 +195,7 @@ fn read_colour(text: &str) -> Result<Player, String> {
 fn margin(position: &Position) -> Option<String> {
     position.result()?;
     let [black, white] = position.score()?.counts;
-    let margin = (SIDE * SIDE) as u32 - 2 * black.min(white);
+    let margin = rows(position).len().pow(2) as u32 - 2 * black.min(white);
     Some(match black.cmp(&white) {
         Ordering::Greater => format!("B+{margin}"),
         Ordering::Less => format!("W+{margin}"),
@@ -196,9 +203,33 @@ fn margin(position: &Position) -> Option<String> {
     })
 }
 
+/// The owner of each square, from row 1.
+fn rows(position: &Position) -> Vec<Vec<Option<Player>>> {
+    let Some(grid) = position.grid() else { return Vec::new() };
+    let side = grid.axes.as_ref().map_or(0, |axes| axes.rows.len() as i32);
+    (0..side).rev().map(|y| (0..side).map(|x| grid.at(Cell { x, y })).collect()).collect()
+}
+
+fn write_row(row: &[Option<Player>], empty: &str) -> String {
+    let mark = |owner: &Option<Player>| owner.map_or(empty, |it| ["X", "O"][it.index()]);
+    row.iter().map(mark).collect::<Vec<_>>().join(" ")
+}
+
 fn draw(position: &Position) -> String {
-    let squares: Vec<String> = position.setup().chars().map(String::from).collect();
-    let rows = (1..).zip(squares.chunks_exact(SIDE));
-    let rows: String = rows.map(|(number, row)| format!("\n{number} {}", row.join(" "))).collect();
+    let rows = (1..).zip(rows(position));
+    let rows: String =
+        rows.map(|(number, row)| format!("\n{number} {}", write_row(&row, "-"))).collect();
     format!("\n  a b c d e f g h{rows}")
+}
+
+/// GoGui numbers its rows from the bottom, as in Go, and reads the top one first.
+fn gogui_board(position: &Position) -> String {
+    let rows = rows(position).into_iter().rev().map(|row| write_row(&row, "."));
+    rows.collect::<Vec<_>>().join("\n")
+}
+
+/// GoGui looks for points in upper case and for `pass` in lower case.
+fn gogui_moves(position: &Position) -> String {
+    let write = |mv: String| if is_pass(&mv) { mv } else { mv.to_ascii_uppercase() };
+    position.nearby_moves().into_iter().map(write).collect::<Vec<_>>().join(" ")
 }

@@ -7,19 +7,16 @@ use plyforge::view::Change;
 use plyforge::{Game, Position};
 use plyforge_game::text::excerpt;
 
-use crate::serve::with_keys;
-
-/// The most that Kalah's key `stones` accepts.
-const MAX_START_STONES: u64 = 12;
+use crate::serve::arguments::with_keys;
 
 /// South's first, and each row in its owner's sowing order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Board {
+pub struct KgpBoard {
     stores: [u64; 2],
     rows: [Vec<u64>; 2],
 }
 
-impl FromStr for Board {
+impl FromStr for KgpBoard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -36,7 +33,7 @@ impl FromStr for Board {
     }
 }
 
-impl fmt::Display for Board {
+impl fmt::Display for KgpBoard {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [south, north] = self.rows.each_ref().map(|row| join(row));
         write!(formatter, "<{},{},{south},{north}>", self.rows[0].len(), join(&self.stores))
@@ -47,7 +44,7 @@ fn join(numbers: &[u64]) -> String {
     numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(",")
 }
 
-impl Board {
+impl KgpBoard {
     fn stones(&self) -> u64 {
         self.rows.iter().flatten().chain(&self.stores).sum()
     }
@@ -60,9 +57,7 @@ impl Board {
     /// The position under `game`'s rules, at this board's size.
     pub fn position(&self, game: &Game) -> Result<Position, String> {
         let pits = self.rows[0].len();
-        let stones = (self.stones() / (2 * pits as u64)).clamp(1, MAX_START_STONES);
-        let keys = [("pits", pits.to_string()), ("stones", stones.to_string())];
-        let game = with_keys(game, &keys).map_err(|error| error.to_string())?;
+        let game = with_keys(game, &[("pits", pits.to_string())]).map_err(|it| it.to_string())?;
         let [south, north] =
             [0, 1].map(|side| format!("{}:{}", join(&self.rows[side]), self.stores[side]));
         game.position(&format!("{south}/{north} 1")).map_err(|error| error.to_string())
@@ -85,8 +80,8 @@ impl Board {
 
         let mut after = self.clone();
         for side in 0..2 {
-            for (stones, lent) in after.rows[side].iter_mut().zip(&reduced.rows[side]) {
-                *stones -= lent;
+            for (stones, kept) in after.rows[side].iter_mut().zip(&reduced.rows[side]) {
+                *stones -= kept;
             }
         }
         if matches!(position.last_change(), Some(Change::Sow { captured: 1.., .. })) {
@@ -121,7 +116,7 @@ mod tests {
             let game: Game = game.parse().unwrap();
             let (size, most) = (rng.usize(1..=6), [2, 4, 20][rng.usize(..3)]);
             let rows = [(); 2].map(|()| (0..size).map(|_| rng.u64(..most)).collect());
-            let (board, pit) = (Board { stores: [3, 5], rows }, rng.usize(..size));
+            let (board, pit) = (KgpBoard { stores: [3, 5], rows }, rng.usize(..size));
             let mut position = board.position(&game).unwrap();
             let is_legal = position.play(&(pit + 1).to_string()).is_ok();
             let sown = board.sown(&game, pit, false).ok();

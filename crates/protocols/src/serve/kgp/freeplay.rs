@@ -4,19 +4,19 @@ use std::time::{Duration, Instant};
 
 use plyforge::{Analysis, Limits, Position};
 
-use super::board::Board;
-use super::message::{Message, citing};
-use crate::Clock;
-use crate::serve::output::Output;
-use crate::serve::session::{Heed, Job, Session};
-use crate::serve::{read_number, split_command};
+use super::board::KgpBoard;
+use super::message::{KgpMessage, reply_to};
+use crate::serve::arguments::{read_number, split_command};
+use crate::serve::host::{ClientSearch, EngineHost, LineAction};
+use crate::serve::line_writer::LineWriter;
+use plyforge_session::Clock;
 
 /// Requests beyond this many keep their first answer.
 const MAX_OPEN: usize = 256;
 /// The reference server loses a reply that comes before it has filed its own request.
 const LEAST_DELAY: Duration = Duration::from_millis(20);
 
-struct Open {
+struct OpenRequest {
     id: Option<u64>,
     position: Position,
     limits: Limits,
@@ -37,7 +37,7 @@ enum TimeMode {
 #[derive(Default)]
 pub struct Freeplay {
     /// Oldest first.
-    open: Vec<Open>,
+    open: Vec<OpenRequest>,
     mode: TimeMode,
     clock: Option<Duration>,
 }
@@ -70,19 +70,19 @@ impl Freeplay {
     pub fn open(
         &mut self,
         id: Option<u64>,
-        board: &Board,
-        session: &mut Session,
+        board: &KgpBoard,
+        host: &mut EngineHost,
     ) -> Result<(), String> {
         let pit = board.any_move().ok_or("South has no move")?.to_string();
-        session.out.line(citing(id, &format!("move {pit}")));
-        let position = match board.position(session.seat.game()) {
+        host.out.line(reply_to(id, &format!("move {pit}")));
+        let position = match board.position(host.slot.game()) {
             Ok(_) if self.open.len() == MAX_OPEN => Err("too many requests are open".into()),
             position => position,
         };
-        let position = position.inspect_err(|_| session.out.line(citing(id, "yield")))?;
+        let position = position.inspect_err(|_| host.out.line(reply_to(id, "yield")))?;
         let limits = Limits::default().with_time(self.time());
-        let Job { limits, since, .. } = session.job(&position, limits).hurried_if_forced();
-        self.open.push(Open { id, position, limits, since, answer: (pit, 0) });
+        let ClientSearch { limits, since, .. } = host.task(&position, limits).shortened_if_forced();
+        self.open.push(OpenRequest { id, position, limits, since, answer: (pit, 0) });
         Ok(())
     }
 
@@ -92,28 +92,36 @@ impl Freeplay {
     }
 
     /// Works on the oldest request until it is done or others change. Says whether there was one.
-    pub fn think(&mut self, session: &mut Session) -> bool {
+    pub fn search_oldest(&mut self, host: &mut EngineHost) -> bool {
         let sharers = self.open.len() as u32;
-        let Some(Open { id, position, limits, since, answer }) = self.open.first_mut() else {
+        let Some(OpenRequest { id, position, limits, since, answer }) = self.open.first_mut()
+        else {
             return false;
         };
         let time = limits.time.map(|time| time.saturating_sub(since.elapsed()) / sharers);
         let limits = limits.with_time(time);
-        let job = Job { position, limits, is_infinite: false, lines: 1, since: Instant::now() };
-        let improve = |analysis: &Analysis, out: &mut Output| {
+        let task = ClientSearch {
+            position,
+            limits,
+            is_infinite: false,
+            lines: 1,
+            excluded: &[],
+            since: Instant::now(),
+        };
+        let improve = |analysis: &Analysis, out: &mut LineWriter| {
             // A search that is taken up again starts shallow.
             let is_better = analysis.depth >= answer.1 || analysis.verdict.outcome().is_some();
             if let Some(best) = analysis.best().filter(|_| is_better) {
                 if *best != answer.0 {
-                    out.line(citing(*id, &format!("move {best}")));
+                    out.line(reply_to(*id, &format!("move {best}")));
                 }
                 *answer = (best.clone(), analysis.depth);
             }
         };
-        if !session.search(job, hear, improve).was_interrupted {
+        if !host.search(task, on_line, improve).was_interrupted {
             std::thread::sleep(LEAST_DELAY.saturating_sub(since.elapsed()));
-            session.out.line(citing(*id, &format!("move {}", answer.0)));
-            session.out.line(citing(*id, "yield"));
+            host.out.line(reply_to(*id, &format!("move {}", answer.0)));
+            host.out.line(reply_to(*id, "yield"));
             if let (TimeMode::Game, Some(clock)) = (self.mode, &mut self.clock) {
                 *clock = clock.saturating_sub(since.elapsed());
             }
@@ -123,14 +131,14 @@ impl Freeplay {
     }
 }
 
-fn hear(line: &str, out: &mut Output) -> Heed {
-    let message = Message::read(line);
+fn on_line(line: &str, out: &mut LineWriter) -> LineAction {
+    let message = KgpMessage::read(line);
     match message.name.as_str() {
-        "state" | "stop" | "goodbye" => Heed::Stop,
+        "state" | "stop" | "goodbye" => LineAction::Stop,
         "ping" => {
-            out.line(citing(message.id, "pong"));
-            Heed::Answered
+            out.line(reply_to(message.id, "pong"));
+            LineAction::Answered
         }
-        _ => Heed::Later,
+        _ => LineAction::Defer,
     }
 }

@@ -1,11 +1,11 @@
 //! A line of KGP: `[id][@ref] name arguments`.
 
-use crate::serve::split_command;
+use crate::serve::arguments::split_command;
 
 /// What is shown of a server's own words.
 const MAX_SHOWN_CHARS: usize = 200;
 
-pub struct Message<'a> {
+pub struct KgpMessage<'a> {
     pub id: Option<u64>,
     pub reference: Option<u64>,
     /// In lower case. A malformed id is left in the name, which then means nothing.
@@ -13,7 +13,7 @@ pub struct Message<'a> {
     pub arguments: &'a str,
 }
 
-impl<'a> Message<'a> {
+impl<'a> KgpMessage<'a> {
     pub fn read(line: &'a str) -> Self {
         let (head, rest) = split_command(line);
         let (id, reference) = head.split_once('@').unwrap_or((&head, ""));
@@ -26,16 +26,15 @@ impl<'a> Message<'a> {
             _ => Self { id: None, reference: None, name: head, arguments: rest },
         }
     }
+}
 
-    /// The arguments as free text that is safe to print.
-    pub fn words(&self) -> String {
-        let text = self.arguments.trim_matches('"').chars().take(MAX_SHOWN_CHARS);
-        text.flat_map(char::escape_debug).collect()
-    }
+/// Free text from a server, made safe to print.
+pub fn printable(text: &str) -> String {
+    text.trim_matches('"').chars().take(MAX_SHOWN_CHARS).flat_map(char::escape_debug).collect()
 }
 
 /// A line that cites `id`, with the CR that KGP wants before the line feed.
-pub fn citing(id: Option<u64>, text: &str) -> String {
+pub fn reply_to(id: Option<u64>, text: &str) -> String {
     id.map_or_else(|| format!("{text}\r"), |id| format!("@{id} {text}\r"))
 }
 

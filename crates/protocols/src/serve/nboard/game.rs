@@ -7,8 +7,8 @@ use std::time::Duration;
 use plyforge::{Game, Player, Position};
 use plyforge_game::text::excerpt;
 
-use crate::Clock;
 use crate::serve::passes::{is_pass, play_as};
+use plyforge_session::Clock;
 
 pub struct TimedGame {
     pub position: Position,

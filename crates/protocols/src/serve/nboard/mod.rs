@@ -2,53 +2,57 @@
 
 mod game;
 
-use plyforge::{Analysis, Limits, Position, Verdict};
+use plyforge::view::Grid;
+use plyforge::{Analysis, Limits, Player, Position, Verdict};
 use plyforge_game::text::excerpt;
 
-use super::output::Output;
-use super::session::{Heed, Job, Session};
-use super::{NAME, read_number, split_command};
-use crate::Clock;
+use super::arguments::{read_number, split_command};
+use super::config::NAME;
+use super::host::{ClientSearch, EngineHost, LineAction};
+use super::line_writer::LineWriter;
+use super::passes::is_pass;
 use game::TimedGame;
+use plyforge_session::Clock;
 
 const PASS: &str = "PA";
-const SQUARES: u32 = 64;
+/// A depth that reaches the end of any game.
+const FULL_DEPTH: u32 = 64;
 /// The longest ending that is solved in spite of `set depth`, in well under a second.
 const MOST_EMPTIES_SOLVED: u32 = 20;
 
-struct Nboard<'a> {
-    session: &'a mut Session,
+struct NboardEngine<'a> {
+    host: &'a mut EngineHost,
     game: TimedGame,
     depth: Option<u32>,
 }
 
-pub fn speak(session: &mut Session) {
-    session.may_warm = true;
-    let game = TimedGame::new(session.seat.game().start());
-    let mut nboard = Nboard { session, game, depth: None };
-    while let Some(line) = nboard.session.next_line() {
+pub fn run(host: &mut EngineHost) {
+    host.may_warm = true;
+    let game = TimedGame::new(host.slot.game().start());
+    let mut nboard = NboardEngine { host, game, depth: None };
+    while let Some(line) = nboard.host.next_line() {
         let done = match line.as_deref().map(split_command) {
             Ok((command, _)) if command == "quit" => return,
-            Ok((command, rest)) => nboard.obey(&command, rest),
+            Ok((command, rest)) => nboard.execute(&command, rest),
             Err(error) => Err(error.to_string()),
         };
         // The protocol has no errors, but the GUI shows the status.
         if let Err(reason) = done {
-            nboard.session.out.line(format_args!("status error: {reason}"));
+            nboard.host.out.line(format_args!("status error: {reason}"));
         }
     }
 }
 
-fn hear(line: &str, _: &mut Output) -> Heed {
+fn on_line(line: &str, _: &mut LineWriter) -> LineAction {
     match split_command(line).0.as_str() {
-        "ping" => Heed::Stop,
-        "quit" => Heed::Quit,
-        _ => Heed::Later,
+        "ping" => LineAction::Stop,
+        "quit" => LineAction::Quit,
+        _ => LineAction::Defer,
     }
 }
 
-impl Nboard<'_> {
-    fn obey(&mut self, command: &str, rest: &str) -> Result<(), String> {
+impl NboardEngine<'_> {
+    fn execute(&mut self, command: &str, rest: &str) -> Result<(), String> {
         match command {
             "nboard" if rest != "1" && rest != "2" => {
                 return Err(format!("the version is 2, not `{}`", excerpt(rest)));
@@ -57,12 +61,12 @@ impl Nboard<'_> {
             "move" => self.game.play(rest)?,
             "go" => self.go(),
             "hint" => self.hint(read_number("hint", rest)?),
-            "analyze" => self.review(),
+            "analyze" => self.analyze(),
             "ping" => {
                 let number: i64 = if rest.is_empty() { 0 } else { read_number("ping", rest)? };
-                self.session.out.line(format_args!("pong {number}"));
+                self.host.out.line(format_args!("pong {number}"));
             }
-            "learn" => self.session.out.line("learned"),
+            "learn" => self.host.out.line("learned"),
             // The protocol has unknown commands dropped in silence.
             _ => {}
         }
@@ -72,11 +76,11 @@ impl Nboard<'_> {
     fn set(&mut self, text: &str) -> Result<(), String> {
         let (key, value) = split_command(text);
         match key.as_str() {
-            "game" => self.game = TimedGame::read_ggf(self.session.seat.game(), value)?,
+            "game" => self.game = TimedGame::read_ggf(self.host.slot.game(), value)?,
             "depth" => {
                 let depth = read_number::<u32>("depth", value)?.max(1);
                 self.depth = Some(depth);
-                self.session.out.line(format_args!("set myname {NAME}{depth}"));
+                self.host.out.line(format_args!("set myname {NAME}{depth}"));
             }
             _ => {}
         }
@@ -85,62 +89,72 @@ impl Nboard<'_> {
 
     /// `set depth` is for the middle game. An ending that costs about as much is solved.
     fn untimed(&self, position: &Position) -> Limits {
-        let discs: u32 = position.score().map_or(0, |discs| discs.counts.iter().sum());
-        let empties = SQUARES - discs;
-        let is_ending = !self.session.seat.is_classic() && empties <= MOST_EMPTIES_SOLVED;
-        let reach = |depth| if is_ending && empties.div_ceil(2) <= depth { SQUARES } else { depth };
+        let empties = empty_squares(position);
+        let is_ending = !self.host.slot.is_classic() && empties <= MOST_EMPTIES_SOLVED;
+        let reach =
+            |depth| if is_ending && empties.div_ceil(2) <= depth { FULL_DEPTH } else { depth };
         Limits::default().with_depth(self.depth.map(reach))
     }
 
     fn go(&mut self) {
         let position = &self.game.position;
         let limits = self.untimed(position).with_time(self.game.clock().map(Clock::allot));
-        let job = self.session.job(position, limits).hurried_if_forced();
-        let analysis = self.session.search(job, hear, |_, _| {}).analysis;
+        let task = self.host.task(position, limits).shortened_if_forced();
+        let analysis = self.host.search(task, on_line, |_, _| {}).analysis;
         let mv = analysis.best().map_or_else(|| PASS.to_owned(), |mv| write_move(mv));
-        let (value, seconds) = (value(analysis.verdict), job.since.elapsed().as_secs_f64());
-        count_nodes(&analysis, &mut self.session.out);
-        self.session.out.line(format_args!("=== {mv}/{value}/{seconds:.3}"));
+        let (value, seconds) = (value(analysis.verdict), task.since.elapsed().as_secs_f64());
+        count_nodes(&analysis, &mut self.host.out);
+        self.host.out.line(format_args!("=== {mv}/{value}/{seconds:.3}"));
     }
 
     fn hint(&mut self, lines: usize) {
         let position = &self.game.position;
-        let job = Job { lines, ..self.session.job(position, self.untimed(position)) };
-        self.session.out.line("status Thinking");
-        let analysis = self.session.search(job, hear, suggest).analysis;
-        count_nodes(&analysis, &mut self.session.out);
-        self.session.out.line("status");
+        let task = ClientSearch { lines, ..self.host.task(position, self.untimed(position)) };
+        self.host.out.line("status Thinking");
+        let analysis = self.host.search(task, on_line, write_search_lines).analysis;
+        count_nodes(&analysis, &mut self.host.out);
+        self.host.out.line("status");
     }
 
-    /// Values every position of the game, from the end back to the start.
-    fn review(&mut self) {
+    /// Values every position of the game, from the end back to the start. Unlike all other
+    /// values these are Black's, since NBoard plots them as they come.
+    fn analyze(&mut self) {
         let mut position = self.game.position.clone();
-        self.session.out.line("status Analysing the game");
+        self.host.out.line("status Analysing the game");
         loop {
-            let job = self.session.job(&position, self.untimed(&position));
-            let found = self.session.search(job, hear, |_, _| {});
-            if found.was_interrupted {
+            let task = self.host.task(&position, self.untimed(&position));
+            let result = self.host.search(task, on_line, |_, _| {});
+            if result.was_interrupted {
                 break;
             }
-            let (ply, value) = (position.ply(), value(found.analysis.verdict));
-            self.session.out.line(format_args!("analysis {ply} {value}"));
-            if self.session.is_abandoned() || position.undo().is_none() {
+            let own = result.analysis.verdict.value();
+            let black = if position.viewpoint() == Player::First { own } else { 0.0 - own };
+            self.host.out.line(format_args!("analysis {} {black:.2}", position.ply()));
+            if self.host.is_abandoned() || position.undo().is_none() {
                 break;
             }
         }
-        self.session.out.line("status");
+        self.host.out.line("status");
     }
 }
 
+fn empty_squares(position: &Position) -> u32 {
+    let count = |grid: Grid| {
+        let axes = grid.axes?;
+        u32::try_from(axes.columns.len() * axes.rows.len() - grid.stones.len()).ok()
+    };
+    position.grid().and_then(count).unwrap_or(u32::MAX)
+}
+
 fn write_move(mv: &str) -> String {
-    if mv == "pass" { PASS.to_owned() } else { mv.to_ascii_uppercase() }
+    if is_pass(mv) { PASS.to_owned() } else { mv.to_ascii_uppercase() }
 }
 
 fn value(verdict: Verdict) -> String {
     format!("{:.2}", verdict.value())
 }
 
-fn suggest(analysis: &Analysis, out: &mut Output) {
+fn write_search_lines(analysis: &Analysis, out: &mut LineWriter) {
     for line in &analysis.lines {
         let pv: String = line.pv.iter().map(|mv| write_move(mv)).collect();
         let depth = match line.verdict {
@@ -153,6 +167,6 @@ fn suggest(analysis: &Analysis, out: &mut Output) {
     }
 }
 
-fn count_nodes(analysis: &Analysis, out: &mut Output) {
+fn count_nodes(analysis: &Analysis, out: &mut LineWriter) {
     out.line(format_args!("nodestats {} {:.3}", analysis.nodes, analysis.elapsed.as_secs_f64()));
 }

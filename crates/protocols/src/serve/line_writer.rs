@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-/// Writes whole lines at once. The first failure is kept, and ends the session.
-pub struct Output {
+/// Writes whole lines at once. The first failure is kept, and ends the command loop.
+pub struct LineWriter {
     sink: Box<dyn Write>,
     failure: Option<io::Error>,
 }
 
-impl Output {
+impl LineWriter {
     pub fn new(sink: impl Write + 'static) -> Self {
         Self { sink: Box::new(sink), failure: None }
     }

@@ -1,33 +1,33 @@
-//! The engine of a session, and the small one that stands in while its table is not ready.
+//! The engine, and a fallback with a small table for use while the large one is paged in.
 
 use std::time::Duration;
 
 use plyforge::{Engine, EngineError, EngineKind, EngineOptions, Game, Goal, Limits, Request, Stop};
 
 /// The table unless told otherwise, which leaves the process within Gomocup's 350 MB.
-pub const USUAL_HASH_MB: usize = 256;
-/// Small enough for the system to back in a millisecond or two.
-const STAND_IN_HASH_MB: usize = 2;
+pub const DEFAULT_HASH_MB: usize = 256;
+/// Small enough to be paged in within a millisecond or two.
+const FALLBACK_HASH_MB: usize = 2;
 /// The length of a search whose only purpose is to load what searches need.
-const REHEARSAL_TIME: Duration = Duration::from_millis(1);
+const PRELOAD_TIME: Duration = Duration::from_millis(1);
 
-pub struct Seat {
+pub struct EngineSlot {
     options: EngineOptions,
     /// `None` only if the system took back the memory between two tables.
     engine: Option<Engine>,
-    stand_in: Engine,
+    fallback: Engine,
     /// The game that the engine is made ready for.
     game: Game,
     is_warm: bool,
 }
 
-impl Seat {
+impl EngineSlot {
     /// Builds the engine, whose table takes no memory until it is warmed or used.
     pub fn new(options: EngineOptions, game: Game) -> Result<Self, EngineError> {
         let engine = Some(Engine::new(options.clone())?);
-        let mut stand_in = stand_in(&options)?;
-        rehearse(&mut stand_in, &game, Goal::BestMove, &Stop::new());
-        Ok(Self { options, engine, stand_in, game, is_warm: false })
+        let mut fallback = fallback(&options)?;
+        preload(&mut fallback, &game, Goal::BestMove, &Stop::new());
+        Ok(Self { options, engine, fallback, game, is_warm: false })
     }
 
     pub fn options(&self) -> &EngineOptions {
@@ -43,26 +43,26 @@ impl Seat {
         if options == self.options {
             return Ok(());
         }
-        let stand_in = stand_in(&options)?;
+        let fallback = fallback(&options)?;
         // The old table goes first, since a memory limit may not hold both.
         (self.engine, self.is_warm) = (None, false);
         let built = Engine::new(options.clone());
         self.engine = Some(built.inspect_err(|_| {
             self.engine = Engine::new(self.options.clone()).ok();
         })?);
-        (self.options, self.stand_in) = (options, stand_in);
+        (self.options, self.fallback) = (options, fallback);
         Ok(())
     }
 
     /// Names the game of the searches to come.
-    pub fn expect(&mut self, game: &Game) {
+    pub fn set_game(&mut self, game: &Game) {
         if *game != self.game {
             (self.game, self.is_warm) = (game.clone(), false);
         }
     }
 
     pub fn forget(&mut self) {
-        self.engine.iter_mut().chain([&mut self.stand_in]).for_each(Engine::forget);
+        self.engine.iter_mut().chain([&mut self.fallback]).for_each(Engine::forget);
     }
 
     pub fn is_classic(&self) -> bool {
@@ -74,11 +74,11 @@ impl Seat {
         self.is_warm || self.is_classic()
     }
 
-    /// Backs the table and loads the game's data. Work cut short by `stop` is not lost.
+    /// Pages the table in and loads the game's data. Work cut short by `stop` is not lost.
     pub fn warm(&mut self, stop: &Stop) {
         if let Some(engine) = &mut self.engine {
             // A proof draws no random number, so seeded play is the same however often this runs.
-            rehearse(engine, &self.game, Goal::Outcome, stop);
+            preload(engine, &self.game, Goal::Outcome, stop);
             if stop.is_raised() {
                 return;
             }
@@ -90,17 +90,17 @@ impl Seat {
     /// The engine for a search. One against the clock cannot wait for a cold table.
     pub fn engine(&mut self, is_timed: bool) -> &mut Engine {
         let is_usable = self.is_warm() || !is_timed;
-        self.engine.as_mut().filter(|_| is_usable).unwrap_or(&mut self.stand_in)
+        self.engine.as_mut().filter(|_| is_usable).unwrap_or(&mut self.fallback)
     }
 }
 
-fn stand_in(options: &EngineOptions) -> Result<Engine, EngineError> {
+fn fallback(options: &EngineOptions) -> Result<Engine, EngineError> {
     let mut options = options.clone();
-    options.hash_mb = Some(STAND_IN_HASH_MB);
+    options.hash_mb = Some(FALLBACK_HASH_MB);
     Engine::new(options)
 }
 
-fn rehearse(engine: &mut Engine, game: &Game, goal: Goal, stop: &Stop) {
-    let limits = Limits::default().with_time(REHEARSAL_TIME);
+fn preload(engine: &mut Engine, game: &Game, goal: Goal, stop: &Stop) {
+    let limits = Limits::default().with_time(PRELOAD_TIME);
     engine.run(&game.start(), &Request::new(goal).with_limits(limits).with_stop(stop));
 }

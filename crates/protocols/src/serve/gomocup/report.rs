@@ -1,11 +1,11 @@
-//! A search's findings, as Yixin-Board and its relatives display them.
+//! A search's results, as Yixin-Board and its relatives display them.
 
 use plyforge::{Analysis, Line, Outcome, Verdict};
 
-use super::board::Board;
-use crate::Point;
-use crate::serve::output::Output;
-use crate::serve::speed;
+use super::board::StoneBoard;
+use crate::gomocup::GomocupPoint;
+use crate::serve::host::nodes_per_second;
+use crate::serve::line_writer::LineWriter;
 
 /// The bit of `show_detail` that asks for marks on the board.
 const MARKS: i64 = 1;
@@ -13,7 +13,7 @@ const MARKS: i64 = 1;
 const BLOCKS: i64 = 2;
 
 /// Reports as much as `show_detail` has asked for.
-pub fn show(wanted: i64, analysis: &Analysis, board: &Board, out: &mut Output) {
+pub fn show(wanted: i64, analysis: &Analysis, board: &StoneBoard, out: &mut LineWriter) {
     if let Some(best) = board.points(analysis.pv()).first().filter(|_| wanted & MARKS != 0) {
         out.line(format_args!("MESSAGE REALTIME BEST {best}"));
     }
@@ -24,7 +24,7 @@ pub fn show(wanted: i64, analysis: &Analysis, board: &Board, out: &mut Output) {
             format!("DEPTH {}", analysis.depth),
             format!("TOTALNODES {}", analysis.nodes),
             format!("TOTALTIME {}", analysis.elapsed.as_millis()),
-            format!("SPEED {}", speed(analysis)),
+            format!("SPEED {}", nodes_per_second(analysis)),
             format!("EVAL {}", value(line.verdict)),
             format!("WINRATE {:.4}", line.verdict.win_chance()),
             format!("BESTLINE {}", play(line, board)),
@@ -36,7 +36,7 @@ pub fn show(wanted: i64, analysis: &Analysis, board: &Board, out: &mut Output) {
 }
 
 /// Lists the best moves in the GUI's log.
-pub fn rank(analysis: &Analysis, board: &Board, out: &mut Output) {
+pub fn rank(analysis: &Analysis, board: &StoneBoard, out: &mut LineWriter) {
     for (rank, line) in (1..).zip(&analysis.lines) {
         let (value, depth, play) = (value(line.verdict), analysis.depth, play(line, board));
         out.line(format_args!("MESSAGE ({rank}) eval {value} depth {depth} pv {play}"));
@@ -51,6 +51,6 @@ fn value(verdict: Verdict) -> String {
     }
 }
 
-fn play(line: &Line, board: &Board) -> String {
-    board.points(&line.pv).iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
+fn play(line: &Line, board: &StoneBoard) -> String {
+    board.points(&line.pv).iter().map(GomocupPoint::to_string).collect::<Vec<_>>().join(" ")
 }

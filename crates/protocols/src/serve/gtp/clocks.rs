@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use plyforge::Player;
 
-use crate::Clock;
-use crate::serve::read_number;
+use crate::serve::arguments::read_number;
+use plyforge_session::Clock;
 
 /// Time for a number of stones or, if that is zero, for the rest of the main time.
 #[derive(Clone, Copy)]
-struct Quota {
+struct TimePeriod {
     time: Duration,
     stones: u32,
 }
 
-impl Quota {
+impl TimePeriod {
     fn read(seconds: &str, stones: &str) -> Result<Self, String> {
         let time = read_number::<f64>("the time", seconds)?;
         // A controller may let a clock run below zero.
@@ -30,16 +30,17 @@ impl Quota {
 
 /// Both clocks. They run here too, for a controller that never sends `time_left`.
 #[derive(Default)]
-pub struct Timing {
-    main: Option<Quota>,
-    period: Option<Quota>,
-    left: [Option<Quota>; 2],
+pub struct GtpClocks {
+    main: Option<TimePeriod>,
+    period: Option<TimePeriod>,
+    left: [Option<TimePeriod>; 2],
 }
 
-impl Timing {
+impl GtpClocks {
     /// Reads `MAIN PERIOD STONES`.
     pub fn set(&mut self, words: &[&str]) -> Result<(), String> {
-        let (main, period) = (Quota::read(words[0], "0")?, Quota::read(words[1], words[2])?);
+        let (main, period) =
+            (TimePeriod::read(words[0], "0")?, TimePeriod::read(words[1], words[2])?);
         let has_period = !period.time.is_zero();
         // A period with no stones is GTP's way to say that there is no limit.
         let is_timed = if has_period { period.stones > 0 } else { !main.time.is_zero() };
@@ -54,7 +55,7 @@ impl Timing {
     }
 
     pub fn set_left(&mut self, player: Player, seconds: &str, stones: &str) -> Result<(), String> {
-        self.left[player.index()] = Some(Quota::read(seconds, stones)?);
+        self.left[player.index()] = Some(TimePeriod::read(seconds, stones)?);
         Ok(())
     }
 
@@ -63,7 +64,7 @@ impl Timing {
         let left = self.left[player.index()]?;
         let share = Clock { remaining: left.time, increment: Duration::ZERO }.allot();
         // A move that outlasts the main time is the first of a period.
-        left.for_each_stone().or(self.period.and_then(Quota::for_each_stone).max(Some(share)))
+        left.for_each_stone().or(self.period.and_then(TimePeriod::for_each_stone).max(Some(share)))
     }
 
     pub fn spend(&mut self, player: Player, mut time: Duration) {
@@ -74,7 +75,7 @@ impl Timing {
         }
         *left = match self.period {
             Some(period) if left.stones == 1 => period,
-            _ => Quota {
+            _ => TimePeriod {
                 time: left.time.saturating_sub(time),
                 stones: left.stones.saturating_sub(1),
             },
@@ -87,11 +88,11 @@ mod tests {
     use super::*;
 
     fn time_of_moves(settings: [&str; 3], moves: usize) -> Option<f64> {
-        let mut timing = Timing::default();
-        timing.set(&settings).unwrap();
+        let mut clocks = GtpClocks::default();
+        clocks.set(&settings).unwrap();
         let play = |_| {
-            let time = timing.allot(Player::First)?;
-            timing.spend(Player::First, time);
+            let time = clocks.allot(Player::First)?;
+            clocks.spend(Player::First, time);
             Some(time.as_secs_f64())
         };
         (0..moves).map(play).sum()
