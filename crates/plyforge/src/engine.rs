@@ -335,9 +335,9 @@ impl Engine {
         }
         let plays = role == Role::Player && request.goal == Goal::BestMove;
         let level = if plays { self.level } else { Level::MAX };
-        let mut limited = level.limit(request);
+        let limited = level.limit(request);
         #[cfg(feature = "native")]
-        self.core.supply(self.tables.load(position, &mut limited));
+        let limited = self.tables.supply(&mut self.core, position, limited);
         self.core.uses_book = self.book && level == Level::MAX;
         self.core.book_choice = (plays && self.core.uses_book).then(|| self.rng.usize(..));
         let mut analysis = if level.is_naive() {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use plyforge_registry::{Game, Position, replay};
 use plyforge_search::endgame::EndgameLayer;
-use plyforge_search::{Request, is_repeatable};
+use plyforge_search::{Engine, Request, is_repeatable};
 
 use super::error::TableError;
 use super::file::LayerReader;
@@ -43,8 +43,14 @@ impl TableCache {
         Self { folder, ..Self::default() }
     }
 
-    /// The layers on disk that the position has a use for, read out of the request's time.
-    pub fn load(&mut self, position: &Position, request: &mut Request) -> &[EndgameLayer] {
+    /// Gives the engine the layers on disk that the position has a use for. Returns the request,
+    /// less the time that reading took.
+    pub fn supply(
+        &mut self,
+        engine: &mut Engine,
+        position: &Position,
+        mut request: Request,
+    ) -> Request {
         if self.game.as_ref() != Some(position.game()) {
             let table = self.folder.as_ref().and_then(|it| Table::new(it, position.game()).ok());
             let game = Some(position.game().clone());
@@ -52,7 +58,7 @@ impl TableCache {
         }
         // What is on this disk must not change an answer that is to be the same everywhere.
         if is_repeatable(request.limits) {
-            return &[];
+            return request;
         }
         if let Some(table) = self.table.take() {
             let last = replay(position).endgames().map_or(0, |spec| spec.last_useful_layer());
@@ -64,7 +70,8 @@ impl TableCache {
             }
             request.limits.time = time.map(|time| time.saturating_sub(started.elapsed()));
         }
-        &self.layers
+        engine.supply(&self.layers);
+        request
     }
 
     fn warn(&self, table: &Table, fault: &TableError) {
