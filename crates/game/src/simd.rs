@@ -111,7 +111,7 @@ impl Path {
 /// Evaluates an expression with `isa` bound to the instruction set in use.
 ///
 /// ```
-/// use plyforge_core::{dispatch, simd::Isa};
+/// use plyforge_game::{dispatch, simd::Isa};
 ///
 /// assert_eq!(dispatch!(isa => isa.enter(|| 7_u64.count_ones())), 3);
 /// ```
