@@ -1,10 +1,11 @@
-//! The games of a record file, with its faults reported on the way.
+//! The games of record files, with their faults reported on the way.
 
 use std::io::{self, Cursor, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use plyforge::Game;
 use plyforge::record::{Entry, Format, ReadError, Reader};
+use plyforge_records::{ReadOptions, TextEncoding};
 
 use crate::failure::Failure;
 use crate::json::Refusal;
@@ -12,140 +13,209 @@ use crate::output;
 
 #[derive(clap::Args)]
 pub struct Records {
-    /// A file of games in any format, - for standard input, or a list of moves with --game
-    file: PathBuf,
-    /// The rest of a list of moves
-    #[arg(requires = "game", hide = true)]
-    more: Vec<String>,
+    /// Files of games in any format, - for standard input, or a list of moves with --game
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// The game, for a record that names none; its keys overrule the record's
     #[arg(long)]
     game: Option<Game>,
-    /// Take only the Nth game of the file
+    /// Take only the Nth game; the count runs on through the files
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     number: Option<u64>,
+    /// The encoding of text that is not UTF-8, such as latin1 or gbk; also that of --to lib
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<TextEncoding>,
+    /// Let a list of moves run on to the next blank line
+    #[arg(long)]
+    join_lines: bool,
+}
+
+/// The games met so far, in all files.
+#[derive(Default)]
+struct GameCounts {
+    read: u64,
+    refused: u64,
+}
+
+/// The reason for refusing one game, inside that for giving up.
+type Taken = Result<Result<(), String>, Failure>;
+
+fn has_extension(path: &Path, accepts: impl Fn(&str) -> bool) -> bool {
+    path.extension().and_then(|it| it.to_str()).is_some_and(accepts)
 }
 
 impl Records {
-    /// The moves given in place of a file, if they are.
-    fn pasted(&self) -> Option<String> {
-        let first = self.file.to_str().filter(|&it| it != "-" && self.game.is_some())?;
-        let words = [first].into_iter().chain(self.more.iter().map(String::as_str));
-        // A mistyped name must not be read as moves.
-        let has_extension = self.file.extension().and_then(|it| it.to_str()).is_some_and(|it| {
-            !it.is_empty() && it.chars().all(|letter| letter.is_ascii_alphabetic())
-        });
-        let is_file = self.more.is_empty() && (has_extension || self.file.exists());
-        (!is_file).then(|| words.collect::<Vec<_>>().join(" "))
+    fn options(&self) -> ReadOptions {
+        let (game, encoding, join_lines) = (self.game.clone(), self.encoding, self.join_lines);
+        ReadOptions { game, encoding, join_lines, ..ReadOptions::default() }
     }
 
-    fn open(&self) -> Result<Reader<'static>, Failure> {
-        let (path, game) = (&self.file, self.game.clone());
-        if path.as_os_str() == "-" {
-            return Ok(Reader::new(io::stdin(), game));
-        }
-        let Some(text) = self.pasted() else {
-            return Reader::open(path, game).map_err(|error| {
-                let hint = match path.extension() {
-                    None if error.kind() == ErrorKind::NotFound => {
-                        "; if it is a list of moves, name the game with --game"
-                    }
-                    _ => "",
-                };
-                Failure::Usage(format!("cannot read {path:?}: {error}{hint}"))
-            });
+    /// The moves given in place of files, if they are.
+    fn pasted(&self) -> Option<String> {
+        // A mistyped name must not be read as moves.
+        let is_word = |it: &str| !it.is_empty() && it.chars().all(|it| it.is_ascii_alphabetic());
+        let is_file = |path: &PathBuf| {
+            path.as_os_str() == "-" || path.exists() || has_extension(path, is_word)
         };
-        match Reader::new(text.as_bytes(), game.clone()).next() {
-            Some(Ok(_)) => Ok(Reader::new(Cursor::new(text.clone()), game)),
-            Some(Err(ReadError::Game { reason, .. })) => Err(Failure::Usage(reason)),
-            _ => Err(Failure::Usage(format!("{path:?} is neither a file nor a list of moves"))),
+        let words: Option<Vec<&str>> = self.files.iter().map(|it| it.to_str()).collect();
+        words.filter(|_| self.game.is_some() && !is_file(&self.files[0])).map(|it| it.join(" "))
+    }
+
+    fn open(&self, path: &Path) -> Result<Reader<'static>, Failure> {
+        if let Some(text) = self.pasted() {
+            // The arguments are text already.
+            let options = ReadOptions { encoding: None, ..self.options() };
+            let open = || plyforge_records::reader(Cursor::new(text.clone()), options.clone());
+            return match open().next() {
+                Some(Ok(_)) => Ok(open()),
+                Some(Err(ReadError::Game { reason, .. })) => Err(Failure::Usage(reason)),
+                _ => Err(Failure::Usage(format!("{path:?} is neither a file nor a list of moves"))),
+            };
+        } else if path.as_os_str() == "-" {
+            return Ok(plyforge_records::reader(io::stdin(), self.options()));
         }
+        plyforge_records::open(path, self.options()).map_err(|error| {
+            let hint = match path.extension() {
+                None if error.kind() == ErrorKind::NotFound => {
+                    "; if it is a list of moves, name the game with --game"
+                }
+                _ => "",
+            };
+            Failure::Usage(format!("cannot read {path:?}: {error}{hint}"))
+        })
+    }
+
+    /// The files to read. WTHOR's name files are read with the games beside them.
+    fn paths(&self) -> Vec<&Path> {
+        let is = |path: &Path, names: &[&str]| {
+            has_extension(path, |it| names.contains(&&*it.to_ascii_lowercase()))
+        };
+        let has_wthor = self.files.iter().any(|path| is(path, &["wtb"]));
+        let paths = self.files.iter().map(PathBuf::as_path);
+        let count = if self.pasted().is_some() { 1 } else { self.files.len() };
+        paths.filter(|path| !(has_wthor && is(path, &["jou", "trn"]))).take(count).collect()
     }
 
     /// Calls `take` for each game asked for. Its inner error is the reason for refusing one.
     ///
     /// With `as_json` a bad game also has its place in the output.
-    pub fn each(
+    pub fn each(&self, as_json: bool, mut take: impl FnMut(Entry) -> Taken) -> Result<(), Failure> {
+        let (paths, mut counts, mut bad_files) = (self.paths(), GameCounts::default(), 0);
+        for &path in &paths {
+            let prefix = if paths.len() > 1 { format!("{path:?}: ") } else { String::new() };
+            let read = match self.open(path) {
+                Ok(reader) => {
+                    self.each_in(reader, (path, &prefix), as_json, &mut counts, &mut take)?
+                }
+                Err(failure) => Err(failure),
+            };
+            match read {
+                // The other files are still read, unless this one's games would have been counted.
+                Err(Failure::Usage(error) | Failure::Running(error))
+                    if paths.len() > 1 && self.number.is_none() =>
+                {
+                    output::aside(&format!("error: {error}"));
+                    bad_files += 1;
+                }
+                read => read?,
+            }
+            if self.number == Some(counts.read) {
+                break;
+            }
+        }
+        if let Some(number) = self.number.filter(|&number| number > counts.read) {
+            let holder = if paths.len() > 1 { "the files have" } else { "the file has" };
+            return Err(Failure::Usage(format!(
+                "there is no game {number}; {holder} {}",
+                counts.read
+            )));
+        }
+        Failure::unless_none_refused(bad_files, "file")?;
+        Failure::unless_none_refused(counts.refused, "game")
+    }
+
+    /// The inner error ends this file alone. `prefix` starts each message.
+    fn each_in(
         &self,
+        mut reader: Reader<'_>,
+        (path, prefix): (&Path, &str),
         as_json: bool,
-        mut take: impl FnMut(Entry) -> Result<Result<(), String>, Failure>,
-    ) -> Result<(), Failure> {
-        let (path, mut count, mut refused) = (&self.file, 0, 0);
-        let mut reader = self.open()?;
-        while let Some(entry) = reader.next() {
-            count += 1;
+        counts: &mut GameCounts,
+        take: &mut impl FnMut(Entry) -> Taken,
+    ) -> Result<Result<(), Failure>, Failure> {
+        while self.number != Some(counts.read)
+            && let Some(entry) = reader.next()
+        {
+            let number = counts.read + 1;
             let refuse = |error: &str| match as_json {
-                true => output::json(&Refusal { error, line: reader.line(), number: Some(count) }),
+                true => output::json(&Refusal { error, line: reader.line(), number: Some(number) }),
                 false => Ok(()),
             };
-            let is_wanted = self.number.is_none_or(|number| number == count);
+            let is_wanted = self.number.is_none_or(|it| it == number);
             let taken = match entry {
-                Ok(_) | Err(ReadError::Game { .. }) if !is_wanted => continue,
-                Ok(entry) => {
+                Ok(_) | Err(ReadError::Game { .. }) if !is_wanted => Ok(()),
+                Ok(mut entry) => {
                     for warning in &entry.warnings {
-                        output::warn(&format!("game {count}: {warning}"));
+                        output::warn(&format!("{prefix}game {number}: {warning}"));
                     }
+                    entry.number = number as usize;
                     take(entry)?
                 }
                 Err(ReadError::Game { reason, .. }) => Err(reason),
                 Err(error @ ReadError::Ambiguous { .. }) => {
-                    let error = format!("{error}; say which with --game");
-                    return refuse(&error).and(Err(Failure::Usage(error)));
+                    let error = format!("{prefix}{error}; say which with --game");
+                    return refuse(&error).map(|()| Err(Failure::Usage(error)));
                 }
                 Err(error) => {
                     let error = format!("cannot read {path:?}: {error}");
-                    return refuse(&error).and(Err(Failure::Running(error)));
+                    return refuse(&error).map(|()| Err(Failure::Running(error)));
                 }
             };
+            counts.read = number;
             if let Err(reason) = taken {
-                refused += 1;
+                counts.refused += 1;
                 let line = reader.line().map(|line| format!(", line {line}")).unwrap_or_default();
-                output::aside(&format!("error: game {count}{line}: {reason}"));
-                refuse(&reason)?;
-            }
-            if self.number.is_some() {
-                break;
+                output::aside(&format!("error: {prefix}game {number}{line}: {reason}"));
+                refuse(&format!("{prefix}{reason}"))?;
             }
         }
-        match self.number {
-            Some(number) if number > count => {
-                Err(Failure::Usage(format!("there is no game {number}; the file has {count}")))
-            }
-            _ => Failure::unless_none_refused(refused, "game"),
-        }
+        Ok(Ok(()))
+    }
+
+    pub fn printer(&self, format: Format) -> Printer {
+        Printer { format, encoding: self.encoding, told: Vec::new(), count: 0 }
     }
 }
 
 /// Prints records in one format, and says once what that has no place for.
 pub struct Printer {
     format: Format,
+    encoding: Option<TextEncoding>,
     told: Vec<&'static str>,
     count: usize,
 }
 
 impl Printer {
-    pub fn new(format: Format) -> Self {
-        Self { format, told: Vec::new(), count: 0 }
-    }
-
     /// The inner error is the reason for refusing the game.
-    pub fn print(&mut self, entry: &Entry) -> Result<Result<(), String>, Failure> {
-        if self.format == Format::Svg && self.count > 0 {
-            return Err(Failure::running(
-                "svg holds one game, and the file has more; choose with --number",
-            ));
+    pub fn print(&mut self, entry: &Entry) -> Taken {
+        let format = self.format;
+        if matches!(format, Format::Svg | Format::Lib) && self.count > 0 {
+            return Err(Failure::Running(format!(
+                "{format} holds one game, and there are more; choose with --number"
+            )));
         }
-        let written = match entry.record.write(self.format) {
+        let written = match plyforge_records::write_encoded(&entry.record, format, self.encoding) {
             Ok(written) => written,
             Err(error) => return Ok(Err(error.to_string())),
         };
         self.count += 1;
         let fresh: Vec<_> =
-            written.left_out.into_iter().filter(|it| !self.told.contains(it)).collect();
+            written.left_out.iter().copied().filter(|it| !self.told.contains(it)).collect();
         if !fresh.is_empty() {
-            let (format, what) = (self.format, fresh.join(", "));
+            let what = fresh.join(", ");
             output::warn(&format!("{format} has no place for these, so they are left out: {what}"));
             self.told.extend(fresh);
         }
-        output::write(&written.text).map(Ok)
+        output::write_bytes(written.bytes()).map(Ok)
     }
 }

@@ -1,13 +1,13 @@
 //! Internal to Plyforge: reading lines as people and programs write them.
 //!
-//! Input may be UTF-8 or UTF-16, with or without a byte-order mark, and its lines may end in LF,
-//! CRLF or CR. A line is handed over as soon as it ends, so a pipe can be answered line by line.
+//! Input is UTF-8, or UTF-16 with a byte-order mark, and its lines may end in LF, CRLF or CR.
+//! A line is handed over as soon as it ends, so a pipe can be answered line by line.
 
 mod shard;
 
 use std::io::{self, ErrorKind, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, UTF_8};
 
 pub use shard::Shard;
 
@@ -32,7 +32,7 @@ pub struct Line {
 /// The lines of a byte stream, in bounded memory.
 pub struct Lines<R> {
     source: R,
-    decoder: Option<Decoder>,
+    decoder: Decoder,
     /// Decoded text, of which the first `taken` bytes are dealt with.
     decoded: String,
     taken: usize,
@@ -48,7 +48,7 @@ impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
         Self {
             source,
-            decoder: None,
+            decoder: UTF_8.new_decoder(),
             decoded: String::new(),
             taken: 0,
             is_exhausted: false,
@@ -60,20 +60,14 @@ impl<R: Read> Lines<R> {
 
     fn refill(&mut self) -> io::Result<()> {
         let mut chunk = [0; CHUNK_BYTES];
-        let mut length = 0;
-        // Two bytes tell the encoding, and no line that wants an answer is shorter.
-        let needed = if self.decoder.is_none() { 2 } else { 1 };
-        while length < needed && !self.is_exhausted {
-            match self.source.read(&mut chunk[length..]) {
-                Ok(0) => self.is_exhausted = true,
-                Ok(count) => length += count,
+        let length = loop {
+            match self.source.read(&mut chunk) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
+                read => break read?,
             }
-        }
-        let bytes = &chunk[..length];
-        let decoder =
-            self.decoder.get_or_insert_with(|| encoding_of(bytes).new_decoder_with_bom_removal());
+        };
+        self.is_exhausted = length == 0;
+        let (bytes, decoder) = (&chunk[..length], &mut self.decoder);
         self.decoded.clear();
         self.taken = 0;
         self.decoded.reserve(decoder.max_utf8_buffer_length(length).unwrap_or(4 * CHUNK_BYTES));
@@ -116,15 +110,6 @@ impl<R: Read> Lines<R> {
     }
 }
 
-/// UTF-16 if the first two bytes say so, else UTF-8.
-pub fn encoding_of(start: &[u8]) -> &'static Encoding {
-    match start {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
-        _ => UTF_8,
-    }
-}
-
 /// Space, or what is as good: files joined end to end have byte-order marks in the middle, and
 /// DOS files end in Ctrl-Z.
 pub fn is_padding(character: char) -> bool {
@@ -148,9 +133,9 @@ mod tests {
     use super::*;
 
     /// Gives one byte a call, as a slow pipe may.
-    struct Drip<'a>(&'a [u8]);
+    struct ByteByByte<'a>(&'a [u8]);
 
-    impl Read for Drip<'_> {
+    impl Read for ByteByByte<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             self.0.read(&mut buffer[..1])
         }
@@ -168,9 +153,10 @@ mod tests {
                 let text = format!("{mark} 4 4\t{ending}{ending}é𝄞{ending}end");
                 let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
                 let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [text.as_bytes(), &little, &big] {
+                let encodings = if mark.is_empty() { 1 } else { 3 };
+                for &bytes in &[text.as_bytes(), &little, &big][..encodings] {
                     assert_eq!(texts(bytes), expected);
-                    assert_eq!(texts(Drip(bytes)), expected);
+                    assert_eq!(texts(ByteByByte(bytes)), expected);
                 }
             }
         }

@@ -1,62 +1,58 @@
 //! Dates as the formats write them.
 
-const SECONDS_A_DAY: u32 = 86_400;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::TimeZone;
 
 /// `YYYY-MM-DD`, or as much of it as `text` gives, and whatever follows the date. Text that is no
 /// known form of date is returned whole, and a date that is all unknown is `None`.
 pub(crate) fn read(text: &str) -> (Option<String>, &str) {
+    const UNIX_TIME_DIGITS: usize = 9;
     let (date, rest) = text.split_once([' ', '\u{a0}', '_']).unwrap_or((text, ""));
     if date.chars().all(|it| "?.-/0".contains(it)) && rest.is_empty() {
         return (None, "");
     }
-    if let Some(seconds) = text.parse().ok().filter(|_| text.len() >= 9) {
-        return (Some(of_unix_time(seconds)), "");
+    let seconds = text.parse::<u32>().ok().filter(|_| text.len() >= UNIX_TIME_DIGITS);
+    if let Some(instant) = seconds.and_then(|it| Timestamp::from_second(it.into()).ok()) {
+        return (Some(of_instant(instant).0), "");
     }
-    let mut parts: Vec<&str> = date.split(['.', '-', '/']).collect();
-    if date.contains('/') && matches!(parts[..], [_, _, year] if year.len() == 4) {
-        parts.rotate_right(1);
+    match standard(date.trim_end_matches(".??")).filter(|it| it.contains('-') || rest.is_empty()) {
+        Some(date) => (Some(date), rest.trim()),
+        None => (Some(text.to_owned()), ""),
     }
-    let is_unknown = |part: &&str| !part.is_empty() && part.chars().all(|it| it == '?');
-    while parts.last().is_some_and(is_unknown) {
-        parts.pop();
-    }
-    let numbers: Option<Vec<u16>> = parts.iter().map(|part| part.parse().ok()).collect();
-    let date = match numbers.as_deref() {
-        Some([year @ 1000..=9999]) if rest.is_empty() => format!("{year}"),
-        Some([year @ 1000..=9999, month @ 1..=12]) => format!("{year}-{month:02}"),
-        Some([year @ 1000..=9999, month @ 1..=12, day @ 1..=31]) => {
-            format!("{year}-{month:02}-{day:02}")
-        }
-        _ => return (Some(text.to_owned()), ""),
-    };
-    (Some(date), rest.trim())
 }
 
-/// The year, month and day of a date in the standard form, with `??` for what it leaves out.
-pub(crate) fn parts(date: &str) -> Option<[&str; 3]> {
-    let is_standard = date.len() >= 4
-        && date.starts_with(|it: char| it.is_ascii_digit())
-        && read(&date.replace('-', ".")) == (Some(date.to_owned()), "")
-        && date.split('-').all(|part| part.parse::<u16>().is_ok());
-    let mut parts = date.split('-');
-    is_standard.then(|| [(); 3].map(|()| parts.next().unwrap_or("??")))
+/// A date that starts with its year, in the standard form.
+fn standard(text: &str) -> Option<String> {
+    let text = text.replace(['.', '/'], "-");
+    ["%Y-%m-%d", "%Y-%m", "%Y"].into_iter().find_map(|form| {
+        let date = BrokenDownTime::parse(form, &text).ok().filter(|it| it.year() >= Some(1000))?;
+        let exists = date.day().is_none() || date.to_date().is_ok();
+        date.to_string(form).ok().filter(|_| exists)
+    })
 }
 
-fn of_unix_time(seconds: u32) -> String {
-    let (mut day, mut year, mut month) = (seconds / SECONDS_A_DAY, 1970_u32, 1);
-    loop {
-        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let length = match month {
-            2 => 28 + u32::from(is_leap),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        if day < length {
-            return format!("{year}-{month:02}-{:02}", day + 1);
-        }
-        day -= length;
-        (year, month) = (year + month / 12, month % 12 + 1);
-    }
+/// The date and the time of day, in UTC.
+pub(crate) fn of_instant(instant: Timestamp) -> (String, String) {
+    let time = TimeZone::UTC.to_datetime(instant);
+    (time.date().to_string(), format!("{} UTC", time.time()))
+}
+
+/// A standard date as PGN writes it: `2014.01.??`.
+pub(crate) fn dotted(date: &str) -> Option<String> {
+    let unknown = ".??".repeat(2_usize.saturating_sub(date.matches('-').count()));
+    standard(date).filter(|it| it == date).map(|it| it.replace('-', ".") + &unknown)
+}
+
+const MONTH_FIRST: &str = "%m/%d/%Y";
+
+pub(crate) fn from_month_first(text: &str) -> Option<String> {
+    Date::strptime(MONTH_FIRST, text).ok().filter(|it| it.year() >= 1000).map(|it| it.to_string())
+}
+
+pub(crate) fn to_month_first(date: &str) -> Option<String> {
+    Some(Date::strptime("%Y-%m-%d", date).ok()?.strftime(MONTH_FIRST).to_string())
 }
 
 #[cfg(test)]
@@ -67,21 +63,27 @@ mod tests {
     fn each_form_reads_as_the_standard_one() {
         for (text, date, rest) in [
             ("2003.12.15_12:33:18.MST", Some("2003-12-15"), "12:33:18.MST"),
-            ("2014-02-21 20:52:27 GMT", Some("2014-02-21"), "20:52:27 GMT"),
-            ("01/19/2014", Some("2014-01-19"), ""),
+            ("2014-2-21 20:52:27 GMT", Some("2014-02-21"), "20:52:27 GMT"),
             ("951782400", Some("2000-02-29"), ""),
             ("2026.??.??", Some("2026"), ""),
+            ("2026.03.??", Some("2026-03"), ""),
             ("????.??.??", None, ""),
             ("0.0.0", None, ""),
-            ("spring 1977", Some("spring 1977"), ""),
         ] {
             assert_eq!(read(text), (date.map(str::to_owned), rest), "{text}");
         }
     }
 
     #[test]
-    fn only_a_standard_date_has_parts() {
-        assert_eq!(parts("2014-01"), Some(["2014", "01", "??"]));
-        assert_eq!([parts("12"), parts("1 May"), parts("2014-13")], [None; 3]);
+    fn an_impossible_or_ambiguous_date_stays_as_written() {
+        for text in ["spring 1977", "1977 spring", "2023.02.29", "01/02/2024", "12"] {
+            assert_eq!(read(text), (Some(text.to_owned()), ""));
+        }
+    }
+
+    #[test]
+    fn only_a_standard_date_is_rewritten() {
+        assert_eq!(dotted("2014-01").as_deref(), Some("2014.01.??"));
+        assert_eq!(["12", "1 May", "2014-13"].map(dotted), [None, None, None]);
     }
 }

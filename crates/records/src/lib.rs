@@ -1,21 +1,32 @@
 //! Internal to Plyforge: game records and their file formats. Programs should use
 //! `plyforge::record`.
+//!
+//! To read, `detect` picks a parser, the parser cuts the file into raw records, and `validate`
+//! replays each under the rules. `plyforge` exports [`Record`] and [`Reader`], so what only the
+//! other crates need is a free function here and not a method.
 
 mod date;
-mod draft;
+mod detect;
+#[cfg(feature = "native")]
+mod files;
 mod formats;
+mod limits;
+mod options;
+mod parser;
+mod properties;
+mod raw;
 mod read;
-mod source;
+mod stream;
+mod syntax;
 mod tree;
+mod validate;
 mod write;
+mod written;
 
-pub use read::{Entry, ReadError, Reader};
-pub use tree::{Node, Record};
-pub use write::{Format, WriteError, Written};
-
-/// The most moves in one game, its variations included.
-const MAX_MOVES: usize = 100_000;
-/// The most text that one game may take up in a file.
-const MAX_GAME_BYTES: usize = 16 << 20;
-/// The most brackets that may be open at once.
-const MAX_NESTING: usize = 10_000;
+#[cfg(feature = "native")]
+pub use files::open;
+pub use options::{ReadOptions, TextEncoding};
+pub use read::{Entry, ReadError, Reader, reader};
+pub use tree::{Node, Record, set_main_line};
+pub use write::{Format, WriteError, write_encoded};
+pub use written::Written;

@@ -1,14 +1,18 @@
 //! Reading a file of games, whatever its format.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
-use super::Record;
-use super::formats::{self, Fault, Parser};
-use super::source::{Source, TOO_LONG};
 use plyforge_registry::Game;
+
+use crate::detect;
+use crate::limits::TOO_LONG;
+use crate::options::ReadOptions;
+use crate::parser::{ParseError, Parser};
+use crate::raw::RawRecord;
+use crate::stream::ByteStream;
+use crate::tree::Record;
+use crate::validate::validate;
 
 /// A game that was read.
 #[derive(Clone, Debug)]
@@ -54,41 +58,44 @@ pub enum ReadError {
     Io(#[from] io::Error),
 }
 
-/// The games of a file, one at a time. The format and the encoding are told from the content.
+/// The games of a file, one at a time. The format is told from the content.
 ///
-/// One game may take up 16 MB and have 100,000 moves, in variations nested 10,000 deep.
+/// Text is UTF-8 unless a byte-order mark, or a declaration in SGF or XML, says otherwise. One game
+/// may take up 16 MB and have 100,000 moves, in variations nested 10,000 deep.
 pub struct Reader<'a> {
-    source: Source<'a>,
-    /// `None` once there is no more to read.
-    parser: Option<Box<dyn Parser>>,
+    stream: ByteStream<'a>,
+    /// The parser, or why the file has none; `None` once there is no more to read.
+    parser: Option<Result<Box<dyn Parser>, String>>,
     game: Option<Game>,
     count: usize,
+}
+
+/// Reads `input` as the options say.
+pub fn reader<'a>(input: impl Read + Send + 'a, options: ReadOptions) -> Reader<'a> {
+    let mut stream = ByteStream::new(Box::new(input), options.encoding);
+    let parser = Some(detect::parser(&mut stream, &options));
+    Reader { stream, parser, game: options.game, count: 0 }
 }
 
 impl<'a> Reader<'a> {
     /// Reads `input`. `game` is for records that name no game, and its keys overrule the file's.
     pub fn new(input: impl Read + Send + 'a, game: Option<Game>) -> Self {
-        Self::with_path(Box::new(input), game, None)
-    }
-
-    /// As [`Reader::new`], and finds the name files that lie beside a WTHOR file.
-    pub fn open(path: impl AsRef<Path>, game: Option<Game>) -> io::Result<Self> {
-        Ok(Self::with_path(Box::new(File::open(&path)?), game, Some(path.as_ref())))
+        reader(input, ReadOptions { game, ..ReadOptions::default() })
     }
 
     /// The line on which the game last read starts, from 1; `None` in a binary file.
     pub fn line(&self) -> Option<u64> {
-        Some(self.source.game_line()).filter(|&line| line > 0)
+        Some(self.stream.game_line()).filter(|&line| line > 0)
     }
 
-    fn with_path(
-        input: Box<dyn Read + Send + 'a>,
-        game: Option<Game>,
-        path: Option<&Path>,
-    ) -> Self {
-        let mut source = Source::new(input);
-        let parser = Some(formats::recognise(&mut source, game.as_ref(), path));
-        Self { source, parser, game, count: 0 }
+    fn check(&self, raw: RawRecord) -> Result<(Record, Vec<String>), String> {
+        match self.stream.failed_encoding() {
+            Some(encoding) if raw.contains(char::REPLACEMENT_CHARACTER) => Err(format!(
+                "its text is not {}; choose its encoding (--encoding latin1, gbk or the like)",
+                encoding.name()
+            )),
+            _ => validate(raw, self.game.as_ref()),
+        }
     }
 }
 
@@ -96,24 +103,31 @@ impl Iterator for Reader<'_> {
     type Item = Result<Entry, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut parser = self.parser.take()?;
-        self.source.start_game();
-        let parsed = parser.next(&mut self.source);
+        let mut parser = match self.parser.take()? {
+            Ok(parser) => parser,
+            Err(reason) => return Some(Err(ReadError::File { reason })),
+        };
+        // Left until now, so that the refusal did not wait for the game's end.
+        if self.stream.is_game_too_long() {
+            parser.skip_game(&mut self.stream);
+        }
+        self.stream.start_game();
+        let parsed = parser.next(&mut self.stream);
         if !matches!(parsed, Ok(Some(_)))
-            && let Some(error) = self.source.take_error()
+            && let Some(error) = self.stream.take_error()
         {
             return Some(Err(error.into()));
         }
         let checked = match parsed {
+            _ if self.stream.is_game_too_long() => Err(TOO_LONG.to_owned()),
             Ok(None) if self.count > 0 => return None,
             Ok(None) => return Some(Err(ReadError::File { reason: "it holds no game".into() })),
-            Err(Fault::File(reason)) => return Some(Err(ReadError::File { reason })),
-            Err(Fault::Ambiguous(games)) => return Some(Err(ReadError::Ambiguous { games })),
-            _ if self.source.is_game_too_long() => Err(TOO_LONG.to_owned()),
-            Err(Fault::Game(reason)) => Err(reason),
-            Ok(Some(draft)) => draft.check(self.game.as_ref()),
+            Err(ParseError::File(reason)) => return Some(Err(ReadError::File { reason })),
+            Err(ParseError::Ambiguous(games)) => return Some(Err(ReadError::Ambiguous { games })),
+            Err(ParseError::Game(reason)) => Err(reason),
+            Ok(Some(raw)) => self.check(raw),
         };
-        self.parser = Some(parser);
+        self.parser = Some(Ok(parser));
         self.count += 1;
         let number = self.count;
         Some(match checked {

@@ -6,6 +6,13 @@ use plyforge_game::text::MoveError;
 use plyforge_game::{GameResult, Player};
 use plyforge_registry::{Game, Position};
 
+use crate::properties::Properties;
+
+/// Stands for a move where a file changes the board in the middle of a line.
+pub(crate) const SETUP: &str = "setup";
+/// The property of an illegal move that holds who the file says makes it: 1 or 2.
+pub(crate) const MOVER: &str = "mover";
+
 /// A place in one [`Record`]: its start, or the position after one of its moves.
 ///
 /// A record's methods panic when given a node that it does not have.
@@ -17,17 +24,32 @@ impl Node {
     pub const START: Self = Self(0);
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Legality {
+    #[default]
+    Legal,
+    Foul,
+    /// A move that cannot be played, or any after it. It is kept only to be written back.
+    Illegal,
+}
+
 #[derive(Clone, Debug, Default)]
-struct Step {
+struct NodeData {
     mv: String,
     comment: String,
+    properties: Properties,
     parent: Option<Node>,
     children: Vec<Node>,
-    is_foul: bool,
+    /// No public method gives these nodes.
+    illegal_children: Vec<Node>,
+    legality: Legality,
 }
 
 /// A game with its variations, comments and players. Its moves are legal, except that a line of
 /// Renju may end on a foul.
+///
+/// What else its file held, such as clock times, marks and lines that cannot be played, is kept
+/// out of sight and written back.
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The names of player 1 and player 2.
@@ -38,10 +60,10 @@ pub struct Record {
     pub stated_result: Option<GameResult>,
     /// All else that is said of the game, such as `event`, `site`, `rating1` and `rating2`.
     pub tags: BTreeMap<String, String>,
-    /// The fields that other programs added to a line of JSON.
-    pub(crate) foreign: serde_json::Map<String, serde_json::Value>,
     start: Position,
-    steps: Vec<Step>,
+    nodes: Vec<NodeData>,
+    /// Where the main line stops although moves follow.
+    stop: Option<Node>,
 }
 
 impl Record {
@@ -54,11 +76,14 @@ impl Record {
             date: None,
             stated_result: None,
             tags: BTreeMap::new(),
-            foreign: serde_json::Map::new(),
             start,
-            steps: vec![Step::default()],
+            nodes: vec![NodeData::default()],
+            stop: None,
         };
-        position.moves().into_iter().fold(Node::START, |node, mv| record.append(node, mv, false));
+        position
+            .moves()
+            .into_iter()
+            .fold(Node::START, |node, mv| record.append(node, mv, Legality::Legal));
         record
     }
 
@@ -66,8 +91,11 @@ impl Record {
     /// date, the stated result, the tags, and the fields that other programs added.
     #[must_use]
     pub fn with_moves(&self, position: &Position) -> Self {
-        let Self { start, steps, .. } = Self::new(position);
-        Self { start, steps, ..self.clone() }
+        let mut record = Self::new(position);
+        (record.players, record.date) = (self.players.clone(), self.date.clone());
+        (record.stated_result, record.tags) = (self.stated_result, self.tags.clone());
+        *record.properties_mut(Node::START) = self.properties(Node::START).clone();
+        record
     }
 
     /// The rules.
@@ -77,7 +105,8 @@ impl Record {
 
     /// The nodes after each move of the main line.
     pub fn main_line(&self) -> impl Iterator<Item = Node> + '_ {
-        self.line_from(Node::START).skip(1)
+        let next = |&node: &Node| self.children(node).first().filter(|_| self.stop != Some(node));
+        std::iter::successors(Some(Node::START), move |node| next(node).copied()).skip(1)
     }
 
     /// The moves of the main line, passes included.
@@ -114,27 +143,28 @@ impl Record {
 
     /// Whether the move that leads to a node is a foul, which loses the game.
     pub fn is_foul(&self, node: Node) -> bool {
-        self.steps[node.0].is_foul
+        self.nodes[node.0].legality == Legality::Foul
     }
 
     /// The node before this one; `None` at the start.
     pub fn parent(&self, node: Node) -> Option<Node> {
-        self.steps[node.0].parent
+        self.nodes[node.0].parent
     }
 
-    /// The nodes that follow: the line's own next move, then its variations.
+    /// The nodes that follow: the line's own next move, then its variations. Any that follow the
+    /// end of the main line are all variations.
     pub fn children(&self, node: Node) -> &[Node] {
-        &self.steps[node.0].children
+        &self.nodes[node.0].children
     }
 
     /// What is said of the move that leads to a node, or of the start. It may be empty.
     pub fn comment(&self, node: Node) -> &str {
-        &self.steps[node.0].comment
+        &self.nodes[node.0].comment
     }
 
     /// Replaces a node's comment.
     pub fn set_comment(&mut self, node: Node, comment: impl Into<String>) {
-        self.steps[node.0].comment = comment.into();
+        self.nodes[node.0].comment = comment.into();
     }
 
     /// The node that a move leads to, which is added if it is new. A refusal changes nothing.
@@ -143,33 +173,83 @@ impl Record {
         // A foul is refused where it stands, and so is all that would follow it.
         let mv = position.play(if self.is_foul(node) { self.text(node) } else { mv })?;
         let known = self.children(node).iter().copied().find(|&child| self.text(child) == mv);
-        Ok(known.unwrap_or_else(|| self.append(node, mv, false)))
+        Ok(known.unwrap_or_else(|| self.append(node, mv, Legality::Legal)))
+    }
+
+    /// Makes the line through a node the main line.
+    pub fn promote(&mut self, node: Node) {
+        let mut child = node;
+        while let Some(parent) = self.parent(child) {
+            let siblings = &mut self.nodes[parent.0].children;
+            let Some(rank) = siblings.iter().position(|&it| it == child) else { return };
+            siblings[..=rank].rotate_right(1);
+            if rank > 0 || self.stop == Some(parent) {
+                self.stop = None;
+            }
+            child = parent;
+        }
+    }
+
+    /// Removes the move that leads to a node, and all after it. The start stays.
+    pub fn remove(&mut self, node: Node) {
+        let Some(parent) = self.parent(node) else { return };
+        self.nodes[parent.0].children.retain(|&it| it != node);
+        let is_reached = |stop: &Node| self.main_line().any(|it| it == *stop) || stop.0 == 0;
+        self.stop = self.stop.filter(|it| is_reached(it) && !self.children(*it).is_empty());
     }
 
     /// Adds a move that the caller has checked.
-    pub(crate) fn append(&mut self, parent: Node, mv: String, is_foul: bool) -> Node {
-        let node = Node(self.steps.len());
-        self.steps.push(Step { mv, parent: Some(parent), is_foul, ..Step::default() });
-        self.steps[parent.0].children.push(node);
+    pub(crate) fn append(&mut self, parent: Node, mv: String, legality: Legality) -> Node {
+        let node = Node(self.nodes.len());
+        self.nodes.push(NodeData { mv, parent: Some(parent), legality, ..NodeData::default() });
+        let parent = &mut self.nodes[parent.0];
+        match legality {
+            Legality::Illegal => parent.illegal_children.push(node),
+            _ => parent.children.push(node),
+        }
         node
     }
 
     /// Adds to a node's comment.
     pub fn add_comment(&mut self, node: Node, text: &str) {
-        add_paragraph(&mut self.steps[node.0].comment, text);
+        add_paragraph(&mut self.nodes[node.0].comment, text);
     }
 
     pub(crate) fn text(&self, node: Node) -> &str {
-        &self.steps[node.0].mv
+        &self.nodes[node.0].mv
     }
 
     pub(crate) fn start(&self) -> &Position {
         &self.start
     }
 
-    /// A node, and the first child of each from there on.
-    pub(crate) fn line_from(&self, node: Node) -> impl Iterator<Item = Node> + '_ {
-        std::iter::successors(Some(node), |&node| self.children(node).first().copied())
+    pub(crate) fn properties(&self, node: Node) -> &Properties {
+        &self.nodes[node.0].properties
+    }
+
+    pub(crate) fn properties_mut(&mut self, node: Node) -> &mut Properties {
+        &mut self.nodes[node.0].properties
+    }
+
+    /// A property of the game as a whole.
+    pub(crate) fn root_property(&self, name: &str) -> Option<&str> {
+        self.properties(Node::START).get(name)
+    }
+
+    pub(crate) fn is_illegal(&self, node: Node) -> bool {
+        self.nodes[node.0].legality == Legality::Illegal
+    }
+
+    /// The children, and then the moves that cannot be played.
+    pub(crate) fn branches(&self, node: Node) -> impl DoubleEndedIterator<Item = Node> + '_ {
+        let NodeData { children, illegal_children, .. } = &self.nodes[node.0];
+        children.iter().chain(illegal_children).copied()
+    }
+
+    /// Every node, depth first, the illegal ones included.
+    pub(crate) fn all_nodes(&self) -> impl Iterator<Item = Node> + '_ {
+        let mut stack = vec![Node::START];
+        std::iter::from_fn(move || stack.pop().inspect(|&it| stack.extend(self.branches(it).rev())))
     }
 
     /// The result that the main line itself gives, which ends in the position `end`.
@@ -189,19 +269,17 @@ impl Record {
         }
         (moves, position)
     }
+}
 
-    /// The number of moves, variations included.
-    pub(crate) fn size(&self) -> usize {
-        self.steps.len() - 1
-    }
+/// Makes the moves that lead to `end` the whole main line. Those after it stay, as variations.
+pub fn set_main_line(record: &mut Record, end: Node) {
+    record.promote(end);
+    record.stop = (!record.children(end).is_empty()).then_some(end);
+}
 
-    pub(crate) fn has_variations(&self) -> bool {
-        self.steps.iter().any(|step| step.children.len() > 1)
-    }
-
-    pub(crate) fn has_comments(&self) -> bool {
-        self.steps.iter().any(|step| !step.comment.is_empty())
-    }
+/// Whether a step of a file is sound, but one that the rules have no move for.
+pub(crate) fn is_outside_rules(game: &Game, mv: &str) -> bool {
+    mv == SETUP || mv == "pass" && game.name() == "gomoku"
 }
 
 pub(crate) fn add_paragraph(comment: &mut String, text: &str) {

@@ -1,12 +1,16 @@
-//! Writing a record, and saying what the format cannot hold.
+//! Writing a record in a format.
 
 use std::fmt;
 use std::str::FromStr;
 
+use encoding_rs::UTF_8;
 use plyforge_game::text::excerpt;
 
-use super::formats::{ggf, jsonl, moves, pente_org, pgn, psq, sav, sgf, svg};
-use super::{MAX_GAME_BYTES, MAX_MOVES, Record};
+use crate::formats::{ggf, jsonl, moves, pente_org, pgn, psq, renlib, sav, sgf, svg};
+use crate::limits::{MAX_GAME_BYTES, MAX_MOVES, MAX_TAGS};
+use crate::options::TextEncoding;
+use crate::tree::Record;
+use crate::written::{OVER_SIZE_LIMIT, Written};
 
 /// A format that records are written in. It is read and displayed as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +34,11 @@ pub enum Format {
     Sav,
     /// A diagram of the position reached, with move numbers.
     Svg,
+    /// A RenLib library, for Gomoku on 15×15. It is binary: see [`Written::bytes`].
+    Lib,
 }
 
-const NAMES: [(Format, &str); 9] = [
+const NAMES: [(Format, &str); 10] = [
     (Format::Jsonl, "jsonl"),
     (Format::Moves, "moves"),
     (Format::Sgf, "sgf"),
@@ -42,6 +48,7 @@ const NAMES: [(Format, &str); 9] = [
     (Format::Psq, "psq"),
     (Format::Sav, "sav"),
     (Format::Svg, "svg"),
+    (Format::Lib, "lib"),
 ];
 
 impl FromStr for Format {
@@ -67,74 +74,39 @@ impl fmt::Display for Format {
 #[error("{0}")]
 pub struct WriteError(String);
 
-/// A record as text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Written {
-    /// The text. In every format but SVG, the texts of several games may be joined.
-    pub text: String,
-    /// What the record has and the text lacks, in words: `variations`, `comments`.
-    pub left_out: Vec<&'static str>,
-}
-
-/// What a format may have no place for.
-#[derive(Clone, Copy)]
-pub(crate) enum Part {
-    Variations,
-    Comments,
-    Players,
-    Date,
-    Result,
-    Tags,
-}
-
-impl Written {
-    /// The text of a format that has no place for these parts.
-    pub(crate) fn without(record: &Record, text: String, parts: &[Part]) -> Self {
-        let lost = |part: &Part| match part {
-            Part::Variations => record.has_variations().then_some("variations"),
-            Part::Comments => record.has_comments().then_some("comments"),
-            Part::Players => record.players.iter().any(Option::is_some).then_some("players"),
-            Part::Date => record.date.as_ref().map(|_| "dates"),
-            Part::Result => record.stated_result.map(|_| "stated results"),
-            Part::Tags => (!record.tags.is_empty()).then_some("tags"),
-        };
-        Self { text, left_out: parts.iter().filter_map(lost).collect() }
-    }
-
-    pub(crate) fn lacking(mut self, what: &'static str, is_lost: bool) -> Self {
-        if is_lost && !self.left_out.contains(&what) {
-            self.left_out.push(what);
-        }
-        self
-    }
-}
-
 impl Record {
     /// The record as text, with a list of what the format has no place for.
     pub fn write(&self, format: Format) -> Result<Written, WriteError> {
-        let written = match (format, self.game().name()) {
-            _ if self.size() > MAX_MOVES => Err("more than 100,000 moves"),
-            (Format::Jsonl, _) => Ok(jsonl::write(self)),
-            (Format::Moves, _) => Ok(moves::write(self)),
-            (Format::Svg, _) => Ok(svg::write(self)),
-            (Format::Sgf, "reversi" | "gomoku") => sgf::write(self),
-            (Format::Ggf, "reversi") => Ok(ggf::write(self)),
-            (Format::Pgn, "reversi") => Ok(pgn::write(self)),
-            (Format::Obf, "reversi") => Ok(moves::write_obf(self)),
-            (Format::Pgn, "pente") => pente_org::write(self),
-            (Format::Psq, "gomoku") => psq::write(self),
-            (Format::Sav, "kalah") => sav::write(self),
-            _ => Err(self.game().title()),
-        };
-        // What is written must be readable again.
-        let written = written.and_then(|it| match it.text.len() {
-            ..=MAX_GAME_BYTES => Ok(it),
-            _ => Err("more than 16 MB for one game"),
-        });
-        let is_foreign_lost = format != Format::Jsonl && !self.foreign.is_empty();
-        written
-            .map(|it| it.lacking("added JSON fields", is_foreign_lost))
-            .map_err(|what| WriteError(format!("{format} cannot hold {what}")))
+        write_encoded(self, format, None)
     }
+}
+
+/// As [`Record::write`]. The encoding is for a RenLib library, which cannot declare one.
+pub fn write_encoded(
+    record: &Record,
+    format: Format,
+    encoding: Option<TextEncoding>,
+) -> Result<Written, WriteError> {
+    // What is written must be readable again, so the reader's limits hold.
+    let written = match (format, record.game().name()) {
+        _ if record.all_nodes().count() > MAX_MOVES + 1 => Err("more than 100,000 moves"),
+        _ if record.tags.len() > MAX_TAGS => Err("more than 10,000 tags"),
+        (Format::Jsonl, _) => jsonl::write(record),
+        (Format::Moves, _) => Ok(moves::write(record)),
+        (Format::Svg, _) => Ok(svg::write(record)),
+        (Format::Sgf, "reversi" | "gomoku") => sgf::write(record),
+        (Format::Ggf, "reversi") => Ok(ggf::write(record)),
+        (Format::Pgn, "reversi") => pgn::write(record),
+        (Format::Obf, "reversi") => Ok(moves::write_obf(record)),
+        (Format::Pgn, "pente") => pente_org::write(record),
+        (Format::Psq, "gomoku") => psq::write(record),
+        (Format::Lib, "gomoku") => renlib::write(record, encoding.map_or(UTF_8, |it| it.0)),
+        (Format::Sav, "kalah") => sav::write(record),
+        _ => Err(record.game().title()),
+    };
+    written
+        .and_then(
+            |it| if it.bytes().len() > MAX_GAME_BYTES { Err(OVER_SIZE_LIMIT) } else { Ok(it) },
+        )
+        .map_err(|what| WriteError(format!("{format} cannot hold {what}")))
 }

@@ -1,62 +1,97 @@
 //! The PGN of pente.org, which has its own tags and escapes nothing.
 
 use plyforge_game::text::excerpt;
-
-use super::looks::without_number;
-use super::pgn::{TAGS, Tags, find, keep_tag, numbered};
-use super::{key, one_line, wrap};
-use crate::draft::{Draft, Rules};
-use crate::write::Part;
-use crate::{Record, Written, date};
 use plyforge_game::{GameResult, Player};
 use plyforge_registry::Game;
 
-fn variant(tags: &Tags) -> Option<&str> {
-    find(tags, "Game").or(find(tags, "GameType"))
+use crate::date;
+use crate::raw::{RawRecord, StatedRules};
+use crate::syntax::fields::{key, one_line, read_points, write_points};
+use crate::syntax::movetext::{self, WrappedText};
+use crate::syntax::tag_pairs::{COMMON_TAGS, PgnGame, REPEATED, all_tags, is_free_name, keep_tag};
+use crate::tree::Record;
+use crate::written::{RecordPart, Written};
+
+/// No tag says whether the tournament rule was on.
+const OPENINGS: [&str; 3] = ["opening=tournament", "opening=centre", "opening=free"];
+
+fn variant(game: &PgnGame) -> Option<&str> {
+    game.tag("Game").or(game.tag("GameType"))
 }
 
-/// Without its tags, a game of Pente is known by its first move, which no Reversi board has.
-pub(super) fn is_pente(tags: &Tags, moves: &str) -> bool {
-    let first = moves.split_whitespace().map(without_number).find(|word| !word.is_empty());
-    let named = variant(tags).unwrap_or("").to_ascii_lowercase();
+/// Without its tags, a game is known by its first move, which no Reversi board has.
+pub(crate) fn is_game(game: &PgnGame) -> bool {
+    let named = variant(game).unwrap_or("").to_ascii_lowercase();
     named.contains("pente")
         || named.contains("keryo")
-        || find(tags, "Player 1 Name").is_some()
-        || first.is_some_and(|mv| mv.eq_ignore_ascii_case("K10"))
+        || game.tag("Player 1 Name").is_some()
+        || game.words().next().is_some_and(|mv| mv.eq_ignore_ascii_case("K10"))
 }
 
-pub(super) fn draft(tags: &Tags) -> Result<Draft, String> {
-    // No tag says whether the tournament rule was on.
-    const OPENINGS: [&str; 3] = ["opening=tournament", "opening=centre", "opening=free"];
-    let name = variant(tags).unwrap_or("Pente");
-    let mut draft = Draft::new(match name.to_ascii_lowercase().trim_start_matches("speed ") {
-        "pente" => Rules::new("pente", &OPENINGS),
-        "keryo-pente" => Rules::new("pente:variant=keryo", &OPENINGS),
-        "g-pente" => Rules::new("pente:opening=g", &[]),
-        "d-pente" | "swap2-pente" => Rules::new("pente:opening=free", &[]),
-        "dk-pente" | "swap2-keryo" => Rules::new("pente:variant=keryo,opening=free", &[]),
-        _ => return Err(format!("it is {}, whose rules are not played here", excerpt(name))),
+/// The name that we write for the variant of this name.
+fn plain_name(name: &str) -> Option<&'static str> {
+    Some(match name.to_ascii_lowercase().trim_start_matches("speed ") {
+        "pente" => "Pente",
+        "keryo-pente" => "Keryo-Pente",
+        "g-pente" => "G-Pente",
+        "d-pente" | "swap2-pente" => "D-Pente",
+        "dk-pente" | "swap2-keryo" => "DK-Pente",
+        "gomoku" => "Gomoku",
+        _ => return None,
+    })
+}
+
+fn variant_name(record: &Record) -> String {
+    let name = match (key(record.game(), "variant") == "keryo", key(record.game(), "opening")) {
+        _ if record.game().name() == "gomoku" => "Gomoku",
+        (false, "g") => "G-Pente",
+        (false, "free") => "D-Pente",
+        (true, "free") => "DK-Pente",
+        (false, _) => "Pente",
+        (true, _) => "Keryo-Pente",
+    };
+    name.to_owned()
+}
+
+/// A point of the site's board, which has no column I, on Gomoku's, which has.
+fn gomoku_point(mv: &str) -> String {
+    match mv.to_ascii_lowercase().as_bytes() {
+        [b'i', ..] => format!("{mv}: no such column"),
+        [column @ b'j'..=b'z', ..] => format!("{}{}", char::from(column - 1), &mv[1..]),
+        _ => mv.to_owned(),
+    }
+}
+
+pub(crate) fn read(game: &PgnGame) -> Result<RawRecord, String> {
+    let name = variant(game).unwrap_or("Pente");
+    let plain = plain_name(name);
+    let mut raw = RawRecord::new(match plain {
+        Some("Pente") => StatedRules::new("pente", &OPENINGS),
+        Some("Keryo-Pente") => StatedRules::new("pente:variant=keryo", &OPENINGS),
+        Some("G-Pente") => StatedRules::new("pente:opening=g", &[]),
+        Some("D-Pente") => StatedRules::new("pente:opening=free", &[]),
+        Some("DK-Pente") => StatedRules::new("pente:variant=keryo,opening=free", &[]),
+        Some(_) => StatedRules::new("gomoku:size=19,rule=standard", &[]),
+        None => return Err(format!("it is {}, whose rules are not played here", excerpt(name))),
     });
-    for (name, value) in tags {
+    raw.keep_unless_derived("pgn.Game", name, variant_name);
+    for (name, value) in game.tags.iter() {
         match (name.to_ascii_lowercase().as_str(), value.trim()) {
-            ("player 1 name" | "white", name) => draft.set_player(Player::First, name),
-            ("player 2 name" | "black", name) => draft.set_player(Player::Second, name),
-            ("player 1 rating" | "whiterating", rating) => draft.set_tag("rating1", rating),
-            ("player 2 rating" | "blackrating", rating) => draft.set_tag("rating2", rating),
-            ("date", date) => draft.set_date(date),
-            ("result", "1-0") => draft.stated_result = Some(GameResult::Win(Player::First)),
-            ("result", "0-1") => draft.stated_result = Some(GameResult::Win(Player::Second)),
-            ("result", "1/2-1/2" | "0-0") => draft.stated_result = Some(GameResult::Draw),
-            ("result" | "game" | "gametype", _) => {}
-            (_, value) => keep_tag(&mut draft, name, value),
+            ("player 1 name" | "white", name) => raw.set_player(Player::First, name),
+            ("player 2 name" | "black", name) => raw.set_player(Player::Second, name),
+            ("player 1 rating" | "whiterating", rating) => raw.set_tag("rating1", rating),
+            ("player 2 rating" | "blackrating", rating) => raw.set_tag("rating2", rating),
+            ("date", text) => raw.set_date(date::from_month_first(text).as_deref().unwrap_or(text)),
+            ("result", "0-0") => raw.stated_result = Some(GameResult::Draw),
+            ("result", text) => raw.stated_result = read_points(text),
+            ("game" | "gametype", _) => {}
+            (_, value) => keep_tag(&mut raw, name, value),
         }
     }
-    Ok(draft)
-}
-
-/// A value has no escapes, so it must not seem to end early.
-fn fit(value: &str) -> String {
-    one_line(value).replace("\"]", "\" ]")
+    movetext::read(&game.movetext, &mut raw, |mv, _, _| {
+        Some(if plain == Some("Gomoku") { gomoku_point(mv) } else { mv.to_owned() })
+    })?;
+    Ok(raw)
 }
 
 /// Such a game is read as one under that rule.
@@ -65,34 +100,34 @@ fn keeps_tournament_rule(record: &Record) -> bool {
     "pente".parse::<Game>().is_ok_and(|game| game.position(&opening.join(" ")).is_ok())
 }
 
+/// The site's reader drops every third word unseen, so the moves have nothing between them.
+fn write_moves(record: &Record, result: &str) -> String {
+    let mut text = WrappedText::new("\r\n");
+    for (ply, mv) in record.moves().into_iter().enumerate() {
+        if ply % 2 == 0 {
+            text.push(&format!("{}.", ply / 2 + 1));
+        }
+        text.push(mv);
+    }
+    text.finish(result)
+}
+
 pub(crate) fn write(record: &Record) -> Result<Written, &'static str> {
     if record.start().origin().is_some() {
         return Err("a game of Pente that starts from a setup");
     }
-    let (is_keryo, opening) =
-        (key(record.game(), "variant") == "keryo", key(record.game(), "opening"));
-    let name = match (is_keryo, opening) {
-        (false, "g") => "G-Pente",
-        (false, "free") => "D-Pente",
-        (true, "free") => "DK-Pente",
-        (false, _) => "Pente",
-        (true, _) => "Keryo-Pente",
-    };
-    let result = match record.result() {
-        Some(GameResult::Win(winner)) => ["1-0", "0-1"][winner.index()],
-        Some(GameResult::Draw) => "1/2-1/2",
-        None => "?",
-    };
-    let date = record.date.as_deref().and_then(date::parts).filter(|parts| parts[2] != "??");
-    let date = date.map(|[year, month, day]| format!("{month}/{day}/{year}"));
-    let mut held = 0;
-    let mut tag = |name: &str, default: Option<&'static str>| {
-        let value = record.tags.get(TAGS.iter().find(|it| it.0 == name).map_or(name, |it| it.1));
-        held += usize::from(value.is_some());
-        value.map(String::as_str).or(default)
+    let variant = variant_name(record);
+    let kept_name = record.root_property("pgn.Game").filter(|it| plain_name(it) == Some(&variant));
+    let result = record.result().map_or("?", write_points);
+    let date = record.date.as_deref().and_then(date::to_month_first);
+    let mut standard = Vec::new();
+    let mut tag = |name: &'static str, default: Option<&'static str>| {
+        let name = COMMON_TAGS.iter().find(|it| it.0 == name).map_or(name, |it| it.1);
+        standard.push(name);
+        record.tags.get(name).map(String::as_str).or(default)
     };
     let tags = [
-        ("Game", Some(name)),
+        ("Game", kept_name.or(Some(&variant))),
         ("Site", tag("Site", Some("-"))),
         ("Event", tag("Event", Some("-"))),
         ("Round", tag("Round", Some("-"))),
@@ -109,15 +144,23 @@ pub(crate) fn write(record: &Record) -> Result<Written, &'static str> {
         ("Player 2 Type", tag("Player 2 Type", Some("?"))),
         ("Result", Some(result)),
     ];
-    let lines =
-        tags.into_iter().filter_map(|(name, it)| Some(format!("[{name} \"{}\"]\r\n", fit(it?))));
-    let moves = wrap(numbered(record, |_| None).chain([result.to_owned()]), "\r\n");
-    let text = format!("{}\r\n{moves}\r\n", lines.collect::<String>());
-    Ok(Written::without(record, text, &[Part::Variations, Part::Comments])
+    let is_extra = |name: &str| !standard.contains(&name) && is_free_name(name);
+    let tags = tags.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    // A value has no escapes, so it must not seem to end early.
+    let line =
+        |(name, value)| format!("[{name} \"{}\"]\r\n", one_line(value).replace("\"]", "\" ]"));
+    let head: String = tags.chain(all_tags(record).filter(|it| is_extra(it.0))).map(line).collect();
+    let text = format!("{head}\r\n{}\r\n", write_moves(record, result));
+    let holds = |_, name: &str, _: &str| {
+        name == "pgn.Game" && kept_name.is_some()
+            || name.strip_prefix(REPEATED).is_some_and(is_extra)
+    };
+    let is_opening_lost = match key(record.game(), "opening") {
+        "centre" => keeps_tournament_rule(record),
+        opening => opening == "g" && variant != "G-Pente",
+    };
+    Ok(Written::new(record, text, &[RecordPart::Variations, RecordPart::Comments], holds)
         .lacking("dates", record.date.is_some() && date.is_none())
-        .lacking("tags", held < record.tags.len())
-        .lacking(
-            "the opening rule",
-            opening == "centre" && keeps_tournament_rule(record) || is_keryo && opening == "g",
-        ))
+        .lacking("tags", record.tags.keys().any(|it| !standard.contains(&&**it) && !is_extra(it)))
+        .lacking("the opening rule", is_opening_lost))
 }

@@ -1,23 +1,34 @@
-//! RenjuNet's XML database, in which games refer by number to the players and rules above them.
+//! RenjuNet's XML database (`.rif`), in which games refer by number to the players and rules above.
 
 use std::collections::HashMap;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
+use plyforge_game::{GameResult, Player};
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Fault, Parser, one_line};
-use crate::draft::{Draft, Rules};
-use crate::source::{Source, decode};
-use plyforge_game::{GameResult, Player};
+use crate::parser::{ParseError, ParseResult, Parser};
+use crate::properties::Properties;
+use crate::raw::{RawRecord, StatedRules};
+use crate::stream::{ByteStream, declared_encoding};
+use crate::syntax::fields::brief;
 
-type Attributes = HashMap<String, String>;
+/// The elements that games refer to.
+const LINKED: [&str; 4] = ["player", "tournament", "rule", "opening"];
+/// Many times what RenjuNet has.
+const MAX_LINKED: usize = 200_000;
+
+pub(crate) fn is_header(line: &str) -> bool {
+    line.starts_with("<?xml")
+        || line.starts_with("<database")
+        || line.starts_with("<!DOCTYPE database")
+}
 
 #[derive(Default)]
-pub(super) struct Games {
-    encoding: Option<&'static Encoding>,
-    /// The players, tournaments and rules, by element and id.
-    known: HashMap<(&'static str, String), Attributes>,
+pub(crate) struct RenjunetParser {
+    declared: Option<&'static Encoding>,
+    /// The attributes of the linked elements, by element and id.
+    linked: HashMap<(&'static str, String), Properties>,
     /// A game whose start showed that the one before it was never closed.
     begun: Option<OpenGame>,
     is_in_database: bool,
@@ -26,72 +37,161 @@ pub(super) struct Games {
 /// A `game` element that is being read.
 #[derive(Default)]
 struct OpenGame {
-    attributes: Attributes,
-    /// The escaped text of the child that is open.
-    text: Vec<u8>,
-    moves: String,
+    attributes: Properties,
+    /// The text of each child that has been closed.
+    children: Properties,
+    /// The text of the child that is open.
+    text: String,
     is_in_moves: bool,
-    info: String,
 }
 
-impl Games {
-    fn text(&self, bytes: &[u8]) -> String {
-        let text = decode(bytes, self.encoding);
-        unescape(&text).map_or(text.clone(), |it| it.into_owned()).trim().to_owned()
+impl RenjunetParser {
+    fn decode(&self, stream: &mut ByteStream<'_>, bytes: &[u8]) -> Result<String, ParseError> {
+        let declared = self.declared.unwrap_or(UTF_8);
+        stream.check_declared(bytes, declared).map_err(ParseError::File)?;
+        Ok(stream.decode(bytes, declared))
     }
 
-    fn attributes(&self, element: &BytesStart<'_>) -> Attributes {
-        let mut attributes = element.attributes();
-        let pairs = attributes.with_checks(false).map_while(Result::ok);
-        pairs.map(|it| (self.text(it.key.as_ref()), self.text(&it.value))).collect()
+    fn attributes(
+        &self,
+        stream: &mut ByteStream<'_>,
+        element: &BytesStart<'_>,
+    ) -> Result<Properties, ParseError> {
+        let mut found = Properties::default();
+        for attribute in element.attributes().with_checks(false).map_while(Result::ok) {
+            let (name, value) = (
+                self.decode(stream, attribute.key.as_ref())?,
+                self.decode(stream, &attribute.value)?,
+            );
+            let value = unescape(&value).unwrap_or(value.as_str().into());
+            if !value.trim().is_empty() {
+                found.push(&name, value.trim());
+            }
+        }
+        Ok(found)
     }
 
-    fn remember(&mut self, element: &BytesStart<'_>) {
-        let kinds = ["player", "tournament", "rule"];
-        if let Some(kind) = kinds.into_iter().find(|it| it.as_bytes() == element.name().as_ref()) {
-            let mut attributes = self.attributes(element);
-            let id = attributes.remove("id").unwrap_or_default();
-            attributes.retain(|name, _| ["name", "surname", "start"].contains(&&**name));
-            self.known.insert((kind, id), attributes);
+    /// Handles an element outside the games.
+    fn remember(
+        &mut self,
+        stream: &mut ByteStream<'_>,
+        element: &BytesStart<'_>,
+    ) -> Result<(), ParseError> {
+        self.is_in_database |= element.name().as_ref() == b"database";
+        if let Some(kind) = LINKED.into_iter().find(|it| it.as_bytes() == element.name().as_ref()) {
+            let attributes = self.attributes(stream, element)?;
+            self.linked.insert((kind, attributes.get("id").unwrap_or("").to_owned()), attributes);
+        }
+        match self.linked.len() {
+            ..=MAX_LINKED => Ok(()),
+            _ => Err(ParseError::File(
+                "it has more than the limit of 200,000 players and tournaments".to_owned(),
+            )),
         }
     }
 
-    fn draft(&self, game: &OpenGame) -> Result<Draft, String> {
-        let own = |name: &str| game.attributes.get(name).map_or("", String::as_str);
-        let linked = |kind: &'static str, link: &str, name: &str| {
-            let attributes = self.known.get(&(kind, own(link).to_owned()));
-            attributes.and_then(|it| it.get(name)).map_or("", String::as_str)
-        };
+    fn read(&self, game: &OpenGame) -> Result<RawRecord, String> {
+        let own = |name: &str| game.attributes.get(name).unwrap_or("");
+        let element =
+            |kind: &'static str, link: &str| self.linked.get(&(kind, own(link).to_owned()));
+        let linked =
+            |kind, link, name| element(kind, link).and_then(|it| it.get(name)).unwrap_or("");
         let rule = linked("rule", "rule", "name");
-        let mut draft = Draft::new(match rule.to_ascii_lowercase().contains("gomoku") {
-            true => Rules::new("gomoku", &["rule=standard", "rule=freestyle"]),
-            false => Rules::new("gomoku:rule=renju", &[]),
+        let mut raw = RawRecord::new(match rule.to_ascii_lowercase().contains("gomoku") {
+            true => StatedRules::new("gomoku", &["rule=standard", "rule=freestyle"]),
+            false => StatedRules::new("gomoku:rule=renju", &[]),
         });
         for (player, colour) in Player::BOTH.into_iter().zip(["black", "white"]) {
             let [name, surname] = ["name", "surname"].map(|part| linked("player", colour, part));
-            draft.set_player(player, format!("{name} {surname}").trim());
+            raw.set_player(player, format!("{name} {surname}").trim());
         }
-        draft.set_date(linked("tournament", "tournament", "start"));
-        draft.set_tag("event", linked("tournament", "tournament", "name"));
-        draft.set_tag("opening", rule);
-        ["round", "alt", "swap"].into_iter().for_each(|name| draft.set_tag(name, own(name)));
-        draft.stated_result = match own("bresult") {
+        raw.set_date(linked("tournament", "tournament", "start"));
+        raw.set_tag("event", linked("tournament", "tournament", "name"));
+        raw.set_tag("opening", rule);
+        raw.stated_result = match own("bresult") {
             "1" => Some(GameResult::Win(Player::First)),
             "0" => Some(GameResult::Win(Player::Second)),
             "0.5" => Some(GameResult::Draw),
             _ => None,
         };
-        draft.add_comment(0, &game.info);
-        for mv in game.moves.split_whitespace() {
-            draft.push(mv.to_ascii_lowercase(), None)?;
+        for (name, value) in game.attributes.iter().chain(game.children.iter()) {
+            match name {
+                "round" | "alt" | "swap" => raw.set_tag(name, value),
+                "bresult" if raw.stated_result.is_some() => {}
+                "info" => raw.add_comment(0, value),
+                "move" => {
+                    for mv in value.split_whitespace() {
+                        raw.push(
+                            if mv == "--" { "pass".into() } else { mv.to_ascii_lowercase() },
+                            None,
+                        )?;
+                    }
+                }
+                _ => raw.keep(0, &format!("rif.{name}"), value),
+            }
         }
-        Ok(draft)
+        for (kind, link, used) in [
+            ("player", "black", &["id", "name", "surname"][..]),
+            ("player", "white", &["id", "name", "surname"]),
+            ("tournament", "tournament", &["id", "name", "start"]),
+            ("rule", "rule", &["id", "name"]),
+            ("opening", "opening", &["id"]),
+        ] {
+            let attributes = element(kind, link).into_iter().flat_map(Properties::iter);
+            for (name, value) in attributes.filter(|it| !used.contains(&it.0)) {
+                raw.keep(0, &format!("rif.{link}.{name}"), value);
+            }
+        }
+        Ok(raw)
+    }
+
+    /// Handles an event inside a game, and says whether it ends the game.
+    fn read_inside(
+        &mut self,
+        stream: &mut ByteStream<'_>,
+        event: &Event<'_>,
+        game: &mut OpenGame,
+    ) -> Result<bool, ParseError> {
+        let broken = |reason: &str| Err(ParseError::Game(reason.to_owned()));
+        match event {
+            Event::Eof => return broken("it breaks off before </game>"),
+            Event::Start(it) if it.name().as_ref() == b"game" => {
+                self.begun = Some(OpenGame {
+                    attributes: self.attributes(stream, it)?,
+                    ..OpenGame::default()
+                });
+                return broken("it lacks its </game>");
+            }
+            Event::Start(it) => {
+                game.is_in_moves |= it.name().as_ref() == b"move";
+                game.text.clear();
+            }
+            Event::Text(text) => game.text += &self.decode(stream, text)?,
+            Event::CData(text) => game.text += &self.decode(stream, text)?,
+            Event::GeneralRef(name) => {
+                let reference = format!("&{};", self.decode(stream, name)?);
+                game.text += &unescape(&reference).unwrap_or(reference.as_str().into());
+            }
+            Event::End(it) if it.name().as_ref() == b"game" => {
+                return if game.is_in_moves { broken("it lacks its </move>") } else { Ok(true) };
+            }
+            Event::End(it) => {
+                let (name, text) =
+                    (self.decode(stream, it.name().as_ref())?, std::mem::take(&mut game.text));
+                game.is_in_moves &= name != "move";
+                if !text.trim().is_empty() {
+                    game.children.push(&name, text.trim());
+                }
+            }
+            _ => {}
+        }
+        Ok(false)
     }
 }
 
-impl Parser for Games {
-    fn next(&mut self, source: &mut Source<'_>) -> Result<Option<Draft>, Fault> {
-        let mut reader = quick_xml::Reader::from_reader(source);
+impl Parser for RenjunetParser {
+    fn next(&mut self, stream: &mut ByteStream<'_>) -> ParseResult {
+        let mut reader = quick_xml::Reader::from_reader(stream);
         // Each game gets a reader of its own, which has not seen the outer elements open.
         let config = reader.config_mut();
         (config.check_end_names, config.allow_unmatched_ends) = (false, true);
@@ -102,65 +202,46 @@ impl Parser for Games {
             if open.is_none() {
                 reader.get_mut().start_game();
             }
-            let event = reader.read_event_into(&mut buffer).map_err(|error| {
-                let reason: String = one_line(&error.to_string()).chars().take(200).collect();
-                Fault::File(format!("its XML is broken: {reason}"))
-            })?;
+            let event = reader.read_event_into(&mut buffer);
+            let event = event
+                .map_err(|it| ParseError::File(format!("its XML is broken: {}", brief(&it))))?;
+            let stream = &mut **reader.get_mut();
             match (&event, &mut open) {
-                (Event::Eof, None) if self.is_in_database => {
-                    return Err(Fault::File("it breaks off before </database>".to_owned()));
+                _ if stream.is_game_too_long() => return Ok(None),
+                (_, Some(game)) => {
+                    if self.read_inside(stream, &event, game)? {
+                        return Ok(Some(self.read(game)?));
+                    }
                 }
-                (Event::Eof, None) => return Ok(None),
-                (Event::Eof, Some(_)) => {
-                    return Err("it breaks off before </game>".to_owned().into());
+                (Event::Eof, _) if self.is_in_database => {
+                    return Err(ParseError::File("it breaks off before </database>".to_owned()));
                 }
-                (Event::Decl(declaration), _) => {
-                    let label = declaration.encoding().and_then(Result::ok);
-                    self.encoding = label.and_then(|label| reader.get_mut().declared(&label));
+                (Event::Eof, _) => return Ok(None),
+                (Event::Decl(it), _) => {
+                    self.declared =
+                        it.encoding().and_then(Result::ok).map(|it| declared_encoding(&it));
                 }
-                (Event::Start(it) | Event::Empty(it), None) if it.name().as_ref() == b"game" => {
-                    reader.get_mut().anchor();
-                    let game = OpenGame { attributes: self.attributes(it), ..OpenGame::default() };
+                (Event::Start(it) | Event::Empty(it), _) if it.name().as_ref() == b"game" => {
+                    stream.mark_game_line();
+                    let game = OpenGame {
+                        attributes: self.attributes(stream, it)?,
+                        ..OpenGame::default()
+                    };
                     if let Event::Empty(_) = event {
-                        return Ok(Some(self.draft(&game)?));
+                        return Ok(Some(self.read(&game)?));
                     }
                     open = Some(game);
                 }
-                (Event::Start(it), Some(_)) if it.name().as_ref() == b"game" => {
-                    self.begun =
-                        Some(OpenGame { attributes: self.attributes(it), ..OpenGame::default() });
-                    return Err("it lacks its </game>".to_owned().into());
-                }
-                (Event::Start(it), None) if it.name().as_ref() == b"database" => {
-                    self.is_in_database = true
-                }
-                (Event::End(it), None) if it.name().as_ref() == b"database" => {
-                    self.is_in_database = false
-                }
-                (Event::Start(it) | Event::Empty(it), None) => self.remember(it),
-                (Event::Start(it), Some(game)) => {
-                    game.is_in_moves |= it.name().as_ref() == b"move";
-                    game.text.clear();
-                }
-                (Event::Text(text), Some(game)) => game.text.extend(text.iter()),
-                (Event::GeneralRef(name), Some(game)) => {
-                    game.text.extend([b"&", &**name, b";"].concat())
-                }
-                (Event::CData(text), Some(game)) => {
-                    let parts: Vec<&[u8]> = text.split(|&byte| byte == b'&').collect();
-                    game.text.extend(parts.join(&b"&amp;"[..]));
-                }
-                (Event::End(it), Some(game)) => match it.name().as_ref() {
-                    b"move" => (game.moves, game.is_in_moves) = (self.text(&game.text), false),
-                    b"game" if game.is_in_moves => {
-                        return Err("it lacks its </move>".to_owned().into());
-                    }
-                    b"info" => game.info = self.text(&game.text),
-                    b"game" => return Ok(Some(self.draft(game)?)),
-                    _ => {}
-                },
+                (Event::Start(it) | Event::Empty(it), _) => self.remember(stream, it)?,
+                (Event::End(it), _) => self.is_in_database &= it.name().as_ref() != b"database",
                 _ => {}
             }
         }
+    }
+
+    fn skip_game(&mut self, stream: &mut ByteStream<'_>) {
+        stream.skip_until(|next| {
+            [&b"<game "[..], b"<game>", b"</database"].iter().any(|it| next.starts_with(it))
+        });
     }
 }

@@ -2,16 +2,16 @@
 //!
 //! A token's digit is the pit just sown, and its letter is the side to move next.
 
-use std::path::Path;
-
 use plyforge_game::text::excerpt;
-
-use super::{Fault, Parser, is_remark, key};
-use crate::draft::{Draft, Rules};
-use crate::source::Source;
-use crate::write::Part;
-use crate::{Record, Written};
 use plyforge_game::{GameResult, Player};
+
+use crate::parser::{ParseResult, Parser};
+use crate::raw::{RawRecord, StatedRules};
+use crate::stream::ByteStream;
+use crate::syntax::fields::key;
+use crate::syntax::words::is_remark;
+use crate::tree::Record;
+use crate::written::{RecordPart, Written};
 
 const HUMAN: &str = "Human";
 const COMPUTER: &str = "Computer";
@@ -31,27 +31,27 @@ fn start(line: &str) -> Option<bool> {
     matches!(number, "0" | "256").then_some(is_human)
 }
 
-pub(super) fn is_game(line: &str) -> bool {
+pub(crate) fn is_game(line: &str) -> bool {
     start(line).is_some()
 }
 
-pub(super) struct Games {
+pub(crate) struct SavParser {
     /// The pits and stones in a name such as `games-6x4.sav`.
     named: Option<(u32, u32)>,
 }
 
-impl Games {
-    pub fn new(path: Option<&Path>) -> Self {
+impl SavParser {
+    pub fn new(file_name: &str) -> Self {
         let size = || {
             let (pits, stones) =
-                path?.file_stem()?.to_str()?.rsplit('-').next()?.split_once('x')?;
+                file_name.rsplit('-').next()?.split('.').next()?.split_once('x')?;
             pits.parse().ok().zip(stones.parse().ok())
         };
         Self { named: size() }
     }
 
     /// The sizes to try: the name's, then all that hold as many stones as the stores.
-    fn rules(&self, stores: Option<[u32; 2]>) -> Rules {
+    fn rules(&self, stores: Option<[u32; 2]>) -> StatedRules {
         let total = stores.map(|[human, computer]| human + computer);
         let fitting = PITS.into_iter().filter_map(|pits| Some((pits, total? / (2 * pits))));
         let sizes = self.named.into_iter().chain(fitting).filter(|&(pits, stones)| {
@@ -60,27 +60,26 @@ impl Games {
                 && total.is_none_or(|it| it == 2 * pits * stones)
         });
         let guesses = sizes.map(|(pits, stones)| format!("pits={pits},stones={stones}")).collect();
-        Rules { guesses, ..Rules::new("kalah", &[]) }
+        StatedRules { guesses, ..StatedRules::new("kalah", &[]) }
     }
 }
 
-impl Parser for Games {
-    fn next(&mut self, source: &mut Source<'_>) -> Result<Option<Draft>, Fault> {
+impl Parser for SavParser {
+    fn next(&mut self, stream: &mut ByteStream<'_>) -> ParseResult {
         let is_meant = |line: &String| {
             !is_remark(line) && line.split_whitespace().take(2).any(|word| token(word).is_some())
         };
-        let Some(mut line) = std::iter::from_fn(|| source.line()).find(is_meant) else {
+        // The stores end a game, and the next may follow on the same line.
+        let to_stores = |line: &str| line.find(']').filter(|_| !is_remark(line)).map(|at| at + 1);
+        let Some(mut line) = std::iter::from_fn(|| stream.line_until(to_stores)).find(is_meant)
+        else {
             return Ok(None);
         };
-        source.anchor();
+        stream.mark_game_line();
         while !line.ends_with(']')
-            && !source.is_game_too_long()
-            && source.glimpse().is_some_and(|next| !next.is_empty() && !is_game(&next))
+            && stream.peek_line().is_some_and(|next| !next.is_empty() && !is_game(&next))
         {
-            line.extend([" ", &source.line().unwrap_or_default()]);
-        }
-        if let Some(end) = line.find(']').filter(|&end| end + 1 < line.len()) {
-            source.unread(&line.split_off(end + 1));
+            line.extend([" ", &stream.line_until(to_stores).unwrap_or_default()]);
         }
         let human_starts = start(&line).ok_or("it does not start with H0 or C0".to_owned())?;
         let seat = |is_human| if is_human == human_starts { Player::First } else { Player::Second };
@@ -89,10 +88,10 @@ impl Parser for Games {
             let count = |text: &str| text.trim().parse::<u16>().ok().map(u32::from);
             Some([count(human)?, count(computer)?])
         });
-        let mut draft = Draft::new(self.rules(stores));
-        draft.set_player(seat(true), HUMAN);
-        draft.set_player(seat(false), COMPUTER);
-        draft.stated_result = stores.map(|[human, computer]| {
+        let mut raw = RawRecord::new(self.rules(stores));
+        raw.set_player(seat(true), HUMAN);
+        raw.set_player(seat(false), COMPUTER);
+        raw.stated_result = stores.map(|[human, computer]| {
             GameResult::by_majority(if human_starts {
                 [human, computer]
             } else {
@@ -104,10 +103,10 @@ impl Parser for Games {
             let (is_human, pit) = token(word).ok_or_else(|| {
                 format!("move {number} ({}) is not H or C and a pit", excerpt(word))
             })?;
-            draft.push(pit.to_owned(), Some(sower))?;
+            raw.push(pit.to_owned(), Some(sower))?;
             sower = seat(is_human);
         }
-        Ok(Some(draft))
+        Ok(Some(raw))
     }
 }
 
@@ -131,6 +130,10 @@ pub(crate) fn write(record: &Record) -> Result<Written, &'static str> {
     let text = format!("{}[{}:{}]\n", tokens.collect::<String>(), stores[human], stores[computer]);
     let is_name_lost = names[human].is_some_and(|it| it != HUMAN)
         || names[computer].is_some_and(|it| it != COMPUTER);
-    Ok(Written::without(record, text, &[Part::Variations, Part::Comments, Part::Date, Part::Tags])
-        .lacking("players", is_name_lost))
+    Ok(Written::without(
+        record,
+        text,
+        &[RecordPart::Variations, RecordPart::Comments, RecordPart::Date, RecordPart::Tags],
+    )
+    .lacking("players", is_name_lost))
 }

@@ -11,7 +11,7 @@ use plyforge::review::Review;
 use plyforge::{Engine, Game, Level, Limits, Stop};
 
 use crate::failure::Failure;
-use crate::records::{Printer, Records};
+use crate::records::Records;
 use crate::settings::{Choice, Settings, read_duration};
 use crate::{interrupt, output, progress};
 
@@ -51,7 +51,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let stop = Stop::new();
-    let mut printer = args.to.map(Printer::new);
+    let mut printer = args.to.map(|format| args.records.printer(format));
     let mut engine: Option<(Game, Engine)> = None;
     let mut is_page_open = false;
     let finished =
