@@ -263,6 +263,10 @@ impl Engine {
         self.answer(position, request, Role::Player, None, None)
     }
 
+    pub(crate) fn is_classic(&self) -> bool {
+        self.kind == EngineKind::Classic
+    }
+
     /// As [`Engine::run`], in the role of a judge.
     pub(crate) fn judge(&mut self, position: &Position, request: &Request) -> Analysis {
         self.answer(position, request, Role::Judge, None, None)

@@ -94,6 +94,7 @@ mod engine;
 mod level;
 mod machine;
 pub mod record;
+pub mod report;
 pub mod review;
 #[cfg(feature = "native")]
 pub mod tables;

@@ -176,6 +176,11 @@ impl Position {
         self.replay.perft(depth)
     }
 
+    /// Whether these rules have an exact solver. Without one, a request for a proof may never end.
+    pub fn has_solver(&self) -> bool {
+        self.replay.has_solver()
+    }
+
     /// The plies that the classic engine searches from here if a request sets no limit.
     pub fn classic_depth(&self) -> u32 {
         self.replay.classic_depth()

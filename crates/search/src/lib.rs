@@ -5,6 +5,7 @@
 
 mod abdada;
 mod analysis;
+pub mod backup;
 mod budget;
 pub mod classic;
 mod context;
@@ -13,7 +14,6 @@ pub mod endgame;
 mod engine;
 mod equivalents;
 pub mod framing;
-pub mod hindsight;
 mod limits;
 mod memory;
 mod merge;

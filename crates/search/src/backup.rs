@@ -1,10 +1,13 @@
-//! Carrying a verdict back through the moves of a game.
+//! Backing a verdict up through the moves of a game.
 
 use crate::analysis::MIN_UNCERTAINTY;
 use crate::{Score, Verdict};
 use plyforge_game::Outcome;
 
-/// The worth of a move to its player, from the verdict on the position after it.
+/// The verdict on a position that was not searched.
+pub const UNKNOWN: Verdict = Verdict::Estimate { value: 0.0, win_chance: 0.5 };
+
+/// The value of a move to its player, from the verdict on the position after it.
 pub fn of_move(after: Verdict, moves_again: bool) -> Verdict {
     let sign = if moves_again { 1 } else { -1 };
     let longer = |plies: Option<u32>| plies.map(|plies| plies + 1);
@@ -38,7 +41,15 @@ pub fn of_position(best_known: Verdict) -> Verdict {
     }
 }
 
-/// The worth of a foul, which loses on the spot.
+/// What the proof that a position is lost says of each of its moves: it loses, and no later.
+pub fn of_any_move(lost: Verdict) -> Verdict {
+    match lost {
+        Verdict::Exact { value, plies } => Verdict::Proven { outcome: Outcome::Loss, value, plies },
+        _ => lost,
+    }
+}
+
+/// The value of a foul, which loses on the spot.
 pub fn of_foul() -> Verdict {
     Verdict::Proven { outcome: Outcome::Loss, value: Score::loss_in(1).get(), plies: Some(1) }
 }
