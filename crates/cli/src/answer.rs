@@ -1,5 +1,6 @@
 //! What `analyze` and `solve` print.
 
+use plyforge::report::AnalysisReport;
 use plyforge::{Analysis, Line, Position};
 
 use crate::batch::Form;
@@ -11,13 +12,13 @@ const SHORT_LINE_PLIES: usize = 12;
 
 pub fn print(position: &Position, analysis: &Analysis, form: Form) -> Result<(), Failure> {
     match form {
-        Form::Json => output::json(&json::Analysed::new(analysis)),
+        Form::Json(line) => json::answer(line, &AnalysisReport::new(position, analysis)),
         Form::Row => output::line(&row(position, analysis)),
-        Form::Page => output::line(&page(position, analysis)),
+        Form::Page => output::line(&(page(position, analysis) + &effort(analysis))),
     }
 }
 
-fn row(position: &Position, analysis: &Analysis) -> String {
+pub fn row(position: &Position, analysis: &Analysis) -> String {
     let unit = wording::unit(position, analysis);
     let mut row = wording::assessment(position, analysis);
     row.extend(turns::first(position, analysis.pv()).map(|best| format!("; best {best}")));
@@ -27,7 +28,8 @@ fn row(position: &Position, analysis: &Analysis) -> String {
     row
 }
 
-fn page(position: &Position, analysis: &Analysis) -> String {
+/// The board and the lines found.
+pub fn page(position: &Position, analysis: &Analysis) -> String {
     let board = draw::page(position);
     let Some(best) = turns::first(position, analysis.pv()) else { return board };
     let mut page = format!("{board}\n\n{}\n", wording::assessment(position, analysis));
@@ -39,11 +41,13 @@ fn page(position: &Position, analysis: &Analysis) -> String {
         [only] => page += &format!("Line: {}\n", turns::line(position, &only.pv)),
         _ => page += &table(position, analysis),
     }
-    page + &format!(
-        "Depth {}, {}",
-        analysis.depth,
-        wording::effort(analysis.nodes, analysis.elapsed)
-    )
+    page
+}
+
+/// What the answer took. A finished game takes nothing.
+pub fn effort(analysis: &Analysis) -> String {
+    let effort = wording::effort(analysis.nodes, analysis.elapsed);
+    analysis.best().map(|_| format!("Depth {}, {effort}", analysis.depth)).unwrap_or_default()
 }
 
 fn table(position: &Position, analysis: &Analysis) -> String {

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use plyforge::{Game, Position, Stop};
 use plyforge_input::{Lines, Shard};
 
-use crate::args::{POSITION_HELP, game_help};
 use crate::failure::Failure;
+use crate::help::{POSITION_HELP, game_help};
 use crate::{json, output};
 
 #[derive(clap::Args)]
@@ -35,7 +35,8 @@ pub enum Form {
     Page,
     /// For a person, on one line.
     Row,
-    Json,
+    /// For a program, with the line of the batch that asked.
+    Json(Option<u64>),
 }
 
 impl Input {
@@ -50,10 +51,9 @@ impl Input {
         mut answer: impl FnMut(&Position, Form) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let Some(path) = &self.batch else {
-            let form = if self.json { Form::Json } else { Form::Page };
+            let form = if self.json { Form::Json(None) } else { Form::Page };
             return answer(&self.single_position()?, form);
         };
-        let form = if self.json { Form::Json } else { Form::Row };
         let shard = self.shard.unwrap_or(Shard { index: 1, count: 1 });
         let unreadable = |error| format!("cannot read {path:?}: {error}");
         let source = open(path).map_err(|error| Failure::Usage(unreadable(error)))?;
@@ -68,6 +68,7 @@ impl Input {
             if !shard.contains(positions - 1) {
                 continue;
             }
+            let form = if self.json { Form::Json(Some(line.number)) } else { Form::Row };
             let text = line.text.map_err(|error| error.to_string());
             match text.and_then(|it| self.game.position(&it).map_err(|e| e.to_string())) {
                 Ok(position) => answer(&position, form)?,

@@ -1,4 +1,4 @@
-//! Ctrl-C: the first ends the work in hand, so that it can report; any other ends the program.
+//! Ctrl-C: the first ends the current work, so that it can report; any other ends the program.
 
 use std::sync::{Mutex, Once, PoisonError};
 

@@ -6,6 +6,7 @@ mod batch;
 mod columns;
 mod commands;
 mod failure;
+mod help;
 mod interrupt;
 mod json;
 mod output;
@@ -15,7 +16,8 @@ mod settings;
 
 use std::process::ExitCode;
 
-use args::Command;
+use args::{Cli, Command};
+use clap::CommandFactory;
 use failure::Failure;
 use plyforge_session::{turns, wording};
 use plyforge_tui::draw;
@@ -36,8 +38,8 @@ pub fn main() -> ExitCode {
         Command::Match(args) => commands::matches::run(&args),
         Command::Tables(args) => commands::tables::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
-        Command::Completions(args) => commands::completions::run(&args),
-        Command::Man(_) => commands::man::run(),
+        Command::Completions(args) => commands::completions::run(&args, Cli::command()),
+        Command::Man(_) => commands::man::run(Cli::command()),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     if let Failure::Usage(message) | Failure::Running(message) = &failure {

@@ -35,7 +35,7 @@ pub struct Settings {
 /// The flags of commands in which an engine plays or analyses.
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Engine")]
-pub struct Choice {
+pub struct EngineChoice {
     /// main, or classic: textbook alpha-beta to a fixed depth
     #[arg(long, value_name = "NAME", default_value = "main")]
     pub engine: EngineKind,
@@ -50,7 +50,7 @@ impl Settings {
     }
 
     /// The options as they were given, for a command that does not know its game yet.
-    pub fn unchecked_options(&self, choice: &Choice, level: Level) -> EngineOptions {
+    pub fn unchecked_options(&self, choice: &EngineChoice, level: Level) -> EngineOptions {
         let mut options = EngineOptions::default();
         options.kind = choice.engine;
         options.eval = choice.eval.as_deref().map(str::to_ascii_lowercase);
@@ -65,7 +65,7 @@ impl Settings {
     pub fn options(
         &self,
         game: &Game,
-        choice: &Choice,
+        choice: &EngineChoice,
         level: Level,
     ) -> Result<EngineOptions, Failure> {
         let options = self.unchecked_options(choice, level);
@@ -73,25 +73,20 @@ impl Settings {
         Ok(options)
     }
 
-    pub fn engine(&self, game: &Game, choice: &Choice, level: Level) -> Result<Engine, Failure> {
+    pub fn engine(
+        &self,
+        game: &Game,
+        choice: &EngineChoice,
+        level: Level,
+    ) -> Result<Engine, Failure> {
         Engine::new(self.options(game, choice, level)?).map_err(Failure::usage)
     }
 }
 
 pub fn read_duration(text: &str) -> Result<Duration, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let seconds = match unit {
-        "ms" => Some(0.001),
-        "s" => Some(1.0),
-        "m" | "min" => Some(60.0),
-        "h" => Some(3600.0),
-        _ => None,
-    };
-    seconds
-        .zip(number.trim().parse::<f64>().ok())
-        .and_then(|(seconds, count)| Duration::try_from_secs_f64(seconds * count).ok())
-        .ok_or_else(|| "a time is a number and a unit: 100ms, 1.5s, 2m or 1h".to_owned())
+    // In capitals, `M` would be months.
+    humantime::parse_duration(&text.trim().to_ascii_lowercase())
+        .map_err(|_| "a time is a number and a unit: 100ms, 1.5s, 2m or 1h".to_owned())
 }
 
 pub fn read_level(text: &str) -> Result<Level, String> {
@@ -106,7 +101,9 @@ mod tests {
     fn a_time_needs_its_unit() {
         assert_eq!(read_duration("100ms"), Ok(Duration::from_millis(100)));
         assert_eq!(read_duration("1.5 S"), Ok(Duration::from_millis(1500)));
-        for text in ["5", "s", "-1s", "1e400s", "5 days", "é", &("9".repeat(40) + "h")] {
+        assert_eq!(read_duration("2M"), read_duration("2min"));
+        assert_eq!(read_duration("0.25h"), Ok(Duration::from_secs(900)));
+        for text in ["5", "s", "-1s", "1e400s", "é", &("9".repeat(40) + "h")] {
             assert!(read_duration(text).is_err(), "{text}");
         }
     }

@@ -153,7 +153,12 @@ pub fn assessment(position: &Position, analysis: &Analysis) -> String {
     let selective = |sure: f64| format!("searched to the end at {:.0}% confidence", sure * 100.0);
     let notes = [analysis.confidence.map(selective), analysis.bounds.map(range)];
     let notes: String = notes.into_iter().flatten().map(|note| format!("; {note}")).collect();
-    format!("{said} (not proven{notes})")
+    match notes.strip_prefix("; ") {
+        // Its words already say that it is not proven.
+        Some(notes) if likely(analysis.verdict).is_some() => format!("{said} ({notes})"),
+        None if likely(analysis.verdict).is_some() => said,
+        _ => format!("{said} (not proven{notes})"),
+    }
 }
 
 /// `Black to move; discs 4-1`, or the result.
@@ -191,8 +196,9 @@ mod tests {
         (options.kind, options.hash_mb) = (plyforge::EngineKind::Classic, Some(1));
         let position = game.position("p1=f8,g8,h8,i8 p2=a1 turn=2").unwrap();
         let request = plyforge::Request::new(plyforge::Goal::BestMove);
-        let known = plyforge::Engine::new(options).unwrap().run(&position, &request).verdict;
-        assert_eq!(brief(known, Unit::Engine), "probably loses");
+        let analysis = plyforge::Engine::new(options).unwrap().run(&position, &request);
+        assert_eq!(brief(analysis.verdict, Unit::Engine), "probably loses");
+        assert_eq!(assessment(&position, &analysis), "White probably loses, which is not proven");
     }
 
     #[test]

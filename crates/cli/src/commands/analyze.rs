@@ -6,7 +6,7 @@ use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Limits, Position, Requ
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
-use crate::settings::{Choice, Settings};
+use crate::settings::{EngineChoice, Settings};
 use crate::{answer, interrupt, output, progress};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["json", "batch"])]
     trace: bool,
     #[command(flatten)]
-    choice: Choice,
+    choice: EngineChoice,
     #[command(flatten)]
     settings: Settings,
 }
@@ -63,9 +63,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut request = Request::new(Goal::BestMove).with_limits(args.limits());
     let game = &args.input.game;
     let mut options = args.settings.options(game, &args.choice, Level::MAX)?;
-    // A book of estimates is for varied play, and would stand in for the search that was asked for.
+    // An opening book of estimates is for varied play, and would stand in for the search that was asked for.
     options.book &= game.unit() != Unit::Engine;
-    // The classic engine's lots are not to make one question have two answers.
+    // The classic engine breaks ties at random, and one question is to have one answer.
     options.seed.get_or_insert(0);
     let mut engine = Engine::new(options).map_err(Failure::usage)?;
     let stop = request.stop.clone();

@@ -3,13 +3,12 @@
 use std::any::TypeId;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Command, CommandFactory};
+use clap::{Arg, Command};
 use clap_complete::Shell;
 use plyforge::record::Format;
 use plyforge::{EngineKind, Game};
 use plyforge_protocols::Protocol;
 
-use crate::args::Cli;
 use crate::failure::Failure;
 use crate::output;
 
@@ -28,10 +27,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args, program: Command) -> Result<(), Failure> {
     // The generator panics if it cannot write, as to a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut suggesting(Cli::command()), "plyforge", &mut script);
+    clap_complete::generate(args.shell, &mut suggesting(program), "plyforge", &mut script);
     output::write(&String::from_utf8_lossy(&script))
 }
 

@@ -9,10 +9,10 @@ use plyforge_input::Lines;
 use plyforge_protocols::Protocol;
 use plyforge_protocols::serve::{self, KgpLogin, KgpMode, KgpToken, ServeConfig, ServeError};
 
-use crate::args::game_help;
 use crate::failure::Failure;
+use crate::help::game_help;
 use crate::output;
-use crate::settings::{Choice, Settings, read_level};
+use crate::settings::{EngineChoice, Settings, read_level};
 
 const TOKEN_VARIABLE: &str = "PLYFORGE_KGP_TOKEN";
 
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "1..10", default_value = "10", value_parser = read_level)]
     level: Level,
     #[command(flatten)]
-    choice: Choice,
+    choice: EngineChoice,
     #[command(flatten)]
     settings: Settings,
 }

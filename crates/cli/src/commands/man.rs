@@ -2,12 +2,12 @@
 
 use std::io;
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use crate::args::{Cli, ENVIRONMENT, EXAMPLES, games_help};
 use crate::failure::Failure;
+use crate::help::{ENVIRONMENT, EXAMPLES, games_help};
 use crate::output;
 
 const DESCRIPTION: &str = "\
@@ -17,7 +17,7 @@ the same with --help. Results go to standard output; progress and errors go to s
 const EXIT_STATUS: &str = "  0     done
   1     a failure while running, or some lines or games of a file were bad
   2     bad arguments or a bad position
-  130   ended by a second Ctrl-C, or by one that came with no search in hand";
+  130   ended by a second Ctrl-C, or by one that came while no search was running";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -26,12 +26,12 @@ Examples:
   plyforge man > ~/.local/share/man/man1/plyforge.1")]
 pub struct Args {}
 
-pub fn run() -> Result<(), Failure> {
-    output::write(&page().map_err(Failure::running)?)
+pub fn run(program: Command) -> Result<(), Failure> {
+    output::write(&page(program).map_err(Failure::running)?)
 }
 
-fn page() -> io::Result<String> {
-    let mut program = Cli::command().disable_help_subcommand(true).disable_help_flag(true);
+fn page(program: Command) -> io::Result<String> {
+    let mut program = program.disable_help_subcommand(true).disable_help_flag(true);
     program.build();
     let man = Man::new(program.clone()).date("\"\"");
     let mut page = rendered(|text| man.render_title(text))?;

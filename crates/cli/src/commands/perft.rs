@@ -23,6 +23,14 @@ pub struct Args {
     depth: u32,
 }
 
+#[derive(serde::Serialize)]
+struct PerftReport {
+    game: String,
+    position: String,
+    nodes: u64,
+    seconds: f64,
+}
+
 pub fn run(args: &Args) -> Result<(), Failure> {
     let countless = || Failure::usage("the infinite board has countless moves; give it a size");
     args.input.game.start().perft(0).ok_or_else(countless)?;
@@ -31,7 +39,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let nodes = position.perft(args.depth).ok_or_else(countless)?;
         let elapsed = started.elapsed();
         match form {
-            Form::Json => output::json(&json::Counted { nodes, seconds: elapsed.as_secs_f64() }),
+            Form::Json(line) => {
+                let (game, position) = (position.game().to_string(), position.to_string());
+                let seconds = elapsed.as_secs_f64();
+                json::answer(line, &PerftReport { game, position, nodes, seconds })
+            }
             Form::Row => output::line(&nodes.to_string()),
             Form::Page => output::line(&wording::effort(nodes, elapsed)),
         }

@@ -1,5 +1,6 @@
 //! `plyforge show`.
 
+use plyforge::report::PositionReport;
 use plyforge::{Position, Stop};
 use plyforge_session::view::supplied;
 
@@ -36,9 +37,10 @@ struct WithRules<T> {
 pub fn run(args: &Args) -> Result<(), Failure> {
     let rules = || args.rules.then(|| supplied::rules_text(&args.input.game));
     args.input.answer_each(&Stop::new(), |position, form| match form {
-        Form::Json => {
-            output::json(&WithRules { position: json::Shown::new(position), rules: rules() })
-        }
+        Form::Json(line) => json::answer(
+            line,
+            &WithRules { position: PositionReport::new(position), rules: rules() },
+        ),
         Form::Row => output::line(&format!("{}  {}", position.setup(), wording::status(position))),
         Form::Page => {
             let paragraphs =

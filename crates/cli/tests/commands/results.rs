@@ -34,6 +34,9 @@ fn the_answers_of_every_game() {
         "solve connect4:width=5,height=4 3 --weak",
         "solve kalah:pits=4,stones=3 --nodes 1000000",
         "solve gomoku h8 a1 i8 a3 h9 o1 i9 o4 --nodes 100000",
+        "solve kalah:pits=4,stones=3 --at-least 2",
+        "review 3323415 --game connect4:width=5,height=4 --nodes 100000",
+        "review f5d6c3g5 --game reversi --depth 2",
     ];
     let searched = searched.map(|arguments| format!("{arguments} --threads 1 --hash 4"));
     let all = shown.into_iter().chain(searched.iter().map(String::as_str));

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::run;
+use crate::{run, run_with};
 
 const GAMES: [&str; 5] =
     ["connect4:width=9 45", "kalah 2", "reversi f5", "gomoku h8 i9", "pente K10 L11"];
@@ -96,8 +96,51 @@ fn ctrl_c_prints_what_is_known() {
 fn a_win_by_threats_comes_with_the_answer_to_each_defence() {
     let out = run("solve gomoku h8 a1 i8 a15 j9 o15 j10 o1 --hash 1 --threads 1").out;
     let (_, defences) = out.split_once("Defences to j8:\n").expect(&out);
+    let (defences, _) = defences.split_once("Depth").expect(&out);
     assert!(defences.lines().all(|row| row.ends_with("wins in 3 plies")), "{out}");
     assert!(defences.contains("k8  ") && defences.contains("any other"), "{out}");
+}
+
+#[test]
+fn the_defences_are_answered_past_the_limit_and_their_nodes_are_counted() {
+    let solve = "solve gomoku:rule=renju h8 h9 i9 g9 g7 j10 --nodes 70000 --hash 16 --threads 1";
+    let out = run(solve).out;
+    assert!(out.contains("\n         e5  f7 wins in at most"), "{out}");
+    let effort = out.lines().last().unwrap().replace(',', "");
+    let nodes: u64 = effort.split(' ').nth(2).unwrap().parse().unwrap();
+    assert!(nodes > 70_000, "{out}");
+}
+
+#[test]
+fn a_solve_without_a_proof_says_unknown() {
+    let solve = "solve gomoku --nodes 300 --hash 1 --threads 1";
+    assert!(run(&format!("{solve} h8 i9")).out.contains("\nUnknown: "));
+    let rows = run_with(&format!("{solve} --batch -"), "h8 i9\nh8 a1 i8 a3 j8 a5 k8 a7\n").out;
+    assert_eq!(rows.lines().map(|it| it.starts_with("unknown")).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn a_solve_may_ask_only_whether_a_value_is_reached() {
+    for (value, holds) in [(-3, true), (18, true), (19, false)] {
+        let answer =
+            run(&format!("solve connect4 4455 --at-least {value} --hash 1 --json")).object();
+        assert_eq!((&answer["at_least"], &answer["holds"]), (&json!(value), &json!(holds)));
+    }
+    let open = run("solve reversi --at-least 1 --nodes 500 --hash 1 --json").object();
+    assert_eq!(open["holds"], Value::Null);
+    assert!(
+        run("solve connect4 4455 --at-least 19 --hash 1").out.contains("No: the value is less")
+    );
+}
+
+#[test]
+fn each_answer_of_a_batch_carries_its_position_and_line() {
+    for command in ["show", "perft --depth 1", "analyze --depth 1 --hash 1", "solve --hash 1"] {
+        let arguments = format!("{command} connect4 --batch - --shard 2/2 --json");
+        let answer = run_with(&arguments, "# two\n1212\n\n4455\n").object();
+        let expected = [json!("connect4"), json!("4 4 5 5"), json!(4)];
+        assert_eq!(["game", "position", "line"].map(|it| answer[it].clone()), expected);
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use plyforge_arena::stats::{EloModel, Sprt};
 use plyforge_input::Shard;
 
 use super::spec::PlayerSpec;
-use crate::args::game_help;
+use crate::help::game_help;
 
 const MAX_CONCURRENCY: u64 = 1024;
 /// Keeps every record well within the longest line that is read back.

@@ -10,9 +10,9 @@ use plyforge_session::{GameId, Shelf, ShelfError};
 use plyforge_tui::screen;
 use plyforge_tui::sitting::{Plan, Seating, Sitting, Start};
 
-use crate::args::{POSITION_HELP, game_help};
 use crate::failure::Failure;
-use crate::settings::{Choice, Settings, read_level};
+use crate::help::{POSITION_HELP, game_help};
+use crate::settings::{EngineChoice, Settings, read_level};
 use crate::{draw, output};
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    choice: Choice,
+    choice: EngineChoice,
     #[command(flatten)]
     settings: Settings,
 }

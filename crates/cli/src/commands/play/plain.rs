@@ -11,7 +11,7 @@ use plyforge_tui::sitting::{Command, Event, LISTINGS, Plan, Purpose, Sitting, St
 
 use crate::batch::refuse;
 use crate::failure::Failure;
-use crate::{draw, json, output, turns};
+use crate::{draw, output, turns};
 
 /// Beyond this many, the legal moves are not listed before each turn.
 const MOST_LISTED: usize = 24;
@@ -98,7 +98,7 @@ impl Console {
         let advice = if sitting.humans().is_empty() { "" } else { "Type a move, or help." };
         self.say(&format!("{} {advice}", sitting.introduction()))?;
         if self.json {
-            output::json(&json::Shown::new(sitting.position()))?;
+            output::json(&plyforge::report::PositionReport::new(sitting.position()))?;
         }
         loop {
             self.tell(sitting)?;
@@ -202,7 +202,7 @@ impl Console {
         for event in sitting.events() {
             match event {
                 Event::Changed(position, _) if self.json => {
-                    output::json(&json::Shown::new(&position))?;
+                    output::json(&plyforge::report::PositionReport::new(&position))?;
                 }
                 Event::Changed(_, news) => {
                     self.is_stale = true;
@@ -225,7 +225,10 @@ impl Console {
         let is_report = purpose == Purpose::OwnMove && sitting.report().is_some();
         let is_asked_for = is_report || matches!(purpose, Purpose::Hint | Purpose::Values);
         if self.json && is_asked_for {
-            return output::json(&json::Analysed::new(&thought.analysis));
+            return output::json(&plyforge::report::AnalysisReport::new(
+                &thought.position,
+                &thought.analysis,
+            ));
         } else if purpose == Purpose::Hint {
             return self.say(&thought.hint());
         }

@@ -1,18 +1,18 @@
 //! `plyforge review`.
 
-mod json;
 mod page;
 mod table;
 
 use std::time::Duration;
 
 use plyforge::record::{Entry, Format, Record};
+use plyforge::report::ReviewReport;
 use plyforge::review::Review;
 use plyforge::{Engine, Game, Level, Limits, Stop};
 
 use crate::failure::Failure;
 use crate::records::Records;
-use crate::settings::{Choice, Settings, read_duration};
+use crate::settings::{EngineChoice, Settings, read_duration};
 use crate::{interrupt, output, progress};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
@@ -21,7 +21,7 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
---time, --depth and --nodes are for each move. Ctrl-C prints the moves judged so far.
+--time, --depth and --nodes are for the average move. Ctrl-C prints the moves judged so far.
 
 Examples:
   plyforge review game.sgf
@@ -44,16 +44,30 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", group = "form")]
     to: Option<Format>,
     #[command(flatten)]
-    choice: Choice,
+    choice: EngineChoice,
     #[command(flatten)]
     settings: Settings,
+}
+
+/// A review, with its game's place in the file.
+#[derive(serde::Serialize)]
+struct NumberedReport {
+    number: usize,
+    #[serde(flatten)]
+    report: ReviewReport,
+}
+
+impl NumberedReport {
+    fn new(entry: &Entry, review: &Review) -> Self {
+        Self { number: entry.number, report: ReviewReport::new(&entry.record, review) }
+    }
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let stop = Stop::new();
     let mut printer = args.to.map(|format| args.records.printer(format));
     let mut engine: Option<(Game, Engine)> = None;
-    let mut is_page_open = false;
+    let mut sections = Vec::new();
     let finished =
         args.records.each(args.json || args.to == Some(Format::Jsonl), |mut entry: Entry| {
             let game = entry.record.game();
@@ -66,15 +80,19 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                     .insert((game.clone(), args.settings.engine(game, &args.choice, Level::MAX)?)),
             };
             let review = review(engine, &entry.record, args.limits(&entry.record), &stop);
+            if let Some(note) =
+                table::unsearched(&review).filter(|_| args.json || args.to.is_some())
+            {
+                output::warn(&format!("game {}: {note}", entry.number));
+            }
             let mut printed = Ok(());
             if let Some(printer) = &mut printer {
                 review.annotate(&mut entry.record);
                 printed = printer.print(&entry)?;
             } else if args.json {
-                output::json(&json::Reviewed::new(&entry, &review))?;
+                output::json(&NumberedReport::new(&entry, &review))?;
             } else if args.html {
-                let head = if std::mem::replace(&mut is_page_open, true) { "" } else { page::HEAD };
-                output::write(&format!("{head}{}", page::section(&entry.record, &review)))?;
+                sections.push(page::section(&entry.record, &review));
             } else {
                 output::write(&table::text(&entry, &review))?;
             }
@@ -83,8 +101,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
                 false => Ok(printed),
             }
         });
-    if is_page_open {
-        output::write(page::FOOT)?;
+    if !sections.is_empty() {
+        output::line(&page::document(&sections))?;
     }
     finished
 }

@@ -1,98 +1,127 @@
 //! A review as one web page, which needs no other file and runs no script.
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plyforge::Player;
 use plyforge::record::{Format, Node, Record};
 use plyforge::review::{Judgement, Mark, Review};
 
 use super::table;
 
-pub const HEAD: &str = include_str!("head.html");
-pub const FOOT: &str = "</main>\n</body>\n</html>\n";
-
 const GRAPH_WIDTH: f64 = 720.0;
 const GRAPH_HEIGHT: f64 = 160.0;
 /// How much of a better line is shown.
 const LINE_PLIES: usize = 10;
+/// A diagram grows with the game, so one for every marked move would grow with its square.
+const MOST_DIAGRAMS: usize = 60;
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+pub fn document(sections: &[Markup]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
+                title { "Plyforge review" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body { main { @for section in sections { (section) } } }
+        }
+    };
+    page.into_string()
 }
 
-fn element(name: &str, text: &str) -> String {
-    format!("<{name}>{}</{name}>", escape(text))
-}
-
-fn class(mark: Option<Mark>) -> &'static str {
-    match mark {
-        None => "",
-        Some(Mark::Inaccuracy) => "slight",
-        Some(_) => "grave",
+pub fn section(record: &Record, review: &Review) -> Markup {
+    let game = record.game();
+    html! {
+        section {
+            h1 { (table::title(record)) }
+            @for sentence in table::summary(record, review) { p { (sentence) } }
+            (graph(record, review))
+            div.diagrams {
+                @for judgement in costliest(review) { (marked_move(record, judgement)) }
+                figure { (diagram(record, record.end())) figcaption { "The final position." } }
+            }
+            div.moves {
+                table {
+                    caption { (table::LEGEND) }
+                    tr { @for heading in table::headings(game) { th { (heading) } } }
+                    @for judgement in &review.moves {
+                        tr class=[judgement.mark.map(class)] {
+                            @for cell in table::cells(game, judgement) { td { (cell) } }
+                        }
+                    }
+                }
+            }
+        }
     }
 }
 
-fn diagram(record: &Record, node: Node) -> String {
-    Record::new(&record.position(node)).write(Format::Svg).map(|it| it.text).unwrap_or_default()
+fn class(mark: Mark) -> &'static str {
+    if mark == Mark::Inaccuracy { "minor" } else { "major" }
 }
 
-fn graph(record: &Record, review: &Review) -> String {
-    let step = GRAPH_WIDTH / record.moves().len().max(1) as f64;
-    let point = |it: &Judgement| {
-        (it.number as f64 * step, (1.0 - it.chances_of(Player::First)) * GRAPH_HEIGHT)
-    };
-    let Some(first) = review.moves.first() else { return String::new() };
+/// The marked moves that get a diagram, in the order played.
+fn costliest(review: &Review) -> Vec<&Judgement> {
+    let mut marked: Vec<_> = review.moves.iter().filter(|it| it.mark.is_some()).collect();
+    marked.sort_by(|one, other| other.chances_lost().total_cmp(&one.chances_lost()));
+    marked.truncate(MOST_DIAGRAMS);
+    marked.sort_by_key(|it| it.number);
+    marked
+}
+
+/// The record is made anew, so the diagram holds no text of the user's.
+fn diagram(record: &Record, node: Node) -> Markup {
+    let written = Record::new(&record.position(node)).write(Format::Svg);
+    PreEscaped(written.map(|it| it.text).unwrap_or_default())
+}
+
+fn graph(record: &Record, review: &Review) -> Markup {
+    let moves: Vec<_> = review.moves.iter().filter(|it| it.is_searched).collect();
+    let Some(first) = moves.first() else { return html! {} };
+    let step = GRAPH_WIDTH / record.moves().len() as f64;
+    let x = |number: usize| (number as f64 * step * 10.0).round() / 10.0;
+    let y = |chances: f64| ((1.0 - chances) * GRAPH_HEIGHT * 10.0).round() / 10.0;
+    let point = |it: &Judgement| (x(it.number), y(it.chances_of(Player::First)));
     let own = first.before.win_chance();
-    let opening = if first.player == Player::First { own } else { 1.0 - own };
-    let left = (first.number - 1) as f64 * step;
-    let points =
-        [(left, (1.0 - opening) * GRAPH_HEIGHT)].into_iter().chain(review.moves.iter().map(point));
-    let outline: String = points.map(|(x, y)| format!("L{x:.1} {y:.1}")).collect();
-    let dots = review.moves.iter().filter_map(|it| {
-        let ((x, y), class) = (point(it), class(it.mark));
-        let tip = element("title", &format!("{}: {}", table::name(record.game(), it), it.mark?));
-        Some(format!(r#"<circle class="{class}" cx="{x:.1}" cy="{y:.1}" r="5">{tip}</circle>"#))
-    });
+    let left = x(first.number - 1);
+    let start = (left, y(if first.player == Player::First { own } else { 1.0 - own }));
+    let points = [start].into_iter().chain(moves.iter().map(|it| point(it)));
+    let outline: String = points.map(|(x, y)| format!("L{x} {y}")).collect();
     let label = format!("{}'s chances, move by move", record.game().side(Player::First));
-    format!(
-        r#"<figure><svg class="graph" viewBox="0 0 {GRAPH_WIDTH} {GRAPH_HEIGHT}" role="img" aria-label="{label}">
-<path class="area" d="M{left:.1} {GRAPH_HEIGHT}{outline}V{GRAPH_HEIGHT}Z"/><path class="level" d="M0 {}H{GRAPH_WIDTH}"/>
-{}</svg><figcaption>{label}</figcaption></figure>
-"#,
-        GRAPH_HEIGHT / 2.0,
-        dots.collect::<String>()
-    )
+    html! {
+        figure {
+            svg.graph viewBox={ "0 0 " (GRAPH_WIDTH) " " (GRAPH_HEIGHT) } role="img"
+                aria-label=(label) {
+                path.area d={ "M" (left) " " (GRAPH_HEIGHT) (outline) "V" (GRAPH_HEIGHT) "Z" } {}
+                path.even d={ "M0 " (y(0.5)) "H" (GRAPH_WIDTH) } {}
+                @for it in &moves {
+                    @if let Some(mark) = it.mark {
+                        circle class=(class(mark)) cx=(point(it).0) cy=(point(it).1) r="5" {
+                            title { (table::name(record.game(), it)) ": " (mark) }
+                        }
+                    }
+                }
+            }
+            figcaption { (label) }
+        }
+    }
 }
 
 /// The position before a marked move, with what went wrong.
-fn lesson(record: &Record, judgement: &Judgement) -> Option<String> {
-    let (game, mark) = (record.game(), judgement.mark?);
-    let line = &judgement.best_line[..judgement.best_line.len().min(LINE_PLIES)];
-    Some(format!(
-        "<figure>{}<figcaption>{} {} {}</figcaption></figure>\n",
-        diagram(record, record.parent(judgement.node)?),
-        element("strong", &format!("Before {}: {mark}.", table::name(game, judgement))),
-        escape(&table::comparison(game, judgement)),
-        escape(&format!("Best line: {}.", line.join(" "))),
-    ))
-}
-
-pub fn section(record: &Record, review: &Review) -> String {
+fn marked_move(record: &Record, judgement: &Judgement) -> Markup {
     let game = record.game();
-    let mut html = format!("<section>\n{}\n", element("h1", &table::title(record)));
-    html.extend(table::summary(record, review).iter().map(|it| element("p", it)));
-    html += &graph(record, review);
-    html += "<div class=\"diagrams\">\n";
-    html.extend(review.moves.iter().filter_map(|it| lesson(record, it)));
-    let end = diagram(record, record.end());
-    html +=
-        &format!("<figure>{end}<figcaption>The final position.</figcaption></figure>\n</div>\n");
-    let headings = table::headings(game).map(|it| element("th", &it)).concat();
-    html += &format!(
-        "<div class=\"moves\"><table>{}\n<tr>{headings}</tr>\n",
-        element("caption", table::LEGEND)
-    );
-    for judgement in &review.moves {
-        let cells = table::cells(game, judgement).map(|it| element("td", &it)).concat();
-        html += &format!("<tr class=\"{}\">{cells}</tr>\n", class(judgement.mark));
+    let line = &judgement.best_line[..judgement.best_line.len().min(LINE_PLIES)];
+    html! {
+        @if let (Some(mark), Some(parent)) = (judgement.mark, record.parent(judgement.node)) {
+            figure {
+                (diagram(record, parent))
+                figcaption {
+                    strong { "Before " (table::name(game, judgement)) ": " (mark) "." }
+                    " " (table::comparison(game, judgement)) " Best line: " (line.join(" ")) "."
+                }
+            }
+        }
     }
-    html + "</table></div>\n</section>\n"
 }

@@ -11,7 +11,7 @@ const BAR_CELLS: usize = 20;
 pub const LEGEND: &str = "A figure with ~ is an estimate; the others are proven.";
 
 /// The side, with its player's name.
-fn seat(record: &Record, player: Player) -> String {
+fn side_and_name(record: &Record, player: Player) -> String {
     let side = record.game().side(player);
     match &record.players[player.index()] {
         Some(name) => format!("{side} ({})", output::printable(name)),
@@ -25,7 +25,7 @@ fn is_decided(verdict: Verdict) -> bool {
 }
 
 pub fn title(record: &Record) -> String {
-    let [first, second] = Player::BOTH.map(|player| seat(record, player));
+    let [first, second] = Player::BOTH.map(|player| side_and_name(record, player));
     format!("{}: {first} against {second}", record.game().title())
 }
 
@@ -45,7 +45,13 @@ pub fn summary(record: &Record, review: &Review) -> Vec<String> {
     });
     let accuracy = accuracy.collect::<Vec<_>>().join(", ");
     let accuracy = (!accuracy.is_empty()).then(|| format!("Accuracy: {accuracy}."));
-    [result, deciding].into_iter().chain(accuracy).collect()
+    [result, deciding].into_iter().chain(accuracy).chain(unsearched(review)).collect()
+}
+
+/// What to say if the time did not reach the start of the game.
+pub fn unsearched(review: &Review) -> Option<String> {
+    let last = review.moves.iter().rfind(|it| !it.is_searched)?.number;
+    Some(format!("The time ran out, so moves 1 to {last} are not judged. Give a larger --budget."))
 }
 
 /// `move 12, White's f5`.
@@ -95,7 +101,10 @@ pub fn cells(game: &Game, judgement: &Judgement) -> [String; 8] {
         unless_best(value),
         unless_best(figure(judgement.is_proven(), percent(judgement.chances_lost()))),
         judgement.mark.map(|mark| mark.to_string()).unwrap_or_default(),
-        figure(after.outcome().is_some(), percent(judgement.chances_of(Player::First))),
+        match judgement.is_searched {
+            true => figure(after.outcome().is_some(), percent(judgement.chances_of(Player::First))),
+            false => String::new(),
+        },
     ]
 }
 
@@ -105,7 +114,9 @@ pub fn text(entry: &Entry, review: &Review) -> String {
     rows.extend(review.moves.iter().map(|judgement| {
         let mut cells = cells(game, judgement);
         let filled = (judgement.chances_of(Player::First) * BAR_CELLS as f64).round() as usize;
-        cells[7] = format!("{:.<BAR_CELLS$} {:>5}", "#".repeat(filled), cells[7]);
+        if judgement.is_searched {
+            cells[7] = format!("{:.<BAR_CELLS$} {:>5}", "#".repeat(filled), cells[7]);
+        }
         cells
     }));
     let table = columns::align(&rows, |column| matches!(column, 0 | 4 | 5));

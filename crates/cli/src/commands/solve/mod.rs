@@ -3,22 +3,30 @@
 mod defences;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use plyforge::{Checkpoint, Goal, Level, Request};
+use plyforge::report::AnalysisReport;
+use plyforge::{Analysis, Checkpoint, Game, Goal, Level, Limits, Request};
+use serde::Serialize;
 
 use crate::batch::{Form, Input};
 use crate::failure::Failure;
-use crate::settings::{Choice, Settings};
-use crate::{answer, interrupt, output, progress};
+use crate::settings::{EngineChoice, Settings};
+use crate::{answer, interrupt, json, output, progress};
+
+/// Where no exact solver exists, most positions can never be proven.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Values are seen from the side to move. There is no limit unless one is given; at a limit, or on
-Ctrl-C, it prints what is known so far. In Gomoku and Pente it seeks a forced win: give it a limit.
+Values are seen from the side to move. An exact solver has no limit unless one is given. In Gomoku,
+Pente and on the largest Connect Four boards it seeks a forced win, for 10s unless a limit is given.
+At a limit, or on Ctrl-C, it prints what is known so far.
 
 Examples:
   plyforge solve connect4 4455 --all
   plyforge solve connect4:width=6,height=5 --weak
+  plyforge solve kalah:stones=3 --at-least 2
   plyforge solve kalah:stones=5 --hash 4096 --checkpoint kalah-6x5.work
   plyforge solve reversi --batch endgames.obf --shard 1/4 --json")]
 pub struct Args {
@@ -30,6 +38,9 @@ pub struct Args {
     /// Prove the value of every move
     #[arg(long)]
     all: bool,
+    /// Prove only whether the value is N or more
+    #[arg(long, value_name = "N", value_parser = read_value, conflicts_with_all = ["weak", "all"])]
+    at_least: Option<i32>,
     /// Save the work in FILE now and then, and go on from what FILE already holds
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     checkpoint: Option<PathBuf>,
@@ -37,24 +48,104 @@ pub struct Args {
     settings: Settings,
 }
 
+/// A negative number comes with the space that keeps a position from being taken for a flag.
+fn read_value(text: &str) -> Result<i32, &'static str> {
+    text.trim().parse().map_err(|_| "give a whole number")
+}
+
+/// The answer to `--at-least`.
+#[derive(Serialize)]
+struct AtLeastReport {
+    #[serde(flatten)]
+    analysis: AnalysisReport,
+    at_least: i32,
+    holds: Option<bool>,
+}
+
 pub fn run(args: &Args) -> Result<(), Failure> {
     let goal = if args.weak { Goal::Outcome } else { Goal::Value };
+    let goal = args.at_least.map_or(goal, Goal::AtLeast);
     let lines = if args.all { usize::MAX } else { 1 };
-    let request = Request::new(goal).with_limits(args.settings.limits()).with_lines(lines);
-    let game = &args.input.game;
-    let mut engine = args.settings.engine(game, &Choice::default(), Level::MAX)?;
+    let (game, given) = (&args.input.game, args.settings.limits());
+    let limits = limits(game, given);
+    let request = Request::new(goal).with_limits(limits).with_lines(lines);
+    let mut engine = args.settings.engine(game, &EngineChoice::default(), Level::MAX)?;
+    let mut has_advised = limits == given;
     args.input.answer_each(&request.stop, |position, form| {
         let opened = args.checkpoint.as_ref().map(|path| Checkpoint::open(path, position));
         let mut checkpoint = opened.transpose().map_err(Failure::usage)?;
-        let analysis = interrupt::stopping(&request.stop, || match args.input.is_batch() {
+        let mut analysis = interrupt::stopping(&request.stop, || match args.input.is_batch() {
             true => progress::run(&mut engine, position, &request),
             false => progress::solve(&mut engine, position, &request, checkpoint.as_mut()),
         });
-        answer::print(position, &analysis, form)?;
-        if form == Form::Page && !args.all {
-            let list = || defences::table(&mut engine, position, &analysis, &request);
-            interrupt::stopping(&request.stop, list).map_or(Ok(()), |it| output::line(&it))?;
+        let conclusion = args.conclusion(&analysis);
+        match (form, args.at_least) {
+            (Form::Json(line), Some(at_least)) => {
+                let holds = analysis.is_at_least(at_least);
+                let analysis = AnalysisReport::new(position, &analysis);
+                json::answer(line, &AtLeastReport { analysis, at_least, holds })?;
+            }
+            (Form::Json(_), None) => answer::print(position, &analysis, form)?,
+            (Form::Row, _) => {
+                let start = conclusion.map(|it| format!("{}; ", it.to_lowercase()));
+                output::line(&(start.unwrap_or_default() + &answer::row(position, &analysis)))?;
+            }
+            (Form::Page, _) => {
+                output::line(&answer::page(position, &analysis))?;
+                let list = || defences::table(&mut engine, position, &mut analysis, &request.stop);
+                let table = (!args.all).then(|| interrupt::stopping(&request.stop, list));
+                let parts = [table.flatten(), Some(answer::effort(&analysis)), conclusion];
+                let mut parts = parts.into_iter().flatten().filter(|it| !it.is_empty());
+                parts.try_for_each(|it| output::line(&it))?;
+            }
+        }
+        let is_open = analysis.lines.iter().any(|line| line.verdict.outcome().is_none());
+        let is_open = is_open || analysis.verdict.outcome().is_none();
+        if is_open && !request.stop.is_raised() && !std::mem::replace(&mut has_advised, true) {
+            output::aside(&advice());
         }
         checkpoint.map_or(Ok(()), Checkpoint::close).map_err(Failure::running)
     })
+}
+
+impl Args {
+    /// The answer to `--at-least`, or that there is no answer.
+    fn conclusion(&self, analysis: &Analysis) -> Option<String> {
+        match self.at_least.map(|value| (value, analysis.is_at_least(value))) {
+            Some((value, Some(true))) => Some(format!("Yes: the value is at least {value}")),
+            Some((value, Some(false))) => Some(format!("No: the value is less than {value}")),
+            None if analysis.verdict.outcome().is_some() => None,
+            _ => Some("Unknown: the search ended without a proof".to_owned()),
+        }
+    }
+}
+
+fn limits(game: &Game, given: Limits) -> Limits {
+    let may_never_end = given == Limits::default() && !game.start().has_solver();
+    if may_never_end { given.with_time(DEFAULT_TIME) } else { given }
+}
+
+fn advice() -> String {
+    let time = humantime::format_duration(DEFAULT_TIME);
+    format!(
+        "note: these rules have no exact solver, so solve stops after {time}. \
+         To go on for longer, give a limit, such as --time 10m"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_solve_that_may_never_end_gets_a_limit() {
+        let time = |game: &str, given| limits(&game.parse().unwrap(), given).time;
+        for game in ["gomoku", "gomoku:size=infinite", "pente", "connect4:width=20,height=20"] {
+            assert_eq!(time(game, Limits::default()), Some(DEFAULT_TIME), "{game}");
+            assert_eq!(time(game, Limits::default().with_nodes(9)), None, "{game}");
+        }
+        for game in ["connect4", "kalah", "reversi"] {
+            assert_eq!(time(game, Limits::default()), None, "{game}");
+        }
+    }
 }
