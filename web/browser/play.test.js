@@ -77,7 +77,7 @@ test('killing the server loses no move, and the page reconnects', async (t) => {
   assert.deepEqual(server.saved(page).moves, ['f5', 'd6', 'c3', 'd3', 'c4']);
 });
 
-test('a hint is not played; take back, resign and rematch', async (t) => {
+test('a hint is not played; take back, redo, resign and rematch', async (t) => {
   const { server, open } = await visit(t, browser);
   const page = await open('play?game=connect4&seats=human,classic');
   await type(page, '1');
@@ -85,6 +85,10 @@ test('a hint is not played; take back, resign and rematch', async (t) => {
   await press(page, 'Hint');
   await page.locator('.board .hint').waitFor();
   assert.equal(server.saved(page).moves.length, 2);
+  await press(page, 'Take back');
+  await reach(page, 0);
+  await press(page, 'Redo');
+  await reach(page, 2);
   await press(page, 'Take back');
   await reach(page, 0);
   await type(page, '2');
@@ -113,6 +117,23 @@ test('a player whose clock runs out loses', async (t) => {
   await type(page, 'h8');
   await page.locator('.status').getByText('Black wins on time').waitFor();
   assert.equal(server.saved(page).tags.termination, 'time');
+});
+
+test('a second tab follows the game and shares its clock', async (t) => {
+  const { server, open } = await visit(t, browser);
+  const page = await open('play?game=connect4&seats=human,human&clock=600_30');
+  await type(page, '4');
+  const left = (player) => Number(server.saved(page).tags[`time_left${player}`]);
+  while (left(2) > 598) await page.waitForTimeout(100);
+  const other = await open(page.url().split('#/')[1]);
+  assert.match(await other.getByRole('timer').last().textContent(), /^\d:\d\d$/);
+  await type(other, '5');
+  await reach(page, 2);
+  assert(left(2) > 500 && left(2) <= 628, `${left(2)}`);
+  await press(page, 'Take back');
+  await reach(other, 1);
+  assert(left(2) <= 600, 'the increment is withdrawn');
+  assert.deepEqual(await moves(other), ['4']);
 });
 
 test('two engines play on their own, with every animation', async (t) => {

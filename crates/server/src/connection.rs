@@ -1,4 +1,4 @@
-//! One tab's WebSocket. Each question is a task, which ends when it is withdrawn or the tab closes.
+//! One tab's WebSocket. Each request is a task, which ends when it is cancelled or the tab closes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,13 +12,13 @@ use crate::dispatcher::Dispatcher;
 use crate::messages::{Ask, ClientMessage, ServerMessage};
 use crate::refusal::Refusable;
 
-/// The questions that one tab may have open.
-const MOST_OPEN: usize = 16;
-/// The least time between two reports of progress on one question.
-const PROGRESS_PAUSE: Duration = Duration::from_millis(120);
+/// The requests that one tab may have open.
+const MAX_OPEN: usize = 16;
+/// The least time between two reports of progress on one request.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(120);
 
 pub async fn serve(dispatcher: Arc<Dispatcher>, mut socket: WebSocket) {
-    let (outbox, mut outgoing) = mpsc::channel(MOST_OPEN);
+    let (outbox, mut outgoing) = mpsc::channel(MAX_OPEN);
     let (mut tasks, mut open) = (JoinSet::new(), HashMap::<u32, AbortHandle>::new());
     loop {
         let reply = tokio::select! {
@@ -35,11 +35,11 @@ pub async fn serve(dispatcher: Arc<Dispatcher>, mut socket: WebSocket) {
                 open.retain(|_, task| !task.is_finished());
                 match ask {
                     Ok(None) => continue,
-                    Ok(Some(ask)) if open.len() < MOST_OPEN => {
+                    Ok(Some(ask)) if open.len() < MAX_OPEN => {
                         open.insert(id, tasks.spawn(respond(dispatcher.clone(), id, ask, outbox.clone())));
                         continue;
                     }
-                    Ok(_) => ServerMessage::Refused { id, reason: "too many questions are open".to_owned() },
+                    Ok(_) => ServerMessage::Refused { id, reason: "too many requests are open".to_owned() },
                     Err(reason) => ServerMessage::Refused { id, reason },
                 }
             }
@@ -71,15 +71,15 @@ async fn respond(
     ask: Ask,
     outbox: mpsc::Sender<ServerMessage>,
 ) {
-    let (progress, mut news) = watch::channel(None);
+    let (progress, mut updates) = watch::channel(None);
     let relay = async {
-        while news.changed().await.is_ok() {
-            let latest = news.borrow_and_update().clone();
+        while updates.changed().await.is_ok() {
+            let latest = updates.borrow_and_update().clone();
             if let Some(answer) = latest {
                 // A closed outbox means that this task is about to be ended.
                 let _ = outbox.send(ServerMessage::Progress { id, answer }).await;
             }
-            tokio::time::sleep(PROGRESS_PAUSE).await;
+            tokio::time::sleep(PROGRESS_INTERVAL).await;
         }
         std::future::pending().await
     };

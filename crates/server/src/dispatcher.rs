@@ -2,19 +2,19 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use plyforge::Stop;
 use plyforge::record::Record;
+use plyforge::{Limits, Stop};
+use plyforge_session::{EngineQuery, GameFolder, Timestamp};
 use tokio::sync::watch;
 
-use crate::analysis::{self, Analyst};
+use crate::analysis::Analyst;
 use crate::messages::{
-    Action, Answer, Ask, CatalogCard, Findings, Report, Sheet, Source, Table, Turn, VariantForm,
+    Answer, Ask, CatalogCard, Findings, GameState, PlayRequest, Report, Sheet, Source, VariantForm,
     View,
 };
-use crate::play::{self, Sitting};
+use crate::play::{self, OpenGames};
 use crate::pool::{BlockingPool, EngineGuard, EnginePool};
 use crate::refusal::{Refusable, reason};
-use crate::store::Store;
 use crate::{records, review};
 
 const WORKER_THREADS: usize = 4;
@@ -24,7 +24,7 @@ type Progress = watch::Sender<Option<Answer>>;
 
 /// What all tabs share.
 pub struct Dispatcher {
-    store: Arc<Mutex<Store>>,
+    games: Arc<Mutex<OpenGames>>,
     workers: BlockingPool,
     analyst: Analyst,
     /// For moves and hints, which thus never wait for an analysis or a review.
@@ -33,9 +33,9 @@ pub struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub fn new(store: Store) -> Self {
+    pub fn new(folder: GameFolder) -> Self {
         Self {
-            store: Arc::new(Mutex::new(store)),
+            games: Arc::new(Mutex::new(OpenGames::new(folder))),
             workers: BlockingPool::new(WORKER_THREADS),
             analyst: Analyst::default(),
             player: EnginePool::default(),
@@ -55,18 +55,23 @@ impl Dispatcher {
                 workers.run(move || Ok(View::new(&draft.read()?, false).into())).await?,
             ),
             Ask::Sheet(source) => Answer::Sheet(self.sheet(source).await?),
-            Ask::Play(turn) => Answer::Play(self.play(turn).await?.into()),
+            Ask::Play(request) => Answer::Play(self.play(request).await?.into()),
+            Ask::Watch(id) => {
+                let changed = |stamp| drop(progress.send_replace(Some(Answer::Watch(stamp))));
+                Answer::Watch(play::watch(self.games.clone(), workers, id, changed).await?)
+            }
             Ask::Games(skip) => {
-                Answer::Games(self.with_store(move |store| store.list(skip)).await?)
+                Answer::Games(self.with_games(move |games, now| games.list(skip, now)).await?)
             }
             Ask::Delete(id) => {
                 let id = id.parse().map_err(reason)?;
-                Answer::Delete(self.with_store(move |store| store.delete(&id)).await?)
+                Answer::Delete(self.with_games(move |games, _| games.delete(&id)).await?)
             }
             Ask::Hint(place) => {
                 let position = workers.run(move || place.read()).await?;
                 let search = self.player.run(Stop::new(), move |mut guard, stop| {
-                    let request = analysis::request(play::MOVE_TIME, stop);
+                    let request =
+                        EngineQuery::hint(&position, Limits::default()).request.with_stop(stop);
                     Ok(Findings::new(&position, &guard.engine()?.run(&position, &request)))
                 });
                 Answer::Hint(search.await?)
@@ -80,21 +85,24 @@ impl Dispatcher {
         })
     }
 
-    async fn with_store<T: Send + 'static>(
+    async fn with_games<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Store) -> Refusable<T> + Send + 'static,
+        work: impl FnOnce(&mut OpenGames, Timestamp) -> Refusable<T> + Send + 'static,
     ) -> Refusable<T> {
-        let store = self.store.clone();
-        self.workers
-            .run(move || work(&mut store.lock().unwrap_or_else(PoisonError::into_inner)))
-            .await
+        let games = self.games.clone();
+        let locked = move || {
+            let mut games = games.lock().unwrap_or_else(PoisonError::into_inner);
+            work(&mut games, Timestamp::now())
+        };
+        self.workers.run(locked).await
     }
 
     async fn sheet(&self, source: Source) -> Refusable<Box<Sheet>> {
         match source {
             Source::Saved(id) => {
-                let id = id.parse().map_err(reason)?;
-                self.with_store(move |store| Sheet::new(&store.load(&id)?.to_record(), Vec::new()))
+                let session = self.with_games(move |games, now| games.open(id, now)).await?;
+                self.workers
+                    .run(move || Sheet::new(&session.game().saved().to_record(), Vec::new()))
                     .await
             }
             Source::Place(place) => {
@@ -108,25 +116,17 @@ impl Dispatcher {
         }
     }
 
-    async fn play(&self, turn: Turn) -> Refusable<Table> {
-        let mut choice = None;
-        if matches!(turn.action, Action::Advance) {
-            let Turn { which, stamp, .. } = turn.clone();
-            let open = self.with_store(move |store| {
-                let sitting = Sitting::open(store, &which)?;
-                let is_due = sitting.stamp() == stamp && sitting.is_automatic();
-                Ok(is_due.then(|| (sitting.forced(), sitting)))
-            });
-            choice = match open.await? {
-                Some((None, sitting)) => {
-                    let think =
-                        move |guard: EngineGuard<'_>, stop: &Stop| sitting.think(guard, stop);
-                    Some(self.player.run(Stop::new(), think).await?)
-                }
-                due => due.and_then(|(forced, _)| forced),
-            };
-        }
-        self.with_store(move |store| play::take(store, &turn, choice)).await
+    async fn play(&self, request: PlayRequest) -> Refusable<GameState> {
+        let asked = request.clone();
+        let searched = match self.with_games(move |games, now| games.query(&asked, now)).await? {
+            Some(query) => {
+                let search =
+                    move |guard: EngineGuard<'_>, stop: &Stop| play::search(query, guard, stop);
+                Some(self.player.run(Stop::new(), search).await?)
+            }
+            None => None,
+        };
+        self.with_games(move |games, now| games.play(&request, searched, now)).await
     }
 
     async fn review(&self, text: String, progress: Progress) -> Refusable<Report> {

@@ -14,7 +14,6 @@ mod records;
 mod refusal;
 mod review;
 mod server;
-mod store;
 #[cfg(test)]
 mod testing;
 mod worth;

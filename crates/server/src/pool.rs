@@ -9,7 +9,7 @@ use crate::refusal::{Refusable, reason};
 
 const HASH_MB: usize = 128;
 
-/// Raises a stop when it is dropped, which is how a withdrawn question ends its search.
+/// Raises a stop when it is dropped, which is how a cancelled request ends its search.
 #[derive(Default)]
 pub struct StopOnDrop(pub Stop);
 

@@ -2,12 +2,11 @@
 
 use plyforge::record::{Entry, Format, Node, ReadError, Reader, Record};
 use plyforge::{Game, Player, Stop};
-use plyforge_session::is_bookkeeping;
-use plyforge_session::view;
+use plyforge_session::{Termination, is_bookkeeping, view};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::messages::{Concession, Contents, Ending, Exported, Listed, Sheet, Step};
+use crate::messages::{Contents, EndedBy, Ending, Exported, Listed, Sheet, Step};
 use crate::refusal::{Refusable, reason};
 
 /// The tag of a game in which each player has the other's usual colour.
@@ -44,9 +43,9 @@ pub fn set_swapped(record: &mut Record, swapped: bool) {
 
 impl Ending {
     pub fn of(record: &Record) -> Option<Self> {
-        let by = plyforge_session::Concession::of(record).map(|how| match how {
-            plyforge_session::Concession::Resignation => Concession::Resignation,
-            plyforge_session::Concession::Time => Concession::Time,
+        let by = Termination::of(record).map(|how| match how {
+            Termination::Resignation => EndedBy::Resignation,
+            Termination::Time => EndedBy::Time,
         });
         record.result().map(|result| Self { winner: view::winner(result), by })
     }

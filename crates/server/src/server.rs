@@ -14,7 +14,7 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use plyforge::{Engine, Stop};
 use plyforge_page::Page;
-use plyforge_session::Shelf;
+use plyforge_session::GameFolder;
 use serde::Serialize;
 use tokio::sync::Semaphore;
 
@@ -24,7 +24,6 @@ use crate::guard::{self, Guard};
 use crate::pool::{BlockingPool, StopOnDrop};
 use crate::records::{self, Selection};
 use crate::refusal::{Refusable, reason};
-use crate::store::Store;
 
 const MOST_TABS: usize = 128;
 /// `web/page/socket.js` has this figure too.
@@ -86,9 +85,7 @@ impl Server {
     /// Answers until the process ends. Games are saved in the user's data folder.
     pub fn run(self) -> io::Result<()> {
         let shared = Shared {
-            dispatcher: Arc::new(Dispatcher::new(Store::new(
-                Shelf::default_folder().map(Shelf::new),
-            ))),
+            dispatcher: Arc::new(Dispatcher::new(GameFolder::from_env())),
             tabs: Arc::new(Semaphore::new(MOST_TABS)),
             uploads: Semaphore::new(UPLOADS_AT_ONCE),
             readers: BlockingPool::new(UPLOADS_AT_ONCE),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::SystemTime;
+
+use crate::clock::Timestamp;
 
 const MAX_LENGTH: usize = 64;
 
@@ -16,16 +17,10 @@ pub struct GameId(String);
 pub struct IdError;
 
 impl GameId {
-    /// Today's date and a random part, which keeps boards that run at once apart.
-    pub fn random() -> Self {
-        Self(format!("{}-{:08x}", today(), fastrand::u32(..)))
+    /// The date in UTC and a random part.
+    pub(crate) fn random(now: Timestamp) -> Self {
+        Self(format!("{}-{:08x}", now.strftime("%F"), fastrand::u32(..)))
     }
-}
-
-/// `YYYY-MM-DD` in UTC.
-pub(crate) fn today() -> String {
-    let now = SystemTime::now().max(SystemTime::UNIX_EPOCH);
-    humantime::format_rfc3339_seconds(now).to_string().chars().take(10).collect()
 }
 
 impl FromStr for GameId {

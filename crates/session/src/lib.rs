@@ -1,21 +1,34 @@
-//! Internal to Plyforge: the games that the terminal board and the browser board save and resume.
+//! Internal to Plyforge: what a person does at a board, written once for every front end.
 //!
-//! A file is one plain record in JSON Lines. Who plays, the clock and how the game was given up
-//! are tags of that record, so `convert` and `review` read it like any other.
+//! A [`LiveGame`] is a game in progress: seats, turns, clocks, take back and resigning. It is given
+//! the time as a value and does no input or output. A [`GameSession`] keeps one in step with a
+//! [`GameStore`], which other boards may be writing too. [`wording`], [`moves`] and [`turns`] put
+//! results into words.
 
-mod follow;
-mod game;
-mod id;
-pub mod moves;
+mod clock;
 #[cfg(feature = "native")]
-mod shelf;
+mod folder;
+mod id;
+mod live;
+pub mod moves;
+mod query;
+mod saved;
+mod seat;
+mod session;
+mod store;
 mod time_management;
 pub mod turns;
 pub mod view;
 pub mod wording;
 
-pub use game::{Concession, GameClock, SavedGame, Seat, is_bookkeeping};
-pub use id::{GameId, IdError};
+pub use clock::{GameClock, Timestamp};
 #[cfg(feature = "native")]
-pub use shelf::{Listed, Shelf, ShelfError};
+pub use folder::GameFolder;
+pub use id::{GameId, IdError};
+pub use live::{GameAction, LiveGame};
+pub use query::EngineQuery;
+pub use saved::{SavedGame, Termination, is_bookkeeping};
+pub use seat::Seat;
+pub use session::{ActionError, GameSession};
+pub use store::{GameStore, StoreError, Version};
 pub use time_management::Clock;

@@ -50,6 +50,29 @@ pub fn origin(position: &Position) -> Position {
     origin
 }
 
+/// The moves that `text` names: one or, where stones are sown, as many as make one turn.
+pub fn read_turn(position: &Position, text: &str) -> Result<Vec<String>, String> {
+    let mut after = position.clone();
+    let refusal = match after.play(text) {
+        Ok(mv) => return Ok(vec![mv]),
+        Err(error) => error.to_string(),
+    };
+    let is_list = text.chars().count() > 1 && text.contains(|it: char| it.is_ascii_digit());
+    if !is_sown(position) || !is_list {
+        return Err(refusal);
+    }
+    let list = position.game().position(&format!("{} moves {text}", position.setup()));
+    let moves = list.map_err(|error| error.to_string())?.moves();
+    for (index, mv) in moves.iter().enumerate() {
+        if after.viewpoint() != position.viewpoint() {
+            let (last, rest) = (&moves[index - 1], moves[index..].join(" "));
+            return Err(format!("pit {last} earns no extra move, so the turn ends before {rest}"));
+        }
+        after.play(mv).map_err(|error| error.to_string())?;
+    }
+    Ok(moves)
+}
+
 #[cfg(test)]
 mod tests {
     use plyforge::Game;
@@ -68,6 +91,19 @@ mod tests {
             let position = game.position(moves).unwrap();
             assert_eq!(history(&position), written);
             assert_eq!(game.position(written).unwrap().moves(), position.moves());
+        }
+    }
+
+    #[test]
+    fn a_typed_turn_is_read_whole_or_not_at_all() {
+        let read = |game: &str, text| read_turn(&game.parse::<Game>().unwrap().start(), text);
+        assert_eq!(read("kalah", "1-4").unwrap(), ["1", "4"]);
+        assert_eq!(read("reversi", "F5").unwrap(), ["f5"]);
+        let refusal = read("kalah", "1 2 4 5").unwrap_err();
+        assert_eq!(refusal, "pit 2 earns no extra move, so the turn ends before 4 5");
+        for (game, text) in [("connect4", "44"), ("kalah", "9"), ("kalah", "start")] {
+            let mut start = game.parse::<Game>().unwrap().start();
+            assert_eq!(read(game, text), Err(start.play(text).unwrap_err().to_string()));
         }
     }
 }

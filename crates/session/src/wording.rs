@@ -25,6 +25,12 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// What a clock shows: `4:59`.
+pub fn clock(left: Duration) -> String {
+    let seconds = left.as_secs();
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
 /// `12.3M nodes/s`.
 pub fn speed(nodes: u64, elapsed: Duration) -> String {
     match nodes as f64 / elapsed.as_secs_f64().max(1e-9) {

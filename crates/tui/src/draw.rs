@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use console::{Style, style};
 use plyforge::view::{Board, Cell, Change, Grid, Pits};
-use plyforge::{Game, Player, Position};
+use plyforge::{Player, Position};
 use plyforge_session::wording;
 
 /// Empty points shown around the stones of a board with no edge.
@@ -15,17 +15,16 @@ const REACH: i32 = 12;
 
 /// The board, with a line that says who is who, and one that says how the game stands.
 pub fn page(position: &Position) -> String {
-    let game = position.game();
     let board = match position.board() {
         Board::Grid(grid) => {
             let last = match position.last_change() {
                 Some(Change::Place { cell, .. }) => Some(cell),
                 _ => None,
             };
-            let key = Player::BOTH.map(|it| format!("{} {}", stone(it, false), game.side(it)));
+            let key = Player::BOTH.map(|it| format!("{} {}", stone(it, false), position.side(it)));
             format!("{}{}\n", draw_grid(&grid, last), key.join("   "))
         }
-        Board::Pits(pits) => draw_pits(&pits, game),
+        Board::Pits(pits) => draw_pits(&pits, position),
         _ => unreachable!("every game is played on a grid or on pits"),
     };
     format!("{board}{}", wording::status(position))
@@ -102,18 +101,18 @@ fn draw_grid(grid: &Grid, last: Option<Cell>) -> String {
 }
 
 /// Player 1 sits below and sows to the right, so the stones go round anticlockwise.
-fn draw_pits(pits: &Pits, game: &Game) -> String {
+fn draw_pits(pits: &Pits, position: &Position) -> String {
     let count = pits.rows[0].len();
     let numbers: Vec<String> = (1..=count).map(|pit| format!("{pit:>4} ")).collect();
     let holes = |row: &[u32]| row.iter().map(|it| format!("[{it:>3}]")).collect::<Vec<_>>();
     let reversed = |parts: &[String]| parts.iter().rev().map(String::as_str).collect::<String>();
     let indent = " ".repeat(6);
     let lines = [
-        format!("{indent}{}  {}", style(reversed(&numbers)).dim(), game.side(Player::Second)),
+        format!("{indent}{}  {}", style(reversed(&numbers)).dim(), position.side(Player::Second)),
         format!("{indent}{}", reversed(&holes(&pits.rows[1]))),
         format!("({:>3}) {} ({:>3})", pits.stores[1], " ".repeat(5 * count), pits.stores[0]),
         format!("{indent}{}", holes(&pits.rows[0]).concat()),
-        format!("{indent}{}  {}", style(numbers.concat()).dim(), game.side(Player::First)),
+        format!("{indent}{}  {}", style(numbers.concat()).dim(), position.side(Player::First)),
     ];
     lines.join("\n") + "\n"
 }

@@ -1,7 +1,7 @@
-// The clocks. They run only while a page shows the game and has its server.
+// The clocks' faces. The game keeps the time; between its answers they only count down.
 
+/** @import { GameState } from '../messages.js' */
 import { fill, html } from '../dom.js';
-import { recall, remember } from '../memory.js';
 import { connection } from '../socket.js';
 
 const TICK_MS = 100;
@@ -18,78 +18,38 @@ export class Clocks {
   #left = [0, 0];
   /** @type {number | null} */
   #running = null;
-  /** Names the move that is being timed. */
-  #turn = '';
-  #spent = 0;
   #ticked = performance.now();
-  #onFlag;
 
-  /** @param {(player: number) => unknown} onFlag @param {AbortSignal} scope */
-  constructor(onFlag, scope) {
-    this.#onFlag = onFlag;
+  /** @param {AbortSignal} scope */
+  constructor(scope) {
     const timer = setInterval(() => this.#tick(), TICK_MS);
-    // A reload must not give the time back.
-    const keep = () =>
-      this.#spent > 0 && remember('spent', [this.#turn, this.#spent], 'sessionStorage');
-    addEventListener('pagehide', keep, { signal: scope });
-    scope.addEventListener('abort', () => {
-      keep();
-      clearInterval(timer);
-    });
+    scope.addEventListener('abort', () => clearInterval(timer));
   }
 
-  /** Sets the clocks, and leaves them stopped. @param {number[]} left @param {string} turn */
-  set(left, turn) {
-    this.#count();
-    if (turn !== this.#turn) {
-      const [keptTurn, spent] = recall(
-        'spent',
-        /** @type {[string, number]} */ (['', 0]),
-        'sessionStorage',
-      );
-      this.#spent = keptTurn === turn ? spent : 0;
-      remember('spent', null, 'sessionStorage');
-    }
-    this.#left = left;
-    this.#turn = turn;
-    this.#running = null;
-    this.#draw();
+  /** @param {GameState} state */
+  set({ left, running }) {
+    this.#left = [...(left ?? [0, 0])];
+    this.run(running);
   }
 
-  /** @param {number} player */
-  start(player) {
+  /** @param {number | null} player */
+  run(player) {
     this.#running = player;
     this.#ticked = performance.now();
     this.#draw();
   }
 
-  /** Stops, and gives the seconds that this move has taken. */
-  stop() {
-    this.#count();
-    this.#running = null;
-    return this.#spent;
-  }
-
-  #count() {
-    const now = performance.now();
-    if (this.#running !== null && !connection.isLost) this.#spent += (now - this.#ticked) / 1000;
-    this.#ticked = now;
-  }
-
   #tick() {
-    const player = this.#running;
+    const [player, now] = [this.#running, performance.now()];
     if (player === null) return;
-    this.#count();
+    if (!connection.isLost) this.#left[player] -= (now - this.#ticked) / 1000;
+    this.#ticked = now;
     this.#draw();
-    if (this.#spent >= this.#left[player]) this.#onFlag(player);
   }
 
   #draw() {
     for (const [player, element] of this.elements.entries()) {
-      const seconds = Math.max(
-        0,
-        this.#left[player] - (player === this.#running ? this.#spent : 0),
-      );
+      const seconds = Math.max(0, this.#left[player]);
       if (element.textContent !== write(seconds)) fill(element, write(seconds));
       element.classList.toggle('low', seconds < LOW_SECONDS);
     }

@@ -1,7 +1,7 @@
 // The saved games.
 
 /** @import { Screen } from '../main.js' */
-/** @import { Saved, Summary } from '../messages.js' */
+/** @import { GameListItem, GameSummary } from '../messages.js' */
 import { link } from '../address.js';
 import { picture } from '../board/painter.js';
 import { html } from '../dom.js';
@@ -24,22 +24,22 @@ export async function games(_, scope) {
   const more = button('More games', () => load(), { class: 'wide' });
   const load = async () => {
     more.disabled = true;
-    const shelved = await ask('games', list.childElementCount, scope).finally(() => {
+    const page = await ask('games', list.childElementCount, scope).finally(() => {
       more.disabled = false;
     });
-    list.append(...shelved.games.map((saved) => entry(saved, scope)));
-    more.hidden = !shelved.more;
+    list.append(...page.games.map((saved) => listItem(saved, scope)));
+    more.hidden = !page.more;
   };
   await load();
   const title = 'My games';
   return {
     title,
-    element: html('div', { class: 'shelf' }, html('h1', {}, title), list, empty, more),
+    element: html('div', { class: 'game-list' }, html('h1', {}, title), list, empty, more),
   };
 }
 
-/** @param {Saved} saved @param {AbortSignal} scope */
-function entry({ id, modified, summary, damage }, scope) {
+/** @param {GameListItem} saved @param {AbortSignal} scope */
+function listItem({ id, modified, summary, damage }, scope) {
   const date = DATE.format(modified * 1000);
   const name = `${summary?.view.title ?? 'Damaged game'} of ${date}`;
   const erase = iconButton(`Delete the ${name}`, 'trash', () => {
@@ -74,7 +74,7 @@ function entry({ id, modified, summary, damage }, scope) {
   return element;
 }
 
-/** @param {string} id @param {Summary} summary @param {string} date @param {HTMLElement} erase */
+/** @param {string} id @param {GameSummary} summary @param {string} date @param {HTMLElement} erase */
 function describe(id, { names, view, ending }, date, erase) {
   const resume = link('play', { id });
   const standing = ending ? result(ending, view.sides) : state(view);

@@ -1,7 +1,7 @@
-// A game in play. It shows only what the server has saved.
+// A game in progress. It shows only what the server has saved.
 
 /** @import { Screen } from '../main.js' */
-/** @import { Action, Table, Terms, View, Which } from '../messages.js' */
+/** @import { PlayAction, GameState, GameSettings, View, GameRef } from '../messages.js' */
 /** @import { Ply } from '../tree.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
@@ -11,9 +11,9 @@ import { defaultGame, taglineOf } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { announce, reasonOf, toast } from '../notices.js';
 import { Clocks } from '../parts/clocks.js';
+import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
-import { heading, layout } from '../parts/table.js';
 import { button, keepingFocus, linkButton, preference } from '../parts/widgets.js';
 import { ask, connection } from '../socket.js';
 import { pause, succession } from '../tasks.js';
@@ -22,8 +22,10 @@ import { assessment, result, sentence, state } from '../words.js';
 
 /** The waits before the server's moves, so that each can be followed. */
 const PACE_MS = { reply: 120, watched: 450, pass: 700 };
+/** @type {PlayAction} */
+const LOOK = { kind: 'look' };
 
-/** @param {Terms} terms */
+/** @param {GameSettings} settings */
 function linkTo({ game, position, seats, clock, swapped }) {
   return link('play', { game, position, seats: seats.join(), clock: clock?.join('_'), swapped });
 }
@@ -37,8 +39,8 @@ function shortName(name, isAlone) {
   return name.replace(/^Plyforge (l|c)/, (_, it) => it.toUpperCase());
 }
 
-/** @param {URLSearchParams} query @returns {Which} */
-function whichOf(query) {
+/** @param {URLSearchParams} query @returns {GameRef} */
+function gameOf(query) {
   const saved = query.get('id');
   if (saved) return { saved };
   const [first = 'human', second = '3'] = query.get('seats')?.split(',') ?? [];
@@ -48,7 +50,7 @@ function whichOf(query) {
       ?.split('_')
       .map((it) => Number(it) || 0) ?? [];
   return {
-    fresh: {
+    new: {
       game: query.get('game') ?? defaultGame(),
       position: query.get('position') ?? 'start',
       seats: [first, second],
@@ -60,9 +62,9 @@ function whichOf(query) {
 
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function play(query, scope) {
-  const which = whichOf(query);
-  const table = await ask('play', { which, stamp: '', action: { kind: 'look' } }, scope);
-  return { title: table.view.title, element: new Play(which, table, scope).element };
+  const game = gameOf(query);
+  const current = await ask('play', { game, stamp: '', action: LOOK }, scope);
+  return { title: current.view.title, element: new Play(game, current, scope).element };
 }
 
 class Play {
@@ -75,51 +77,54 @@ class Play {
   #ply = this.#root;
   #isPaused = false;
   #isAsking = false;
-  #which;
-  #table;
+  /** Whether the game changed on the server while an action was under way. */
+  #isBehind = false;
+  #game;
+  #current;
   #board;
   #moves;
   #clocks;
   #nextTurn;
   #nextLook;
+  #nextWatch;
+  #nextRefresh;
 
-  /** @param {Which} which @param {Table} table @param {AbortSignal} scope */
-  constructor(which, table, scope) {
-    this.#which = which;
-    this.#table = table;
+  /** @param {GameRef} game @param {GameState} current @param {AbortSignal} scope */
+  constructor(game, current, scope) {
+    this.#game = game;
+    this.#current = current;
     this.#nextTurn = succession(scope);
     this.#nextLook = succession(scope);
+    this.#nextWatch = succession(scope);
+    this.#nextRefresh = succession(scope);
     const onMove = (/** @type {string} */ move) => this.#move(move);
-    this.#board = new Board(table.view, { onMove });
-    this.#moves = new MoveList(table.view, (ply) => this.#browse(ply), scope);
-    // The server keeps the engine's time itself.
-    this.#clocks = new Clocks(
-      (player) => this.#isHuman(player) && this.#send({ kind: 'flag' }),
-      scope,
-    );
+    this.#board = new Board(current.view, { onMove });
+    this.#moves = new MoveList(current.view, (ply) => this.#browse(ply), scope);
+    this.#clocks = new Clocks(scope);
     const controls = html(
       'div',
       { class: 'controls' },
       this.#moves.buttons,
       moveField(onMove),
-      table.view.board.kind === 'grid' && this.#numbers.element,
+      current.view.board.kind === 'grid' && this.#numbers.element,
     );
     this.element = layout({
-      top: [heading(table.view), this.#players.element],
+      top: [heading(current.view), this.#players.element],
       stage: [this.#board.element],
       panel: [this.#status, this.#actions, this.#moves.element, controls],
     });
-    // Another tab or the terminal may have gone on with this game.
-    const refresh = () =>
-      this.#isAsking || document.hidden || connection.isLost || this.#send({ kind: 'look' });
+    // The clocks stand still while the server is away or the device sleeps.
+    const refresh = () => this.#refresh();
     connection.addEventListener('change', refresh, { signal: scope });
     document.addEventListener('visibilitychange', refresh, { signal: scope });
-    this.#take(table, true);
+    this.#clocks.set(current);
+    this.#watch();
+    this.#update(current, true);
   }
 
   /** @param {number | null} player */
   #isHuman(player) {
-    return player !== null && this.#table.terms.seats[player] === 'human';
+    return player !== null && this.#current.settings.seats[player] === 'human';
   }
 
   #humans() {
@@ -127,16 +132,18 @@ class Play {
   }
 
   #mover() {
-    return this.#table.ending ? null : this.#table.view.mover;
+    return this.#current.ending ? null : this.#current.view.mover;
   }
 
   #isPlayable() {
-    return this.#isHuman(this.#mover()) && !this.#table.automatic && this.#ply === end(this.#root);
+    return (
+      this.#isHuman(this.#mover()) && !this.#current.automatic && this.#ply === end(this.#root)
+    );
   }
 
-  #manner() {
+  #boardOptions() {
     const humans = this.#humans();
-    const near = humans.length === 1 ? humans[0] : this.#table.view.near;
+    const near = humans.length === 1 ? humans[0] : this.#current.view.near;
     return {
       isPlayable: this.#isPlayable(),
       numbersAfter: this.#numbers.isOn ? 0 : Infinity,
@@ -146,99 +153,125 @@ class Play {
 
   /** @param {string} move */
   #move(move) {
-    if (this.#isPlayable() && !this.#isAsking)
-      return this.#send({ kind: 'move', move, seconds: this.#clocks.stop() });
+    if (this.#isPlayable() && !this.#isAsking) return this.#send({ kind: 'move', move });
     if (this.#ply !== end(this.#root)) return toast('go to the last position to play on');
-    toast(this.#table.ending ? 'the game is over' : 'it is not your turn');
+    toast(this.#current.ending ? 'the game is over' : 'it is not your turn');
   }
 
-  /** @param {Action} action */
+  /** @param {PlayAction} action */
   async #send(action) {
     this.#isAsking = true;
-    if (action.kind !== 'advance' && action.kind !== 'look') {
-      this.#clocks.stop();
-      this.#board.lock();
-    }
-    let table = this.#table;
+    const isPlayers = action.kind !== 'advance' && action.kind !== 'look';
+    if (isPlayers) this.#board.lock();
+    const was = this.#current;
+    let current = was;
     try {
-      table = await ask(
-        'play',
-        { which: this.#which, stamp: table.stamp, action },
-        this.#nextTurn(),
-      );
+      current = await ask('play', { game: this.#game, stamp: was.stamp, action }, this.#nextTurn());
+      // After a lost connection, a move that had arrived is sent again.
+      const isMade =
+        action.kind === 'move' && current.steps[was.steps.length]?.move === action.move;
+      if (current.isStale && isPlayers && !isMade) toast('not done: the game had already gone on');
     } catch (error) {
       toast(reasonOf(error));
       // Asking again at once would only be refused again.
-      this.#isPaused ||= action.kind === 'advance' || action.kind === 'flag';
+      this.#isPaused ||= action.kind === 'advance';
     }
     this.#isAsking = false;
-    this.#take(table, action.kind === 'takeBack');
+    if (current !== was) this.#clocks.set(current);
+    this.#update(current, action.kind === 'takeBack' || action.kind === 'redo');
+    if (this.#isBehind) this.#refresh();
+  }
+
+  /** Has the server run the clock, and say when another tab or the terminal changes the game. */
+  #watch() {
+    const { id } = this.#current;
+    if (!id) return;
+    const onStamp = (/** @type {string} */ stamp) =>
+      stamp === this.#current.stamp || this.#refresh();
+    ask('watch', id, this.#nextWatch(), onStamp).catch((error) => toast(reasonOf(error)));
+  }
+
+  /** Catches up with the saved game. If only the clocks differ, the board is left alone. */
+  async #refresh() {
+    this.#isBehind = this.#isAsking;
+    if (this.#isAsking || connection.isLost) return;
+    const was = this.#current;
+    const request = { game: this.#game, stamp: was.stamp, action: LOOK };
+    // The watch says why, if the game can no longer be read.
+    const current = await ask('play', request, this.#nextRefresh()).catch(() => null);
+    if (!current) return;
+    if (this.#isAsking || this.#current !== was) {
+      this.#refresh();
+      return;
+    }
+    this.#clocks.set(current);
+    if (current.stamp !== was.stamp) this.#update(current, false);
   }
 
   /**
-   * @param {Table} table
+   * @param {GameState} current
    * @param {boolean} mustFollow Whether to leave a ply that the player has gone back to.
    */
-  async #take(table, mustFollow) {
-    const [signal, was, seen] = [this.#nextTurn(), this.#table, this.#ply];
+  async #update(current, mustFollow) {
+    const [signal, was, seen] = [this.#nextTurn(), this.#current, this.#ply];
     const follows = mustFollow || seen === end(this.#root);
-    this.#table = table;
-    this.#root = grow(table.steps);
-    if (table.id && table.id !== was.id) {
-      this.#which = { saved: table.id };
-      note(link('play', { id: table.id }));
+    this.#current = current;
+    this.#root = grow(current.steps);
+    if (current.id && current.id !== was.id) {
+      this.#game = { saved: current.id };
+      note(link('play', { id: current.id }));
+      this.#watch();
     }
-    const isNew = table.steps.length === was.steps.length + 1;
-    if (table.stamp !== was.stamp) {
-      const outcome = table.ending ? result(table.ending, table.view.sides) : state(table.view);
-      announce([isNew && (table.view.last?.text ?? ''), outcome].filter(Boolean).join('. '));
+    const isNew = current.steps.length === was.steps.length + 1;
+    if (current.stamp !== was.stamp) {
+      const outcome = current.ending
+        ? result(current.ending, current.view.sides)
+        : state(current.view);
+      announce([isNew && current.view.last?.text, outcome].filter(Boolean).join('. '));
     }
-    if (table.left) this.#clocks.set(table.left, `${table.id} ${table.stamp}`);
     this.#moves.draw(this.#root);
     await this.#browse(
       follows ? end(this.#root) : follow(this.#root, movesTo(seen)),
       isNew && follows,
     );
-    if (signal.aborted || this.#isPaused) return;
-    const mover = this.#mover();
-    if (table.left && table.id && mover !== null && !table.view.pass) this.#clocks.start(mover);
-    if (!table.automatic) return;
+    if (signal.aborted || this.#isPaused || !current.automatic) return;
     const pace = this.#humans().length === 0 ? PACE_MS.watched : mayMove() ? PACE_MS.reply : 0;
-    await pause(table.view.pass ? PACE_MS.pass : pace, signal);
+    await pause(current.view.pass ? PACE_MS.pass : pace, signal);
+    if (current.id && !current.view.pass) this.#clocks.run(current.view.mover);
     this.#send({ kind: 'advance' });
   }
 
   /** Settles when the last move has been played out. @param {Ply} ply @param {boolean} [isNew] */
   async #browse(ply, isNew = ply.parent === this.#ply) {
     const signal = this.#nextLook();
-    const { terms, view: last } = this.#table;
+    const { settings, view: last } = this.#current;
     this.#ply = ply;
     this.#moves.select(ply);
     this.#drawPanel();
     if (ply === end(this.#root)) return this.#display(last, isNew);
     this.#board.lock();
     // The game does not wait for a look back.
-    ask('view', { ...terms, moves: movesTo(ply) }, signal).then((view) =>
+    ask('view', { ...settings, moves: movesTo(ply) }, signal).then((view) =>
       this.#display(view, isNew),
     );
   }
 
   /** @param {View} view @param {boolean} isNew */
   #display(view, isNew) {
-    const { names, left } = this.#table;
+    const { names, left } = this.#current;
     const isAlone = this.#humans().length === 1;
     const shown = names.map((name) => shortName(name, isAlone));
     this.#players.show(
       view,
       shown,
-      view === this.#table.view ? this.#mover() : view.mover,
+      view === this.#current.view ? this.#mover() : view.mover,
       left ? this.#clocks.elements : [],
     );
-    return this.#board.show(view, this.#manner(), isNew);
+    return this.#board.show(view, this.#boardOptions(), isNew);
   }
 
   #headline() {
-    const { ending, view } = this.#table;
+    const { ending, view } = this.#current;
     const humans = this.#humans();
     if (ending) return result(ending, view.sides);
     if (this.#isPaused) return 'Paused';
@@ -250,7 +283,7 @@ class Play {
   }
 
   #detail() {
-    const { ending, view } = this.#table;
+    const { ending, view } = this.#current;
     const humans = this.#humans();
     if (this.#ply !== end(this.#root))
       return `Looking back at ${this.#ply.parent ? `move ${this.#ply.ply}` : 'the start'}`;
@@ -263,7 +296,7 @@ class Play {
 
   /** @param {string} [detail] */
   #drawPanel(detail = this.#detail()) {
-    const { ending, warning } = this.#table;
+    const { ending, warning } = this.#current;
     this.#status.classList.toggle('ended', ending !== null);
     fill(
       this.#status,
@@ -275,14 +308,14 @@ class Play {
   }
 
   #buttons() {
-    const { id, terms, ending, revocable, steps } = this.#table;
+    const { id, settings, ending, canTakeBack, canRedo, steps } = this.#current;
     const study = id
       ? { saved: id }
       : {
-          game: terms.game,
-          position: terms.position,
+          game: settings.game,
+          position: settings.position,
           moves: steps.map((it) => it.move).join(' '),
-          swapped: terms.swapped,
+          swapped: settings.swapped,
         };
     const analyse = linkButton('Analyse', link('analyse', study), 'search');
     const isWatched = this.#humans().length === 0;
@@ -290,11 +323,12 @@ class Play {
       !isWatched &&
       button('Take back', () => this.#send({ kind: 'takeBack' }), {
         icon: 'undo',
-        disabled: !revocable,
+        disabled: !canTakeBack,
       });
     if (ending) {
       const review = () => go(link('analyse', { ...study, review: true }));
-      const rematch = () => go(linkTo({ ...terms, seats: [terms.seats[1], terms.seats[0]] }));
+      const rematch = () =>
+        go(linkTo({ ...settings, seats: [settings.seats[1], settings.seats[0]] }));
       const options = /** @type {const} */ ({
         icon: 'graph',
         class: 'primary',
@@ -309,7 +343,7 @@ class Play {
     }
     const toggle = () => {
       this.#isPaused = !this.#isPaused;
-      this.#send({ kind: 'look' });
+      this.#send(LOOK);
     };
     const halt = button(this.#isPaused ? 'Resume' : 'Pause', toggle, {
       icon: this.#isPaused ? 'play' : 'pause',
@@ -323,15 +357,17 @@ class Play {
         disabled: steps.length === 0,
       }),
       analyse,
+      // Last, so that Resign never moves under the pointer.
+      canRedo && button('Redo', () => this.#send({ kind: 'redo' }), { icon: 'again' }),
     ];
   }
 
   async #hint() {
-    const { terms, view } = this.#table;
+    const { settings, view } = this.#current;
     this.#drawPanel('Looking for a hint…');
     const { worth, lines } = await ask(
       'hint',
-      { ...terms, moves: movesTo(this.#ply) },
+      { ...settings, moves: movesTo(this.#ply) },
       this.#nextLook(),
     );
     const [[move]] = lines[0].moves;

@@ -158,18 +158,52 @@ fn a_game_is_resumed_with_its_side_and_level() {
 }
 
 #[test]
-fn undo_keeps_the_fields_of_other_programs_and_redo_brings_comments_back() {
+fn nothing_that_a_file_holds_is_lost_by_taking_back_and_playing_on() {
     let home = Home::new();
     home.play("reversi --manual", "f5\nd6\n");
     let ([file], [mut game]) = (home.files().try_into().unwrap(), home.saved().try_into().unwrap());
     game["mine"] = json!({"a": 1});
     game["comments"] = json!({"2": "perpendicular"});
+    game["variations"] = json!([
+        {"line": 0, "after": 1, "moves": ["f6"], "comments": {"1": "diagonal"}},
+        {"line": 0, "after": 1, "moves": ["a1", "b2"], "comments": {"2": "impossible"}},
+    ]);
     fs::write(&file, game.to_string()).unwrap();
     home.play("--resume", "undo\nredo\n");
     assert_eq!(home.saved(), [game.clone()]);
-    home.play("--resume", "undo\n");
-    let [after] = home.saved().try_into().unwrap();
-    assert_eq!((&after["moves"], &after["mine"]), (&json!(["f5"]), &game["mine"]));
+    for (input, moves) in [
+        ("undo\n", json!(["f5"])),
+        ("undo\n", json!([])),
+        ("redo\nredo\n", json!(["f5", "d6"])),
+        ("undo\nundo\nc4\nresign\n", json!(["c4"])),
+    ] {
+        home.play("--resume", input);
+        let [after] = home.saved().try_into().unwrap();
+        assert_eq!((&after["moves"], &after["mine"]), (&moves, &game["mine"]));
+        assert_says(
+            &after.to_string(),
+            &["perpendicular", "diagonal", "impossible", r#""a1","b2""#],
+        );
+    }
+}
+
+#[test]
+fn boards_that_resume_one_game_at_once_lose_no_move() {
+    let home = Home::new();
+    home.play("connect4 --manual", "4\n");
+    let [file] = home.files().try_into().unwrap();
+    let arguments = format!("--resume={} --json", file.file_stem().unwrap().display());
+    let played: Vec<String> = std::thread::scope(|scope| {
+        let (home, arguments) = (&home, &arguments);
+        let start = |column| scope.spawn(move || moves(&home.play(arguments, column)));
+        let boards = ["1\n2\n", "2\n3\n", "3\n5\n", "5\n6\n", "6\n7\n", "7\n1\n"].map(start);
+        boards.into_iter().map(|it| it.join().unwrap()).collect()
+    });
+    let line = |game: &Value| serde_json::from_value::<Vec<String>>(game["moves"].clone()).unwrap();
+    let saved: Vec<_> = home.saved().iter().map(|game| line(game).join(" ")).collect();
+    for played in played {
+        assert!(saved.iter().any(|it| it.starts_with(&played)), "{played} is not in {saved:?}");
+    }
 }
 
 #[test]

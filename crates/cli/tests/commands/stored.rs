@@ -61,7 +61,18 @@ fn saved_games_go_on_with_their_seats_and_clocks() {
         let after = home.read(&file).remove(0);
         let [was, is] = [&before, &after].map(|it| it["moves"].as_array().unwrap());
         assert!(is.len() > was.len() && is.starts_with(was), "{after}");
-        assert_eq!((&after["tags"], &after["players"]), (&before["tags"], &before["players"]));
+        assert_eq!(after["players"], before["players"]);
+        for (name, old) in before["tags"].as_object().unwrap() {
+            let new = &after["tags"][name];
+            let seconds = |it: &Value| it.as_str().unwrap().parse::<f64>().unwrap();
+            match name.starts_with("time_left") {
+                // The clocks go on from where they stood, and do not start afresh.
+                true => {
+                    assert!(seconds(new) <= seconds(old) + 2.5 && seconds(new) > 0.0, "{after}")
+                }
+                false => assert_eq!(new, old),
+            }
+        }
     }
 }
 

@@ -126,13 +126,11 @@ impl Tab {
 
     /// A few turns of a game, and then a look at its file.
     fn play(&mut self, trial: &mut Trial<'_>, terms: Value, moves: &[String]) {
-        let (mut which, mut stamp) = (json!({"fresh": terms}), json!(""));
-        for kind in
-            "look move advance move advance takeBack move".split(' ').chain(["resign", "flag"])
-        {
-            let action = json!({"kind": kind, "move": pick(&mut trial.rng, moves), "seconds": 0.5});
+        let (mut which, mut stamp) = (json!({"new": terms}), json!(""));
+        for kind in "look move advance move advance takeBack redo move resign".split(' ') {
+            let action = json!({"kind": kind, "move": pick(&mut trial.rng, moves)});
             let table =
-                self.ask(trial, "play", json!({"which": which, "stamp": stamp, "action": action}));
+                self.ask(trial, "play", json!({"game": which, "stamp": stamp, "action": action}));
             if table["id"].is_string() {
                 which = json!({"saved": table["id"]});
             }

@@ -1,13 +1,14 @@
-//! Games in play.
+//! Games in progress.
 
+use plyforge_session::view::View;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, View};
+use super::study::Step;
 
 /// What a game starts from.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Terms {
+pub struct GameSettings {
     pub game: String,
     pub position: String,
     /// `human`, a level's number, `classic` or `classic-DEPTH`.
@@ -21,54 +22,57 @@ pub struct Terms {
 #[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-pub enum Which {
+pub enum GameRef {
     Saved(String),
-    Fresh(Terms),
+    New(GameSettings),
 }
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Turn {
-    pub which: Which,
-    /// That of the table that the page shows. If the game has gone on since, nothing is done.
+pub struct PlayRequest {
+    pub game: GameRef,
+    /// That of the state that the page shows. If the game has gone on since, nothing is done.
     pub stamp: String,
-    pub action: Action,
+    pub action: PlayAction,
 }
 
 #[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Action {
+pub enum PlayAction {
     Look,
     Move {
         r#move: String,
-        seconds: f64,
     },
     /// Makes the engine's move, or a forced pass.
     Advance,
     TakeBack,
+    Redo,
     Resign,
-    /// The mover's time is up.
-    Flag,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Table {
+#[serde(rename_all = "camelCase")]
+pub struct GameState {
     pub id: Option<String>,
     pub stamp: String,
+    /// Whether the action was dropped, because the game had gone on.
+    pub is_stale: bool,
     /// With the position before the first move.
-    pub terms: Terms,
+    pub settings: GameSettings,
     pub names: [String; 2],
     pub steps: Vec<Step>,
     pub view: View,
     /// The seconds on each clock.
     pub left: Option<[f64; 2]>,
+    /// The person whose clock runs.
+    pub running: Option<usize>,
     pub ending: Option<Ending>,
     /// Whether the next move is the server's to make.
     pub automatic: bool,
-    /// Whether there is a move to take back.
-    pub revocable: bool,
+    pub can_take_back: bool,
+    pub can_redo: bool,
     /// Why the game is not on disk.
     pub warning: Option<String>,
 }
@@ -78,13 +82,13 @@ pub struct Table {
 pub struct Ending {
     /// None in a draw.
     pub winner: Option<usize>,
-    pub by: Option<Concession>,
+    pub by: Option<EndedBy>,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-pub enum Concession {
+pub enum EndedBy {
     Resignation,
     Time,
 }
@@ -92,25 +96,25 @@ pub enum Concession {
 /// One page of the saved games.
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Shelved {
-    pub games: Vec<Saved>,
+pub struct GameList {
+    pub games: Vec<GameListItem>,
     pub more: bool,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Saved {
+pub struct GameListItem {
     pub id: String,
     /// Seconds since 1970.
     pub modified: f64,
-    pub summary: Option<Summary>,
+    pub summary: Option<GameSummary>,
     /// Why there is no summary.
     pub damage: Option<String>,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Summary {
+pub struct GameSummary {
     pub names: [String; 2],
     pub view: View,
     pub ending: Option<Ending>,

@@ -1,106 +1,137 @@
-use plyforge_session::Shelf;
+use std::time::Duration;
+
+use plyforge_session::{GameAction, GameFolder, Timestamp};
 use tempfile::TempDir;
 
-use super::*;
+use super::games::OpenGames;
+use crate::messages::{GameRef, GameSettings, GameState, PlayAction, PlayRequest};
+use crate::refusal::Refusable;
 
-struct Page {
-    folder: TempDir,
-    store: Store,
-    which: Which,
-    table: Table,
+const NOW: Timestamp = Timestamp::UNIX_EPOCH;
+
+/// A page, with a server of its own.
+struct Tab {
+    games: OpenGames,
+    game: GameRef,
+    state: GameState,
 }
 
-impl Page {
-    fn new(game: &str, seats: [&str; 2], clock: Option<[f64; 2]>) -> Self {
-        let folder = TempDir::new().unwrap();
-        let mut store = Store::new(Some(Shelf::new(folder.path().join("games"))));
-        let (game, position, seats) = (game.into(), "start".into(), seats.map(String::from));
-        let which = Which::Fresh(Terms { game, position, seats, clock, swapped: false });
-        let look = Turn { which: which.clone(), stamp: String::new(), action: Action::Look };
-        let table = take(&mut store, &look, None).unwrap();
-        Self { folder, store, which, table }
+impl Tab {
+    fn open(home: &TempDir, game: GameRef) -> Refusable<Self> {
+        let mut games = OpenGames::new(GameFolder::new(home.path().join("games")));
+        let look =
+            PlayRequest { game: game.clone(), stamp: String::new(), action: PlayAction::Look };
+        let state = games.play(&look, None, NOW)?;
+        Ok(Self { games, game, state })
     }
 
-    fn act(&mut self, action: Action, choice: Option<Choice>) -> Refusable<()> {
-        let turn = Turn { which: self.which.clone(), stamp: self.table.stamp.clone(), action };
-        self.table = take(&mut self.store, &turn, choice)?;
-        self.which = Which::Saved(self.table.id.clone().unwrap());
+    fn new(home: &TempDir, game: &str, seats: [&str; 2]) -> Self {
+        let (game, position, seats) = (game.into(), "start".into(), seats.map(String::from));
+        let settings = GameSettings { game, position, seats, clock: None, swapped: false };
+        Self::open(home, GameRef::New(settings)).unwrap()
+    }
+
+    fn request(&self, action: PlayAction) -> PlayRequest {
+        PlayRequest { game: self.game.clone(), stamp: self.state.stamp.clone(), action }
+    }
+
+    fn act(&mut self, action: PlayAction, searched: Option<GameAction>) -> Refusable<()> {
+        self.state = self.games.play(&self.request(action), searched, NOW)?;
+        self.game = GameRef::Saved(self.state.id.clone().unwrap());
         Ok(())
     }
 
-    fn play(&mut self, mv: &str, seconds: f64) -> Refusable<()> {
-        self.act(Action::Move { r#move: mv.into(), seconds }, None)
+    fn play(&mut self, mv: &str) {
+        self.act(PlayAction::Move { r#move: mv.into() }, None).unwrap();
     }
 
     fn moves(&self) -> Vec<&str> {
-        self.table.steps.iter().map(|it| &*it.r#move).collect()
+        self.state.steps.iter().map(|it| &*it.r#move).collect()
+    }
+
+    fn listed(&self) -> usize {
+        self.games.list(0, NOW).unwrap().games.len()
     }
 }
 
 #[test]
 fn a_game_is_on_disk_from_its_first_move() {
-    let mut page = Page::new("reversi", ["human"; 2], None);
-    assert!(page.store.list(0).unwrap().games.is_empty());
-    page.play("F5", 0.0).unwrap();
-    let id = page.table.id.unwrap().parse().unwrap();
-    let saved = Shelf::new(page.folder.path().join("games")).load(&id).unwrap();
-    assert_eq!(saved.record.moves(), ["f5"]);
+    let home = TempDir::new().unwrap();
+    let mut tab = Tab::new(&home, "reversi", ["human"; 2]);
+    assert_eq!(tab.listed(), 0);
+    tab.play("F5");
+    assert_eq!(Tab::open(&home, tab.game).unwrap().moves(), ["f5"]);
 }
 
 #[test]
 fn a_move_that_is_sent_twice_is_played_once() {
-    let mut page = Page::new("connect4", ["human"; 2], None);
-    page.play("1", 0.0).unwrap();
-    let stamp = page.table.stamp.clone();
-    page.play("4", 0.0).unwrap();
-    page.table.stamp = stamp;
-    page.play("4", 0.0).unwrap();
-    assert_eq!(page.moves(), ["1", "4"]);
+    let home = TempDir::new().unwrap();
+    let mut tab = Tab::new(&home, "connect4", ["human"; 2]);
+    tab.play("1");
+    let stamp = tab.state.stamp.clone();
+    tab.play("4");
+    assert!(!tab.state.is_stale);
+    tab.state.stamp = stamp;
+    tab.play("4");
+    assert!(tab.state.is_stale && tab.moves() == ["1", "4"]);
 }
 
 #[test]
-fn taking_back_returns_to_the_humans_last_choice() {
-    let mut page = Page::new("connect4", ["human", "3"], None);
-    page.play("4", 0.0).unwrap();
-    assert_eq!(page.play("4", 0.0).unwrap_err(), "it is the engine's turn");
-    page.act(Action::Advance, Some(Choice("5".into(), Duration::ZERO))).unwrap();
-    page.act(Action::Resign, None).unwrap();
-    assert_eq!(page.table.ending.as_ref().unwrap().winner, Some(1));
-    page.act(Action::TakeBack, None).unwrap();
-    assert!(page.table.ending.is_none() && page.moves() == ["4", "5"]);
-    assert_eq!(page.store.list(0).unwrap().games.len(), 2, "the finished game is kept");
-    page.act(Action::TakeBack, None).unwrap();
-    assert!(page.moves().is_empty() && !page.table.revocable);
+fn of_two_servers_that_move_at_once_only_one_is_acknowledged() {
+    let home = TempDir::new().unwrap();
+    for _ in 0..20 {
+        let mut one = Tab::new(&home, "connect4", ["human"; 2]);
+        one.play("4");
+        let mut other = Tab::open(&home, one.game.clone()).unwrap();
+        let start = std::sync::Barrier::new(2);
+        std::thread::scope(|scope| {
+            for (tab, mv) in [(&mut one, "1"), (&mut other, "7")] {
+                let start = &start;
+                scope.spawn(move || {
+                    start.wait();
+                    tab.play(mv);
+                });
+            }
+        });
+        assert_ne!(one.state.is_stale, other.state.is_stale);
+        let winner = if one.state.is_stale { "7" } else { "1" };
+        for tab in [&one, &other, &Tab::open(&home, one.game.clone()).unwrap()] {
+            assert_eq!(tab.moves(), ["4", winner]);
+        }
+    }
 }
 
 #[test]
-fn the_increment_comes_with_the_turn_and_a_late_move_loses() {
-    let mut page = Page::new("kalah:stones=4", ["human"; 2], Some([60.0, 2.0]));
-    page.play("3", 30.0).unwrap();
-    page.play("6", 10.0).unwrap();
-    page.play("2", 5.0).unwrap();
-    assert_eq!(page.table.left, Some([52.0, 55.0]));
-    page.play("1", 56.0).unwrap();
-    assert_eq!((page.moves().len(), page.table.ending.as_ref().unwrap().winner), (3, Some(0)));
-    assert!(page.act(Action::TakeBack, None).is_err());
+fn the_engine_is_asked_only_for_a_move_that_is_its_to_choose() {
+    let home = TempDir::new().unwrap();
+    let mut tab = Tab::new(&home, "pente", ["3", "3"]);
+    let is_asked =
+        |tab: &mut Tab, action| tab.games.query(&tab.request(action), NOW).unwrap().is_some();
+    assert!(!is_asked(&mut tab, PlayAction::Advance), "the first move is forced");
+    tab.act(PlayAction::Advance, None).unwrap();
+    assert!(is_asked(&mut tab, PlayAction::Advance) && !is_asked(&mut tab, PlayAction::Look));
+    tab.act(PlayAction::Advance, Some(GameAction::EngineMove("L11".into(), Duration::ZERO)))
+        .unwrap();
+    assert_eq!(tab.moves(), ["K10", "L11"]);
+    assert!(!is_asked(&mut Tab::new(&home, "reversi", ["human", "3"]), PlayAction::Advance));
 }
 
 #[test]
 fn play_goes_on_with_a_warning_while_the_folder_cannot_be_written() {
-    let mut page = Page::new("gomoku", ["human"; 2], None);
-    let obstacle = page.folder.path().join("games");
+    let home = TempDir::new().unwrap();
+    let (mut tab, obstacle) = (Tab::new(&home, "gomoku", ["human"; 2]), home.path().join("games"));
     std::fs::write(&obstacle, "").unwrap();
-    page.play("h8", 0.0).unwrap();
-    page.play("h9", 0.0).unwrap();
-    assert!(page.table.warning.as_ref().unwrap().contains("cannot write"));
-    assert_eq!(page.store.list(0).unwrap().games.len(), 1);
+    tab.play("h8");
+    tab.play("h9");
+    assert!(tab.state.warning.as_ref().unwrap().contains("cannot write"));
+    assert_eq!(tab.listed(), 1);
     std::fs::remove_file(obstacle).unwrap();
-    page.play("h10", 0.0).unwrap();
-    assert_eq!((page.moves().len(), &page.table.warning), (3, &None));
+    tab.play("h10");
+    assert_eq!((tab.moves().len(), &tab.state.warning, tab.listed()), (3, &None, 1));
 }
 
 #[test]
 fn a_path_names_no_game() {
-    let refusal = Sitting::open(&Store::new(None), &Which::Saved("../other".into())).err();
+    let refusal = Tab::open(&TempDir::new().unwrap(), GameRef::Saved("../other".into())).err();
     assert!(refusal.unwrap().contains("a-z, 0-9 and -"));
 }

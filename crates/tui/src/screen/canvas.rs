@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use super::theme::{Role, Theme};
 
 /// The bytes that a prompt takes.
-pub const MOST_TYPED: usize = 200;
+pub const MAX_INPUT_BYTES: usize = 200;
 
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,

@@ -5,12 +5,12 @@ use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
 use super::theme::{Role, Theme};
-use crate::sitting::LISTINGS;
+use crate::controller::COMMANDS;
 
 const MOVING: [(&str, &str); 4] = [
     ("Arrows", "Move the cursor; five cells with Shift. Enter plays there"),
     ("Mouse", "A click plays; the wheel scrolls"),
-    ("Typing", "A move and Enter. In Kalah, a whole turn: 1 4"),
+    ("Typing", "A move and Enter, or all the moves of a turn: 1 4"),
     ("PgUp PgDn", "Scroll the values, the report or the moves"),
 ];
 
@@ -20,9 +20,8 @@ pub fn draw(canvas: &mut Canvas<'_>, scroll: &mut usize, theme: Theme) {
     };
     let mut lines: Vec<_> = MOVING.iter().map(|&(key, usage)| row(key, usage.to_owned())).collect();
     lines.push(format!("{:<11}{:<16}", "Key", "Or type").dim().into());
-    for listing in &LISTINGS {
-        lines
-            .push(row(listing.key, format!("{:<16}{}", listing.words.join(", "), listing.meaning)));
+    for help in &COMMANDS {
+        lines.push(row(help.key, format!("{:<16}{}", help.words.join(", "), help.meaning)));
     }
     let captured = theme.glyph("×", "#");
     lines.extend([

@@ -2,13 +2,13 @@
 
 mod board;
 mod canvas;
+mod game;
 mod grid;
 mod help;
+mod layout;
 mod menu;
-mod page;
 mod panel;
 mod pits;
-mod table;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -16,48 +16,49 @@ mod theme;
 
 use std::time::{Duration, Instant};
 
-use menu::{Menu, Pick};
-use table::Table;
+use game::GameScreen;
+use menu::{Menu, MenuOutcome};
 pub use terminal::hold_warning;
 use terminal::{Input, Screen};
 use theme::Theme;
 
-use crate::sitting::{Plan, Sitting};
+use crate::controller::{Controller, PlayOptions};
 
 /// How often the screen is redrawn while an engine thinks.
 const TICK: Duration = Duration::from_millis(40);
-/// How often an idle screen looks for a signal to end.
+/// How often an idle screen is redrawn, and looks for a signal to end.
 const IDLE_TICK: Duration = Duration::from_millis(250);
 
-/// Plays `sitting`, or else the game that is picked from a menu, and returns it as it ended.
+/// Plays `controller`, or else the game that is picked from a menu, and returns it as it ended.
 /// Once the terminal is restored, `tell` is given each warning that came up.
 pub fn run(
-    plan: Plan,
-    sitting: Option<Sitting>,
+    options: PlayOptions,
+    controller: Option<Controller>,
     tell: impl Fn(&str),
-) -> Result<Option<Sitting>, String> {
+) -> Result<Option<Controller>, String> {
     let theme = Theme::detect(|name| std::env::var(name).ok());
     let mut screen = Screen::open()?;
-    let sitting = match sitting {
-        None => choose(&mut screen, Menu::new(plan, theme))?,
+    let controller = match controller {
+        None => choose(&mut screen, Menu::new(options, theme))?,
         given => given,
     };
-    let Some(mut table) = sitting.map(|sitting| Table::new(sitting, theme)) else {
+    let Some(mut view) = controller.map(|controller| GameScreen::new(controller, theme)) else {
         return Ok(None);
     };
-    let played = play(&mut screen, &mut table);
+    let played = play(&mut screen, &mut view);
     drop(screen);
-    table.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
-    played.map(|()| Some(table.sitting))
+    view.controller.close();
+    view.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    played.map(|()| Some(view.controller))
 }
 
-fn choose(screen: &mut Screen, mut menu: Menu) -> Result<Option<Sitting>, String> {
+fn choose(screen: &mut Screen, mut menu: Menu) -> Result<Option<Controller>, String> {
     loop {
         screen.draw(|buffer| menu.draw(buffer))?;
         match screen.input(IDLE_TICK)? {
             Input::Event(event) => match menu.handle(&event) {
-                Some(Pick::Game(sitting)) => return Ok(Some(*sitting)),
-                Some(Pick::Quit) => return Ok(None),
+                Some(MenuOutcome::Game(controller)) => return Ok(Some(*controller)),
+                Some(MenuOutcome::Quit) => return Ok(None),
                 None => {}
             },
             Input::End => return Ok(None),
@@ -66,23 +67,17 @@ fn choose(screen: &mut Screen, mut menu: Menu) -> Result<Option<Sitting>, String
     }
 }
 
-fn play(screen: &mut Screen, table: &mut Table) -> Result<(), String> {
-    let mut is_stale = true;
-    while !table.is_done {
-        is_stale |= table.sitting.is_busy();
-        table.advance(Instant::now())?;
-        terminal::held_warnings().into_iter().for_each(|warning| table.warn(warning));
-        if is_stale {
-            screen.draw(|buffer| table.draw(buffer))?;
-        }
-        is_stale = match screen.input(if table.sitting.is_busy() { TICK } else { IDLE_TICK })? {
-            Input::Event(event) => {
-                table.handle(&event);
-                true
-            }
+fn play(screen: &mut Screen, view: &mut GameScreen) -> Result<(), String> {
+    while !view.is_done {
+        view.advance(Instant::now())?;
+        terminal::held_warnings().into_iter().for_each(|warning| view.warn(warning));
+        // A clock or another board may have changed it. Only the cells that differ are sent.
+        screen.draw(|buffer| view.draw(buffer))?;
+        match screen.input(if view.controller.is_busy() { TICK } else { IDLE_TICK })? {
+            Input::Event(event) => view.handle(&event),
             Input::End => break,
-            Input::Nothing => false,
-        };
+            Input::Nothing => {}
+        }
     }
     Ok(())
 }

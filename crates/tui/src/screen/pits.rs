@@ -8,8 +8,8 @@ use ratatui::style::Style;
 
 use super::board::BoardView;
 use super::canvas::Canvas;
-use super::theme::{Role, Rule, Theme};
-use crate::sitting::Sitting;
+use super::theme::{FrameRow, Role, Theme};
+use crate::controller::Controller;
 
 const HEIGHT: u16 = 13;
 /// The frame's first and last row.
@@ -72,14 +72,14 @@ impl PitsView {
     }
 
     fn frame(&self, canvas: &mut Canvas<'_>, theme: Theme, style: Style) {
-        let rule = |kind, cells| theme.rule(kind, cells, self.pitch as usize - 1);
+        let rule = |kind, cells| theme.frame_row(kind, cells, self.pitch as usize - 1);
         let with_stores = self.count() + 2;
         for y in TOP + 1..BOTTOM {
-            canvas.put(0, y, &rule(Rule::Walls, with_stores), style);
+            canvas.put(0, y, &rule(FrameRow::Walls, with_stores), style);
         }
-        canvas.put(0, TOP, &rule(Rule::Top, with_stores), style);
-        canvas.put(self.pitch, TOP + 3, &rule(Rule::Middle, self.count()), style);
-        canvas.put(0, BOTTOM, &rule(Rule::Bottom, with_stores), style);
+        canvas.put(0, TOP, &rule(FrameRow::Top, with_stores), style);
+        canvas.put(self.pitch, TOP + 3, &rule(FrameRow::Middle, self.count()), style);
+        canvas.put(0, BOTTOM, &rule(FrameRow::Bottom, with_stores), style);
     }
 
     /// One player's pits and store, each with what the last move added or took.
@@ -90,7 +90,7 @@ impl PitsView {
         for (pit, stones) in holes(&self.pits).into_iter().enumerate() {
             let (x, is_store) = (self.left(player, pit), pit == self.count());
             let y = if is_store { TOP + 3 } else { rows.stones };
-            canvas.put(x, y, &self.centred(stones), theme.ink().bold());
+            canvas.put(x, y, &self.centred(stones), theme.foreground().bold());
             let gain = before.as_ref().map_or(0, |it| i64::from(stones) - i64::from(it[pit]));
             if gain != 0 {
                 canvas.put(x, y + 1, &self.centred(format!("{gain:+}")), Style::new());
@@ -111,21 +111,21 @@ impl PitsView {
     }
 
     /// The values, the hint and the cursor.
-    fn choices(&self, canvas: &mut Canvas<'_>, sitting: &Sitting, theme: Theme) {
+    fn choices(&self, canvas: &mut Canvas<'_>, controller: &Controller, theme: Theme) {
         let (mover, rows) = (self.mover, self.rows(self.mover));
-        let hint = sitting.hint().and_then(|mv| self.pit_of(mv));
+        let hint = controller.hint().and_then(|mv| self.pit_of(mv));
         if let Some(pit) = hint {
             let style = theme.style(Role::Hint);
             canvas.put(self.left(mover, pit), rows.value, &self.centred("*"), style);
         }
-        if let Some(values) = sitting.values() {
+        if let Some(values) = controller.values() {
             for line in &values.analysis.lines {
                 let Some(pit) = self.pit_of(&line.pv[0]) else { continue };
                 let badge = self.centred(wording::badge(line.verdict, values.unit()));
                 canvas.put(self.left(mover, pit), rows.value, &badge, Style::new());
             }
         }
-        if sitting.awaits_human() {
+        if controller.awaits_human() {
             self.tint(canvas, mover, self.cursor, theme.style(Role::Cursor));
             let number = self.centred(format!("[{}]", self.cursor + 1));
             let style = Style::new().bold().not_dim();
@@ -139,17 +139,17 @@ impl PitsView {
 }
 
 impl BoardView for PitsView {
-    fn least_size(&self) -> Option<Size> {
+    fn min_size(&self) -> Option<Size> {
         Some(Size::new(self.width(PITCHES[0]) as u16, HEIGHT))
     }
 
-    fn follow(&mut self, sitting: &Sitting) {
-        let mut position = sitting.position().clone();
+    fn follow(&mut self, controller: &Controller) {
+        let mut position = controller.position().clone();
         if let Some(pits) = position.pits() {
             self.pits = pits;
         }
         self.mover = position.viewpoint();
-        self.near = sitting.humans().first().copied().unwrap_or(Player::First);
+        self.near = controller.humans().first().copied().unwrap_or(Player::First);
         self.before = match (position.last_change(), position.undo(), position.pits()) {
             (Some(Change::Sow { pit, .. }), _, Some(pits)) => {
                 Some((pits, position.viewpoint(), pit))
@@ -158,7 +158,7 @@ impl BoardView for PitsView {
         };
         // The cursor rests on a pit that can be played.
         let row = &self.pits.rows[self.mover.index()];
-        let playable = (0..row.len()).filter(|&pit| row[pit] > 0 && sitting.is_human_turn());
+        let playable = (0..row.len()).filter(|&pit| row[pit] > 0 && controller.is_human_turn());
         self.cursor = playable.min_by_key(|pit| pit.abs_diff(self.cursor)).unwrap_or(self.cursor);
     }
 
@@ -171,11 +171,11 @@ impl BoardView for PitsView {
         self.cursor = onward.min_by_key(|&pit| aim.abs_diff(pit as i32)).unwrap_or(self.cursor);
     }
 
-    fn point_at(&mut self, mv: &str) {
+    fn move_cursor_to(&mut self, mv: &str) {
         self.cursor = self.pit_of(mv).unwrap_or(self.cursor);
     }
 
-    fn point_at_last(&mut self) {
+    fn move_cursor_to_last(&mut self) {
         if let Some((_, sower, pit)) = self.before {
             self.cursor = if sower == self.mover { pit } else { self.count() - 1 - pit };
         }
@@ -194,24 +194,24 @@ impl BoardView for PitsView {
         (0..self.count()).find(is_hit).filter(|_| is_in_row).map(|pit| (pit + 1).to_string())
     }
 
-    fn draw(&mut self, canvas: &mut Canvas<'_>, sitting: &Sitting, theme: Theme) -> Size {
+    fn draw(&mut self, canvas: &mut Canvas<'_>, controller: &Controller, theme: Theme) -> Size {
         self.area = canvas.area;
         let room = i32::from(self.area.width);
         self.pitch = ((room - 1) / (self.count() as i32 + 2)).clamp(PITCHES[0], PITCHES[1]);
-        let (width, game) = (self.width(self.pitch), sitting.position().game());
+        let (width, position) = (self.width(self.pitch), controller.position());
         self.scrolled = (self.left(self.mover, self.cursor) - room / 2).min(width - room).max(0);
         canvas.scrolled = self.scrolled;
-        self.frame(canvas, theme, theme.ground(game));
+        self.frame(canvas, theme, theme.background(position));
         for player in Player::BOTH {
             self.side(canvas, theme, player);
             let name = match player == self.near {
-                true => format!("{} {}", game.side(player), theme.glyph("→", "->")),
-                false => format!("{} {}", theme.glyph("←", "<-"), game.side(player)),
+                true => format!("{} {}", position.side(player), theme.glyph("→", "->")),
+                false => format!("{} {}", theme.glyph("←", "<-"), position.side(player)),
             };
             let x = (width - name.chars().count() as i32) / 2;
             canvas.put(x, self.rows(player).name, &name, Style::new());
         }
-        self.choices(canvas, sitting, theme);
+        self.choices(canvas, controller, theme);
         Size::new(width.min(room) as u16, HEIGHT)
     }
 }

@@ -4,8 +4,10 @@
 use std::time::{Duration, Instant};
 
 use insta::assert_snapshot;
-use plyforge::{EngineKind, Game, Level, Player};
-use plyforge_session::{Concession, SavedGame, Seat, Shelf};
+use plyforge::{EngineKind, Game, Level};
+use plyforge_session::{
+    GameAction, GameFolder, GameId, GameSession, GameStore, SavedGame, Seat, Timestamp,
+};
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -14,19 +16,23 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 use tempfile::TempDir;
 
-use super::menu::{Menu, Pick};
-use super::table::{PAUSE, Table};
+use super::game::{GameScreen, PAUSE};
+use super::menu::{Menu, MenuOutcome};
 use super::theme::Theme;
-use crate::sitting::{Plan, Seating, Sitting, Start};
+use crate::controller::{Controller, GameStart, PlayOptions, Seating};
 
 const RICH: Theme = Theme { has_unicode: true, has_colour: true };
 const BARE: Theme = Theme { has_unicode: false, has_colour: false };
 
-fn plan(home: &TempDir) -> Plan {
-    let mut plan = Plan { shelf: Some(Shelf::new(home.path())), ..Plan::default() };
-    (plan.options.threads, plan.options.hash_mb, plan.options.seed) = (1, Some(1), Some(1));
-    (plan.options.tables, plan.limits.nodes) = (None, Some(2000));
-    plan
+fn folder(home: &TempDir) -> GameFolder {
+    GameFolder::new(home.path().join("games"))
+}
+
+fn options(home: &TempDir) -> PlayOptions {
+    let mut options = PlayOptions { folder: folder(home), ..PlayOptions::default() };
+    (options.engine.threads, options.engine.hash_mb, options.engine.seed) = (1, Some(1), Some(1));
+    (options.engine.tables, options.limits.nodes) = (None, Some(2000));
+    options
 }
 
 fn keys(text: &str) -> impl Iterator<Item = Event> {
@@ -56,33 +62,55 @@ fn text(buffer: &Buffer) -> String {
     rows.map(|row| row.trim_end().to_owned() + "\n").collect()
 }
 
-struct Trial {
-    table: Table,
+struct Harness {
+    view: GameScreen,
     size: (u16, u16),
     now: Instant,
     home: TempDir,
 }
 
-impl Trial {
-    fn with(game: &str, position: &str, change: impl FnOnce(&mut Plan)) -> Self {
+impl Harness {
+    fn with(game: &str, position: &str, change: impl FnOnce(&mut PlayOptions)) -> Self {
         let position = game.parse::<Game>().unwrap().position(position).unwrap();
-        Self::of(tempfile::tempdir().unwrap(), Start::New(position), change)
+        Self::of(tempfile::tempdir().unwrap(), GameStart::New(position), change)
     }
 
-    fn of(home: TempDir, start: Start, change: impl FnOnce(&mut Plan)) -> Self {
-        let mut plan = plan(&home);
-        change(&mut plan);
-        let table = Table::new(Sitting::new(&plan, start).unwrap(), RICH);
-        Self { table, size: (80, 24), now: Instant::now(), home }
+    fn of(home: TempDir, start: GameStart, change: impl FnOnce(&mut PlayOptions)) -> Self {
+        let mut options = options(&home);
+        change(&mut options);
+        let view = GameScreen::new(Controller::new(&options, start).unwrap(), RICH);
+        Self { view, size: (80, 24), now: Instant::now(), home }
+    }
+
+    /// Takes up a game of Connect Four that was saved with these further fields.
+    fn resume(fields: &str) -> Self {
+        let (home, id) = (tempfile::tempdir().unwrap(), "saved".parse().unwrap());
+        let text = format!(r#"{{"format":1,"game":"connect4",{fields}}}"#);
+        folder(&home).write(&id, text.as_bytes(), None).unwrap();
+        let session = GameSession::open(&folder(&home), &id).unwrap();
+        Self::of(home, GameStart::Saved(Box::new(session)), |_| {})
+    }
+
+    /// Makes a move in the latest saved game, as another board would.
+    fn play_elsewhere(&self, mv: &str) {
+        let folder = folder(&self.home);
+        let mut session = GameSession::open(&folder, &folder.list().unwrap()[0].0).unwrap();
+        session.apply(&folder, &GameAction::Move(mv.into()), Timestamp::now()).unwrap();
+    }
+
+    fn saved_lines(&self) -> Vec<String> {
+        let mut lines: Vec<_> = self.saved().iter().map(|it| it.record.moves().join(" ")).collect();
+        lines.sort();
+        lines
     }
 
     fn manual(game: &str, position: &str) -> Self {
-        Self::with(game, position, |plan| plan.seating = Some(Seating::Manual))
+        Self::with(game, position, |options| options.seating = Some(Seating::Manual))
     }
 
     fn buffer(&mut self) -> Buffer {
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
-        self.table.draw(&mut buffer);
+        self.view.draw(&mut buffer);
         buffer
     }
 
@@ -91,10 +119,10 @@ impl Trial {
     }
 
     /// Presses keys without waiting for what they set off.
-    fn hasten(&mut self, typed: &str) -> &mut Self {
+    fn press_quickly(&mut self, typed: &str) -> &mut Self {
         for key in keys(typed) {
             self.buffer();
-            self.table.handle(&key);
+            self.view.handle(&key);
         }
         self
     }
@@ -102,24 +130,28 @@ impl Trial {
     fn settle(&mut self) -> &mut Self {
         loop {
             self.now += PAUSE;
-            self.table.advance(self.now).unwrap();
-            if !self.table.sitting.is_busy() {
+            self.view.advance(self.now).unwrap();
+            if !self.view.controller.is_busy() {
                 return self;
             }
-            self.table.sitting.work(Duration::from_millis(50)).unwrap();
+            self.view.controller.work(Duration::from_millis(50)).unwrap();
         }
     }
 
     fn press(&mut self, typed: &str) -> &mut Self {
-        typed.chars().fold(self.settle(), |trial, key| trial.hasten(&key.to_string()).settle())
+        typed
+            .chars()
+            .fold(self.settle(), |harness, key| harness.press_quickly(&key.to_string()).settle())
     }
 
     fn moves(&self) -> String {
-        self.table.sitting.position().moves().join(" ")
+        self.view.controller.position().moves().join(" ")
     }
 
     fn saved(&self) -> Vec<SavedGame> {
-        Shelf::new(self.home.path()).list().unwrap().map(|it| it.game.unwrap()).collect()
+        let folder = folder(&self.home);
+        let load = |(id, _): (GameId, _)| SavedGame::decode(&folder.read(&id).unwrap()).unwrap();
+        folder.list().unwrap().into_iter().map(load).collect()
     }
 
     #[track_caller]
@@ -132,55 +164,56 @@ impl Trial {
 
 #[test]
 fn connect_four() {
-    assert_snapshot!(Trial::manual("connect4", "4453").press("→→\n").screen());
+    assert_snapshot!(Harness::manual("connect4", "4453").press("→→\n").screen());
 }
 
 #[test]
 fn kalah() {
-    let mut trial = Trial::manual("kalah:stones=4", "");
-    assert_snapshot!(trial.press("3 6\n1\n1\n").screen());
+    let mut harness = Harness::manual("kalah:stones=4", "");
+    assert_snapshot!(harness.press("3 6\n1\n1\n").screen());
 }
 
 #[test]
 fn kalah_from_the_north_with_the_classic_report() {
-    let mut trial = Trial::with("kalah", "", |plan| {
-        plan.seating = Some(Seating::Against { is_human_next: Some(false), colour: None });
-        (plan.options.kind, plan.limits.depth, plan.report) = (EngineKind::Classic, Some(2), true);
+    let mut harness = Harness::with("kalah", "", |options| {
+        options.seating = Some(Seating::Against { is_human_next: Some(false), colour: None });
+        (options.engine.kind, options.limits.depth, options.report) =
+            (EngineKind::Classic, Some(2), true);
     });
-    assert_snapshot!(trial.settle().screen());
+    assert_snapshot!(harness.settle().screen());
 }
 
 #[test]
 fn reversi() {
-    assert_snapshot!(Trial::manual("reversi", "f5d6c3").press("d3\n").screen());
+    assert_snapshot!(Harness::manual("reversi", "f5d6c3").press("d3\n").screen());
 }
 
 #[test]
 fn gomoku_with_a_foul_point() {
-    let mut trial = Trial::manual("gomoku:rule=renju", "g8 a1 i8 a3 h7 a5 h9");
-    assert_snapshot!(trial.press("a7\nh8\n").screen());
+    let mut harness = Harness::manual("gomoku:rule=renju", "g8 a1 i8 a3 h7 a5 h9");
+    assert_snapshot!(harness.press("a7\nh8\n").screen());
 }
 
 #[test]
 fn gomoku_on_the_infinite_board() {
-    assert_snapshot!(Trial::manual("gomoku:size=infinite", "0:0 1:1").press("-40:7\n→").screen());
+    assert_snapshot!(Harness::manual("gomoku:size=infinite", "0:0 1:1").press("-40:7\n→").screen());
 }
 
 #[test]
 fn pente_after_a_capture() {
-    assert_snapshot!(Trial::manual("pente", "K10 L10 K13 M10").press("n10\n↑↑").screen());
+    assert_snapshot!(Harness::manual("pente", "K10 L10 K13 M10").press("n10\n↑↑").screen());
 }
 
 #[test]
 fn a_bare_terminal_gets_neither_colour_nor_unicode() {
-    let mut trial = Trial::manual("reversi", "f5d6c3");
-    (trial.table.theme, trial.size) = (BARE, (60, 14));
-    assert_snapshot!(trial.press("d3\n").screen());
+    let mut harness = Harness::manual("reversi", "f5d6c3");
+    (harness.view.theme, harness.size) = (BARE, (60, 14));
+    assert_snapshot!(harness.press("d3\n").screen());
     for game in Game::names() {
-        let mut trial = Trial::with(game, "", |_| {});
-        trial.table.theme = BARE;
+        let mut harness = Harness::with(game, "", |_| {});
+        harness.view.theme = BARE;
         for typed in ["!#\t", "?"] {
-            assert!(trial.press(typed).buffer().content.iter().all(|it| {
+            assert!(harness.press(typed).buffer().content.iter().all(|it| {
                 it.symbol().is_ascii() && (it.fg, it.bg) == (Color::Reset, Color::Reset)
             }));
         }
@@ -189,27 +222,27 @@ fn a_bare_terminal_gets_neither_colour_nor_unicode() {
 
 #[test]
 fn the_keys() {
-    assert_snapshot!(Trial::manual("reversi", "").press("?").screen());
+    assert_snapshot!(Harness::manual("reversi", "").press("?").screen());
 }
 
 #[test]
 fn the_menu() {
     let home = tempfile::tempdir().unwrap();
     let position = "reversi".parse::<Game>().unwrap().position("f5d6").unwrap();
-    let saved = SavedGame::new(&position, [Seat::Human; 2]);
-    Shelf::new(home.path()).save(&"sunday".parse().unwrap(), &saved).unwrap();
-    let mut menu = Menu::new(plan(&home), RICH);
+    let saved = SavedGame::new(&position, [Seat::Human; 2], Timestamp::UNIX_EPOCH);
+    folder(&home).write(&"sunday".parse().unwrap(), &saved.encode().unwrap(), None).unwrap();
+    let mut menu = Menu::new(options(&home), RICH);
     assert!(keys("↓←←\t").all(|key| menu.handle(&key).is_none()));
     let mut buffer = Buffer::empty(Rect::new(0, 0, 80, 24));
     menu.draw(&mut buffer);
     assert_snapshot!(text(&buffer));
-    let Some(Pick::Game(sitting)) = menu.handle(&click(5, 10)) else { panic!("no game") };
-    assert_eq!(sitting.position().moves(), ["f5", "d6"]);
+    let Some(MenuOutcome::Game(controller)) = menu.handle(&click(5, 10)) else { panic!("no game") };
+    assert_eq!(controller.position().moves(), ["f5", "d6"]);
 }
 
 #[test]
 fn flipped_discs_are_underlined() {
-    let buffer = Trial::manual("reversi", "").press("f5\n").buffer();
+    let buffer = Harness::manual("reversi", "").press("f5\n").buffer();
     let discs = buffer.content.iter().filter(|it| it.symbol() == "●");
     assert_eq!(discs.filter(|it| it.modifier.contains(Modifier::UNDERLINED)).count(), 1);
 }
@@ -226,97 +259,108 @@ fn a_click_plays_what_is_drawn_there() {
         ("gomoku:size=infinite", "", "-1000000000:999999999"),
         ("pente", "K10", "T1"),
     ] {
-        let mut trial = Trial::manual(game, position);
-        let buffer = trial.press(mv).press("⎋").buffer();
+        let mut harness = Harness::manual(game, position);
+        let buffer = harness.press(mv).press("⎋").buffer();
         let at = buffer.content.iter().position(|it| it.symbol() == "[").unwrap() as u16 + 1;
-        trial.table.handle(&click(at % 80, at / 80));
-        assert_eq!(trial.moves(), format!("{position} {mv}").trim(), "{game}");
+        harness.view.handle(&click(at % 80, at / 80));
+        assert_eq!(harness.moves(), format!("{position} {mv}").trim(), "{game}");
     }
 }
 
 #[test]
 fn the_board_scrolls_with_the_cursor_and_a_key_returns_to_the_last_move() {
-    let mut trial = Trial::manual("gomoku:size=infinite", "3:4");
-    trial.press(&"→".repeat(30)).shows("Enter plays 33:4").shows("1 stone out of view");
-    assert!(!trial.press(".").shows("3:4 is taken").screen().contains("out of view"));
+    let mut harness = Harness::manual("gomoku:size=infinite", "3:4");
+    harness.press(&"→".repeat(30)).shows("Enter plays 33:4").shows("1 stone out of view");
+    assert!(!harness.press(".").shows("3:4 is taken").screen().contains("out of view"));
 }
 
 #[test]
 fn a_wide_board_leaves_room_for_the_score() {
-    Trial::manual("kalah:pits=12,stones=12", "").press("1 2\n").shows("South Human 2");
+    Harness::manual("kalah:pits=12,stones=12", "").press("1 2\n").shows("South Human 2");
 }
 
 #[test]
 fn the_cursor_skips_empty_pits() {
-    let mut trial = Trial::manual("kalah", "1,0,0,2,0,0:0/1,1,1,1,1,1:0 1");
-    trial.press("→").shows("Enter plays 4").press("→←").shows("Enter plays 1");
+    let mut harness = Harness::manual("kalah", "1,0,0,2,0,0:0/1,1,1,1,1,1:0 1");
+    harness.press("→").shows("Enter plays 4").press("→←").shows("Enter plays 1");
 }
 
 #[test]
 fn a_game_that_cannot_be_saved_says_so_for_as_long_as_that_lasts() {
-    let mut trial = Trial::manual("connect4", "");
-    std::fs::remove_dir(trial.home.path()).unwrap();
-    std::fs::write(trial.home.path(), "").unwrap();
-    trial.press("4\n").shows("Warning").press("4\n").shows("Not being saved");
-    std::fs::remove_file(trial.home.path()).unwrap();
-    assert!(!trial.press("4\n").screen().contains("being saved"));
-    assert_eq!(trial.saved()[0].record.moves().len(), 3);
+    let mut harness = Harness::manual("connect4", "");
+    let obstacle = harness.home.path().join("games");
+    std::fs::write(&obstacle, "").unwrap();
+    harness.press("4\n").shows("Warning").press("4\n").shows("Not being saved");
+    std::fs::remove_file(obstacle).unwrap();
+    assert!(!harness.press("4\n").screen().contains("being saved"));
+    assert_eq!(harness.saved()[0].record.moves().len(), 3);
 }
 
 #[test]
 fn a_hint_is_shown_and_only_played_when_asked() {
-    let mut trial = Trial::manual("connect4", "121212");
-    trial.press("\t").shows("Hint: 1.").shows("[*]");
-    trial.press("#").shows("[W1 ]").shows("1  wins in 1 ply");
-    assert_eq!(trial.moves(), "1 2 1 2 1 2");
-    assert!(!trial.press("!").shows("Red has won").press("<").screen().contains("has won"));
+    let mut harness = Harness::manual("connect4", "121212");
+    harness.press("\t").shows("Hint: 1.").shows("[*]");
+    harness.press("#").shows("[W1 ]").shows("1  wins in 1 ply");
+    assert_eq!(harness.moves(), "1 2 1 2 1 2");
+    assert!(!harness.press("!").shows("Red has won").press("<").screen().contains("has won"));
 }
 
 #[test]
 fn keys_work_while_the_engine_thinks() {
-    let mut trial = Trial::with("reversi", "", |plan| {
-        (plan.limits.nodes, plan.limits.time) = (None, Some(Duration::from_secs(9999)));
+    let mut harness = Harness::with("reversi", "", |options| {
+        (options.limits.nodes, options.limits.time) = (None, Some(Duration::from_secs(9999)));
     });
-    trial.hasten("f5\n").table.advance(Instant::now()).unwrap();
-    trial.shows("White is thinking").hasten("<").settle().shows("Your move");
-    assert_eq!(trial.moves(), "", "the search that was called off plays nothing");
-    trial.hasten("d3\n ").settle();
-    assert_eq!(trial.table.sitting.position().ply(), 2);
+    harness.press_quickly("f5\n").view.advance(Instant::now()).unwrap();
+    harness.shows("White is thinking").press_quickly("<").settle().shows("Your move");
+    assert_eq!(harness.moves(), "", "the search that was called off plays nothing");
+    harness.press_quickly("d3\n ").settle();
+    assert_eq!(harness.view.controller.position().ply(), 2);
 }
 
 #[test]
 fn a_move_typed_early_waits_for_its_turn() {
-    let mut trial = Trial::with("connect4", "", |_| {});
-    trial.hasten("4\n1\n").shows("Waiting for your turn: 1").settle();
-    assert_eq!(trial.table.sitting.position().moves()[2], "1");
+    let mut harness = Harness::with("connect4", "", |_| {});
+    harness.press_quickly("4\n1\n").shows("Waiting for your turn: 1").settle();
+    assert_eq!(harness.view.controller.position().moves()[2], "1");
 }
 
 #[test]
 fn automatic_play_is_paced_and_gives_the_side_back() {
-    let mut trial = Trial::with("connect4", "", |plan| plan.level = Level::new(1));
-    trial.hasten("4\n@");
-    while trial.table.sitting.thought().is_none() {
-        trial.table.advance(trial.now).unwrap();
+    let mut harness = Harness::with("connect4", "", |options| options.level = Level::new(1));
+    harness.press_quickly("4\n@");
+    while harness.view.controller.output().is_none() {
+        harness.view.advance(harness.now).unwrap();
     }
-    assert_eq!(trial.moves(), "4", "no time has passed");
-    trial.hasten("@").settle().shows("Your move, Red").press("+").shows("Level 2");
-    assert!(trial.press("@").table.sitting.result().is_some());
+    assert_eq!(harness.moves(), "4", "no time has passed");
+    harness.press_quickly("@").settle().shows("Your move, Red").press("+").shows("Level 2");
+    assert!(harness.press("@").view.controller.result().is_some());
 }
 
 #[test]
 fn a_finished_game_keeps_its_file_when_it_is_played_on_differently() {
-    let home = tempfile::tempdir().unwrap();
-    let position = "connect4".parse::<Game>().unwrap().position("445").unwrap();
-    let mut saved = SavedGame::new(&position, [Seat::Human; 2]);
-    saved.concede(Player::Second, Concession::Resignation);
-    let (shelf, id) = (Shelf::new(home.path()), "given-up".parse().unwrap());
-    shelf.save(&id, &saved).unwrap();
-    let mut trial = Trial::of(home, Start::Saved(id.clone(), Box::new(saved)), |_| {});
-    trial.press("1\n").shows("Red has won by resignation").shows("the game is over");
-    trial.press("<>").shows("by resignation").press("<3\n").shows("Yellow to move");
-    assert_eq!(shelf.load(&id).unwrap().record.moves(), ["4", "4", "5"]);
-    let open: Vec<_> = trial.saved().into_iter().filter(|it| it.concession().is_none()).collect();
-    assert_eq!(Vec::from_iter(open.iter().map(|it| it.record.moves())), [["4", "4", "3"]]);
+    let mut harness = Harness::manual("connect4", "445");
+    harness.press("resign\n1\n").shows("Red has won by resignation").shows("the game is over");
+    harness.press("<").shows("Taken back: the result").shows("Yellow to move").press("<3\n");
+    assert_eq!(harness.saved_lines(), ["4 4 3", "4 4 5"]);
+}
+
+#[test]
+fn a_loss_on_time_is_called_and_cannot_be_taken_back() {
+    let clock = r#""tags":{"time_control":"60+0","time_left1":"0","time_left2":"59.5"}"#;
+    let mut harness = Harness::resume(&format!(r#""moves":["4","4"],{clock}"#));
+    harness.settle().shows("Yellow has won on time").shows("Human  0:00").shows("Human  0:59");
+    harness.press("<").shows("a loss on time stands");
+    assert!(harness.saved()[0].record.result().is_some() && harness.moves() == "4 4");
+}
+
+#[test]
+fn the_board_follows_another_and_forks_if_both_have_moved() {
+    let mut harness = Harness::resume(r#""moves":["4"]"#);
+    harness.play_elsewhere("1");
+    harness.settle().shows("gone on elsewhere. Yellow plays 1.");
+    harness.play_elsewhere("2");
+    harness.press_quickly("3\n").shows("this board is now saved");
+    assert_eq!(harness.saved_lines(), ["4 1 2", "4 1 3"]);
 }
 
 #[test]
@@ -325,14 +369,14 @@ fn any_keys_at_any_size_leave_an_unfinished_game_as_it_is_saved() {
     let variants = ["connect4:width=64,height=64", "kalah:pits=12", "gomoku:size=infinite"];
     for (seed, game) in (0..).zip(Game::names().chain(variants)) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut trial = Trial::with(game, "", |plan| plan.limits.nodes = Some(50));
+        let mut harness = Harness::with(game, "", |options| options.limits.nodes = Some(50));
         for _ in 0..150 {
-            trial.size = (rng.u16(..100), rng.u16(..32));
-            trial.press(&rng.choice(&alphabet).unwrap().to_string());
-            trial.table.handle(&click(rng.u16(..60), rng.u16(..24)));
-            trial.table.entry.truncate(if rng.bool() { 0 } else { usize::MAX });
+            harness.size = (rng.u16(..100), rng.u16(..32));
+            harness.press(&rng.choice(&alphabet).unwrap().to_string());
+            harness.view.handle(&click(rng.u16(..60), rng.u16(..24)));
+            harness.view.typed.truncate(if rng.bool() { 0 } else { usize::MAX });
         }
-        let moves = trial.settle().moves();
-        assert!(trial.saved().iter().any(|it| it.record.moves().join(" ") == moves), "{game}");
+        let moves = harness.settle().moves();
+        assert!(harness.saved().iter().any(|it| it.record.moves().join(" ") == moves), "{game}");
     }
 }

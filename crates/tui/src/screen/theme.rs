@@ -1,6 +1,7 @@
 //! Glyphs and colours, as far as the terminal has them. Nothing is told by colour alone.
 
-use plyforge::{Game, Player};
+use plyforge::{Player, Position};
+use plyforge_session::view::supplied::{self, Colour, Look};
 use ratatui::style::{Color, Modifier, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,13 +19,13 @@ pub enum Role {
     Touched,
     Winning,
     Hint,
-    Fault,
+    Error,
     Key,
 }
 
 /// A kind of row in a frame around cells.
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum FrameRow {
     Top,
     /// Between two rows of cells.
     Middle,
@@ -54,13 +55,13 @@ impl Theme {
     }
 
     /// One row of a frame around so many `cells`, each `width` columns wide inside.
-    pub fn rule(self, rule: Rule, cells: usize, width: usize) -> String {
+    pub fn frame_row(self, rule: FrameRow, cells: usize, width: usize) -> String {
         let [left, fill, crossing, right] = match (rule, self.has_unicode) {
-            (Rule::Top, true) => ["┌", "─", "┬", "┐"],
-            (Rule::Middle, true) => ["├", "─", "┼", "┤"],
-            (Rule::Bottom, true) => ["└", "─", "┴", "┘"],
-            (Rule::Walls, true) => ["│", " ", "│", "│"],
-            (Rule::Walls, false) => ["|", " ", "|", "|"],
+            (FrameRow::Top, true) => ["┌", "─", "┬", "┐"],
+            (FrameRow::Middle, true) => ["├", "─", "┼", "┤"],
+            (FrameRow::Bottom, true) => ["└", "─", "┴", "┘"],
+            (FrameRow::Walls, true) => ["│", " ", "│", "│"],
+            (FrameRow::Walls, false) => ["|", " ", "|", "|"],
             (_, false) => ["+", "-", "+", "+"],
         };
         format!("{left}{}{right}", vec![fill.repeat(width); cells].join(crossing))
@@ -71,33 +72,35 @@ impl Theme {
     }
 
     /// The bare board, with its lines and points.
-    pub fn ground(self, game: &Game) -> Style {
-        let (lines, ground) = match game.name() {
-            "connect4" => (69, 19),
-            "reversi" => (22, 28),
-            "kalah" => (180, 94),
-            _ => (58, 137),
+    pub fn background(self, position: &Position) -> Style {
+        let (lines, background) = match supplied::appearance(position.game()).look {
+            Look::Columns => (69, 19),
+            Look::Squares => (22, 28),
+            Look::Pits => (180, 94),
+            Look::Points => (58, 137),
         };
-        self.coloured(indexed(lines, ground), Modifier::empty())
+        self.coloured(indexed(lines, background), Modifier::empty())
     }
 
     /// Writing on the board.
-    pub fn ink(self) -> Style {
+    pub fn foreground(self) -> Style {
         self.coloured(Style::new().fg(Color::Indexed(231)), Modifier::empty())
     }
 
-    pub fn stone(self, game: &Game, player: Player) -> (&'static str, Style) {
-        let (is_dark, colour) = match (game.side(player), player) {
-            ("Red", _) => (true, 203),
-            ("Yellow", _) => (false, 226),
-            ("White", _) => (false, 231),
-            ("Black", _) | (_, Player::First) => (true, 16),
-            _ => (false, 231),
+    pub fn stone(self, position: &Position, player: Player) -> (&'static str, Style) {
+        let is_first_side = position.side(player) == position.game().side(Player::First);
+        let (is_dark, colour) = match supplied::colour(position, player) {
+            Colour::Black => (true, 16),
+            Colour::White => (false, 231),
+            Colour::Red => (true, 203),
+            Colour::Yellow => (false, 226),
+            Colour::Green => (true, 120),
+            Colour::Orange => (false, 214),
         };
         // Without colour, a filled circle would be white on one terminal and black on another.
         let glyph = match self.has_unicode && self.has_colour {
             true => ["◉", "●"][usize::from(is_dark)],
-            false => ["X", "O"][player.index()],
+            false => ["O", "X"][usize::from(is_first_side)],
         };
         (glyph, self.coloured(Style::new().fg(Color::Indexed(colour)), Modifier::BOLD))
     }
@@ -110,7 +113,7 @@ impl Theme {
             Role::Touched => self.coloured(behind(65), Modifier::empty()).underlined(),
             Role::Winning => self.coloured(behind(36), Modifier::REVERSED).bold(),
             Role::Hint => self.coloured(indexed(16, 220), Modifier::BOLD),
-            Role::Fault => self.coloured(Style::new().fg(Color::LightRed), Modifier::BOLD),
+            Role::Error => self.coloured(Style::new().fg(Color::LightRed), Modifier::BOLD),
             Role::Key => self.coloured(Style::new().fg(Color::Cyan), Modifier::empty()).bold(),
         }
     }

@@ -6,9 +6,9 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use plyforge::{Game, Level};
-use plyforge_session::{GameId, Shelf, ShelfError};
+use plyforge_session::{GameFolder, GameId, GameSession, StoreError};
+use plyforge_tui::controller::{Controller, GameStart, PlayOptions, Seating};
 use plyforge_tui::screen;
-use plyforge_tui::sitting::{Plan, Seating, Sitting, Start};
 
 use crate::failure::Failure;
 use crate::help::{POSITION_HELP, game_help};
@@ -74,23 +74,23 @@ enum First {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let plan = args.plan();
-    let sitting = args.start(&plan)?.map(|start| Sitting::new(&plan, start));
-    let sitting = sitting.transpose().map_err(Failure::Usage)?;
+    let options = args.options();
+    let controller = args.start(&options)?.map(|start| Controller::new(&options, start));
+    let controller = controller.transpose().map_err(Failure::Usage)?;
     let is_plain = args.plain || args.json || !has_screen();
     let ended = match is_plain {
-        true => plain::run(&plan, sitting, args.json)?,
-        false => screen::run(plan, sitting, output::aside).map_err(Failure::Running)?,
+        true => plain::run(&options, controller, args.json)?,
+        false => screen::run(options, controller, output::aside).map_err(Failure::Running)?,
     };
-    let Some(sitting) = ended else { return Ok(()) };
+    let Some(controller) = ended else { return Ok(()) };
     if !is_plain {
-        output::line(&draw::page(sitting.position()))?;
+        output::line(&draw::page(controller.position()))?;
     }
     if !args.json {
         // Through a pipe, the same moves and seed are to print the same text.
-        output::line(&sitting.summary(io::stdout().is_terminal()).join("\n"))?;
+        output::line(&controller.summary(io::stdout().is_terminal()).join("\n"))?;
     }
-    sitting.log_fault().map_or(Ok(()), |fault| Err(Failure::running(fault)))
+    controller.log_error().map_or(Ok(()), |error| Err(Failure::running(error)))
 }
 
 fn has_screen() -> bool {
@@ -99,7 +99,7 @@ fn has_screen() -> bool {
 }
 
 impl Args {
-    fn plan(&self) -> Plan {
+    fn options(&self) -> PlayOptions {
         let seating = match (self.first, &self.colour) {
             _ if self.manual => Some(Seating::Manual),
             _ if self.auto => Some(Seating::Auto),
@@ -109,35 +109,33 @@ impl Args {
                 colour: colour.clone(),
             }),
         };
-        Plan {
+        PlayOptions {
             seating,
             level: self.level,
-            options: self.settings.unchecked_options(&self.choice, Level::MAX),
+            engine: self.settings.unchecked_options(&self.choice, Level::MAX),
             limits: self.settings.limits(),
             report: self.report,
-            shelf: Shelf::default_folder().map(Shelf::new),
+            folder: GameFolder::from_env(),
             log: self.log.clone(),
         }
     }
 
     /// The game that the arguments name; `None` leaves it to a menu.
-    fn start(&self, plan: &Plan) -> Result<Option<Start>, Failure> {
+    fn start(&self, options: &PlayOptions) -> Result<Option<GameStart>, Failure> {
         let Some(name) = &self.resume else {
             let position = self.game.as_ref().map(|it| it.position(&self.position.join(" ")));
-            return Ok(position.transpose().map_err(Failure::usage)?.map(Start::New));
+            return Ok(position.transpose().map_err(Failure::usage)?.map(GameStart::New));
         };
-        let shelf = plan.shelf.as_ref().ok_or_else(|| {
-            Failure::running("there is no data folder to resume from; set PLYFORGE_HOME")
-        })?;
+        let folder = &options.folder;
         let start = match (name, &self.game) {
             (Some(_), Some(_)) => Err(Failure::usage("give either GAME or the NAME to resume")),
-            (Some(id), None) => match shelf.load(id) {
-                Ok(saved) => Ok(Start::Saved(id.clone(), Box::new(saved))),
-                Err(error @ ShelfError::Missing(_)) => Err(Failure::usage(error)),
+            (Some(id), None) => match GameSession::open(folder, id) {
+                Ok(session) => Ok(GameStart::Saved(Box::new(session))),
+                Err(error @ StoreError::Missing(_)) => Err(Failure::usage(error)),
                 Err(error) => Err(Failure::running(error)),
             },
             (None, game) => {
-                Start::latest(shelf, game.as_ref(), output::warn).map_err(Failure::Running)
+                GameStart::latest(folder, game.as_ref(), output::warn).map_err(Failure::Running)
             }
         };
         start.map(Some)

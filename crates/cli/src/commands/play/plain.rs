@@ -2,49 +2,60 @@
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use plyforge::Game;
+use plyforge::report::{AnalysisReport, PositionReport};
+use plyforge::{Game, Player};
 use plyforge_input::{Line, Lines};
-use plyforge_tui::sitting::{Command, Event, LISTINGS, Plan, Purpose, Sitting, Start, Thought};
+use plyforge_tui::controller::{
+    COMMANDS, Controller, ControllerEvent, EngineOutput, GameStart, PlayCommand, PlayOptions,
+    SearchPurpose,
+};
 
 use crate::batch::refuse;
 use crate::failure::Failure;
 use crate::{draw, output, turns};
 
 /// Beyond this many, the legal moves are not listed before each turn.
-const MOST_LISTED: usize = 24;
+const MAX_LISTED: usize = 24;
 /// How often the input is looked at while an engine thinks.
 const TICK: Duration = Duration::from_millis(20);
+/// How often a running clock is looked at.
+const CLOCK_TICK: Duration = Duration::from_millis(100);
 /// How often a person at a terminal is told what the engine thinks.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
 struct Console {
     lines: Receiver<io::Result<Line>>,
-    /// Lines that came while an engine thought, and wait for their turn.
+    /// Lines that came during a search, and wait for their turn.
     waiting: VecDeque<Line>,
     is_terminal: bool,
     json: bool,
     /// Whether the board has changed since it was printed.
     is_stale: bool,
-    last_told: Instant,
+    last_progress: Instant,
 }
 
-/// Plays `sitting`, or else the game that is picked from a menu, and returns it as it ended.
-pub fn run(plan: &Plan, sitting: Option<Sitting>, json: bool) -> Result<Option<Sitting>, Failure> {
-    if json && sitting.is_none() {
+/// Plays `controller`, or else the game that is picked from a menu, and returns it as it ended.
+pub fn run(
+    options: &PlayOptions,
+    controller: Option<Controller>,
+    json: bool,
+) -> Result<Option<Controller>, Failure> {
+    if json && controller.is_none() {
         return Err(no_game());
     }
     let mut console = Console::open(json);
-    let mut sitting = match sitting {
-        None => console.menu(plan)?,
+    let mut controller = match controller {
+        None => console.menu(options)?,
         given => given,
     };
-    if let Some(sitting) = &mut sitting {
-        console.play(sitting)?;
+    if let Some(controller) = &mut controller {
+        console.play(controller)?;
+        controller.close();
     }
-    Ok(sitting)
+    Ok(controller)
 }
 
 fn no_game() -> Failure {
@@ -55,7 +66,7 @@ fn unreadable(error: io::Error) -> Failure {
     Failure::Running(format!("cannot read a move: {error}"))
 }
 
-fn is_meant(line: &io::Result<Line>) -> bool {
+fn is_not_comment(line: &io::Result<Line>) -> bool {
     !matches!(line, Ok(Line { text: Ok(text), .. }) if text.starts_with('#'))
 }
 
@@ -64,125 +75,146 @@ impl Console {
         let (sender, lines) = mpsc::sync_channel(0);
         // On a thread of its own, so that a line can reach an engine that is thinking.
         std::thread::spawn(move || {
-            Lines::new(io::stdin()).filter(is_meant).try_for_each(|line| sender.send(line))
+            Lines::new(io::stdin()).filter(is_not_comment).try_for_each(|line| sender.send(line))
         });
         let is_terminal = !json && io::stdin().is_terminal();
         let waiting = VecDeque::new();
-        Self { lines, waiting, is_terminal, json, is_stale: true, last_told: Instant::now() }
+        Self { lines, waiting, is_terminal, json, is_stale: true, last_progress: Instant::now() }
     }
 
-    fn menu(&mut self, plan: &Plan) -> Result<Option<Sitting>, Failure> {
-        let offers = Start::offers(plan.shelf.as_ref());
-        for (number, offer) in (1..).zip(&offers) {
-            self.say(&format!("{number:>2}  {}", offer.label()))?;
+    fn menu(&mut self, options: &PlayOptions) -> Result<Option<Controller>, Failure> {
+        let choices = GameStart::choices(&options.folder);
+        for (number, choice) in (1..).zip(&choices) {
+            self.say(&format!("{number:>2}  {}", choice.label()))?;
         }
         self.say("Type a number, or a game with its keys, such as gomoku:size=infinite.")?;
         while let Some(line) = self.read()? {
             let text = line.text.unwrap_or_default();
-            let offer = text.parse().ok().and_then(|it: usize| offers.get(it.checked_sub(1)?));
-            let start = match offer {
+            let choice = text.parse().ok().and_then(|it: usize| choices.get(it.checked_sub(1)?));
+            let start = match choice {
                 _ if text.is_empty() => continue,
-                _ if Command::read(&text) == Command::Quit => return Ok(None),
-                Some(offer) => Ok(offer.clone()),
-                None => text.parse::<Game>().map(|game| Start::New(game.start())),
+                _ if PlayCommand::read(&text) == PlayCommand::Quit => return Ok(None),
+                Some(choice) => Ok(choice.clone()),
+                None => text.parse::<Game>().map(|game| GameStart::New(game.start())),
             };
-            match start.map_err(|it| it.to_string()).and_then(|it| Sitting::new(plan, it)) {
-                Ok(sitting) => return Ok(Some(sitting)),
+            match start.map_err(|it| it.to_string()).and_then(|it| Controller::new(options, it)) {
+                Ok(controller) => return Ok(Some(controller)),
                 Err(error) => self.say(&format!("Not started: {error}"))?,
             }
         }
         Err(no_game())
     }
 
-    fn play(&mut self, sitting: &mut Sitting) -> Result<(), Failure> {
-        let advice = if sitting.humans().is_empty() { "" } else { "Type a move, or help." };
-        self.say(&format!("{} {advice}", sitting.introduction()))?;
+    fn play(&mut self, controller: &mut Controller) -> Result<(), Failure> {
+        let advice = if controller.humans().is_empty() { "" } else { "Type a move, or help." };
+        self.say(&format!("{} {advice}", controller.introduction()))?;
         if self.json {
-            output::json(&plyforge::report::PositionReport::new(sitting.position()))?;
+            output::json(&PositionReport::new(controller.position()))?;
         }
         loop {
-            self.tell(sitting)?;
-            let is_over = sitting.result().is_some();
-            if self.is_stale && (is_over || sitting.awaits_human()) {
-                self.show(sitting)?;
-                if is_over && self.stays(sitting) {
+            self.print_events(controller)?;
+            let is_over = controller.result().is_some();
+            if self.is_stale && (is_over || controller.awaits_human()) {
+                self.show(controller)?;
+                if is_over && self.stays(controller) {
                     self.say("Type undo, new or quit.")?;
                 }
             }
-            let line = if sitting.is_busy() {
-                let Some(line) = self.wait(sitting)? else { continue };
+            let line = if controller.is_busy() {
+                let Some(line) = self.wait(controller)? else { continue };
                 line
-            } else if is_over && !self.stays(sitting) {
+            } else if is_over && !self.stays(controller) {
                 return Ok(());
+            } else if controller.game().running_clock().is_some() && self.waiting.is_empty() {
+                if self.wait_on_the_clock(controller)? { continue } else { return Ok(()) }
             } else {
                 let Some(line) = self.read()? else { return Ok(()) };
                 line
             };
-            if !self.obey(sitting, line)? {
+            if !self.execute(controller, line)? {
                 return Ok(());
             }
         }
     }
 
     /// Whether the program outlasts the game. A script must be able to count on its ending.
-    fn stays(&self, sitting: &Sitting) -> bool {
-        self.is_terminal && !sitting.humans().is_empty()
+    fn stays(&self, controller: &Controller) -> bool {
+        self.is_terminal && !controller.humans().is_empty()
     }
 
     /// Prompts for the next line; `None` at the end of the input.
     fn read(&mut self) -> Result<Option<Line>, Failure> {
         if let Some(line) = self.waiting.pop_front() {
             return Ok(Some(line));
-        } else if self.is_terminal {
-            output::write("> ")?;
         }
+        self.prompt()?;
         self.lines.recv().ok().transpose().map_err(unreadable)
     }
 
-    /// Lets the sitting work for a moment. Returns a line that is to be obeyed at once: on a
+    fn prompt(&self) -> Result<(), Failure> {
+        if self.is_terminal { output::write("> ") } else { Ok(()) }
+    }
+
+    /// Keeps the clock running until a line comes or the game changes. False at the end of the input.
+    fn wait_on_the_clock(&mut self, controller: &mut Controller) -> Result<bool, Failure> {
+        self.prompt()?;
+        while !controller.poll() && self.waiting.is_empty() {
+            match self.lines.recv_timeout(CLOCK_TICK) {
+                Ok(line) => self.waiting.push_back(line.map_err(unreadable)?),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Lets the controller work for a moment. Returns a line that is to be executed at once: on a
     /// terminal any command, but from a pipe only `now`, so that scripts are repeatable.
-    fn wait(&mut self, sitting: &mut Sitting) -> Result<Option<Line>, Failure> {
+    fn wait(&mut self, controller: &mut Controller) -> Result<Option<Line>, Failure> {
         if self.waiting.is_empty() || self.is_terminal {
             self.waiting.extend(self.lines.try_recv().ok().transpose().map_err(unreadable)?);
         }
-        let is_urgent = |line: &mut Line| match line.text.as_deref().map(Command::read) {
-            Ok(Command::Now) => true,
-            Ok(Command::Move(text)) => {
-                self.is_terminal && (text.is_empty() || sitting.awaits_human())
+        let is_urgent = |line: &mut Line| match line.text.as_deref().map(PlayCommand::read) {
+            Ok(PlayCommand::Now) => true,
+            Ok(PlayCommand::Move(text)) => {
+                self.is_terminal && (text.is_empty() || controller.awaits_human())
             }
             _ => self.is_terminal,
         };
         if let Some(line) = self.waiting.pop_back_if(is_urgent) {
             return Ok(Some(line));
         }
-        sitting.work(TICK).map_err(Failure::Running)?;
+        if controller.game().running_clock().is_some() {
+            controller.poll();
+        }
+        controller.work(TICK).map_err(Failure::Running)?;
         // A report belongs before its move.
-        self.tell(sitting)?;
-        sitting.step().map_err(Failure::Running)?;
-        let is_slow = sitting.thinking().is_some_and(|(_, spent)| spent >= PROGRESS_INTERVAL);
-        if self.is_terminal && is_slow && self.last_told.elapsed() >= PROGRESS_INTERVAL {
-            self.last_told = Instant::now();
-            let so_far = sitting.thought().map(Thought::outline).unwrap_or_default();
+        self.print_events(controller)?;
+        controller.step().map_err(Failure::Running)?;
+        let is_slow = controller.thinking().is_some_and(|(_, spent)| spent >= PROGRESS_INTERVAL);
+        if self.is_terminal && is_slow && self.last_progress.elapsed() >= PROGRESS_INTERVAL {
+            self.last_progress = Instant::now();
+            let so_far = controller.output().map(EngineOutput::outline).unwrap_or_default();
             self.say(&format!("  Thinking; type now to end it. {so_far}"))?;
         }
         Ok(None)
     }
 
     /// Carries out a line, and says whether to go on.
-    fn obey(&mut self, sitting: &mut Sitting, line: Line) -> Result<bool, Failure> {
-        let command = line.text.as_deref().map(Command::read).map_err(ToString::to_string);
-        let obeyed = match &command {
-            Ok(Command::Quit) => return Ok(false),
-            Ok(Command::Move(text)) if text.is_empty() => Ok(()),
-            Ok(Command::Help) => Ok(self.help()?),
-            Ok(Command::Last) => {
-                self.show(sitting)?;
-                Ok(self.say(&format!("Moves: {}", turns::history(sitting.position())))?)
+    fn execute(&mut self, controller: &mut Controller, line: Line) -> Result<bool, Failure> {
+        let command = line.text.as_deref().map(PlayCommand::read).map_err(ToString::to_string);
+        let executed = match &command {
+            Ok(PlayCommand::Quit) => return Ok(false),
+            Ok(PlayCommand::Move(text)) if text.is_empty() => Ok(()),
+            Ok(PlayCommand::Help) => Ok(self.help()?),
+            Ok(PlayCommand::Last) => {
+                self.show(controller)?;
+                Ok(self.say(&format!("Moves: {}", turns::history(controller.position())))?)
             }
-            Ok(command) => sitting.obey(command),
+            Ok(command) => controller.execute(command),
             Err(error) => Err(error.clone()),
         };
-        match (obeyed, command) {
+        match (executed, command) {
             (Ok(()), _) => {}
             (Err(error), _) if self.json => refuse(&error, line.number, true)?,
             (Err(error), Ok(command)) => self.say(&command.refused(&error))?,
@@ -192,25 +224,27 @@ impl Console {
     }
 
     fn help(&self) -> Result<(), Failure> {
-        self.say("Type a move. In Kalah a whole turn can be typed at once: 1 4. Or:")?;
-        LISTINGS
+        self.say("Type a move or, where a turn has several, all of them: 1 4. Or:")?;
+        COMMANDS
             .iter()
             .try_for_each(|it| self.say(&format!("  {:<16}{}", it.words.join(", "), it.meaning)))
     }
 
-    fn tell(&mut self, sitting: &mut Sitting) -> Result<(), Failure> {
-        for event in sitting.events() {
+    fn print_events(&mut self, controller: &mut Controller) -> Result<(), Failure> {
+        for event in controller.events() {
             match event {
-                Event::Changed(position, _) if self.json => {
-                    output::json(&plyforge::report::PositionReport::new(&position))?;
+                ControllerEvent::Changed(position, _) if self.json => {
+                    output::json(&PositionReport::new(&position))?;
                 }
-                Event::Changed(_, news) => {
+                ControllerEvent::Changed(_, sentence) => {
                     self.is_stale = true;
-                    self.say(&news)?;
+                    self.say(&sentence)?;
                 }
-                Event::Thought(purpose, thought) => self.explain(sitting, purpose, &thought)?,
-                Event::Note(note) => self.say(&note)?,
-                Event::Warning(warning) => output::warn(&warning),
+                ControllerEvent::Searched(purpose, found) => {
+                    self.explain(controller, purpose, &found)?
+                }
+                ControllerEvent::Note(note) => self.say(&note)?,
+                ControllerEvent::Warning(warning) => output::warn(&warning),
             }
         }
         Ok(())
@@ -218,34 +252,35 @@ impl Console {
 
     fn explain(
         &self,
-        sitting: &Sitting,
-        purpose: Purpose,
-        thought: &Thought,
+        controller: &Controller,
+        purpose: SearchPurpose,
+        found: &EngineOutput,
     ) -> Result<(), Failure> {
-        let is_report = purpose == Purpose::OwnMove && sitting.report().is_some();
-        let is_asked_for = is_report || matches!(purpose, Purpose::Hint | Purpose::Values);
+        let is_report = purpose == SearchPurpose::OwnMove && controller.report().is_some();
+        let is_asked_for =
+            is_report || matches!(purpose, SearchPurpose::Hint | SearchPurpose::Values);
         if self.json && is_asked_for {
-            return output::json(&plyforge::report::AnalysisReport::new(
-                &thought.position,
-                &thought.analysis,
-            ));
-        } else if purpose == Purpose::Hint {
-            return self.say(&thought.hint());
+            return output::json(&AnalysisReport::new(&found.position, &found.analysis));
+        } else if purpose == SearchPurpose::Hint {
+            return self.say(&found.hint());
         }
-        self.say(&format!("  {}", thought.outline()))?;
-        let table = thought.table().into_iter().chain(thought.ties()).filter(|_| is_asked_for);
+        self.say(&format!("  {}", found.outline()))?;
+        let table = found.rows().into_iter().chain(found.ties()).filter(|_| is_asked_for);
         table.into_iter().try_for_each(|row| self.say(&format!("    {row}")))
     }
 
-    fn show(&mut self, sitting: &Sitting) -> Result<(), Failure> {
+    fn show(&mut self, controller: &Controller) -> Result<(), Failure> {
         self.is_stale = false;
-        let position = sitting.position();
-        let legal = position.legal_moves().filter(|it| (1..=MOST_LISTED).contains(&it.len()));
-        let below = match sitting.ending() {
+        let position = controller.position();
+        let legal = position.legal_moves().filter(|it| (1..=MAX_LISTED).contains(&it.len()));
+        let below = match controller.game().ending() {
             Some(ending) => position.result().is_none().then(|| format!("{ending}.")),
             None => legal.map(|moves| format!("Legal: {}", moves.join(" "))),
         };
-        self.say(&format!("\n{}\n{}", draw::page(position), below.unwrap_or_default()))
+        self.say(&format!("\n{}\n{}", draw::page(position), below.unwrap_or_default()))?;
+        let Some([first, second]) = controller.clocks() else { return Ok(()) };
+        let [one, other] = Player::BOTH.map(|it| position.side(it));
+        self.say(&format!("Clocks: {one} {first}, {other} {second}"))
     }
 
     /// Prints text for a person, unless the output is JSON.

@@ -1,11 +1,11 @@
-//! What an engine thinks of a position, in words.
+//! What a search has found, in words.
 
 use plyforge::{Analysis, Position, Unit, Verdict};
 use plyforge_session::{turns, wording};
 
 /// Why an engine is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum SearchPurpose {
     /// It is its turn.
     OwnMove,
     /// It moves in a person's place.
@@ -18,26 +18,26 @@ pub enum Purpose {
 
 /// An analysis, with the position that it is about.
 #[derive(Clone, Debug)]
-pub struct Thought {
+pub struct EngineOutput {
     /// The position.
     pub position: Position,
     /// What was found.
     pub analysis: Analysis,
 }
 
-impl Thought {
+impl EngineOutput {
     pub(crate) fn unit(&self) -> Unit {
         wording::unit(&self.position, &self.analysis)
     }
 
-    /// The worth of the move chosen, which at a low level need not be the best.
+    /// The value of the move chosen, which at a low level need not be the best.
     pub(crate) fn verdict(&self) -> Verdict {
         self.analysis.lines.first().map_or(self.analysis.verdict, |line| line.verdict)
     }
 
     /// `Black wins by 4 discs`, `Black +3.8 (54%)`.
     pub(crate) fn value(&self) -> String {
-        let side = self.position.game().side(self.position.viewpoint());
+        let side = self.position.side(self.position.viewpoint());
         format!("{side} {}", wording::brief(self.verdict(), self.unit()))
     }
 
@@ -59,7 +59,7 @@ impl Thought {
     }
 
     /// A line for each move, best first. A classic engine's have the positions seen.
-    pub fn table(&self) -> Vec<String> {
+    pub fn rows(&self) -> Vec<String> {
         let lines = &self.analysis.lines;
         let width = lines.iter().map(|line| line.pv[0].len()).max().unwrap_or(0);
         let row = |line: &plyforge::Line| {
@@ -78,7 +78,7 @@ impl Thought {
         lines.iter().map(row).collect()
     }
 
-    /// Which moves the classic engine drew lots among, if it did.
+    /// Which moves the classic engine chose among at random, if it did.
     pub fn ties(&self) -> Option<String> {
         let (tied, best) = (&self.analysis.tied, self.analysis.best()?);
         (!tied.is_empty()).then(|| format!("{best} was drawn at random from {}.", tied.join(" ")))

@@ -1,5 +1,6 @@
-//! Where things go on a game's screen: the board and the panel, the news, the prompt and the keys.
+//! The layout of a game: the board, the panel, the messages, the prompt and the keys.
 
+use plyforge_session::view::supplied;
 use plyforge_session::wording;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
@@ -7,20 +8,20 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::canvas::{Canvas, wrapped};
-use super::table::Table;
+use super::game::GameScreen;
 use super::theme::Role;
 use super::{help, panel};
-use crate::sitting::Listing;
+use crate::controller::CommandHelp;
 
-const LEAST_SIZE: Size = Size::new(20, 8);
+const MIN_SIZE: Size = Size::new(20, 8);
 /// The panel's width: the least, the usual, and the most.
 const PANEL_WIDTHS: [u16; 3] = [22, 33, 48];
 /// The height that the panel takes beside a low board, if it can.
 const PANEL_HEIGHT: u16 = 22;
-/// The rows of news: the least, and the most.
-const NEWS_HEIGHTS: [u16; 2] = [2, 4];
-/// Narrower than this, a line of status stands in for the panel.
-const LEAST_WIDTH_WITH_PANEL: u16 = 56;
+/// The rows of messages: the least, and the most.
+const MESSAGE_HEIGHTS: [u16; 2] = [2, 4];
+/// Narrower than this, a line of status replaces the panel.
+const MIN_WIDTH_WITH_PANEL: u16 = 56;
 const GAP: u16 = 2;
 
 const KEYS: [(&str, &str); 9] = [
@@ -35,13 +36,13 @@ const KEYS: [(&str, &str); 9] = [
     ("!", "play for me"),
 ];
 
-impl Table {
+impl GameScreen {
     /// Draws the whole screen, and returns the place of the text cursor.
     pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
         let area = buffer.area;
-        if area.width < LEAST_SIZE.width || area.height < LEAST_SIZE.height {
-            let plea = wrapped("The window is too small.", area.width, Style::new());
-            Canvas::new(buffer, area).lines(0, plea);
+        if area.width < MIN_SIZE.width || area.height < MIN_SIZE.height {
+            let notice = wrapped("The window is too small.", area.width, Style::new());
+            Canvas::new(buffer, area).lines(0, notice);
             return None;
         } else if let Some(scroll) = &mut self.help {
             help::draw(&mut Canvas::new(buffer, area), scroll, self.theme);
@@ -49,20 +50,20 @@ impl Table {
         }
         let below = self.draw_board_and_panel(buffer);
         let mut canvas = Canvas::new(buffer, area);
-        let news_height = (area.height - below - 2).min(NEWS_HEIGHTS[1]);
-        canvas.lines(below, self.latest_news(area.width, news_height));
-        canvas.keys(below + news_height + 1, &KEYS, self.theme);
-        canvas.prompt(below + news_height, &self.entry, &self.remark())
+        let message_height = (area.height - below - 2).min(MESSAGE_HEIGHTS[1]);
+        canvas.lines(below, self.latest_messages(area.width, message_height));
+        canvas.keys(below + message_height + 1, &KEYS, self.theme);
+        canvas.prompt(below + message_height, &self.typed, &self.remark())
     }
 
     /// Returns the first row that is left.
     fn draw_board_and_panel(&mut self, buffer: &mut Buffer) -> u16 {
         let Rect { width, height, .. } = buffer.area;
-        let has_panel = width >= LEAST_WIDTH_WITH_PANEL;
+        let has_panel = width >= MIN_WIDTH_WITH_PANEL;
         let top = u16::from(!has_panel);
-        // The panel and the news give way to a board that would otherwise have to scroll.
-        let least = self.board.least_size().unwrap_or_default();
-        let [tall, low] = NEWS_HEIGHTS.map(|news| (height - 2 - top).saturating_sub(news));
+        // The panel and the messages give way to a board that would otherwise have to scroll.
+        let least = self.board.min_size().unwrap_or_default();
+        let [tall, low] = MESSAGE_HEIGHTS.map(|rows| (height - 2 - top).saturating_sub(rows));
         let room = Size {
             width: match has_panel {
                 true => {
@@ -73,9 +74,9 @@ impl Table {
             height: least.height.clamp(if tall < 10 { tall } else { low }, tall),
         };
         let canvas = &mut Canvas::new(buffer, Rect::new(0, top, room.width, room.height));
-        let used = self.board.draw(canvas, &self.sitting, self.theme);
+        let used = self.board.draw(canvas, &self.controller, self.theme);
         if !has_panel {
-            Canvas::new(buffer, buffer.area).lines(0, [panel::headline(&self.sitting)]);
+            Canvas::new(buffer, buffer.area).lines(0, [panel::headline(&self.controller)]);
             return top + used.height.min(room.height);
         }
         let left = (used.width + GAP).min(width - PANEL_WIDTHS[0]);
@@ -85,11 +86,11 @@ impl Table {
         height
     }
 
-    fn latest_news(&self, width: u16, height: u16) -> Vec<Line<'static>> {
+    fn latest_messages(&self, width: u16, height: u16) -> Vec<Line<'static>> {
         let (height, mut lines) = (usize::from(height), Vec::new());
-        for news in self.news.iter().rev() {
-            let style = if news.is_fault { self.theme.style(Role::Fault) } else { Style::new() };
-            let item = wrapped(&news.text, width, style);
+        for message in self.messages.iter().rev() {
+            let style = if message.is_error { self.theme.style(Role::Error) } else { Style::new() };
+            let item = wrapped(&message.text, width, style);
             if !lines.is_empty() && lines.len() + item.len() > height {
                 break;
             }
@@ -101,25 +102,32 @@ impl Table {
 
     /// What Enter will do, or what else is worth knowing at the prompt.
     fn remark(&self) -> String {
-        if let Some(listing) = Listing::named(&self.entry) {
-            return format!("Enter: {}", listing.meaning);
+        if let Some(help) = CommandHelp::named(&self.typed) {
+            return format!("Enter: {}", help.meaning);
         } else if !self.typed_ahead.is_empty() {
             let moves = Vec::from_iter(self.typed_ahead.iter().map(String::as_str)).join(", ");
             return format!("Waiting for your turn: {moves} (Esc cancels)");
-        } else if self.sitting.result().is_some() {
+        } else if self.controller.result().is_some() {
             return String::new();
-        } else if self.sitting.is_auto() {
+        } else if self.controller.is_auto() {
             return "@ ends automatic play; Space makes it move now".to_owned();
-        } else if !self.sitting.awaits_human() {
+        } else if !self.controller.awaits_human() {
             return "Space makes it move now".to_owned();
-        } else if !self.entry.is_empty() {
+        } else if !self.typed.is_empty() {
             return String::new();
+        }
+        let position = self.controller.position();
+        let prompt = supplied::prompt(position);
+        let off_the_board = prompt.map(|_| supplied::moves_off_the_board(position).join(" or "));
+        if let Some((prompt, moves)) = prompt.zip(off_the_board.filter(|it| !it.is_empty())) {
+            return format!("{prompt} Type {moves}.");
         }
         let mv = self.board.selected();
-        if let Err(refusal) = self.sitting.position().clone().play(&mv) {
-            return format!("{mv} {}", refusal.reason.split(';').next().unwrap_or_default());
+        if let Err(refusal) = position.clone().play(&mv) {
+            let reason = format!("{mv} {}", refusal.reason.split(';').next().unwrap_or_default());
+            return prompt.map_or(reason, str::to_owned);
         }
-        let value = self.sitting.values().and_then(|values| {
+        let value = self.controller.values().and_then(|values| {
             let line = values.analysis.lines.iter().find(|line| line.pv[0] == mv)?;
             Some(format!(": {}", wording::brief(line.verdict, values.unit())))
         });

@@ -9,12 +9,12 @@ use plyforge::record::{Format, Record};
 
 const ENDINGS: &str = ".jsonl, .txt, .moves, .sgf, .ggf, .pgn, .obf, .psq or .sav";
 
-pub struct Log {
+pub struct GameLog {
     path: PathBuf,
     format: Format,
 }
 
-impl Log {
+impl GameLog {
     /// Refuses now, and not after the game, a file that cannot take the game played from `start`.
     pub fn open(path: &Path, start: &Position) -> Result<Self, String> {
         let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

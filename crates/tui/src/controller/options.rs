@@ -4,26 +4,26 @@ use std::path::PathBuf;
 
 use plyforge::{EngineKind, EngineOptions, Game, Level, Limits, Player, Position};
 use plyforge_session::wording;
-use plyforge_session::{GameId, SavedGame, Seat, Shelf};
+use plyforge_session::{GameFolder, GameSession, GameStore, Seat};
 
 /// The saved games that a menu offers.
 const RECENT_GAMES: usize = 8;
 
 /// How games are to be played. What is left open comes from the saved game, or has its default.
 #[derive(Clone, Debug, Default)]
-pub struct Plan {
+pub struct PlayOptions {
     /// Who plays which side.
     pub seating: Option<Seating>,
     /// The main engine's level.
     pub level: Option<Level>,
     /// The engine's other options.
-    pub options: EngineOptions,
+    pub engine: EngineOptions,
     /// The limits that were asked for.
     pub limits: Limits,
     /// Whether the classic engine reports on each choice.
     pub report: bool,
     /// Where games are saved.
-    pub shelf: Option<Shelf>,
+    pub folder: GameFolder,
     /// The file that finished games are appended to.
     pub log: Option<PathBuf>,
 }
@@ -46,18 +46,18 @@ pub enum Seating {
 
 /// The game to be played.
 #[derive(Clone, Debug)]
-pub enum Start {
+pub enum GameStart {
     /// A new one, from this position.
     New(Position),
     /// One that is taken up again.
-    Saved(GameId, Box<SavedGame>),
+    Saved(Box<GameSession>),
 }
 
-impl Plan {
+impl PlayOptions {
     /// How well the engine plays: as asked, else as it did in the saved game, else at its best.
     pub(super) fn strength(&self, saved: Option<[Seat; 2]>) -> Seat {
         let before = saved.into_iter().flatten().find(|&seat| seat != Seat::Human);
-        match (self.options.kind, self.level, before) {
+        match (self.engine.kind, self.level, before) {
             (EngineKind::Classic, ..) => Seat::Classic { depth: self.limits.depth },
             (_, Some(level), _) => Seat::Level(level),
             (_, _, Some(Seat::Classic { depth })) => {
@@ -84,7 +84,7 @@ impl Plan {
             (None, Some(seats)) => {
                 // Two engines keep their own strengths, unless one is asked for.
                 let is_kept = self.level.is_none()
-                    && self.options.kind == EngineKind::Main
+                    && self.engine.kind == EngineKind::Main
                     && self.limits.depth.is_none();
                 return Ok(seats.map(|it| if it == Seat::Human || is_kept { it } else { engine }));
             }
@@ -103,65 +103,66 @@ fn human_side(
         return Ok(if is_human_next == Some(false) { next.other() } else { next });
     };
     let is_named = |&player: &Player| {
-        game.side(player).eq_ignore_ascii_case(colour) || colour == player.number().to_string()
+        position.side(player).eq_ignore_ascii_case(colour) || colour == player.number().to_string()
     };
     let Some(human) = Player::BOTH.into_iter().find(is_named) else {
-        let [first, second] = Player::BOTH.map(|it| game.side(it).to_lowercase());
+        let [first, second] = Player::BOTH.map(|it| position.side(it).to_lowercase());
         return Err(format!(
             "{} has no side {colour:?}; its sides: {first}, {second}",
             game.title()
         ));
     };
     if is_human_next.is_some_and(|is_next| is_next != (human == next)) {
-        let next = game.side(next);
+        let next = position.side(next);
         return Err(format!("--first and --colour disagree: {next} moves next; give only one"));
     }
     Ok(human)
 }
 
-impl Start {
+impl GameStart {
     /// What a menu offers: each game, then the latest saved ones that can be read.
-    pub fn offers(shelf: Option<&Shelf>) -> Vec<Self> {
+    pub fn choices(folder: &GameFolder) -> Vec<Self> {
         let games = Game::names().filter_map(|name| name.parse::<Game>().ok());
-        let listed = shelf.and_then(|it| it.list().ok()).into_iter().flatten();
-        let saved = listed.filter_map(|it| Some(Self::Saved(it.id, Box::new(it.game.ok()?))));
+        let names = folder.list().unwrap_or_default();
+        let saved = names.iter().filter_map(|(id, _)| GameSession::open(folder, id).ok());
+        let saved = saved.map(|session| Self::Saved(Box::new(session)));
         games.map(|game| Self::New(game.start())).chain(saved.take(RECENT_GAMES)).collect()
     }
 
     /// The unfinished game that was saved last, or else the finished one. With `game`, only its
     /// kind counts. `warn` is told of each damaged file on the way.
     pub fn latest(
-        shelf: &Shelf,
+        folder: &GameFolder,
         game: Option<&Game>,
         mut warn: impl FnMut(&str),
     ) -> Result<Self, String> {
+        let path = folder.path().map_err(|it| it.to_string())?;
         let (mut finished, mut which) = (None, "saved");
-        for listed in shelf.list().map_err(|it| it.to_string())? {
-            match listed.game {
+        for (id, _) in folder.list().map_err(|it| it.to_string())? {
+            match GameSession::open(folder, &id).map(Box::new) {
                 Err(error) => {
                     warn(&error.to_string());
                     which = "undamaged saved";
                 }
-                Ok(saved) if game.is_some_and(|it| !is_of_kind(saved.record.game(), it)) => {}
-                Ok(saved) if saved.record.result().is_none() => {
-                    return Ok(Self::Saved(listed.id, Box::new(saved)));
-                }
-                Ok(saved) => finished = finished.or(Some(Self::Saved(listed.id, Box::new(saved)))),
+                Ok(saved)
+                    if game.is_some_and(|it| !is_of_kind(saved.game().record().game(), it)) => {}
+                Ok(saved) if saved.game().result().is_none() => return Ok(Self::Saved(saved)),
+                Ok(saved) => finished = finished.or(Some(Self::Saved(saved))),
             }
         }
         let kind = game.map(|it| format!(" of {it}")).unwrap_or_default();
-        finished.ok_or_else(|| format!("there is no {which} game{kind} in {:?}", shelf.folder()))
+        finished.ok_or_else(|| format!("there is no {which} game{kind} in {path:?}"))
     }
 
     /// A line for a menu.
     pub fn label(&self) -> String {
         match self {
             Self::New(position) => position.game().title().to_owned(),
-            Self::Saved(id, saved) => {
-                let record = &saved.record;
+            Self::Saved(session) => {
+                let (id, record) = (session.id().map(ToString::to_string), session.game().record());
                 let moves = wording::count(record.moves().len() as u64, "move");
-                let state = if record.result().is_some() { ", finished" } else { "" };
-                format!("{id}  {}, {moves}{state}", record.game())
+                let state = if session.game().result().is_some() { ", finished" } else { "" };
+                format!("{}  {}, {moves}{state}", id.unwrap_or_default(), record.game())
             }
         }
     }

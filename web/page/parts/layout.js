@@ -12,7 +12,7 @@ import { rulesButton } from './rules.js';
 export function layout({ top, stage, panel }) {
   return html(
     'div',
-    { class: 'table' },
+    { class: 'layout' },
     html('div', { class: 'top' }, top),
     html('div', { class: 'stage' }, stage),
     html('div', { class: 'panel' }, panel),

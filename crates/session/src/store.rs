@@ -1,0 +1,62 @@
+//! Where games are kept. A store holds bytes by name, and knows nothing of games.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use crate::clock::Timestamp;
+use crate::id::GameId;
+
+/// Identifies what a store holds under one name. It is a hash of the bytes, so that an edit by
+/// hand or by another program counts as a new version too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version(u64);
+
+impl Version {
+    /// The version that these bytes are.
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        Self(hasher.finish())
+    }
+}
+
+/// Why a game cannot be saved, loaded or deleted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    /// No game has this name.
+    #[error("there is no saved game {0}")]
+    Missing(GameId),
+    /// The store does not hold the version that the writer expected.
+    #[error("the game has been changed elsewhere")]
+    Conflict,
+    /// What is stored is not one saved game.
+    #[error("{location} is damaged: {reason}")]
+    Damaged {
+        /// Where it is.
+        location: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The store cannot be used, for this reason.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+/// Saved games, which several boards may read and write at once.
+pub trait GameStore {
+    /// What is stored under a name.
+    fn read(&self, id: &GameId) -> Result<Vec<u8>, StoreError>;
+
+    /// Compare and swap: stores `bytes` only if the name holds the version `expected`, or nothing
+    /// if that is `None`. Whatever happens, it then holds either these bytes or what it held before.
+    fn write(&self, id: &GameId, bytes: &[u8], expected: Option<Version>)
+    -> Result<(), StoreError>;
+
+    /// Removes a game, even a damaged one.
+    fn delete(&self, id: &GameId) -> Result<(), StoreError>;
+
+    /// Every name, with when it was last written, the latest first.
+    fn list(&self) -> Result<Vec<(GameId, Timestamp)>, StoreError>;
+
+    /// Where a person finds a game.
+    fn location(&self, id: &GameId) -> String;
+}

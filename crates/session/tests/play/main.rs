@@ -1,0 +1,9 @@
+//! A game in progress, with the time passed in and a store in memory.
+
+mod actions;
+mod clocks;
+#[cfg(feature = "native")]
+mod folder;
+mod harness;
+mod queries;
+mod saving;
