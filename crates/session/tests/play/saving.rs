@@ -87,7 +87,7 @@ fn a_damaged_game_says_what_is_wrong_and_is_never_overwritten() {
     let mut board = Board::new(&store, timed("reversi", "", [Seat::Human, ENGINE]));
     let good = board.act("f5").text();
     for (text, reason) in [
-        (good[..40].to_owned(), "not a record"),
+        (good[..40].to_owned(), "EOF"),
         (String::new(), "no game"),
         (good.repeat(2), "more than one game"),
         (good.replace("\"level 10", "\"level 11"), "`seat2`"),
