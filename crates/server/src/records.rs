@@ -2,9 +2,9 @@
 
 use plyforge::record::{Entry, Format, Node, ReadError, Reader, Record};
 use plyforge::{Game, Player, Stop};
+use plyforge_records::ReadOptions;
 use plyforge_session::{Termination, is_bookkeeping, view};
 use serde::Deserialize;
-use serde_json::{Map, Value};
 
 use crate::messages::{Contents, EndedBy, Ending, Exported, Listed, Sheet, Step};
 use crate::refusal::{Refusable, reason};
@@ -12,9 +12,9 @@ use crate::refusal::{Refusable, reason};
 /// The tag of a game in which each player has the other's usual colour.
 const COLOURS: (&str, &str) = ("colours", "swapped");
 /// In the order in which the page offers them.
-const FORMATS: [Format; 9] = {
+const FORMATS: [Format; 10] = {
     use Format::*;
-    [Jsonl, Sgf, Pgn, Ggf, Psq, Sav, Moves, Obf, Svg]
+    [Jsonl, Sgf, Pgn, Ggf, Psq, Lib, Sav, Moves, Obf, Svg]
 };
 /// How many games of a file are listed at once.
 const PAGE: usize = 100;
@@ -31,6 +31,32 @@ pub struct Selection {
     after: usize,
     /// Lists only the games whose entry has all these words.
     find: String,
+    /// The file's name.
+    name: String,
+    /// For text that is not UTF-8.
+    encoding: Option<String>,
+    /// Whether a list of moves runs on to the next blank line.
+    join: bool,
+    /// The lengths of WTHOR's two name files, which stand before the games in the upload.
+    players: usize,
+    tournaments: usize,
+}
+
+impl Selection {
+    fn reader<'a>(&self, upload: &'a [u8]) -> Refusable<Reader<'a>> {
+        const SHORT: &str = "the upload is shorter than its name files";
+        let (players, rest) = upload.split_at_checked(self.players).ok_or(SHORT)?;
+        let (tournaments, games) = rest.split_at_checked(self.tournaments).ok_or(SHORT)?;
+        let options = ReadOptions {
+            game: self.game.as_deref().map(str::parse::<Game>).transpose().map_err(reason)?,
+            encoding: self.encoding.as_deref().map(str::parse).transpose()?,
+            join_lines: self.join,
+            file_name: self.name.clone(),
+            wthor_players: players.to_vec(),
+            wthor_tournaments: tournaments.to_vec(),
+        };
+        Ok(plyforge_records::reader(games, options))
+    }
 }
 
 pub fn is_swapped(record: &Record) -> bool {
@@ -53,9 +79,7 @@ impl Ending {
 
 impl Sheet {
     pub fn new(record: &Record, warnings: Vec<String>) -> Refusable<Box<Self>> {
-        let text = record.write(Format::Jsonl).map_err(reason)?.text;
-        let mut head: Map<String, Value> = serde_json::from_str(&text).map_err(reason)?;
-        head.retain(|name, _| !["moves", "comments", "variations"].contains(&name.as_str()));
+        let head = record.write(Format::Jsonl).map_err(reason)?.text;
         let date = record.date.iter().map(|date| ["date".to_owned(), date.clone()]);
         let tags =
             record.tags.iter().filter(|&(name, _)| !is_bookkeeping(name) && name != COLOURS.0);
@@ -63,7 +87,7 @@ impl Sheet {
             game: record.game().to_string(),
             position: record.position(Node::START).to_string(),
             swapped: is_swapped(record),
-            head: Value::Object(head).to_string(),
+            head,
             players: record.players.clone(),
             facts: date.chain(tags.map(|(name, text)| [name.clone(), text.clone()])).collect(),
             ending: Ending::of(record),
@@ -105,16 +129,21 @@ pub fn read_one(bytes: &[u8]) -> Refusable<Record> {
 pub fn export(record: &Record) -> Vec<Exported> {
     let write = |format: Format| {
         let written = record.write(format).ok()?;
-        Some(Exported { format: format.to_string(), text: written.text, lacks: written.left_out })
+        // A binary file travels as a character for each byte.
+        let binary = (format == Format::Lib)
+            .then(|| written.bytes().iter().map(|&it| char::from(it)).collect());
+        Some(Exported {
+            format: format.to_string(),
+            text: binary.unwrap_or(written.text),
+            lacks: written.left_out,
+        })
     };
     FORMATS.into_iter().filter_map(write).collect()
 }
 
 pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Contents> {
-    let game = wanted.game.as_deref().map(str::parse::<Game>).transpose().map_err(reason)?;
     let find = wanted.find.to_lowercase();
-    let mut entries =
-        Reader::new(bytes, game).zip(1..).take_while(|_| !stop.is_raised()).peekable();
+    let mut entries = wanted.reader(bytes)?.zip(1..).take_while(|_| !stop.is_raised()).peekable();
     let (mut games, mut fault) = (Vec::new(), None);
     while let Some((entry, number)) = entries.next() {
         let is_wanted =
@@ -193,6 +222,29 @@ mod tests {
         let names = ["colours", "seat1", "seating", "termination", "time_left2"];
         record.tags.extend(names.map(|name| (name.to_owned(), "x".to_owned())));
         assert_eq!(Sheet::new(&record, Vec::new()).unwrap().facts, [["seating", "x"]]);
+    }
+
+    #[test]
+    fn wthor_s_name_files_may_stand_before_the_games() {
+        let header = |games: u8| [20, 0, 1, 1, games, 0, 0, 0, 1, 0, 0xd0, 0x07, 8, 0, 24, 0];
+        let padded = |start: &[u8], length: usize| [start, &vec![0; length - start.len()]].concat();
+        let [players, tournaments, games] = [
+            [&header(0)[..], &padded(b"Engine A", 20)].concat(),
+            [&header(0)[..], &padded(b"Cup", 26)].concat(),
+            [&header(1)[..], &padded(&[0, 0, 0, 0, 0, 0, 40, 40, 56], 68)].concat(),
+        ];
+        let wanted = Selection {
+            players: players.len(),
+            tournaments: tournaments.len(),
+            ..Selection::default()
+        };
+        let upload = [players, tournaments, games].concat();
+        let record = wanted.reader(&upload).unwrap().next().unwrap().unwrap().record;
+        assert_eq!(
+            (record.players[0].as_deref(), &*record.tags["event"]),
+            (Some("Engine A"), "Cup")
+        );
+        assert!(wanted.reader(&upload[..40]).is_err());
     }
 
     #[test]

@@ -6,4 +6,4 @@ mod records;
 
 pub use notation::{read_game, read_position};
 pub use protocols::{answer, answer_server};
-pub use records::read_and_write;
+pub use records::{read_and_write, read_and_write_named};

@@ -11,7 +11,9 @@ import { button, choice, dialog, linkButton } from './widgets.js';
 /** These hold one position, which is the one on the board. */
 const OF_POSITION = ['obf', 'svg'];
 /** @type {Record<string, string>} */
-const NAMES = { moves: 'Moves', svg: 'Diagram', link: 'Link' };
+const NAMES = { moves: 'Moves', lib: 'RenLib', svg: 'Diagram', link: 'Link' };
+/** @type {Record<string, string>} */
+const TYPES = { svg: 'image/svg+xml', lib: 'application/octet-stream' };
 
 /** @param {Study} study @param {Ply} ply */
 export async function openExport(study, ply) {
@@ -28,9 +30,9 @@ export async function openExport(study, ply) {
   /** @param {Exported} exported */
   const show = ({ format, text, lacks }) => {
     URL.revokeObjectURL(url);
-    url = URL.createObjectURL(
-      new Blob([text], { type: format === 'svg' ? 'image/svg+xml' : 'text/plain' }),
-    );
+    const isBinary = format === 'lib';
+    const content = isBinary ? Uint8Array.from(text, (it) => it.charCodeAt(0)) : text;
+    url = URL.createObjectURL(new Blob([content], { type: TYPES[format] ?? 'text/plain' }));
     const field = html(
       'textarea',
       { rows: 9, readonly: true, 'aria-label': 'The exported text' },
@@ -46,10 +48,11 @@ export async function openExport(study, ply) {
     });
     fill(
       body,
-      format === 'svg' ? html('img', { src: url, alt: 'A diagram of the position' }) : field,
+      format === 'svg' && html('img', { src: url, alt: 'A diagram of the position' }),
+      format !== 'svg' && !isBinary && field,
       lacks.length > 0 &&
         html('p', { class: 'muted' }, `This format leaves out: ${lacks.join(', ')}.`),
-      html('div', { class: 'actions' }, copy, format !== 'link' && download),
+      html('div', { class: 'actions' }, !isBinary && copy, format !== 'link' && download),
     );
   };
   const tabs = choice(

@@ -13,7 +13,42 @@ import { button, dialog, input, select } from './widgets.js';
 
 const INVITATION =
   'Paste a record, a list of moves or a position, or drop a file anywhere on the page. ' +
-  'Plyforge reads its own JSON Lines, SGF, PGN, GGF, OBF, WTHOR, PSQ, RenjuNet XML and .sav.';
+  'Plyforge reads its own JSON Lines, SGF, PGN, GGF, OBF, PSQ, RenLib, RenjuNet XML and more. ' +
+  'Choose a WTHOR file together with its .JOU and .TRN files to see the names.';
+const ENCODINGS = [
+  ['', 'Unicode, or as declared'],
+  ['utf-8', 'UTF-8'],
+  ['utf-16le', 'UTF-16'],
+  ['windows-1252', 'Western (Latin-1)'],
+  ['windows-1250', 'Central European'],
+  ['windows-1251', 'Cyrillic'],
+  ['gbk', 'Chinese (GBK)'],
+  ['big5', 'Chinese (Big5)'],
+  ['shift_jis', 'Japanese'],
+  ['euc-kr', 'Korean'],
+];
+const LINES = [
+  ['false', 'A game a line'],
+  ['true', 'Join lines up to a blank one'],
+];
+
+/**
+ * One body for a file of games and WTHOR's name files, with the fields that tell them apart.
+ * @param {File[] | string} source
+ * @returns {{body: Blob, fields: Record<string, string>} | null} Null for several files of games.
+ */
+function pack(source) {
+  if (typeof source === 'string') return { body: new Blob([source]), fields: {} };
+  const [players, tournaments] = [/\.jou$/i, /\.trn$/i].map(
+    (ending) => (source.length > 1 && source.find(({ name }) => ending.test(name))) || new Blob(),
+  );
+  const [games, ...others] = source.filter((file) => file !== players && file !== tournaments);
+  if (!games || others.length > 0) return null;
+  return {
+    body: new Blob([players, tournaments, games]),
+    fields: { name: games.name, players: `${players.size}`, tournaments: `${tournaments.size}` },
+  };
+}
 
 /** For records that name no game. The rules on the screen are among them. */
 function gameOptions() {
@@ -33,7 +68,7 @@ class Importer {
     spellcheck: 'false',
     autofocus: true,
   });
-  #picker = html('input', { type: 'file', hidden: true });
+  #picker = html('input', { type: 'file', multiple: true, hidden: true });
   #message = html('p', { class: 'fault', role: 'alert' });
   #list = html('ol', { class: 'picks' });
   #more = button('More games', () => this.#read({ after: `${this.#last}` }), { class: 'wide' });
@@ -44,10 +79,12 @@ class Importer {
   );
   #many = html('div', { class: 'many', hidden: true }, this.#search, this.#list, this.#more);
   #game = select('Game', gameOptions(), '', () => this.#read());
+  #encoding = select('Encoding', ENCODINGS, '', () => this.#read());
+  #lines = select('Lists of moves', LINES, 'false', () => this.#read());
   #closed = new AbortController();
   #next = succession(this.#closed.signal);
-  /** @type {Blob | null} */
-  #file = null;
+  /** @type {File[] | string} */
+  #source = '';
   /** The number of the last game listed. */
   #last = 0;
   #dialog;
@@ -58,13 +95,14 @@ class Importer {
       { class: 'actions' },
       button('Choose a file', () => this.#picker.click()),
       this.#game,
-      button('Open', () => this.open(this.#text.value || this.#file || ''), { class: 'primary' }),
+      button('Open', () => this.open(this.#text.value || this.#source), { class: 'primary' }),
     );
     const invitation = html('p', { class: 'muted' }, INVITATION);
     this.#dialog = dialog(
       'Import',
       invitation,
       this.#text,
+      html('div', { class: 'actions' }, this.#encoding, this.#lines),
       actions,
       this.#picker,
       this.#message,
@@ -73,15 +111,15 @@ class Importer {
     this.#dialog.addEventListener('close', () => this.#closed.abort());
     this.#picker.addEventListener(
       'change',
-      () => this.#picker.files?.[0] && this.open(this.#picker.files[0]),
+      () => this.#picker.files?.length && this.open([...this.#picker.files]),
     );
   }
 
-  /** @param {Blob | string} source */
+  /** @param {File[] | string} source */
   open(source) {
     this.#text.value = typeof source === 'string' ? source : '';
-    if (source instanceof File) this.#text.placeholder = source.name;
-    this.#file = new Blob([source]);
+    if (typeof source !== 'string') this.#text.placeholder = source.map((it) => it.name).join(', ');
+    this.#source = source;
     this.#search.value = '';
     this.#many.hidden = true;
     return this.#read();
@@ -89,16 +127,23 @@ class Importer {
 
   /** @param {Record<string, string>} [wanted] */
   async #read(wanted = {}) {
-    if (!this.#file) return;
+    if (!this.#source) return;
     const signal = this.#next();
+    const upload = pack(this.#source);
+    if (!upload) return fill(this.#message, 'Choose one file of games at a time.');
+    // Pasted text is Unicode already.
+    const encoding = typeof this.#source === 'string' ? 'utf-8' : this.#encoding.value;
     const query = {
       ...wanted,
+      ...upload.fields,
+      ...(encoding && { encoding }),
+      join: this.#lines.value,
       find: this.#search.value,
       ...(this.#game.value && { game: this.#game.value }),
     };
     fill(this.#message, html('span', { class: 'muted' }, 'Reading…'));
     try {
-      this.#show(await importFile(this.#file, query, signal), 'after' in wanted);
+      this.#show(await importFile(upload.body, query, signal), 'after' in wanted);
     } catch (error) {
       if (!signal.aborted) fill(this.#message, reasonOf(error));
     }
@@ -148,7 +193,7 @@ class Importer {
   }
 }
 
-/** @param {Blob | string} [source] */
+/** @param {File[] | string} [source] */
 export function openImport(source) {
   document.querySelector('dialog')?.close();
   const importer = new Importer();
@@ -159,7 +204,8 @@ export function openImport(source) {
 export function acceptRecords() {
   /** @param {Event} event @param {DataTransfer | null} data */
   const take = (event, data) => {
-    const source = data?.files[0] ?? (isTyping(event) ? '' : data?.getData('text').trim());
+    const files = [...(data?.files ?? [])];
+    const source = files.length > 0 ? files : !isTyping(event) && data?.getData('text').trim();
     if (!source) return;
     event.preventDefault();
     openImport(source);

@@ -3,6 +3,8 @@
 mod batch;
 mod fields;
 mod help;
+#[cfg(target_os = "linux")]
+mod memory;
 mod play;
 mod records;
 mod refusals;

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{run, run_with};
+use crate::{Home, run, run_with};
 
 const QUICK: &str = "--nodes 20000 --threads 1 --hash 1";
 /// Yellow's second move throws away a win, and lets Red make an open three.
@@ -64,4 +64,27 @@ fn a_review_names_the_deciding_move_in_every_form() {
     let annotated = review("--to jsonl").object();
     assert!(annotated["comments"]["4"].as_str().unwrap().contains("It decided the game"));
     assert_eq!(annotated["variations"].as_array().unwrap().last().unwrap()["after"], 3);
+}
+
+#[test]
+fn several_files_are_read_in_turn_and_a_bad_one_stops_no_other() {
+    let home = Home::new();
+    for (name, text) in [("a.txt", "f5d6\nf5f6"), ("b.sgf", "(;GM[4];B[hh])"), ("c.txt", "Hello.")]
+    {
+        std::fs::write(home.0.path().join(name), text).unwrap();
+    }
+    let run = home.run("convert a.txt c.txt missing.sgf b.sgf --to moves");
+    let lists: Vec<_> = run.out.lines().filter(|it| !it.starts_with('#')).collect();
+    assert_eq!((lists, run.status), (vec!["f5 d6", "f5 f6", "h8"], Some(1)));
+    assert!(run.err.contains("c.txt") && run.err.contains("missing.sgf"), "{}", run.err);
+    assert_eq!(home.run("convert a.txt b.sgf --number 3 --to jsonl").object()["game"], "gomoku");
+    assert_eq!(home.run(&format!("review a.txt b.sgf --json {QUICK}")).objects().len(), 3);
+}
+
+#[test]
+fn flags_decide_what_a_file_leaves_open() {
+    let name = run_with("convert - --encoding latin1 --to jsonl", b"(;GM[4]PB[caf\xe9])");
+    assert_eq!(name.object()["players"][0], "café");
+    let joined = run_with("convert - --game kalah --join-lines --to jsonl", "1 2\n3 4");
+    assert_eq!(joined.object()["moves"], json!(["1", "2", "3", "4"]));
 }

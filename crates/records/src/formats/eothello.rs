@@ -14,7 +14,7 @@ const MOVES: &str = "game_moves";
 
 pub(crate) struct EothelloParser {
     header: String,
-    /// In lower case, with `_` for a space.
+    /// In lower case.
     columns: Vec<String>,
     separator: u8,
     is_past_header: bool,
@@ -29,7 +29,7 @@ impl EothelloParser {
         }
         let separator = separator(line);
         let columns: Vec<String> =
-            cells(&standard, separator).ok()?.iter().map(|it| it.replace(' ', "_")).collect();
+            cells(&standard, separator).ok()?.iter().map(|it| column_name(it)).collect();
         let is_header = columns.len() > 1 && columns.iter().any(|it| it == MOVES || it == ID);
         is_header.then(|| Self {
             header: line.to_owned(),
@@ -58,6 +58,12 @@ impl EothelloParser {
         }
         if raw.last() == 0 { Err(format!("its row has no `{MOVES}`")) } else { Ok(raw) }
     }
+}
+
+/// Spaces and underscores in the names that we know do not count.
+fn column_name(cell: &str) -> String {
+    let letters = |name: &str| name.replace([' ', '_'], "");
+    [ID, MOVES].into_iter().find(|it| letters(it) == letters(cell)).unwrap_or(cell).to_owned()
 }
 
 fn read_winner(cell: &str) -> Result<GameResult, String> {

@@ -150,7 +150,7 @@ impl SgfGame {
                 ("C" | "GC", _) => {
                     crate::tree::add_paragraph(&mut open.comment, &value);
                     if key == "GC" {
-                        raw.keep(0, "sgf.GC", &value);
+                        open.properties.push("sgf.GC", &value);
                     }
                 }
                 ("AB" | "AW" | "AE", points) if raw.last() == 0 => {

@@ -27,12 +27,14 @@ fn a_transcript_that_lacks_a_character_is_not_taken_for_a_title() {
 }
 
 #[test]
-fn a_fault_in_a_wrapped_transcript_is_one_fault() {
+fn a_fault_in_a_wrapped_transcript_is_reported_and_spares_the_next_game() {
     for at in [20, 32, 36] {
         let mut damaged = TRANSCRIPT.to_owned();
         damaged.replace_range(at..at + 2, "h1");
         damaged.insert(32, '\n');
-        assert_eq!(loads(format!("{damaged}\n{TRANSCRIPT}")), [false, true], "{damaged}");
+        let games = outline(format!("{damaged}\n{TRANSCRIPT}"), None);
+        assert!(games.iter().any(|it| it.starts_with("game ")), "{games:?}");
+        assert_eq!(games.last(), outline(TRANSCRIPT, None).last());
     }
 }
 
@@ -43,14 +45,6 @@ fn titles_numbers_and_results_around_a_list_are_not_moves() {
     }
     assert_eq!(outline("1. 4 4\n2. 5 5", Some("connect4")), ["connect4 4 4 5 5"]);
     assert!(outline("# game: gomoku:rule=renjoo\nh8", None)[0].contains("renjoo"));
-}
-
-#[test]
-fn a_line_that_could_start_a_game_is_not_joined_in_silence() {
-    assert_eq!(outline("f5f6\ne6f4", None), ["reversi f5 f6", "reversi e6 f4"]);
-    assert_eq!(outline("f5\nf6\ne6\nf4", None), ["reversi f5 f6 e6 f4"]);
-    let joined = entry("4 4 5 5 3 2 1 1 2 2 7 7 7 6 6 1\n4 3 4 3 3");
-    assert!(joined.warnings[0].contains("could also start a game"));
 }
 
 #[test]
@@ -107,15 +101,7 @@ fn sgf_that_names_no_game_is_told_by_its_content() {
 }
 
 #[test]
-fn a_wrong_or_unknown_encoding_swallows_no_move() {
-    let resaved = record("(;GM[4]CA[gb2312]PB[黑]PW[白方];B[hh])");
-    assert_eq!(resaved.players, [Some("黑".into()), Some("白方".into())]);
-    assert_eq!(record(b"(;GM[4]CA[cp932]PB[\x95\x5c];B[hh])").moves(), ["h8"]);
-    assert!(entry("(;GM[4]CA[runes];B[hh])").warnings[0].contains("runes"));
-}
-
-#[test]
-fn a_pass_or_a_setup_in_gomoku_cuts_the_line_with_a_warning() {
+fn a_pass_or_a_setup_in_gomoku_ends_the_main_line_with_a_warning() {
     for step in ["W[]", "AW[aa]"] {
         let game = entry(format!("(;GM[4];B[hh];{step};B[ii])"));
         assert_eq!(game.record.moves(), ["h8"]);

@@ -47,6 +47,32 @@ fn games_are_given_before_the_file_is_read_to_its_end() {
 #[test]
 fn a_file_without_games_is_refused() {
     assert_eq!(outline("", None), ["it holds no game"]);
-    assert_eq!(outline("Dear reader,\nhello.", None), ["it holds no game"]);
-    assert!(outline(b"\xffRenLib\xff\x03\x00", None)[0].contains("binary"));
+    assert_eq!(
+        outline("Dear reader,\nhello.", None),
+        ["it holds no game, or it is in no format that Plyforge reads"]
+    );
+}
+
+#[test]
+fn a_file_of_unknown_format_gets_one_message() {
+    for (file, words) in [
+        (&b"\x7fELF\x02\x01\0\0"[..], "binary"),
+        (b"day,rain\n2031-01-09,10.8\n2031-01-10,0.9\n2031-01-19,8.0\n", "no format"),
+        (b"x99 y80 z70\nx98 y81 z77\n", "no format"),
+        (b"{\"rain\":1}\n{\"rain\":2}\n", "JSON"),
+        (b"[Event \"a\"]\n1. e4 e5 2. Nf3 *\n[Event \"b\"]\n1. d4 Nf6 *", "chess"),
+    ] {
+        let games = outline(file, None);
+        assert!(games.len() == 1 && games[0].contains(words), "{games:?}");
+    }
+}
+
+#[test]
+fn a_game_without_end_is_refused_without_waiting_for_it() {
+    for start in
+        ["(;GM[4]C[", "{\"format\":1,\"a\":\"", "[Event \"\"]\n{", "f5", "<database><game>"]
+    {
+        let mut reader = Reader::new(start.as_bytes().chain(io::repeat(b'x')), None);
+        assert!(reader.next().unwrap().unwrap_err().to_string().contains("16 MB"), "{start}");
+    }
 }

@@ -1,11 +1,16 @@
 //! Records, as files from other programs give them and as they come back from each format.
 
 mod damage;
+mod encodings;
 mod files;
+mod kept;
 mod limits;
+mod lists;
+mod other_programs;
 mod round_trips;
 
 use plyforge::record::{Entry, ReadError, Reader, Record};
+use plyforge_records::ReadOptions;
 
 fn entries(file: impl AsRef<[u8]>, game: Option<&str>) -> Vec<Result<Entry, ReadError>> {
     Reader::new(file.as_ref(), game.map(|game| game.parse().unwrap())).collect()
@@ -33,4 +38,13 @@ fn outline(file: impl AsRef<[u8]>, game: Option<&str>) -> Vec<String> {
         Err(error) => error.to_string(),
     };
     entries(file, game).into_iter().map(describe).collect()
+}
+
+/// The games of a file that has no bad one.
+fn read_with(file: impl AsRef<[u8]>, options: ReadOptions) -> Vec<Entry> {
+    plyforge_records::reader(file.as_ref(), options).map(Result::unwrap).collect()
+}
+
+fn with_encoding(label: &str) -> ReadOptions {
+    ReadOptions { encoding: Some(label.parse().unwrap()), ..ReadOptions::default() }
 }

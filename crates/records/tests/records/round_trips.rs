@@ -60,7 +60,7 @@ fn tree(record: &Record, node: Node, has_comments: bool, has_variations: bool) -
 
 fn check(original: &Record, format: Format) -> bool {
     let Ok(written) = original.write(format) else { return false };
-    let (again, text) = (record(&written.text), &written.text);
+    let (again, text) = (record(written.bytes()), &written.text);
     let is_kept = |part| !written.left_out.contains(&part);
     let end = |record: &Record| record.position(record.end()).setup();
     assert_eq!(end(&again), end(original), "{text}");
@@ -75,9 +75,9 @@ fn check(original: &Record, format: Format) -> bool {
         ("tags", again.tags == original.tags),
         ("stated results", again.result() == original.result()),
     ];
-    // PSQ and pente.org have no escapes, so text that would read as something else is changed.
-    let is_quoted = format == Format::Psq && text.contains("\n\"1,2")
-        || original.game().name() == "pente" && text.contains("\" ]");
+    // pente.org has no escapes, so text that would read as something else is changed.
+    let is_quoted = original.game().name() == "pente" && text.contains("\" ]");
+    let is_quoted = is_quoted || !is_kept("square brackets in text");
     for (part, is_same) in is_same {
         assert!(
             is_same || !is_kept(part) || is_quoted && ["players", "tags"].contains(&part),
@@ -86,7 +86,9 @@ fn check(original: &Record, format: Format) -> bool {
     }
     assert!(format != Format::Jsonl || written.left_out.is_empty());
     let one = outline(text, None);
-    assert_eq!(outline(text.repeat(2), None), [one.clone(), one].concat(), "{text}");
+    if format != Format::Lib {
+        assert_eq!(outline(text.repeat(2), None), [one.clone(), one].concat(), "{text}");
+    }
     true
 }
 
@@ -95,6 +97,7 @@ fn every_format_gives_back_what_it_holds() {
     use Format::*;
     for (game, formats) in [
         ("reversi", &[Sgf, Ggf, Pgn, Obf][..]),
+        ("gomoku", &[Lib]),
         ("gomoku:size=9", &[Sgf, Psq]),
         ("gomoku:size=26x7,rule=renju", &[Sgf, Psq]),
         ("gomoku:size=8,rule=caro", &[Sgf, Psq]),

@@ -105,8 +105,10 @@ impl ListParser {
         if whole().count() > 1 && !whole().any(is_usual) {
             return Err(ParseError::Ambiguous(whole().map(Game::to_string).collect()));
         }
-        // Among lists of points, a line of numbers is a date or the like.
+        // A damaged transcript is no title, however long its name. Among lists of points, a line
+        // of numbers is a date or the like.
         let is_meant = is_setup(line)
+            || count_points(head.split(' ').next().unwrap_or(head)) > 1
             || is_letters(head)
             || is_list(head) && (count_points(head) > 0 || !points_follow);
         if whole().next().is_none() && !is_meant {
@@ -161,9 +163,14 @@ impl ListParser {
 /// Whether a line starts as a list of some game does.
 fn is_plausible(line: &str, games: &[Game]) -> bool {
     let text = position_text(split_name(line).map_or(line, |it| it.0));
+    // A transcript may be wrapped in the middle of a move.
+    let text = match count_points(&text) > 0 && !text.contains(' ') {
+        true => text.trim_start_matches(char::is_numeric).trim_end_matches(char::is_alphabetic),
+        false => &text,
+    };
     // A line that goes on from the one above is not legal from the start.
     let is_numbered = text.len() < line.len() && line.contains(". ");
-    let mut tries = games.iter().filter_map(|game| ListReplay::start(game, &text).ok());
+    let mut tries = games.iter().filter_map(|game| ListReplay::start(game, text).ok());
     is_numbered && count_points(line) > 0
         || is_setup(line)
         || tries.any(|it| {
