@@ -61,7 +61,7 @@ impl Seat {
     }
 
     pub(crate) fn from_tag(text: &str) -> Option<Self> {
-        match text.split(' ').collect::<Vec<_>>()[..] {
+        match text.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
             ["human"] => Some(Self::Human),
             ["level", number] => Level::new(number.parse().ok()?).map(Self::Level),
             ["classic"] => Some(Self::Classic { depth: None }),
@@ -74,7 +74,8 @@ impl Seat {
 
     /// Whether a player's name is one that a seat gives, and not one that somebody chose.
     pub(crate) fn is_default_name(name: &str) -> bool {
-        name == "Human" || name.strip_prefix("Plyforge ").and_then(Self::from_tag).is_some()
+        let seat = Self::from_tag(name.strip_prefix("Plyforge ").unwrap_or(name));
+        seat.is_some_and(|it| it.to_string() == name)
     }
 }
 

@@ -128,3 +128,23 @@ fn checkpoints_still_hold_their_work() {
         assert!(resumed < fresh / 3, "{file}: {resumed} nodes, and {fresh} from nothing");
     }
 }
+
+#[test]
+fn every_saved_game_is_whole_after_a_take_back_and_a_redo() {
+    let home = Home::of("1");
+    let files: Vec<_> = fs::read_dir(home.0.path().join("games")).unwrap().collect();
+    for path in files.into_iter().map(|it| it.unwrap().path()) {
+        let name = path.file_stem().unwrap().display();
+        let read = || {
+            let mut game = home.read(&format!("games/{name}.jsonl")).remove(0);
+            let tags = game["tags"].as_object_mut().unwrap();
+            tags.retain(|name, _| !name.starts_with("time_") || name == "time_control");
+            game
+        };
+        let before = read();
+        let shown = home.output(&format!("play --resume={name} --hash 1"), "undo\nredo\n");
+        assert_eq!(shown.contains("Played again"), before["result"].is_null(), "{shown}");
+        assert_eq!(shown.contains("Clocks:"), before["tags"]["time_control"].is_string());
+        assert_eq!(read(), before);
+    }
+}

@@ -108,7 +108,7 @@ fn a_damaged_game_says_what_is_wrong_and_is_never_overwritten() {
 #[test]
 fn seats_come_back_and_name_the_players_who_have_no_names() {
     let mut saved = game("reversi", "f5", HUMANS);
-    saved.record.players[0] = Some("Plyforge fan".to_owned());
+    saved.record.players[0] = Some("Classic".to_owned());
     for (seat, name) in [
         (Seat::Level(Level::new(3).unwrap()), "Plyforge level 3"),
         (Seat::Classic { depth: None }, "Plyforge classic"),
@@ -118,8 +118,14 @@ fn seats_come_back_and_name_the_players_who_have_no_names() {
         saved.seats[1] = seat;
         saved = SavedGame::decode(&saved.encode().unwrap()).unwrap();
         assert_eq!(saved.seats, [Seat::Human, seat]);
-        assert_eq!(saved.record.players.clone().map(Option::unwrap), ["Plyforge fan", name]);
+        assert_eq!(saved.record.players.clone().map(Option::unwrap), ["Classic", name]);
     }
+}
+
+#[test]
+fn a_seat_may_be_typed_in_any_case_and_spacing() {
+    let text = br#"{"format":1,"game":"reversi","moves":[],"tags":{"seat2":" Level  10"}}"#;
+    assert_eq!(SavedGame::decode(text).unwrap().seats, [Seat::Human, ENGINE]);
 }
 
 #[test]
