@@ -5,7 +5,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::theme::{Role, Theme};
+use super::theme::{StyleRole, Theme};
 
 /// The bytes that a prompt takes.
 pub const MAX_INPUT_BYTES: usize = 200;
@@ -69,7 +69,7 @@ impl<'a> Canvas<'a> {
         let mut line = Line::default();
         for &(key, usage) in keys {
             if line.width() + key.len() + 1 + usage.len() <= self.area.width.into() {
-                line.push_span(Span::styled(key, theme.style(Role::Key)));
+                line.push_span(Span::styled(key, theme.style(StyleRole::Key)));
                 line.push_span(format!(" {usage}  "));
             }
         }

@@ -4,7 +4,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
-use super::theme::{Role, Theme};
+use super::theme::{StyleRole, Theme};
 use crate::controller::COMMANDS;
 
 const MOVING: [(&str, &str); 4] = [
@@ -16,7 +16,10 @@ const MOVING: [(&str, &str); 4] = [
 
 pub fn draw(canvas: &mut Canvas<'_>, scroll: &mut usize, theme: Theme) {
     let row = |key: &str, rest: String| {
-        Line::from(vec![Span::styled(format!("{key:<11}"), theme.style(Role::Key)), rest.into()])
+        Line::from(vec![
+            Span::styled(format!("{key:<11}"), theme.style(StyleRole::Key)),
+            rest.into(),
+        ])
     };
     let mut lines: Vec<_> = MOVING.iter().map(|&(key, usage)| row(key, usage.to_owned())).collect();
     lines.push(format!("{:<11}{:<16}", "Key", "Or type").dim().into());

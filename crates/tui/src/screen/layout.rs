@@ -9,7 +9,7 @@ use ratatui::text::Line;
 
 use super::canvas::{Canvas, wrapped};
 use super::game::GameScreen;
-use super::theme::Role;
+use super::theme::StyleRole;
 use super::{help, panel};
 use crate::controller::CommandHelp;
 
@@ -89,7 +89,8 @@ impl GameScreen {
     fn latest_messages(&self, width: u16, height: u16) -> Vec<Line<'static>> {
         let (height, mut lines) = (usize::from(height), Vec::new());
         for message in self.messages.iter().rev() {
-            let style = if message.is_error { self.theme.style(Role::Error) } else { Style::new() };
+            let style =
+                if message.is_error { self.theme.style(StyleRole::Error) } else { Style::new() };
             let item = wrapped(&message.text, width, style);
             if !lines.is_empty() && lines.len() + item.len() > height {
                 break;

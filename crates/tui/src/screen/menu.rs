@@ -8,7 +8,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 
 use super::canvas::{Canvas, MAX_INPUT_BYTES, wrapped};
-use super::theme::{Role, Theme};
+use super::theme::{StyleRole, Theme};
 use crate::controller::{Controller, GameStart, PlayCommand, PlayOptions, Seating};
 
 /// The rows below the list: the settings, two of detail, the prompt and the keys.
@@ -139,7 +139,7 @@ impl Menu {
     /// Why a game was refused, or else how to vary the one that is selected.
     fn detail(&self, width: u16) -> Vec<Line<'static>> {
         match (&self.error, &self.choices[self.selected]) {
-            (Some(error), _) => wrapped(error, width, self.theme.style(Role::Error)),
+            (Some(error), _) => wrapped(error, width, self.theme.style(StyleRole::Error)),
             (None, GameStart::New(start)) if !start.game().keys().is_empty() => {
                 let keys = start.game().keys().iter().map(|it| format!("{}={}", it.name, it.value));
                 let spelling =

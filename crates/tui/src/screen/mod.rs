@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 use game::GameScreen;
 use menu::{Menu, MenuOutcome};
 pub use terminal::hold_warning;
-use terminal::{Input, Screen};
+use terminal::{Screen, TerminalInput};
 use theme::Theme;
 
 use crate::controller::{Controller, PlayOptions};
@@ -56,13 +56,13 @@ fn choose(screen: &mut Screen, mut menu: Menu) -> Result<Option<Controller>, Str
     loop {
         screen.draw(|buffer| menu.draw(buffer))?;
         match screen.input(IDLE_TICK)? {
-            Input::Event(event) => match menu.handle(&event) {
+            TerminalInput::Event(event) => match menu.handle(&event) {
                 Some(MenuOutcome::Game(controller)) => return Ok(Some(*controller)),
                 Some(MenuOutcome::Quit) => return Ok(None),
                 None => {}
             },
-            Input::End => return Ok(None),
-            Input::Nothing => {}
+            TerminalInput::End => return Ok(None),
+            TerminalInput::Nothing => {}
         }
     }
 }
@@ -74,9 +74,9 @@ fn play(screen: &mut Screen, view: &mut GameScreen) -> Result<(), String> {
         // A clock or another board may have changed it. Only the cells that differ are sent.
         screen.draw(|buffer| view.draw(buffer))?;
         match screen.input(if view.controller.is_busy() { TICK } else { IDLE_TICK })? {
-            Input::Event(event) => view.handle(&event),
-            Input::End => break,
-            Input::Nothing => {}
+            TerminalInput::Event(event) => view.handle(&event),
+            TerminalInput::End => break,
+            TerminalInput::Nothing => {}
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use super::canvas::{Canvas, wrapped};
 use super::game::GameScreen;
-use super::theme::{Role, Theme};
+use super::theme::{StyleRole, Theme};
 use crate::controller::{Controller, EngineOutput, SearchPurpose};
 
 /// The rows that the moves keep below a table, their heading included.
@@ -23,7 +23,7 @@ pub fn draw(canvas: &mut Canvas<'_>, view: &mut GameScreen) {
     lines.extend(players(players(false).iter().any(|line| line.width() > width.into())));
     lines.push(status(controller).bold().into());
     if controller.is_unsaved() {
-        lines.push(Line::styled("Not being saved", view.theme.style(Role::Error)));
+        lines.push(Line::styled("Not being saved", view.theme.style(StyleRole::Error)));
     }
     let listed = list(controller, width);
     let has_list = listed.is_some();

@@ -8,7 +8,7 @@ use ratatui::style::Style;
 
 use super::board::BoardView;
 use super::canvas::Canvas;
-use super::theme::{FrameRow, Role, Theme};
+use super::theme::{FrameRow, StyleRole, Theme};
 use crate::controller::Controller;
 
 const HEIGHT: u16 = 13;
@@ -97,7 +97,7 @@ impl PitsView {
             }
             let is_sown = self.before.as_ref().is_some_and(|it| (it.1, it.2) == (player, pit));
             if is_sown {
-                self.tint(canvas, player, pit, theme.style(Role::Last));
+                self.tint(canvas, player, pit, theme.style(StyleRole::Last));
                 canvas.put(x, rows.number, &self.centred(format!("({})", pit + 1)), Style::new());
             } else if !is_store {
                 canvas.put(x, rows.number, &self.centred(pit + 1), Style::new().dim());
@@ -115,7 +115,7 @@ impl PitsView {
         let (mover, rows) = (self.mover, self.rows(self.mover));
         let hint = controller.hint().and_then(|mv| self.pit_of(mv));
         if let Some(pit) = hint {
-            let style = theme.style(Role::Hint);
+            let style = theme.style(StyleRole::Hint);
             canvas.put(self.left(mover, pit), rows.value, &self.centred("*"), style);
         }
         if let Some(values) = controller.values() {
@@ -126,7 +126,7 @@ impl PitsView {
             }
         }
         if controller.awaits_human() {
-            self.tint(canvas, mover, self.cursor, theme.style(Role::Cursor));
+            self.tint(canvas, mover, self.cursor, theme.style(StyleRole::Cursor));
             let number = self.centred(format!("[{}]", self.cursor + 1));
             let style = Style::new().bold().not_dim();
             canvas.put(self.left(mover, self.cursor), rows.number, &number, style);

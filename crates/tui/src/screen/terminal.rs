@@ -45,7 +45,7 @@ pub struct Screen {
     is_signalled: Arc<AtomicBool>,
 }
 
-pub enum Input {
+pub enum TerminalInput {
     Event(Event),
     Nothing,
     /// Ctrl-C, or a signal to end.
@@ -105,22 +105,22 @@ impl Screen {
     }
 
     /// Waits at most this long for a key, a click or a new size.
-    pub fn input(&mut self, wait: Duration) -> Result<Input, String> {
+    pub fn input(&mut self, wait: Duration) -> Result<TerminalInput, String> {
         held().as_ref().ok_or(PANICKED)?;
         self.read(wait).map_err(failure)
     }
 
-    fn read(&mut self, wait: Duration) -> io::Result<Input> {
+    fn read(&mut self, wait: Duration) -> io::Result<TerminalInput> {
         if self.is_signalled.load(Relaxed) {
-            return Ok(Input::End);
+            return Ok(TerminalInput::End);
         } else if !event::poll(wait)? {
-            return Ok(Input::Nothing);
+            return Ok(TerminalInput::Nothing);
         }
         Ok(match event::read()? {
-            Event::Key(key) if key.kind == KeyEventKind::Release => Input::Nothing,
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => Input::Nothing,
+            Event::Key(key) if key.kind == KeyEventKind::Release => TerminalInput::Nothing,
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => TerminalInput::Nothing,
             Event::Key(key) if key.modifiers == KeyModifiers::CONTROL => match key.code {
-                KeyCode::Char('c' | 'd') => Input::End,
+                KeyCode::Char('c' | 'd') => TerminalInput::End,
                 KeyCode::Char('l') => self.refresh()?,
                 #[cfg(unix)]
                 KeyCode::Char('z') => {
@@ -130,20 +130,20 @@ impl Screen {
                     self.refresh()?
                 }
                 // What some terminals send for these keys, and what a pasted line ends in.
-                KeyCode::Char('h') => Input::Event(Event::Key(KeyCode::Backspace.into())),
-                KeyCode::Char('j') => Input::Event(Event::Key(KeyCode::Enter.into())),
-                KeyCode::Char(_) => Input::Nothing,
-                _ => Input::Event(Event::Key(key)),
+                KeyCode::Char('h') => TerminalInput::Event(Event::Key(KeyCode::Backspace.into())),
+                KeyCode::Char('j') => TerminalInput::Event(Event::Key(KeyCode::Enter.into())),
+                KeyCode::Char(_) => TerminalInput::Nothing,
+                _ => TerminalInput::Event(Event::Key(key)),
             },
-            event => Input::Event(event),
+            event => TerminalInput::Event(event),
         })
     }
 
     /// Has all of the screen drawn anew.
-    fn refresh(&mut self) -> io::Result<Input> {
+    fn refresh(&mut self) -> io::Result<TerminalInput> {
         let size = self.terminal.size()?;
         self.terminal.resize(Rect::from((Position::ORIGIN, size)))?;
-        Ok(Input::Event(Event::Resize(size.width, size.height)))
+        Ok(TerminalInput::Event(Event::Resize(size.width, size.height)))
     }
 }
 

@@ -12,7 +12,7 @@ pub struct Theme {
 
 /// What a part of the screen is there for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum StyleRole {
     Cursor,
     Last,
     /// Flipped, captured or sown by the last move.
@@ -105,16 +105,16 @@ impl Theme {
         (glyph, self.coloured(Style::new().fg(Color::Indexed(colour)), Modifier::BOLD))
     }
 
-    pub fn style(self, role: Role) -> Style {
+    pub fn style(self, role: StyleRole) -> Style {
         let behind = |colour| Style::new().bg(Color::Indexed(colour));
         match role {
-            Role::Cursor => self.coloured(behind(31), Modifier::REVERSED),
-            Role::Last => self.coloured(behind(97), Modifier::empty()),
-            Role::Touched => self.coloured(behind(65), Modifier::empty()).underlined(),
-            Role::Winning => self.coloured(behind(36), Modifier::REVERSED).bold(),
-            Role::Hint => self.coloured(indexed(16, 220), Modifier::BOLD),
-            Role::Error => self.coloured(Style::new().fg(Color::LightRed), Modifier::BOLD),
-            Role::Key => self.coloured(Style::new().fg(Color::Cyan), Modifier::empty()).bold(),
+            StyleRole::Cursor => self.coloured(behind(31), Modifier::REVERSED),
+            StyleRole::Last => self.coloured(behind(97), Modifier::empty()),
+            StyleRole::Touched => self.coloured(behind(65), Modifier::empty()).underlined(),
+            StyleRole::Winning => self.coloured(behind(36), Modifier::REVERSED).bold(),
+            StyleRole::Hint => self.coloured(indexed(16, 220), Modifier::BOLD),
+            StyleRole::Error => self.coloured(Style::new().fg(Color::LightRed), Modifier::BOLD),
+            StyleRole::Key => self.coloured(Style::new().fg(Color::Cyan), Modifier::empty()).bold(),
         }
     }
 }

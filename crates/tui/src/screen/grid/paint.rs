@@ -9,7 +9,7 @@ use super::state::GridView;
 use super::viewport::{FRAMED_WIDTH, Viewport};
 use crate::controller::Controller;
 use crate::screen::canvas::Canvas;
-use crate::screen::theme::{FrameRow, Role, Theme};
+use crate::screen::theme::{FrameRow, StyleRole, Theme};
 
 /// Where a cell has no room for a value, this many of the best moves are numbered.
 const RANKED_MOVES: usize = 9;
@@ -36,7 +36,7 @@ impl Painter<'_, '_> {
         self.last_move();
         let valued = self.values();
         if let Some(cell) = self.controller.hint().and_then(|mv| view.cell_of(mv)) {
-            let style = self.theme.style(Role::Hint);
+            let style = self.theme.style(StyleRole::Hint);
             if !valued.contains(&cell) {
                 self.write(cell, "*", style);
             }
@@ -44,7 +44,7 @@ impl Painter<'_, '_> {
         }
         if self.controller.result().is_none() || view.axes().is_none() {
             let cursor = view.target(view.cursor);
-            self.tint(cursor, self.theme.style(Role::Cursor));
+            self.tint(cursor, self.theme.style(StyleRole::Cursor));
             self.bracket(cursor, "[]", valued.contains(&cursor));
         }
     }
@@ -107,17 +107,20 @@ impl Painter<'_, '_> {
     }
 
     fn last_move(&mut self) {
-        let (view, touched) = (self.view, self.theme.style(Role::Touched));
+        let (view, touched) = (self.view, self.theme.style(StyleRole::Touched));
         let [flipped, captured] = &view.touched;
         for &cell in captured.iter().flat_map(|run| &run.cells) {
             self.write(cell, self.theme.glyph("×", "#"), self.theme.foreground().patch(touched));
         }
         flipped.iter().flat_map(|run| &run.cells).for_each(|&cell| self.tint(cell, touched));
         if let Some(cell) = view.last {
-            self.tint(cell, self.theme.style(Role::Last));
+            self.tint(cell, self.theme.style(StyleRole::Last));
             self.bracket(cell, "()", false);
         }
-        view.grid.winning.iter().for_each(|&cell| self.tint(cell, self.theme.style(Role::Winning)));
+        view.grid
+            .winning
+            .iter()
+            .for_each(|&cell| self.tint(cell, self.theme.style(StyleRole::Winning)));
     }
 
     /// Writes the moves' values, or else their ranks, and returns the cells written on.
