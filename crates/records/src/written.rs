@@ -122,6 +122,8 @@ pub(crate) struct WritableTree<'a> {
     /// The end of the main line, if what follows it would read back as more of that line, or make
     /// the game unreadable.
     cut: Option<Node>,
+    /// Else the illegal move at which a reader stops the main line, which must come first.
+    first_illegal: Option<Node>,
 }
 
 impl<'a> WritableTree<'a> {
@@ -129,21 +131,27 @@ impl<'a> WritableTree<'a> {
     pub fn new(record: &'a Record, can_spell: impl Fn(Node) -> bool) -> Self {
         let has_illegal_lines =
             record.all_nodes().filter(|&it| record.is_illegal(it)).all(can_spell);
-        let is_harmless = |next: Node| {
-            record.is_illegal(next)
-                && (is_outside_rules(record.game(), record.text(next))
-                    || record.board_result(&record.position(record.end())).is_some())
-        };
         let end = record.end();
-        let cut = record.branches(end).next().filter(|&next| !is_harmless(next)).map(|_| end);
-        Self { record, has_illegal_lines, cut }
+        let is_over = record.board_result(&record.position(end)).is_some();
+        let first_illegal = record.branches(end).find(|&next| {
+            let is_tolerated = is_over || is_outside_rules(record.game(), record.text(next));
+            has_illegal_lines && record.is_illegal(next) && is_tolerated
+        });
+        Self {
+            record,
+            has_illegal_lines,
+            cut: first_illegal.is_none().then_some(end),
+            first_illegal,
+        }
     }
 
     pub fn branches(&self, node: Node) -> Vec<Node> {
         let is_written = |&it: &Node| {
             self.cut != Some(node) && (self.has_illegal_lines || !self.record.is_illegal(it))
         };
-        self.record.branches(node).filter(is_written).collect()
+        let mut branches: Vec<Node> = self.record.branches(node).filter(is_written).collect();
+        branches.sort_by_key(|&it| Some(it) != self.first_illegal);
+        branches
     }
 
     /// Adds the lines that are left out to the list.

@@ -209,9 +209,8 @@ impl Parser for RenjunetParser {
             match (&event, &mut open) {
                 _ if stream.is_game_too_long() => return Ok(None),
                 (_, Some(game)) => {
-                    if self.read_inside(stream, &event, game)? {
-                        return Ok(Some(self.read(game)?));
-                    }
+                    let true = self.read_inside(stream, &event, game)? else { continue };
+                    return Ok(Some(self.read(game)?));
                 }
                 (Event::Eof, _) if self.is_in_database => {
                     return Err(ParseError::File("it breaks off before </database>".to_owned()));

@@ -36,6 +36,7 @@ fn sgf_keeps_the_lines_that_cannot_be_played() {
         ";B[hh]\n(;W[ii])\n(;W[hh]C[taken]\n(;B[aa]BL[1])\n(;B[zz]))",
         ";B[hh]\n(;W[ii])\n(;B[aa];W[bb])",
         ";B[hh];W[];B[ii]",
+        ";B[hh]\n(;W[];B[ii])\n(;W[ii])",
         ";B[hh];AB[aa][bb]AE[hh]PL[B];B[ii]",
     ] {
         let file = format!("(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[freestyle]{moves})\n");
