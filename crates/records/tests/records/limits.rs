@@ -58,6 +58,7 @@ fn a_file_of_unknown_format_gets_one_message() {
     for (file, words) in [
         (&b"\x7fELF\x02\x01\0\0"[..], "binary"),
         (b"day,rain\n2031-01-09,10.8\n2031-01-10,0.9\n2031-01-19,8.0\n", "no format"),
+        (b"name:a/b,c\nname:d/e,f\n", "no format"),
         (b"x99 y80 z70\nx98 y81 z77\n", "no format"),
         (b"{\"rain\":1}\n{\"rain\":2}\n", "JSON"),
         (b"[Event \"a\"]\n1. e4 e5 2. Nf3 *\n[Event \"b\"]\n1. d4 Nf6 *", "chess"),

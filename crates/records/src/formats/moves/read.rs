@@ -47,7 +47,8 @@ impl ListParser {
         let all = || names.iter().filter_map(|name| name.parse().ok()).collect();
         let candidates: Vec<Game> = options.game.clone().map_or_else(all, |game| vec![game]);
         let lines = sample.split(['\n', '\r']).map(|line| line.trim_matches(is_padding));
-        let lists: Vec<&str> = lines.filter(|line| !is_remark(line) && is_list(line)).collect();
+        let lists: Vec<&str> =
+            lines.filter(|line| !is_remark(line) && (is_list(line) || is_setup(line))).collect();
         if candidates.len() > 1 && !sample.contains(GAME_REMARK) {
             let sampled = &lists[..lists.len().min(SAMPLED_LISTS)];
             let foreign = sampled.iter().filter(|line| !is_plausible(line, &candidates)).count();
@@ -172,7 +173,6 @@ fn is_plausible(line: &str, games: &[Game]) -> bool {
     let is_numbered = text.len() < line.len() && line.contains(". ");
     let mut tries = games.iter().filter_map(|game| ListReplay::start(game, text).ok());
     is_numbered && count_points(line) > 0
-        || is_setup(line)
         || tries.any(|it| {
             it.is_whole
                 || it.legal >= TELLING_MOVES
