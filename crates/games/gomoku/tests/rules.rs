@@ -49,6 +49,7 @@ fn renju_forbids_black_only_the_real_fouls() {
         ("p1=e8,f8,g8,h5,h6,h7 p2=d8,h4", true, "two fours"),
         ("p1=e8,g8,i8,k8 p2=", true, "two fours in one line"),
         ("p1=f8,g8,h6,h7 p2=", true, "two threes"),
+        ("p1=f8,g8,h6,h7,i9,j10 p2=", true, "three threes"),
         ("p1=f6,g7,j6,k5 p2=", true, "two threes, one of them split"),
         ("p1=f8,g8,i8 p2=", false, "an open four"),
         ("p1=e8,f8,g8,h6,h7 p2=", false, "a four and a three"),

@@ -95,8 +95,17 @@ fn a_full_board_is_drawn() {
 #[test]
 fn the_key_tells_apart_the_mover_and_all_counts_of_captures() {
     let mut keys = std::collections::HashSet::new();
-    for (turn, first, second) in (0..50).map(|it| (1 + it % 2, it / 2 % 5 * 2, it / 10 * 2)) {
+    for (turn, first, second) in
+        (0..2 * 13 * 13).map(|it| (1 + it % 2, 2 + it / 2 % 13, 2 + it / 26))
+    {
         let setup = format!("p1=K10 p2=L11 turn={turn} captured={first},{second}");
-        assert!(keys.insert(position::<Pente>("", &setup).key()), "{setup}");
+        assert!(keys.insert(position::<Pente>("variant=keryo", &setup).key()), "{setup}");
     }
+}
+
+#[test]
+fn the_opening_rule_leaves_the_key_once_it_has_passed() {
+    let key = |text| position::<Pente>("", text).key();
+    assert_ne!(key("K10 L11"), key("p1=K10 p2=L11 turn=1"));
+    assert_eq!(key("K10 L11 A1"), key("p1=A1,K10 p2=L11 turn=2"));
 }
