@@ -103,3 +103,12 @@ fn the_infinite_board_lists_the_points_in_line_with_a_stone_up_to_its_limit() {
     let counts = ["start", "-70:90", "1000000000:0", "-1000000000:-1000000000"];
     assert_eq!(counts.map(|text| game(text).moves().len()), [1, 16, 10, 6]);
 }
+
+#[test]
+fn an_undone_stone_frees_its_point() {
+    let mut game: Gomoku = position("size=5", "c3");
+    let mv = game.read_move("a1").unwrap();
+    game.make(mv);
+    game.undo(mv, ());
+    assert_eq!(game.count_moves(&mut Vec::new()), 24);
+}

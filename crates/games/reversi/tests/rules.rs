@@ -34,6 +34,12 @@ fn perft_matches_the_published_counts() {
 }
 
 #[test]
+fn perft_counts_a_pass_as_a_move() {
+    let counts = [1, 2, 3, 4].map(|depth| perft(&at(&black_must_pass()), depth));
+    assert_eq!(counts, [1, 2, 2, 2].map(Some));
+}
+
+#[test]
 fn a_list_that_ends_before_a_pass_leaves_it_to_be_played() {
     let game = at(&format!("{} moves c1", black_must_pass()));
     assert_eq!((game.mover(), game.result()), (Player::First, None));
