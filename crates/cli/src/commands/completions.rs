@@ -13,7 +13,8 @@ use crate::failure::Failure;
 use crate::output;
 
 const ENGINES: [&str; 2] = ["main", "classic"];
-const FORMATS: [&str; 9] = ["jsonl", "moves", "sgf", "ggf", "pgn", "obf", "psq", "sav", "svg"];
+const FORMATS: [&str; 10] =
+    ["jsonl", "moves", "sgf", "ggf", "pgn", "obf", "psq", "sav", "svg", "lib"];
 const PROTOCOLS: [&str; 5] = ["ugi", "gomocup", "nboard", "gtp", "kgp"];
 
 #[derive(clap::Args)]
