@@ -110,7 +110,7 @@ test('values are on every move, and a proof is told from an estimate', async (t)
   const { open } = await visit(t, browser);
   const page = await open('analyse?game=connect4&position=4455');
   await page.locator('.engine[data-state=done]').waitFor();
-  assert.match(await page.locator('.engine .head').textContent(), /Red wins in 3Proven/);
+  assert.match(await page.locator('.engine .head').textContent(), /Red wins in 3 plies.*Proven/);
   assert.equal(await page.locator('.board .value.proof').count(), 7);
   await page.locator('.line').first().locator('.move').nth(2).hover();
   await page.locator('.board.previewing .winning').waitFor();
@@ -168,6 +168,28 @@ test('the address holds the position through reload, back and sharing', async (t
   const shared = await open(page.url().split('#/')[1]);
   await reach(shared, 2);
   assert.deepEqual(await moves(shared), ['h8', 'g7', 'g8']);
+});
+
+test('a study too large for the socket is edited, and a review outlives a variation', async (t) => {
+  const page = await (await visit(t, browser)).open();
+  const text = record({ moves: ['3', '3', '2'], mine: 'x'.repeat(1 << 20) });
+  await page.evaluate((content) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([content], 'large.jsonl'));
+    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+  }, text);
+  await press(page, 'Review the game');
+  await page.locator('.accuracy').first().waitFor();
+  await press(page, 'Previous move');
+  await reach(page, 2);
+  await type(page, '5');
+  assert.deepEqual(await moves(page), ['3', '3', '2', '5']);
+  assert.equal(await page.locator('.accuracy').count(), 2);
+  await page.keyboard.press('ArrowUp');
+  await page.locator('[aria-current][aria-label^="Move 3, Red 2"]').waitFor();
+  await press(page, 'Delete from this move');
+  await page.getByRole('button', { name: 'Review the game' }).waitFor();
+  assert.deepEqual(await moves(page), ['3', '3', '5']);
 });
 
 test('a bad address says what is wrong', async (t) => {

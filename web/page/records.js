@@ -1,7 +1,7 @@
 // Records go over HTTP, as files may be large and need not be text.
 
-/** @import { Contents, Exported } from './messages.js' */
-import { Refusal } from './socket.js';
+/** @import { Contents, EditedStudy, Exported, StudyEdit } from './messages.js' */
+import { ask, MAX_BYTES, Refusal } from './socket.js';
 
 /** The server's limit. */
 const MOST_MB = 64;
@@ -27,4 +27,16 @@ export function importFile(file, wanted, signal) {
 /** @param {string} record In JSON Lines. */
 export function exportRecord(record) {
   return /** @type {Promise<Exported[]>} */ (post('/export', new Blob([record])));
+}
+
+/**
+ * An edit carries the whole record, which may be too large for the socket. As with `ask`, nothing
+ * comes back once the signal is aborted.
+ * @param {StudyEdit} edit @param {AbortSignal} signal @returns {Promise<EditedStudy>}
+ */
+export async function editStudy(edit, signal) {
+  const body = new Blob([JSON.stringify(edit)]);
+  if (body.size < MAX_BYTES / 2) return ask('edit', edit, signal);
+  const edited = /** @type {EditedStudy} */ (await post('/edit', body));
+  return signal.aborted ? new Promise(() => {}) : edited;
 }

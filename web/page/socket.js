@@ -6,7 +6,7 @@
 /** @template {Ask['kind']} Kind @typedef {Extract<Answer, {kind: Kind}>['data']} Reply */
 
 /** The server's limit. It hangs up on a longer message, which would then be sent for ever. */
-const MAX_BYTES = 1 << 20;
+export const MAX_BYTES = 1 << 20;
 const RETRY_MS = 500;
 
 /** The server's reason, in words for the player. */

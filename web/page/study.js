@@ -1,77 +1,84 @@
 // A record under analysis. The address holds one line of it, and the tab remembers the rest.
+// The session edits it; here it is only kept.
 
-/** @import { Place, Report, Sheet } from './messages.js' */
+/** @import { Place, ReviewReport, StudyAction, StudyView } from './messages.js' */
 /** @import { Ply } from './tree.js' */
 import { go, link } from './address.js';
 import { recall, remember } from './memory.js';
-import { end, flatten, grow, movesTo, path } from './tree.js';
+import { editStudy } from './records.js';
+import { end, linked, movesTo, path } from './tree.js';
 
-/** @typedef {{sheet: Sheet, report: Report | null, played: string}} Kept */
+/** @typedef {{view: StudyView, report: ReviewReport | null}} StoredStudy */
 
-const MOST_KEPT = 12;
+const MOST_STORED = 12;
 
-/** A study may be too large to be remembered, and must open all the same. @type {Study | null} */
+/** A study may be too large to be stored, and must open all the same. @type {Study | null} */
 let latest = null;
 
 export class Study {
-  /** @param {Sheet} sheet @param {string} [id] */
-  constructor(sheet, id = Math.random().toString(36).slice(2)) {
+  /** @param {StudyView} view @param {string} [id] */
+  constructor(view, id = Math.random().toString(36).slice(2)) {
     this.id = id;
-    this.sheet = sheet;
-    this.root = grow(sheet.steps, sheet.comment);
-    /** The review of the main line, or of its first part. @type {Report | null} */
+    this.view = view;
+    /** The start and the moves, by number. */
+    this.plies = linked(view.moves, view.comment);
+    /** The review of the main line, or of its first part. @type {ReviewReport | null} */
     this.report = null;
-    /** The main line that the record's result belongs to. */
-    this.played = this.#mainMoves();
   }
 
   /** The study that this entry of the history belongs to. */
   static current() {
     const id = history.state?.study;
     if (latest?.id === id) return latest;
-    const kept = recall(`study.${id}`, /** @type {Kept | null} */ (null), 'sessionStorage');
-    return (
-      kept && Object.assign(new Study(kept.sheet, id), { report: kept.report, played: kept.played })
-    );
-  }
-
-  keep() {
-    latest = this;
-    const others = recall('studies', [''], 'sessionStorage').filter((id) => id !== this.id);
-    for (const id of others.splice(MOST_KEPT)) remember(`study.${id}`, null, 'sessionStorage');
-    remember('studies', [this.id, ...others], 'sessionStorage');
-    const sheet = { ...this.sheet, steps: flatten(this.root) };
-    remember(
-      `study.${this.id}`,
-      { sheet, report: this.report, played: this.played },
+    const stored = recall(
+      `study.${id}`,
+      /** @type {StoredStudy | null} */ (null),
       'sessionStorage',
     );
+    return stored?.view && Object.assign(new Study(stored.view, id), { report: stored.report });
+  }
+
+  get root() {
+    return this.plies[0];
+  }
+
+  store() {
+    latest = this;
+    const others = recall('studies', [''], 'sessionStorage').filter((id) => id !== this.id);
+    for (const id of others.splice(MOST_STORED)) remember(`study.${id}`, null, 'sessionStorage');
+    remember('studies', [this.id, ...others], 'sessionStorage');
+    remember(`study.${this.id}`, { view: this.view, report: this.report }, 'sessionStorage');
   }
 
   /** Shows it on the analysis board. */
   open() {
-    this.keep();
+    this.store();
     go(this.link(end(this.root)), { study: this.id });
   }
 
+  /**
+   * Gives the ply to show, and how many moves of the main line are as before. All plies are new.
+   * @param {Ply} ply @param {StudyAction} action @param {AbortSignal} signal
+   */
+  async edit(ply, action, signal) {
+    const { record, stated } = this.view;
+    const { view, at, unchanged } = await editStudy(
+      { record, stated, at: ply.number, action },
+      signal,
+    );
+    this.view = view;
+    this.plies = linked(view.moves, view.comment);
+    return { ply: this.plies[at], unchanged };
+  }
+
+  /** The plies of the main line, from the start. */
   mainLine() {
-    return path(end(this.root));
-  }
-
-  #mainMoves() {
-    return this.mainLine()
-      .map((ply) => ply.move)
-      .join(' ');
-  }
-
-  /** The record's own result, unless the main line has been changed. */
-  ending() {
-    return this.played === this.#mainMoves() ? this.sheet.ending : null;
+    return this.plies.filter((ply) => ply.main);
   }
 
   /** @param {Ply} ply @param {string[]} [more] @returns {Place} */
   place(ply, more = []) {
-    const { game, position, swapped } = this.sheet;
+    const { game, position, swapped } = this.view;
     return { game, position, swapped, moves: [...movesTo(ply), ...more] };
   }
 
@@ -84,33 +91,14 @@ export class Study {
 
   /** The moves to a ply alone, in JSON Lines. @param {Ply} ply */
   lineRecord(ply) {
-    const { format, game, setup, players } = JSON.parse(this.sheet.head);
-    return JSON.stringify({ format, game, setup, players, moves: path(ply).map((it) => it.move) });
+    const { game, position, players } = this.view;
+    const setup = position === 'start' ? null : position;
+    const moves = path(ply).map((it) => it.move);
+    return JSON.stringify({ format: 1, game, setup, players, moves });
   }
 
-  /** The whole record, in JSON Lines as docs/records.md has them. */
+  /** The whole record, in JSON Lines. */
   record() {
-    const waiting = [{ line: 0, after: 0, first: this.root }];
-    const lines = [];
-    for (const { line, after, first } of waiting) {
-      const moves = [];
-      /** @type {Record<number, string>} */
-      const comments = {};
-      for (let ply = first; ply; ply = ply.children[0]) {
-        if (ply.parent) moves.push(ply.move);
-        if (ply.comment) comments[moves.length] = ply.comment;
-        for (const other of ply.children.slice(1)) {
-          waiting.push({ line: lines.length, after: moves.length, first: other });
-        }
-      }
-      lines.push({ line, after, moves, comments });
-    }
-    const [{ moves, comments }, ...variations] = lines;
-    const head = JSON.parse(this.sheet.head);
-    if (!this.ending()) {
-      head.result = null;
-      delete head.tags?.termination;
-    }
-    return JSON.stringify({ ...head, moves, comments, variations });
+    return this.view.record;
   }
 }

@@ -1,43 +1,35 @@
-// A tree of moves. Nothing here recurses, as variations may nest thousands deep.
+// The session's list of moves as linked objects, for drawing. Nothing here recurses, as variations
+// may nest thousands deep.
 
-/** @import { Step } from './messages.js' */
+/** @import { StudyMove } from './messages.js' */
 
 /**
  * The start, or the position after a move. The first child continues the line.
- * @typedef {Omit<Step, 'parent'> & {ply: number, parent: Ply | null, children: Ply[]}} Ply
+ * @typedef {object} Links
+ * @property {number} number Its place in the session's list.
+ * @property {number} ply
+ * @property {Ply | null} parent
+ * @property {Ply[]} children
+ * @property {Ply} [above] The first move of the variation before.
+ * @property {Ply} [below] The first move of the variation after.
  */
+/** @typedef {Omit<StudyMove, 'parent' | 'above' | 'below'> & Links} Ply */
 
-/** @param {Step[]} steps @param {string} [comment] @returns {Ply} The start. */
-export function grow(steps, comment = '') {
+/** @param {StudyMove[]} moves @param {string} [comment] @returns {Ply[]} By number, from the start. */
+export function linked(moves, comment = '') {
+  const start = { move: '', player: 0, comment, foul: false, main: true };
   /** @type {Ply[]} */
-  const plies = [{ move: '', player: 0, comment, foul: false, ply: 0, parent: null, children: [] }];
-  for (const step of steps) plies.push(add(plies[step.parent], step));
-  return plies[0];
-}
-
-/** The child that a move leads to, added if it is new. @param {Ply} parent @param {Step} step */
-export function add(parent, step) {
-  const known = parent.children.find((child) => child.move === step.move);
-  if (known) return known;
-  /** @type {Ply} */
-  const child = { ...step, ply: parent.ply + 1, parent, children: [] };
-  parent.children.push(child);
-  return child;
-}
-
-/** The reverse of `grow`. @param {Ply} root */
-export function flatten(root) {
-  /** @type {Step[]} */
-  const steps = [];
-  const plies = [root];
-  for (const [parent, { children }] of plies.entries()) {
-    for (const child of children) {
-      const { move, player, comment, foul } = child;
-      steps.push({ parent, move, player, comment, foul });
-      plies.push(child);
-    }
+  const plies = [{ ...start, number: 0, ply: 0, parent: null, children: [] }];
+  for (const { parent: number, above: _above, below: _below, ...move } of moves) {
+    const parent = plies[number];
+    const ply = { ...move, number: plies.length, ply: parent.ply + 1, parent, children: [] };
+    parent.children.push(ply);
+    plies.push(ply);
   }
-  return steps;
+  for (const [index, { above, below }] of moves.entries()) {
+    Object.assign(plies[index + 1], { above: plies[above ?? -1], below: plies[below ?? -1] });
+  }
+  return plies;
 }
 
 /** The moves that lead to a ply, itself included. @param {Ply} ply */
@@ -68,32 +60,4 @@ export function follow(root, moves) {
     at = next;
   }
   return at;
-}
-
-/** @param {Ply} ply */
-export function isMain(ply) {
-  return path(ply).every((at) => at.parent?.children[0] === at);
-}
-
-/** @param {Ply} ply */
-export function remove(ply) {
-  ply.parent?.children.splice(ply.parent.children.indexOf(ply), 1);
-}
-
-/** Makes a ply's line the main one. @param {Ply} ply */
-export function promote(ply) {
-  for (const at of path(ply)) {
-    remove(at);
-    at.parent?.children.unshift(at);
-  }
-}
-
-/**
- * The first move of the variation before or after the one that a ply is in.
- * @param {Ply} ply @param {number} by
- */
-export function sibling(ply, by) {
-  const fork = path(ply).findLast((at) => (at.parent?.children.length ?? 0) > 1);
-  const choices = fork?.parent?.children ?? [];
-  return (fork && choices[choices.indexOf(fork) + by]) ?? ply;
 }

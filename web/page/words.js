@@ -1,6 +1,6 @@
 // Moves, results and values in words.
 
-/** @import { Ending, View, Worth } from './messages.js' */
+/** @import { Ending, View } from './messages.js' */
 
 /** @param {string} text */
 export function capital(text) {
@@ -29,9 +29,23 @@ export function state({ mover, winner, sides }) {
   return mover === null ? result({ winner, by: null }, sides) : `${sides[mover]} to move`;
 }
 
-/** `Red wins in 7`. @param {Worth} worth @param {string[]} sides */
-export function assessment({ leader, phrase }, sides) {
-  return leader === null ? phrase : `${sides[leader]} ${phrase}`;
+/** `Red wins in 7 plies`. @param {string} phrase @param {string} side The side to move. */
+export function assessment(phrase, side) {
+  return `${side} ${phrase}`;
+}
+
+/**
+ * A player's expected score.
+ * @param {{win_chance: number}} verdict @param {number} own Whose verdict it is: 1 or 2.
+ * @param {number} player 1 or 2.
+ */
+export function chancesOf({ win_chance }, own, player) {
+  return own === player ? win_chance : 1 - win_chance;
+}
+
+/** @param {string | null} mark As `--json` has it. */
+export function markName(mark) {
+  return mark === 'missed_win' ? 'missed forced win' : mark;
 }
 
 /** The keys that differ from the usual: `size 19 · rule renju`. @param {string} game */

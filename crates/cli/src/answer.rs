@@ -2,10 +2,12 @@
 
 use plyforge::report::AnalysisReport;
 use plyforge::{Analysis, Line, Position};
+use plyforge_session::{turns, wording};
+use plyforge_tui::draw;
 
 use crate::batch::Form;
 use crate::failure::Failure;
-use crate::{draw, json, output, turns, wording};
+use crate::{json, output};
 
 /// How much of each line is shown when there are several.
 const SHORT_LINE_PLIES: usize = 12;

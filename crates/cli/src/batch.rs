@@ -12,7 +12,7 @@ use crate::help::{POSITION_HELP, game_help};
 use crate::{json, output};
 
 #[derive(clap::Args)]
-pub struct Input {
+pub struct PositionInput {
     #[arg(help = game_help())]
     pub game: Game,
     #[arg(help = POSITION_HELP)]
@@ -39,7 +39,7 @@ pub enum Form {
     Json(Option<u64>),
 }
 
-impl Input {
+impl PositionInput {
     pub fn is_batch(&self) -> bool {
         self.batch.is_some()
     }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use crate::wording;
+use plyforge_session::wording;
 
 pub enum Failure {
     /// Bad arguments or a bad position.

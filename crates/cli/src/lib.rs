@@ -19,8 +19,6 @@ use std::process::ExitCode;
 use args::{Cli, Command};
 use clap::CommandFactory;
 use failure::Failure;
-use plyforge_session::{turns, wording};
-use plyforge_tui::draw;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use plyforge::{Analysis, Checkpoint, Engine, Position, Request};
+use plyforge_session::{turns, wording};
 
-use crate::{output, turns, wording};
+use crate::output;
 
 const TICK: Duration = Duration::from_millis(100);
 /// A solve that has lasted this long prints each new bound on a line of its own.

@@ -1,7 +1,7 @@
 //! Measures how often a review marks a perfect game, and how often it finds a planted losing move.
 //!
 //! ```sh
-//! cargo run --release -p plyforge --example review_rates -- [GAMES [NAME]]
+//! cargo run --release -p plyforge --example review_rates -- [GAMES [NAME [NODES]]]
 //! ```
 //!
 //! The seed is fixed and all limits are in nodes, so every machine prints the same figures.
@@ -18,8 +18,8 @@ use plyforge::{
 /// A game, the random plies that lead to each start, and the review's nodes for a move.
 const CASES: [(&str, usize, u64); 5] = [
     ("connect4", 12, 50_000),
-    ("kalah:stones=4", 16, 50_000),
-    ("reversi", 42, 50_000),
+    ("kalah:stones=4", 26, 50_000),
+    ("reversi", 42, 200_000),
     ("gomoku", 4, 3_000),
     ("pente", 4, 3_000),
 ];
@@ -160,6 +160,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let games = arguments.next().map_or(Ok(100), |it| it.parse())?;
     let wanted = arguments.next().unwrap_or_default();
+    let given: Option<u64> = arguments.next().map(|it| it.parse()).transpose()?;
     for (name, plies, nodes) in CASES.into_iter().filter(|case| case.0.starts_with(&wanted)) {
         let Counts {
             perfect,
@@ -170,7 +171,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             found,
             deciding,
             other_marks,
-        } = measure(&name.parse()?, plies, nodes, games)?;
+        } = measure(&name.parse()?, plies, given.unwrap_or(nodes), games)?;
         println!(
             "{name}: {marked_games} of {perfect} perfect games marked ({moves} moves, {unproven} \
              judged by estimates); {found} of {planted} planted moves marked, {deciding} as \

@@ -4,29 +4,30 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use plyforge::record::Record;
 use plyforge::{Limits, Stop};
-use plyforge_session::{EngineQuery, GameFolder, Timestamp};
+use plyforge_session::retry::{RetryAnswer, RetryAttempt};
+use plyforge_session::review::{self, ReviewProgress};
+use plyforge_session::study::{self, StudyView};
+use plyforge_session::{EngineQuery, GameFolder, Timestamp, live_analysis};
 use tokio::sync::watch;
 
-use crate::analysis::Analyst;
+use crate::analysis::AnalysisScheduler;
 use crate::messages::{
-    Answer, Ask, CatalogCard, Findings, GameState, PlayRequest, Report, Sheet, Source, VariantForm,
-    View,
+    Answer, Ask, CatalogCard, GameState, PlayRequest, StudySource, VariantForm, View,
 };
 use crate::play::{self, OpenGames};
 use crate::pool::{BlockingPool, EngineGuard, EnginePool};
 use crate::refusal::{Refusable, reason};
-use crate::{records, review};
 
 const WORKER_THREADS: usize = 4;
 
 /// Holds the latest progress on a question. What the page had no time for is dropped.
-type Progress = watch::Sender<Option<Answer>>;
+type ProgressSender = watch::Sender<Option<Answer>>;
 
 /// What all tabs share.
 pub struct Dispatcher {
     games: Arc<Mutex<OpenGames>>,
     workers: BlockingPool,
-    analyst: Analyst,
+    analyses: AnalysisScheduler,
     /// For moves and hints, which thus never wait for an analysis or a review.
     player: EnginePool,
     reviewer: EnginePool,
@@ -37,13 +38,13 @@ impl Dispatcher {
         Self {
             games: Arc::new(Mutex::new(OpenGames::new(folder))),
             workers: BlockingPool::new(WORKER_THREADS),
-            analyst: Analyst::default(),
+            analyses: AnalysisScheduler::default(),
             player: EnginePool::default(),
             reviewer: EnginePool::default(),
         }
     }
 
-    pub async fn answer(&self, ask: Ask, progress: Progress) -> Refusable<Answer> {
+    pub async fn answer(&self, ask: Ask, progress: ProgressSender) -> Refusable<Answer> {
         let workers = &self.workers;
         Ok(match ask {
             Ask::Catalog(()) => Answer::Catalog(workers.run(CatalogCard::all).await?),
@@ -54,7 +55,8 @@ impl Dispatcher {
             Ask::Compose(draft) => Answer::Compose(
                 workers.run(move || Ok(View::new(&draft.read()?, false).into())).await?,
             ),
-            Ask::Sheet(source) => Answer::Sheet(self.sheet(source).await?),
+            Ask::Study(source) => Answer::Study(self.study(source).await?),
+            Ask::Edit(edit) => Answer::Edit(workers.run(move || edit.apply()).await?),
             Ask::Play(request) => Answer::Play(self.play(request).await?.into()),
             Ask::Watch(id) => {
                 let changed = |stamp| drop(progress.send_replace(Some(Answer::Watch(stamp))));
@@ -72,16 +74,18 @@ impl Dispatcher {
                 let search = self.player.run(Stop::new(), move |mut guard, stop| {
                     let request =
                         EngineQuery::hint(&position, Limits::default()).request.with_stop(stop);
-                    Ok(Findings::new(&position, &guard.engine()?.run(&position, &request)))
+                    Ok(live_analysis::report(&position, &guard.engine()?.run(&position, &request)))
                 });
-                Answer::Hint(search.await?)
+                Answer::Hint(search.await?.into())
             }
-            Ask::Analyse(inquiry) => {
-                let position = workers.run(move || inquiry.place.read()).await?;
-                let tell = move |it| drop(progress.send_replace(Some(Answer::Analyse(it))));
-                Answer::Analyse(self.analyst.analyse(position, inquiry.deep, tell).await?)
+            Ask::Analyse(request) => {
+                let position = workers.run(move || request.place.read()).await?;
+                let tell =
+                    move |it| drop(progress.send_replace(Some(Answer::Analyse(Box::new(it)))));
+                Answer::Analyse(self.analyses.analyse(position, request.deep, tell).await?.into())
             }
-            Ask::Review(text) => Answer::Review(self.review(text, progress).await?),
+            Ask::Review(text) => Answer::Review(self.review(text, progress).await?.into()),
+            Ask::Retry(attempt) => Answer::Retry(self.retry(attempt).await?),
         })
     }
 
@@ -97,19 +101,19 @@ impl Dispatcher {
         self.workers.run(locked).await
     }
 
-    async fn sheet(&self, source: Source) -> Refusable<Box<Sheet>> {
+    async fn study(&self, source: StudySource) -> Refusable<Box<StudyView>> {
         match source {
-            Source::Saved(id) => {
+            StudySource::Saved(id) => {
                 let session = self.with_games(move |games, now| games.open(id, now)).await?;
                 self.workers
-                    .run(move || Sheet::new(&session.game().saved().to_record(), Vec::new()))
+                    .run(move || StudyView::new(&session.game().saved().to_record(), Vec::new()))
                     .await
             }
-            Source::Place(place) => {
+            StudySource::Place(place) => {
                 let lay_out = move || {
                     let mut record = Record::new(&place.read()?);
-                    records::set_swapped(&mut record, place.swapped);
-                    Sheet::new(&record, Vec::new())
+                    study::set_swapped(&mut record, place.swapped);
+                    StudyView::new(&record, Vec::new())
                 };
                 self.workers.run(lay_out).await
             }
@@ -129,18 +133,28 @@ impl Dispatcher {
         self.with_games(move |games, now| games.play(&request, searched, now)).await
     }
 
-    async fn review(&self, text: String, progress: Progress) -> Refusable<Report> {
-        let record = self.workers.run(move || records::read_one(text.as_bytes())).await?;
+    async fn review(&self, text: String, progress: ProgressSender) -> Refusable<ReviewProgress> {
+        let record = self.workers.run(move || study::read_record(text.as_bytes())).await?;
         let search = self.reviewer.run(Stop::new(), move |mut guard, stop| {
-            let blank = Report { moves: Vec::new(), accuracy: [None; 2], deciding: None };
-            progress.send_replace(Some(Answer::Review(blank)));
-            Ok(review::review(guard.engine()?, &record, stop, |judged| {
+            progress.send_replace(Some(Answer::Review(Box::default())));
+            Ok(review::run(guard.engine()?, &record, stop, |judged| {
                 progress.send_modify(|so_far| {
-                    if let Some(Answer::Review(report)) = so_far {
-                        report.moves.push(judged);
+                    if let Some(Answer::Review(so_far)) = so_far {
+                        so_far.judged.push(judged);
                     }
                 });
             }))
+        });
+        search.await
+    }
+
+    async fn retry(&self, attempt: RetryAttempt) -> Refusable<RetryAnswer> {
+        let asked = attempt.clone();
+        if let Some(answer) = self.workers.run(move || asked.by_review()).await? {
+            return Ok(answer);
+        }
+        let search = self.reviewer.run(Stop::new(), move |mut guard, stop| {
+            attempt.judge(guard.engine()?, attempt.limits(), stop)
         });
         search.await
     }

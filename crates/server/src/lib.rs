@@ -12,10 +12,8 @@ mod play;
 mod pool;
 mod records;
 mod refusal;
-mod review;
 mod server;
 #[cfg(test)]
 mod testing;
-mod worth;
 
 pub use server::Server;

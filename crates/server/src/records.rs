@@ -1,16 +1,15 @@
 //! Records on their way to the page and back.
 
-use plyforge::record::{Entry, Format, Node, ReadError, Reader, Record};
+use plyforge::record::{Entry, Format, ReadError, Reader, Record};
 use plyforge::{Game, Player, Stop};
 use plyforge_records::ReadOptions;
-use plyforge_session::{Termination, is_bookkeeping, view};
+use plyforge_session::study::StudyView;
+use plyforge_session::view;
 use serde::Deserialize;
 
-use crate::messages::{Contents, EndedBy, Ending, Exported, Listed, Sheet, Step};
+use crate::messages::{Contents, Exported, Listed};
 use crate::refusal::{Refusable, reason};
 
-/// The tag of a game in which each player has the other's usual colour.
-const COLOURS: (&str, &str) = ("colours", "swapped");
 /// In the order in which the page offers them.
 const FORMATS: [Format; 10] = {
     use Format::*;
@@ -59,72 +58,6 @@ impl Selection {
     }
 }
 
-pub fn is_swapped(record: &Record) -> bool {
-    record.tags.get(COLOURS.0).is_some_and(|it| it == COLOURS.1)
-}
-
-pub fn set_swapped(record: &mut Record, swapped: bool) {
-    record.tags.extend(swapped.then(|| (COLOURS.0.to_owned(), COLOURS.1.to_owned())));
-}
-
-impl Ending {
-    pub fn of(record: &Record) -> Option<Self> {
-        let by = Termination::of(record).map(|how| match how {
-            Termination::Resignation => EndedBy::Resignation,
-            Termination::Time => EndedBy::Time,
-        });
-        record.result().map(|result| Self { winner: view::winner(result), by })
-    }
-}
-
-impl Sheet {
-    pub fn new(record: &Record, warnings: Vec<String>) -> Refusable<Box<Self>> {
-        let head = record.write(Format::Jsonl).map_err(reason)?.text;
-        let date = record.date.iter().map(|date| ["date".to_owned(), date.clone()]);
-        let tags =
-            record.tags.iter().filter(|&(name, _)| !is_bookkeeping(name) && name != COLOURS.0);
-        Ok(Box::new(Self {
-            game: record.game().to_string(),
-            position: record.position(Node::START).to_string(),
-            swapped: is_swapped(record),
-            head,
-            players: record.players.clone(),
-            facts: date.chain(tags.map(|(name, text)| [name.clone(), text.clone()])).collect(),
-            ending: Ending::of(record),
-            comment: record.comment(Node::START).to_owned(),
-            steps: steps(record, true),
-            warnings,
-        }))
-    }
-}
-
-/// The moves, depth first. It does not recurse, as variations may nest 10,000 deep.
-pub fn steps(record: &Record, with_variations: bool) -> Vec<Step> {
-    let (mut position, mut steps) = (record.position(Node::START), Vec::new());
-    let width = if with_variations { usize::MAX } else { 1 };
-    let children = |node, index: usize, ply: usize| {
-        record.children(node).iter().take(width).rev().map(move |&child| (child, index, ply))
-    };
-    let mut waiting: Vec<_> = children(Node::START, 0, 0).collect();
-    while let Some((node, parent, ply)) = waiting.pop() {
-        while position.ply() > ply {
-            position.undo();
-        }
-        let (mv, player) =
-            (record.last_move(node).unwrap_or_default(), position.viewpoint().index());
-        let (comment, foul) = (record.comment(node).to_owned(), position.play(mv).is_err());
-        steps.push(Step { parent, r#move: mv.to_owned(), player, comment, foul });
-        waiting.extend(children(node, steps.len(), ply + 1));
-    }
-    steps
-}
-
-/// The first game of a text.
-pub fn read_one(bytes: &[u8]) -> Refusable<Record> {
-    let entry = Reader::new(bytes, None).next().ok_or("it holds no game")?;
-    Ok(entry.map_err(reason)?.record)
-}
-
 /// A record in each format that can hold it.
 pub fn export(record: &Record) -> Vec<Exported> {
     let write = |format: Format| {
@@ -151,7 +84,7 @@ pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Conten
         let listed = match entry {
             Err(ReadError::Ambiguous { games, .. }) => return Ok(Contents::Ambiguous { games }),
             Ok(entry) if is_wanted => {
-                return Ok(Contents::One { sheet: Sheet::new(&entry.record, entry.warnings)? });
+                return Ok(Contents::One { study: StudyView::new(&entry.record, entry.warnings)? });
             }
             Err(ReadError::Game { reason, .. }) if is_wanted => return Err(reason),
             Err(error) if is_wanted => return Err(error.to_string()),
@@ -209,19 +142,19 @@ mod tests {
     #[test]
     fn variations_know_their_parents_and_their_players() {
         let text = "(;GM[4]SZ[15];B[hh](;W[ig]C[Usual.];B[ii])(;W[hg]))";
-        let Ok(Contents::One { sheet }) = open(text, Selection::default()) else { panic!() };
+        let Ok(Contents::One { study }) = open(text, Selection::default()) else { panic!() };
         let steps: Vec<_> =
-            sheet.steps.iter().map(|it| (it.parent, &*it.r#move, it.player)).collect();
+            study.moves.iter().map(|it| (it.parent, &*it.r#move, it.player)).collect();
         assert_eq!(steps, [(0, "h8", 0), (1, "i9", 1), (2, "i7", 0), (1, "h9", 1)]);
-        assert_eq!(sheet.steps[1].comment, "Usual.");
+        assert_eq!(study.moves[1].comment, "Usual.");
     }
 
     #[test]
     fn a_tag_is_hidden_only_if_it_serves_to_resume_the_game() {
-        let mut record = read_one(b"f5 d6").unwrap();
+        let mut record = plyforge_session::study::read_record(b"f5 d6").unwrap();
         let names = ["colours", "seat1", "seating", "termination", "time_left2"];
         record.tags.extend(names.map(|name| (name.to_owned(), "x".to_owned())));
-        assert_eq!(Sheet::new(&record, Vec::new()).unwrap().facts, [["seating", "x"]]);
+        assert_eq!(StudyView::new(&record, Vec::new()).unwrap().facts, [["seating", "x"]]);
     }
 
     #[test]
@@ -275,8 +208,8 @@ mod tests {
         );
 
         let pick = |number| open(&text, Selection { number: Some(number), ..Selection::default() });
-        let Ok(Contents::One { sheet }) = pick(101) else { panic!() };
-        assert_eq!(sheet.players[0].as_deref(), Some("Engine Z"));
+        let Ok(Contents::One { study }) = pick(101) else { panic!() };
+        assert_eq!(study.players[0].as_deref(), Some("Engine Z"));
         assert!(pick(102).err().unwrap().contains("move 2"));
         assert_eq!(pick(103).err().unwrap(), "there is no game 103");
     }

@@ -15,6 +15,7 @@ use axum::{Router, middleware};
 use plyforge::{Engine, Stop};
 use plyforge_page::Page;
 use plyforge_session::GameFolder;
+use plyforge_session::study::{StudyEdit, read_record};
 use serde::Serialize;
 use tokio::sync::Semaphore;
 
@@ -94,6 +95,7 @@ impl Server {
             .route("/socket", get(socket))
             .route("/import", post(import))
             .route("/export", post(export))
+            .route("/edit", post(edit))
             .fallback(get(file))
             .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::protect))
             .with_state(Arc::new(shared));
@@ -137,7 +139,15 @@ async fn import(
 }
 
 async fn export(State(shared): State<Arc<Shared>>, body: Body) -> Response {
-    upload(&shared, body, |bytes, _| Ok(records::export(&records::read_one(bytes)?))).await
+    upload(&shared, body, |bytes, _| Ok(records::export(&read_record(bytes)?))).await
+}
+
+/// For a study that is too large for the socket.
+async fn edit(State(shared): State<Arc<Shared>>, body: Body) -> Response {
+    upload(&shared, body, |bytes, _| {
+        serde_json::from_slice::<StudyEdit>(bytes).map_err(reason)?.apply()
+    })
+    .await
 }
 
 async fn upload<T: Serialize>(

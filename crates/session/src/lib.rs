@@ -3,19 +3,24 @@
 //! A [`LiveGame`] is a game in progress: seats, turns, clocks, take back and resigning. It is given
 //! the time as a value and does no input or output. A [`GameSession`] keeps one in step with a
 //! [`GameStore`], which other boards may be writing too. [`wording`], [`moves`] and [`turns`] put
-//! results into words.
+//! results into words. A [`study`] is a record under analysis, with its [`live_analysis`], its [`review`]
+//! and a [`retry`] of a marked move.
 
 mod clock;
 #[cfg(feature = "native")]
 mod folder;
 mod id;
 mod live;
+pub mod live_analysis;
 pub mod moves;
 mod query;
+pub mod retry;
+pub mod review;
 mod saved;
 mod seat;
 mod session;
 mod store;
+pub mod study;
 mod time_management;
 pub mod turns;
 pub mod view;

@@ -7,7 +7,7 @@ use crate::clock::{self, GameClock, Timestamp};
 use crate::seat::Seat;
 
 const SEATS: [&str; 2] = ["seat1", "seat2"];
-const TERMINATION: &str = "termination";
+pub(crate) const TERMINATION: &str = "termination";
 
 /// Whether a tag only serves to resume a game, and so is nothing to show.
 pub fn is_bookkeeping(tag: &str) -> bool {

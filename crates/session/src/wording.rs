@@ -141,6 +141,12 @@ pub fn badge(verdict: Verdict, unit: Unit) -> String {
     }
 }
 
+/// As [`badge`], where there is room for a decimal: `+3.5`.
+pub fn label(verdict: Verdict, unit: Unit) -> String {
+    let is_margin = matches!(unit, Unit::Margin(_)) && verdict.outcome().is_none();
+    if is_margin { figure(verdict, unit) } else { badge(verdict, unit) }
+}
+
 /// An estimate must never read as a certainty.
 fn chances(estimate: Verdict) -> String {
     format!("{:.0}%", (estimate.win_chance() * 100.0).clamp(1.0, 99.0))

@@ -230,10 +230,10 @@ export class Board {
     this.#point(spot);
     this.reveal(spot);
     const aim = this.#options.isPlayable ? this.#painter.aim(spot) : null;
-    const line = this.#notes.lines?.find(({ moves }) => moves[0][0] === aim?.move);
-    const worth = line && assessment(line.worth, this.#view.sides);
+    const line = this.#notes.lines?.find(({ move }) => move === aim?.move);
+    const value = line && assessment(line.phrase, this.#view.sides[this.#view.mover ?? 0]);
     announce(
-      [this.#painter.describe(spot), aim?.isLegal && 'playable', worth].filter(Boolean).join(', '),
+      [this.#painter.describe(spot), aim?.isLegal && 'playable', value].filter(Boolean).join(', '),
     );
   }
 

@@ -1,9 +1,11 @@
 // What is written over a board: the engine's values, a hint, and the mark of a reviewed move.
 
-/** @import { Line, Spot, View, Worth } from '../messages.js' */
+/** @import { LineReport, Spot, View, WordedVerdict } from '../messages.js' */
 /** @import { Painter } from './types.js' */
 import { svg } from '../dom.js';
 import { at } from './pieces.js';
+
+/** @typedef {LineReport<WordedVerdict>} Line */
 
 /**
  * @typedef {object} Notes
@@ -29,13 +31,9 @@ export function markClass(name) {
   return `mark-${name.split(' ')[0]}`;
 }
 
-/**
- * The class that tells proofs apart, as `mover` sees them.
- * @param {Worth} worth @param {number | null} mover
- */
-export function tone({ proven, leader }, mover) {
-  if (!proven) return 'guess';
-  return `proof ${leader === null ? 'drawn' : leader === mover ? 'won' : 'lost'}`;
+/** The class that tells proofs apart, as the mover sees them. @param {Line} line */
+export function tone({ outcome }) {
+  return outcome ? `proof ${{ win: 'won', draw: 'drawn', loss: 'lost' }[outcome]}` : 'guess';
 }
 
 /** @param {View} view @param {string} move @returns {Spot | undefined} */
@@ -50,31 +48,29 @@ export function spotOf({ board, targets }, move) {
 
 /**
  * A proof is solid and square, and an estimate is round.
- * @param {Worth} worth @param {View} view @param {boolean} isBest
+ * @param {Line} line @param {View} view @param {boolean} isBest
  */
-function badge(worth, view, isBest) {
+function badge(line, view, isBest) {
   const { board } = view;
   const [width, height] = BADGES[board.kind === 'pits' ? 'pits' : board.look];
-  const shape = { x: -width / 2, y: -height / 2, width, height, rx: worth.proven ? 7 : height / 2 };
+  const shape = { x: -width / 2, y: -height / 2, width, height, rx: line.outcome ? 7 : height / 2 };
   const letters =
-    worth.label.length +
-    (/[W%]/.test(worth.label) ? 0.6 : 0) -
-    (worth.label.includes('.') ? 0.5 : 0);
+    line.label.length + (/[W%]/.test(line.label) ? 0.6 : 0) - (line.label.includes('.') ? 0.5 : 0);
   const size = Math.min(height * 0.56, (width * 1.28) / letters);
   return svg(
     'g',
-    { class: `value ${tone(worth, view.mover)}${isBest ? ' best' : ''}` },
+    { class: `value ${tone(line)}${isBest ? ' best' : ''}` },
     svg('rect', shape),
-    svg('text', { 'font-size': size }, worth.label),
+    svg('text', { 'font-size': size }, line.label),
   );
 }
 
 /** @param {Painter} painter @param {View} view @param {Notes} notes */
 export function drawNotes(painter, view, { lines = [], hint, mark }) {
-  const drawn = lines.flatMap(({ worth, moves }, rank) => {
-    const spot = spotOf(view, moves[0][0]);
-    const isBest = rank === 0 || (worth.proven && worth.label === lines[0].worth.label);
-    return spot ? [at(painter.labelAt(spot), badge(worth, view, isBest))] : [];
+  const drawn = lines.flatMap((line, rank) => {
+    const spot = spotOf(view, line.move);
+    const isBest = rank === 0 || (line.outcome !== null && line.label === lines[0].label);
+    return spot ? [at(painter.labelAt(spot), badge(line, view, isBest))] : [];
   });
   const hinted = hint ? spotOf(view, hint) : null;
   if (hinted) {

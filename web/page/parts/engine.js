@@ -1,14 +1,17 @@
 // The engine beside the analysis board: its verdict, its lines and the evaluation bar.
 
-/** @import { Findings, Line, Place, View } from '../messages.js' */
+/** @import { Line } from '../board/notes.js' */
+/** @import { AnalysisReport, Place, View, WordedVerdict } from '../messages.js' */
 import { tone } from '../board/notes.js';
 import { fill, html, set } from '../dom.js';
 import { recall, remember } from '../memory.js';
 import { reasonOf } from '../notices.js';
 import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
-import { assessment, state } from '../words.js';
+import { assessment, chancesOf, state } from '../words.js';
 import { button, chip } from './widgets.js';
+
+/** @typedef {AnalysisReport<WordedVerdict>} Report */
 
 /**
  * @typedef {object} Listener
@@ -59,8 +62,8 @@ export class EnginePanel {
   );
   /** @type {{place: Place, view: View} | null} */
   #subject = null;
-  /** @type {Findings | null} */
-  #findings = null;
+  /** @type {Report | null} */
+  #report = null;
   /** The moves that are shown on the board, if any. */
   #previewed = '';
   #next;
@@ -84,7 +87,7 @@ export class EnginePanel {
   }
 
   get lines() {
-    return this.#findings?.lines ?? [];
+    return this.#report?.lines ?? [];
   }
 
   /** Stops, and forgets all that was found. @param {string} [why] */
@@ -107,7 +110,7 @@ export class EnginePanel {
 
   #clear() {
     this.#next();
-    this.#findings = null;
+    this.#report = null;
     this.#previewed = '';
     this.#deeper.hidden = true;
     fill(this.#lines);
@@ -127,42 +130,41 @@ export class EnginePanel {
     }
     this.#deeper.hidden = true;
     // A deeper search starts shallow again, and must not replace what is known until it is past it.
-    const known = deep ? (this.#findings?.depth ?? 0) : 0;
-    const show = (/** @type {Findings} */ it) => it.depth >= known && this.#show(it, view, false);
-    if (this.#findings) this.#show(this.#findings, view, false);
+    const known = deep ? (this.#report?.depth ?? 0) : 0;
+    const show = (/** @type {Report} */ it) => it.depth >= known && this.#show(it, view, false);
+    if (this.#report) this.#show(this.#report, view, false);
     try {
       const found = await ask('analyse', { place, deep }, this.#next(), show);
       this.#show(
-        found.depth >= known || found.worth.proven ? found : (this.#findings ?? found),
+        found.depth >= known || found.outcome ? found : (this.#report ?? found),
         view,
         true,
       );
-      this.#deeper.hidden = deep || found.lines.every((line) => line.worth.proven);
+      this.#deeper.hidden = deep || found.lines.every((line) => line.outcome);
     } catch (error) {
       fill(this.#detail, reasonOf(error));
     }
   }
 
-  /** @param {Findings} findings @param {View} view @param {boolean} isDone */
-  #show(findings, view, isDone) {
-    const { worth, depth, speed } = findings;
-    const words = view.mover === null ? state(view) : assessment(worth, view.sides);
-    this.#findings = findings;
+  /** @param {Report} report @param {View} view @param {boolean} isDone */
+  #show(report, view, isDone) {
+    const { outcome, phrase, player, depth, nodes, seconds } = report;
+    const [speed, chances] = [nodes / Math.max(seconds, 1e-3), chancesOf(report, player, 1)];
+    const words = view.mover === null ? state(view) : assessment(phrase, view.sides[player - 1]);
+    this.#report = report;
     set(this.element, { 'data-state': isDone ? 'done' : 'searching' });
     fill(this.#verdict, words);
     const basis = html(
       'span',
-      { class: worth.proven ? 'basis proven' : 'basis' },
-      worth.proven ? 'Proven' : 'Estimate',
+      { class: outcome ? 'basis proven' : 'basis' },
+      outcome ? 'Proven' : 'Estimate',
     );
-    const effort = [!worth.proven && `depth ${depth}`, !isDone && writeSpeed(speed)].filter(
-      Boolean,
-    );
+    const effort = [!outcome && `depth ${depth}`, !isDone && writeSpeed(speed)].filter(Boolean);
     fill(this.#detail, view.mover === null ? 'The game is over' : [basis, effort.join(' · ')]);
     this.bar.classList.remove('idle');
-    this.bar.style.setProperty('--share', `${worth.chances * 100}%`);
+    this.bar.style.setProperty('--share', `${chances * 100}%`);
     set(this.bar, {
-      'aria-valuenow': Math.round(worth.chances * 100),
+      'aria-valuenow': Math.round(chances * 100),
       'aria-valuetext': words,
       title: words,
     });
@@ -170,14 +172,14 @@ export class EnginePanel {
     if (this.#previewed) return;
     fill(
       this.#lines,
-      findings.lines.slice(0, LINES_LISTED).map((line) => this.#line(line, view)),
+      report.lines.slice(0, LINES_LISTED).map((line) => this.#line(line, view)),
     );
-    this.#listener.onLines(findings.lines);
+    this.#listener.onLines(report.lines);
   }
 
   /** @param {Line} line @param {View} view */
-  #line({ worth, moves }, view) {
-    const names = moves.map(([move]) => move);
+  #line(line, view) {
+    const { pv: names, movers } = line;
     /** @param {number} shown @param {number} played */
     const handlers = (shown, played) => ({
       type: 'button',
@@ -189,24 +191,24 @@ export class EnginePanel {
       onfocus: () => this.#preview(names.slice(0, shown)),
       onclick: () => this.#listener.onPlay(names.slice(0, played)),
     });
-    const words = assessment(worth, view.sides);
+    const words = assessment(line.phrase, view.sides[movers[0] - 1]);
     const label = {
-      class: `worth ${tone(worth, view.mover)}`,
+      class: `score-label ${tone(line)}`,
       title: words,
       'aria-label': `Play ${names[0]}: ${words}`,
     };
-    const tokens = moves.map(([move, player], index) =>
+    const tokens = names.map((move, index) =>
       html(
         'button',
         { ...handlers(index + 1, index + 1), class: 'move', tabindex: -1 },
-        chip(view.colours[player]),
+        chip(view.colours[movers[index] - 1]),
         move,
       ),
     );
     return html(
       'div',
       { class: 'line' },
-      html('button', { ...handlers(names.length, 1), ...label }, worth.label),
+      html('button', { ...handlers(names.length, 1), ...label }, line.label),
       html('div', {}, tokens),
     );
   }
@@ -217,11 +219,11 @@ export class EnginePanel {
     if (previewed === this.#previewed) return;
     this.#previewed = previewed;
     this.#listener.onPreview(moves);
-    const [findings, view] = [this.#findings, this.#subject?.view];
+    const [report, view] = [this.#report, this.#subject?.view];
     // The focus may be on its way to the next line.
     setTimeout(() => {
-      const isIdle = !this.#previewed && view && findings && findings === this.#findings;
-      if (isIdle) this.#show(findings, view, this.element.dataset.state === 'done');
+      const isIdle = !this.#previewed && view && report && report === this.#report;
+      if (isIdle) this.#show(report, view, this.element.dataset.state === 'done');
     });
   }
 }

@@ -39,7 +39,7 @@ export async function openExport(study, ply) {
       text,
     );
     const download = linkButton('Download', url, 'import');
-    download.download = `${family(study.sheet.game)}.${format === 'moves' ? 'txt' : format}`;
+    download.download = `${family(study.view.game)}.${format === 'moves' ? 'txt' : format}`;
     const copy = button('Copy', async () => {
       // There is no clipboard at an address other than this machine's.
       if (!navigator.clipboard) return field.select();

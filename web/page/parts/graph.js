@@ -1,32 +1,36 @@
 // The chances through a game, with the marked moves.
 
-/** @import { Judged } from '../messages.js' */
+/** @import { MoveReport } from '../messages.js' */
 import { GLYPHS, markClass } from '../board/notes.js';
 import { svg } from '../dom.js';
+import { chancesOf, markName } from '../words.js';
 
 const [WIDTH, HEIGHT, RIM] = [360, 92, 9];
 
 /**
- * @param {Judged[]} moves In the order played; the earliest may be missing.
+ * @param {MoveReport[]} moves In the order played; the earliest may be missing.
  * @param {{length: number, current: number | null, sides: string[], colours: string[]}} game
  * @param {(number: number) => unknown} onChoose
  */
 export function graph(moves, { length, current, sides, colours }, onChoose) {
   const x = (/** @type {number} */ number) => RIM + (number / length) * (WIDTH - 2 * RIM);
   const y = (/** @type {number} */ chances) => RIM + (1 - chances) * (HEIGHT - 2 * RIM);
-  const points = moves.map(({ number, after }) => `${x(number)} ${y(after.chances)}`);
+  /** @param {MoveReport} move @param {'before' | 'after'} when */
+  const height = (move, when) => y(chancesOf(move[when], move.player, 1));
+  const points = moves.map((move) => `${x(move.number)} ${height(move, 'after')}`);
   const start = moves.length > 0 ? moves[0].number - 1 : length;
-  points.unshift(`${x(start)} ${y(moves[0]?.before.chances ?? 0.5)}`);
+  points.unshift(`${x(start)} ${moves[0] ? height(moves[0], 'before') : y(0.5)}`);
   /** @param {number} player */
   const area = (player) =>
     svg('path', {
       class: `area ${colours[player]}`,
       d: `M${x(start)} ${y(player)}L${points.join('L')}L${x(length)} ${y(player)}z`,
     });
-  const marks = moves.map(({ number, after, mark }) => {
+  const marks = moves.map((move) => {
+    const mark = markName(move.mark);
     const place = {
       class: `glyph ${markClass(mark ?? '')}`,
-      transform: `translate(${x(number)} ${y(after.chances)}) scale(.3)`,
+      transform: `translate(${x(move.number)} ${height(move, 'after')}) scale(.3)`,
     };
     return mark && svg('g', place, svg('circle', { r: 25 }), svg('text', {}, GLYPHS[mark]));
   });

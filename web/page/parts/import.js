@@ -153,9 +153,9 @@ class Importer {
   #show(contents, isMore) {
     if (contents.kind === 'one') {
       this.#dialog.close();
-      new Study(contents.sheet).open();
-      if (contents.sheet.warnings.length > 0)
-        toast(contents.sheet.warnings.slice(0, 3).map(sentence).join(' '));
+      new Study(contents.study).open();
+      if (contents.study.warnings.length > 0)
+        toast(contents.study.warnings.slice(0, 3).map(sentence).join(' '));
     } else if (contents.kind === 'ambiguous') {
       const choices = GAMES.filter(({ name }) => contents.games.includes(name)).map(
         ({ name, title }) =>

@@ -4,7 +4,7 @@
 /** @import { Ply } from '../tree.js' */
 import { GLYPHS, markClass } from '../board/notes.js';
 import { fill, html, isTyping, set } from '../dom.js';
-import { end, sibling } from '../tree.js';
+import { end } from '../tree.js';
 import { chip, iconButton } from './widgets.js';
 
 const MOST_INDENT = 4;
@@ -12,13 +12,13 @@ const MOST_INDENT = 4;
 const LONG_MOVE = 4;
 
 /** @type {Record<string, (ply: Ply, root: Ply) => Ply>} */
-const STEPS = {
+const KEYS = {
   Home: (_, root) => root,
   ArrowLeft: (ply) => ply.parent ?? ply,
   ArrowRight: (ply) => ply.children[0] ?? ply,
   End: (ply) => end(ply),
-  ArrowUp: (ply) => sibling(ply, -1),
-  ArrowDown: (ply) => sibling(ply, 1),
+  ArrowUp: (ply) => ply.above ?? ply,
+  ArrowDown: (ply) => ply.below ?? ply,
 };
 
 export class MoveList {
@@ -45,7 +45,7 @@ export class MoveList {
     /** @param {KeyboardEvent} event */
     const press = (event) => {
       const isTaken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
-      if (isTaken || isTyping(event) || !(event.key in STEPS)) return;
+      if (isTaken || isTyping(event) || !(event.key in KEYS)) return;
       event.preventDefault();
       this.#step(event.key);
     };
@@ -54,7 +54,7 @@ export class MoveList {
 
   /** @param {string} key */
   #step(key) {
-    const next = this.#current && this.#root && STEPS[key](this.#current, this.#root);
+    const next = this.#current && this.#root && KEYS[key](this.#current, this.#root);
     if (next && next !== this.#current) this.#onChoose(next);
   }
 

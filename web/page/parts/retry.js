@@ -1,10 +1,9 @@
 // "Try this move again": the player looks for the better move, with the engine's values hidden.
 
-/** @import { Judged, Place, View } from '../messages.js' */
+/** @import { MoveReport, Place, View } from '../messages.js' */
 import { fill, html } from '../dom.js';
 import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
-import { percent } from './review.js';
 import { button, keepingFocus } from './widgets.js';
 
 /**
@@ -15,9 +14,6 @@ import { button, keepingFocus } from './widgets.js';
  * @property {() => unknown} onLeave
  */
 
-/** A move that gives up less of the expected score earns no mark in the library's review. */
-const INACCURACY = 0.07;
-
 export class Retry {
   element = html('div', { class: 'card retry', role: 'status' });
   #task;
@@ -25,7 +21,7 @@ export class Retry {
   #next;
 
   /**
-   * @param {{place: Place, view: View, judged: Judged, played: string}} task The position before the move.
+   * @param {{place: Place, view: View, judged: MoveReport}} task The position before the move.
    * @param {Listener} listener @param {AbortSignal} signal
    */
   constructor(task, listener, signal) {
@@ -37,11 +33,11 @@ export class Retry {
 
   #pose() {
     this.#next();
-    const { view, judged, played } = this.#task;
+    const { view, judged } = this.#task;
     this.#listener.onView(view, false);
     this.#say(
-      `Find a better move for ${view.sides[judged.player]}`,
-      `${played} was played. Make another on the board.`,
+      `Find a better move for ${view.sides[judged.player - 1]}`,
+      `${judged.move} was played. Make another on the board.`,
     );
   }
 
@@ -58,23 +54,20 @@ export class Retry {
   /** @param {string} typed */
   async attempt(typed) {
     const signal = this.#next();
-    const { place, judged, played } = this.#task;
-    const after = { ...place, moves: [...place.moves, typed] };
-    const view = await ask('view', after, signal);
-    const move = view.last?.move ?? typed;
+    const { place, judged } = this.#task;
+    const view = await ask('view', { ...place, moves: [...place.moves, typed] }, signal);
+    const tried = view.last?.move ?? typed;
     this.#listener.onView(view, true);
-    const again = button('Try again', () => this.#pose(), { class: 'small primary' });
-    const onward = button('Go on', () => this.#listener.onFound(move), { class: 'small primary' });
-    if (move === played)
-      return this.#say(`${move} is the move that was played`, 'There is a better one.', again);
-    if (move === judged.best[0])
-      return this.#say(`✓ ${move} is the best move`, 'Well found.', onward);
-    this.#say(`Weighing ${move}…`, '');
-    const { worth } = await ask('hint', after, signal);
-    const lost = (judged.before.chances - worth.chances) * (judged.player === 0 ? 1 : -1);
-    const [kept, most] = [worth, judged.before].map((it) => percent(it.chances, judged.player));
-    const text = `It leaves ${worth.proven ? '' : 'about '}${kept} chances, and the best move ${most}.`;
-    if (lost < INACCURACY) this.#say(`✓ ${move} is good too`, text, onward);
-    else this.#say(`✗ ${move} is not good enough`, text, again);
+    this.#say(`Checking ${tried}…`, '');
+    const { move: played, best, before } = judged;
+    const { accepted, title, text } = await ask(
+      'retry',
+      { place, tried, played, best, chances: before.win_chance, proven: before.outcome !== null },
+      signal,
+    );
+    const next = accepted
+      ? button('Go on', () => this.#listener.onFound(tried), { class: 'small primary' })
+      : button('Try again', () => this.#pose(), { class: 'small primary' });
+    this.#say(`${accepted ? '✓' : '✗'} ${title}`, text, next);
   }
 }

@@ -1,6 +1,6 @@
 // The review of the main line: its progress, graph and figures, and the verdict on one move.
 
-/** @import { Judged, Report, View } from '../messages.js' */
+/** @import { MoveReport, ReviewReport, View } from '../messages.js' */
 /** @import { Study } from '../study.js' */
 /** @import { Ply } from '../tree.js' */
 import { GLYPHS, markClass } from '../board/notes.js';
@@ -8,8 +8,7 @@ import { fill, html } from '../dom.js';
 import { announce } from '../notices.js';
 import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
-import { end } from '../tree.js';
-import { capital, count } from '../words.js';
+import { capital, count, markName } from '../words.js';
 import { graph } from './graph.js';
 import { button, chip, keepingFocus } from './widgets.js';
 
@@ -17,17 +16,9 @@ import { button, chip, keepingFocus } from './widgets.js';
  * @typedef {object} Listener
  * @property {() => void} onChange The marks are new, or the review has begun or ended.
  * @property {(ply: Ply) => unknown} onChoose
- * @property {(ply: Ply, judged: Judged) => unknown} onRetry
- * @property {(ply: Ply, judged: Judged) => unknown} onAnswer
+ * @property {(ply: Ply, judged: MoveReport) => unknown} onRetry
+ * @property {(ply: Ply, judged: MoveReport) => unknown} onAnswer
  */
-
-/**
- * A player's expected score, as a percentage.
- * @param {number} chances Player 1's. @param {number} player
- */
-export function percent(chances, player) {
-  return `${Math.round(100 * (player === 0 ? chances : 1 - chances))}%`;
-}
 
 export class ReviewPanel {
   element = html('section', { class: 'review', 'aria-label': 'Review' });
@@ -36,9 +27,9 @@ export class ReviewPanel {
   #status = html('span');
   #running = html('div', { class: 'running' }, this.#status, this.#progress, this.#stop);
   #body = html('div');
-  /** The plies that are reviewed, from the start. @type {Ply[]} */
-  #line;
-  /** What is done of a review that is under way. @type {Report | null} */
+  /** The number of moves that are reviewed. */
+  #length;
+  /** What is done of a review that is under way. @type {MoveReport[] | null} */
   #partial = null;
   #current;
   #study;
@@ -58,7 +49,7 @@ export class ReviewPanel {
     this.#listener = listener;
     this.#current = study.root;
     this.#next = succession(scope);
-    this.#line = [study.root, ...study.mainLine().slice(0, study.report?.moves.length ?? 0)];
+    this.#length = study.report?.moves.length ?? 0;
     fill(this.element, this.#running, this.#body);
   }
 
@@ -66,32 +57,43 @@ export class ReviewPanel {
     return this.#partial !== null;
   }
 
+  /** The main line leads the study's list, so a move's number is also its place there. */
+  get #line() {
+    return this.#study.plies;
+  }
+
   marks() {
     const moves = this.#study.report?.moves ?? [];
-    return new Map(moves.flatMap(({ number, mark }) => (mark ? [[this.#line[number], mark]] : [])));
+    return new Map(
+      moves.flatMap(({ number, mark }) => {
+        const name = markName(mark);
+        return name ? [[this.#line[number], name]] : [];
+      }),
+    );
   }
 
   async start() {
     const study = this.#study;
-    this.#line = [study.root, ...study.mainLine()];
+    this.#length = study.mainLine().length - 1;
     study.report = null;
-    this.#partial = { moves: [], accuracy: [null, null], deciding: null };
+    this.#partial = [];
     this.#listener.onChange();
     fill(this.#status, 'Waiting for the engine');
     this.#progress.removeAttribute('value');
     try {
-      study.report = await ask(
+      const { report } = await ask(
         'review',
-        study.lineRecord(end(study.root)),
+        study.lineRecord(this.#line[this.#length]),
         this.#next(),
-        (partial) => {
-          const [done, all] = [partial.moves.length, this.#line.length - 1];
-          this.#partial = { ...partial, moves: partial.moves.toReversed() };
+        ({ judged }) => {
+          const [done, all] = [judged.length, this.#length];
+          this.#partial = judged.toReversed();
           this.#progress.value = done / all;
           fill(this.#status, `Reviewing ${done} of ${all}`);
           this.show(this.#current);
         },
       );
+      study.report = report;
       announce('The review is done.');
     } finally {
       this.#partial = null;
@@ -106,10 +108,9 @@ export class ReviewPanel {
     this.#listener.onChange();
   }
 
-  /** Whether the moves that were reviewed are still the main line. */
-  isValid() {
-    const isSame = this.#line.slice(1).every((ply, index) => this.#line[index].children[0] === ply);
-    return isSame || !(this.#partial ?? this.#study.report);
+  /** Whether the review outlives an edit. @param {number} unchanged Moves of the main line. */
+  survives(unchanged) {
+    return unchanged >= this.#length || !(this.#partial ?? this.#study.report);
   }
 
   /**
@@ -118,23 +119,30 @@ export class ReviewPanel {
   show(current, card) {
     this.#current = current;
     this.#running.hidden = !this.isRunning;
-    const report = this.#partial ?? this.#study.report;
-    const length = this.#study.mainLine().length;
+    const { report } = this.#study;
+    const moves = this.#partial ?? report?.moves;
+    const length = this.#study.mainLine().length - 1;
     this.element.hidden = length === 0;
     const start = (/** @type {string} */ label) =>
       button(label, () => this.start(), { icon: 'graph', class: 'wide' });
-    if (!report) return fill(this.#body, start('Review the game'));
-    const number = this.#line[current.ply] === current ? current.ply : null;
+    if (!moves) return fill(this.#body, start('Review the game'));
+    const number = current.number <= this.#length ? current.ply : null;
     const game = {
-      length: this.#line.length - 1,
+      length: this.#length,
       current: number,
       sides: this.#sides,
       colours: this.#colours,
     };
-    const chart = graph(report.moves, game, (chosen) =>
-      this.#listener.onChoose(this.#line[chosen]),
+    const chart = graph(
+      moves.filter((it) => it.searched),
+      game,
+      (chosen) => this.#listener.onChoose(this.#line[chosen]),
     );
-    if (this.isRunning) return fill(this.#body, chart);
+    if (!report) return fill(this.#body, chart);
+    const skipped = moves.findLast((it) => !it.searched)?.number;
+    const note =
+      skipped !== undefined &&
+      html('p', { class: 'muted' }, `The time ran out, so moves 1 to ${skipped} are not judged.`);
     const figures = html(
       'div',
       { class: 'figures' },
@@ -142,21 +150,28 @@ export class ReviewPanel {
     );
     const verdict = card ?? this.#verdict(report, report.moves[(number ?? 0) - 1]);
     keepingFocus(this.#body, () =>
-      fill(this.#body, chart, figures, verdict, length > game.length && start('Review again')),
+      fill(
+        this.#body,
+        chart,
+        note,
+        figures,
+        verdict,
+        length > game.length && start('Review again'),
+      ),
     );
   }
 
-  /** Goes to the next of these moves, or round to the first. @param {Judged[]} moves */
+  /** Goes to the next of these moves, or round to the first. @param {MoveReport[]} moves */
   #cycle(moves) {
     const next = moves.find(({ number }) => number > this.#current.ply) ?? moves[0];
     this.#listener.onChoose(this.#line[next.number]);
   }
 
-  /** @param {Report} report @param {number} player */
+  /** @param {ReviewReport} report @param {number} player */
   #figures({ moves, accuracy }, player) {
     const side = this.#sides[player];
     const counts = Object.keys(GLYPHS).flatMap((mark) => {
-      const marked = moves.filter((it) => it.player === player && it.mark === mark);
+      const marked = moves.filter((it) => it.player === player + 1 && markName(it.mark) === mark);
       const label = `${side}: ${count(marked.length, mark)}`;
       const attributes = {
         type: 'button',
@@ -186,8 +201,8 @@ export class ReviewPanel {
     );
   }
 
-  /** @param {Report} report @param {Judged | undefined} judged */
-  #verdict({ moves, deciding }, judged) {
+  /** @param {ReviewReport} report @param {MoveReport | undefined} judged */
+  #verdict({ moves, deciding_move: deciding }, judged) {
     const marked = moves.filter((it) => it.mark);
     const onward =
       marked.length > 0 && button('Next mistake', () => this.#cycle(marked), { class: 'small' });
@@ -199,10 +214,11 @@ export class ReviewPanel {
         });
       return onward && html('div', { class: 'actions' }, onward, decider || null);
     }
-    const { number, player, mark, before, after } = judged;
+    const { number, player, proof, before, after } = judged;
+    const mark = markName(judged.mark) ?? '';
     const ply = this.#line[number];
-    const [from, to] = [before, after].map((it) => percent(it.chances, player));
-    const basis = before.proven && after.proven ? 'proven' : 'estimated';
+    const [from, to] = [before, after].map((it) => `${Math.round(100 * it.win_chance)}%`);
+    const basis = proof === 'none' ? 'estimated' : 'proven';
     return html(
       'div',
       { class: `card ${markClass(mark)}`, role: 'status' },
@@ -210,7 +226,7 @@ export class ReviewPanel {
       html(
         'p',
         {},
-        `${this.#sides[player]}’s chances fall from ${from} to ${to} (${basis}).`,
+        `${this.#sides[player - 1]}’s chances fall from ${from} to ${to} (${basis}).`,
         number === deciding && ' It decided the game.',
       ),
       html(

@@ -2,7 +2,7 @@
 
 /** @import { Address } from '../address.js' */
 /** @import { Screen } from '../main.js' */
-/** @import { Judged, Source, View } from '../messages.js' */
+/** @import { MoveReport, StudyAction, StudySource, View } from '../messages.js' */
 /** @import { Ply } from '../tree.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
@@ -21,15 +21,18 @@ import { button, iconButton, keepingFocus, preference, select } from '../parts/w
 import { ask } from '../socket.js';
 import { Study } from '../study.js';
 import { succession } from '../tasks.js';
-import { add, end, follow, isMain, movesTo, path, promote, remove } from '../tree.js';
+import { end, follow, movesTo, path } from '../tree.js';
 import { capital, result, state } from '../words.js';
+
+/** How much of a better line is added. */
+const BETTER_PLIES = 10;
 
 /** @param {URLSearchParams} query */
 function movesOf(query) {
   return query.get('moves')?.split(' ').filter(Boolean) ?? [];
 }
 
-/** @param {URLSearchParams} query @returns {Source} */
+/** @param {URLSearchParams} query @returns {StudySource} */
 function sourceOf(query) {
   const saved = query.get('saved');
   if (saved) return { saved };
@@ -49,7 +52,7 @@ function plyOf(last, query, root) {
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function analyse(query, scope) {
   const known = Study.current();
-  const study = known ?? new Study(await ask('sheet', sourceOf(query), scope));
+  const study = known ?? new Study(await ask('study', sourceOf(query), scope));
   const ply = plyOf(
     known ? follow(study.root, movesOf(query)) : end(study.root),
     query,
@@ -173,14 +176,10 @@ class Analysis {
   /** Follows a change of the tree or of its review. @param {Ply} ply @param {boolean} [isStep] */
   #revise(ply, isStep = false) {
     const study = this.#study;
-    if (!this.#review.isValid()) {
-      this.#ply = ply;
-      return this.#review.discard();
-    }
-    study.keep();
+    study.store();
     this.#moves.draw(study.root, this.#review.marks());
-    const ending = study.ending();
-    const facts = study.sheet.facts.map(([name, text]) =>
+    const { ending } = study.view;
+    const facts = study.view.facts.map(([name, text]) =>
       name === 'date' ? text : `${capital(name.replace('_', ' '))}: ${text}`,
     );
     fill(
@@ -210,7 +209,7 @@ class Analysis {
   /** @param {Ply} ply @param {boolean} [isStep] Whether Back returns to the ply before. */
   async #visit(ply, isStep = false) {
     const [study, was] = [this.#study, this.#ply];
-    const isNew = ply.parent === was && !ply.foul && !this.#retry;
+    const isNew = ply.parent?.number === was.number && !ply.foul && !this.#retry;
     // The review has the cores while it lasts.
     const idle = ply.foul
       ? `${ply.move} is a foul, and loses`
@@ -234,7 +233,7 @@ class Analysis {
     const numbersAfter = this.#numbers.isOn ? 0 : Infinity;
     this.#board.element.classList.remove('previewing');
     this.#board.show(view, { isPlayable: mover !== null, numbersAfter, near: this.#near }, isNew);
-    this.#players.show(view, this.#study.sheet.players, mover);
+    this.#players.show(view, this.#study.view.players, mover);
     this.#annotate();
   }
 
@@ -264,27 +263,27 @@ class Analysis {
   }
 
   /**
-   * Adds moves, once the server has accepted them.
+   * Adds moves.
    * @param {Ply} from @param {string[]} moves @param {number} [shown] How many are played.
    */
-  async #extend(from, moves, shown = moves.length) {
-    if (from.foul) return;
-    const { steps } = await ask(
-      'sheet',
-      { place: this.#study.place(from, moves) },
-      this.#nextMove(),
-    );
-    const plies = [from];
-    for (const step of steps.slice(from.ply)) plies.push(add(plies[plies.length - 1], step));
-    this.#revise(plies[shown], true);
+  #extend(from, moves, shown = moves.length) {
+    return !from.foul && this.#edit(from, { kind: 'add', moves, shown });
   }
 
-  /** @param {Ply} ply @param {Judged} judged */
+  /** @param {Ply} at @param {StudyAction} action */
+  async #edit(at, action) {
+    const { ply, unchanged } = await this.#study.edit(at, action, this.#nextMove());
+    if (this.#review.survives(unchanged)) return this.#revise(ply, action.kind === 'add');
+    this.#ply = ply;
+    this.#review.discard();
+  }
+
+  /** @param {Ply} ply @param {MoveReport} judged */
   #answer(ply, judged) {
-    return ply.parent && this.#extend(ply.parent, judged.best, 1);
+    return ply.parent && this.#extend(ply.parent, judged.pv.slice(0, BETTER_PLIES), 1);
   }
 
-  /** @param {Ply} ply @param {Judged} judged */
+  /** @param {Ply} ply @param {MoveReport} judged */
   async #startRetry(ply, judged) {
     const before = ply.parent ?? ply;
     const signal = this.#depart(before, 'The engine is hidden');
@@ -292,10 +291,10 @@ class Analysis {
     const view = await ask('view', place, signal);
     this.#view = view;
     this.#retry = new Retry(
-      { place, view, judged, played: ply.move },
+      { place, view, judged },
       {
         onView: (shown, isTried) => {
-          this.#players.show(shown, this.#study.sheet.players, shown.mover);
+          this.#players.show(shown, this.#study.view.players, shown.mover);
           this.#board.show(shown, { isPlayable: !isTried, near: this.#near }, isTried);
         },
         onFound: (move) => this.#extend(before, [move]),
@@ -309,20 +308,17 @@ class Analysis {
 
   #buttons() {
     const [study, ply] = [this.#study, this.#ply];
-    const { game, position: origin } = study.sheet;
+    const { game, position: origin } = study.view;
     const moves = movesTo(ply).join(' ');
     const position = origin === 'start' ? moves : `${origin}${moves && ' moves '}${moves}`;
-    /** @param {(ply: Ply) => void} change @param {Ply} then */
-    const alter = (change, then) => () => {
-      change(ply);
-      this.#revise(then);
-    };
     return [
       button('Play on', () => go(link('', { game, position })), { icon: 'play', class: 'quiet' }),
       button('Edit', () => go(link('edit', { game, position })), { icon: 'edit', class: 'quiet' }),
       button('Export', () => openExport(study, ply), { icon: 'export', class: 'quiet' }),
-      !isMain(ply) && iconButton('Make this the main line', 'up', alter(promote, ply)),
-      ply.parent && iconButton('Delete from this move', 'trash', alter(remove, ply.parent)),
+      !ply.main &&
+        iconButton('Make this the main line', 'up', () => this.#edit(ply, { kind: 'promote' })),
+      ply.parent &&
+        iconButton('Delete from this move', 'trash', () => this.#edit(ply, { kind: 'delete' })),
     ];
   }
 }

@@ -17,7 +17,7 @@ import { Players } from '../parts/players.js';
 import { button, keepingFocus, linkButton, preference } from '../parts/widgets.js';
 import { ask, connection } from '../socket.js';
 import { pause, succession } from '../tasks.js';
-import { end, follow, grow, movesTo } from '../tree.js';
+import { end, follow, linked, movesTo } from '../tree.js';
 import { assessment, result, sentence, state } from '../words.js';
 
 /** The waits before the server's moves, so that each can be followed. */
@@ -72,7 +72,7 @@ class Play {
   #status = html('div', { class: 'status' });
   #actions = html('div', { class: 'actions even' });
   #numbers = preference('Move numbers', 'numbers', () => this.#browse(this.#ply));
-  #root = grow([]);
+  #root = linked([])[0];
   /** The ply on the board, which is not the last while the player looks back. */
   #ply = this.#root;
   #isPaused = false;
@@ -216,7 +216,7 @@ class Play {
     const [signal, was, seen] = [this.#nextTurn(), this.#current, this.#ply];
     const follows = mustFollow || seen === end(this.#root);
     this.#current = current;
-    this.#root = grow(current.steps);
+    this.#root = linked(current.steps)[0];
     if (current.id && current.id !== was.id) {
       this.#game = { saved: current.id };
       note(link('play', { id: current.id }));
@@ -365,13 +365,13 @@ class Play {
   async #hint() {
     const { settings, view } = this.#current;
     this.#drawPanel('Looking for a hint…');
-    const { worth, lines } = await ask(
+    const { best, phrase, player } = await ask(
       'hint',
       { ...settings, moves: movesTo(this.#ply) },
       this.#nextLook(),
     );
-    const [[move]] = lines[0].moves;
-    const words = `Hint: ${move}. ${assessment(worth, view.sides)}`;
+    const move = best ?? '';
+    const words = `Hint: ${move}. ${assessment(phrase, view.sides[player - 1])}`;
     this.#board.annotate({ hint: move });
     this.#board.reveal(spotOf(view, move));
     this.#drawPanel(words);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Limits, Position, Request, Unit};
 
-use crate::batch::{Form, Input};
+use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
 use crate::settings::{EngineChoice, Settings};
 use crate::{answer, interrupt, output, progress};
@@ -25,7 +25,7 @@ Examples:
   plyforge analyze kalah:pits=3,stones=2 --engine classic --depth 2 --trace")]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: PositionInput,
     /// Give the value and the line of this many of the best moves [default: 1]
     #[arg(long, value_name = "N|all", value_parser = read_lines)]
     lines: Option<usize>,

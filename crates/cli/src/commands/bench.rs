@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use plyforge::Game;
+use plyforge_session::wording;
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::{output, wording};
+use crate::output;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

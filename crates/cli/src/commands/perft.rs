@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use plyforge::Stop;
+use plyforge_session::wording;
 
-use crate::batch::{Form, Input};
+use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
-use crate::{json, output, wording};
+use crate::{json, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -17,7 +18,7 @@ Examples:
   plyforge perft kalah:stones=4 3 6 --depth 8 --json")]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: PositionInput,
     /// The length of the sequences, in plies
     #[arg(long, value_name = "N")]
     depth: u32,

@@ -3,10 +3,12 @@
 use plyforge::report::PositionReport;
 use plyforge::{Position, Stop};
 use plyforge_session::view::supplied;
+use plyforge_session::{turns, wording};
+use plyforge_tui::draw;
 
-use crate::batch::{Form, Input};
+use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
-use crate::{draw, json, output, turns, wording};
+use crate::{json, output};
 
 /// Beyond this many, the legal moves are counted and not listed.
 const MAX_LISTED: usize = 64;
@@ -20,7 +22,7 @@ Examples:
   plyforge show gomoku:rule=renju h8 i9 --json")]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: PositionInput,
     /// Also print the rules of the game, as its keys choose them
     #[arg(long, conflicts_with = "batch")]
     rules: bool,

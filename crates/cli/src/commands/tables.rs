@@ -6,10 +6,11 @@ use std::time::Instant;
 use indicatif::DecimalBytes;
 use plyforge::tables::{self, Progress, Table, TableError};
 use plyforge::{EngineOptions, Game, Stop};
+use plyforge_session::wording;
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::{interrupt, output, progress, wording};
+use crate::{interrupt, output, progress};
 
 /// The largest table that is built without being asked for.
 const DEFAULT_BYTES: u64 = 200_000_000;

@@ -138,7 +138,7 @@ impl Tab {
         }
         self.ask(trial, "games", json!(0));
         if let Some(id) = which.get("saved") {
-            self.ask(trial, "sheet", which.clone());
+            self.ask(trial, "study", which.clone());
             self.ask(trial, "delete", id.clone());
         }
     }
@@ -169,7 +169,7 @@ impl Tab {
         self.ask(trial, "rules", json!(name));
         self.ask(trial, "view", place.clone());
         self.ask(trial, "compose", draft);
-        self.ask(trial, "sheet", json!({"place": place}));
+        self.ask(trial, "study", json!({"place": place}));
         self.send(&json!({"id": slow_id}));
         let garbled = damage(&mut trial.rng, r#"{"id":0,"ask":{"kind":"games","data":0}}"#);
         self.socket.send(Message::text(sendable(&garbled))).expect("the socket is open");

@@ -7,7 +7,7 @@ use crate::{Analysis, Line, Position, Verdict};
 
 /// An [`Analysis`] with its position, serialised. The fields of `V` stand for each verdict.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct AnalysisReport<V = VerdictReport> {
     game: String,
     position: String,
@@ -18,19 +18,19 @@ pub struct AnalysisReport<V = VerdictReport> {
     pv: Vec<String>,
     lines: Vec<LineReport<V>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional))]
+    #[cfg_attr(feature = "ts", ts(optional))]
     tied: Option<Vec<String>>,
     bounds: Option<[i32; 2]>,
     depth: u32,
     confidence: Option<f64>,
-    #[cfg_attr(feature = "typescript", ts(type = "number"))]
+    #[cfg_attr(feature = "ts", ts(type = "number"))]
     nodes: u64,
     seconds: f64,
 }
 
 /// One [`Line`] of an [`AnalysisReport`].
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct LineReport<V = VerdictReport> {
     r#move: String,
     #[serde(flatten)]
@@ -38,7 +38,7 @@ pub struct LineReport<V = VerdictReport> {
     pv: Vec<String>,
     movers: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "typescript", ts(optional, type = "number"))]
+    #[cfg_attr(feature = "ts", ts(optional, type = "number"))]
     nodes: Option<u64>,
 }
 

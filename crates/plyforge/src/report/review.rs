@@ -10,7 +10,7 @@ use crate::{Player, Verdict};
 
 /// A [`Review`] with what its record says of the game, serialised.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ReviewReport {
     game: String,
     position: String,
@@ -23,7 +23,7 @@ pub struct ReviewReport {
 
 /// One [`Judgement`], serialised.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct MoveReport {
     number: usize,
     player: u8,

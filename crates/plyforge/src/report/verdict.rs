@@ -7,13 +7,13 @@ use crate::{Outcome, Verdict};
 
 /// A [`Verdict`], serialised.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct VerdictReport {
-    #[cfg_attr(feature = "typescript", ts(type = "number | null"))]
+    #[cfg_attr(feature = "ts", ts(type = "number | null"))]
     value: Option<Number>,
-    #[cfg_attr(feature = "typescript", ts(type = "'exact' | 'outcome' | 'none'"))]
+    #[cfg_attr(feature = "ts", ts(type = "'exact' | 'outcome' | 'none'"))]
     proof: &'static str,
-    #[cfg_attr(feature = "typescript", ts(type = "'win' | 'draw' | 'loss' | null"))]
+    #[cfg_attr(feature = "ts", ts(type = "'win' | 'draw' | 'loss' | null"))]
     outcome: Option<&'static str>,
     plies: Option<u32>,
     win_chance: f64,

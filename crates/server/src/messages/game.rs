@@ -1,9 +1,8 @@
 //! Games in progress.
 
+use plyforge_session::study::{Ending, StudyMove};
 use plyforge_session::view::View;
 use serde::{Deserialize, Serialize};
-
-use super::study::Step;
 
 /// What a game starts from.
 #[derive(Clone, Serialize, Deserialize)]
@@ -62,7 +61,7 @@ pub struct GameState {
     /// With the position before the first move.
     pub settings: GameSettings,
     pub names: [String; 2],
-    pub steps: Vec<Step>,
+    pub steps: Vec<StudyMove>,
     pub view: View,
     /// The seconds on each clock.
     pub left: Option<[f64; 2]>,
@@ -75,22 +74,6 @@ pub struct GameState {
     pub can_redo: bool,
     /// Why the game is not on disk.
     pub warning: Option<String>,
-}
-
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Ending {
-    /// None in a draw.
-    pub winner: Option<usize>,
-    pub by: Option<EndedBy>,
-}
-
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum EndedBy {
-    Resignation,
-    Time,
 }
 
 /// One page of the saved games.

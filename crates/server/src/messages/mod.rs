@@ -6,6 +6,11 @@ mod game;
 mod study;
 
 pub use game::*;
+use plyforge::report::AnalysisReport;
+use plyforge_session::live_analysis::WordedVerdict;
+use plyforge_session::retry::{RetryAnswer, RetryAttempt};
+use plyforge_session::review::ReviewProgress;
+use plyforge_session::study::{EditedStudy, StudyEdit, StudyView};
 pub use plyforge_session::view::{CatalogCard, EditorDraft, Place, VariantForm, View};
 use serde::{Deserialize, Serialize};
 pub use study::*;
@@ -29,7 +34,8 @@ pub enum Ask {
     View(Place),
     /// The position that the editor's board makes.
     Compose(EditorDraft),
-    Sheet(Source),
+    Study(StudySource),
+    Edit(StudyEdit),
     Play(PlayRequest),
     /// Keeps the clock of this saved game running, and reports each new stamp as progress.
     Watch(String),
@@ -37,9 +43,10 @@ pub enum Ask {
     Games(usize),
     Delete(String),
     Hint(Place),
-    Analyse(Inquiry),
+    Analyse(AnalysisRequest),
     /// The review of a record in JSON Lines.
     Review(String),
+    Retry(RetryAttempt),
 }
 
 /// The answer to the [`Ask`] of the same name.
@@ -51,14 +58,16 @@ pub enum Answer {
     Rules(VariantForm),
     View(Box<View>),
     Compose(Box<View>),
-    Sheet(Box<Sheet>),
+    Study(Box<StudyView>),
+    Edit(EditedStudy),
     Play(Box<GameState>),
     Watch(String),
     Games(GameList),
     Delete(()),
-    Hint(Findings),
-    Analyse(Findings),
-    Review(Report),
+    Hint(Box<AnalysisReport<WordedVerdict>>),
+    Analyse(Box<AnalysisReport<WordedVerdict>>),
+    Review(Box<ReviewProgress>),
+    Retry(RetryAnswer),
 }
 
 /// A message from the server. A question gets any number of `progress`, then one of the others.

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use plyforge::record::Node;
 use plyforge::{Game, Level};
+use plyforge_session::study::{self, Ending, is_swapped};
 use plyforge_session::{GameClock, GameId, GameSession, LiveGame, SavedGame, Seat, Timestamp};
 
-use crate::messages::{Ending, GameSettings, GameState, GameSummary, View};
-use crate::records::{self, is_swapped};
+use crate::messages::{GameSettings, GameState, GameSummary, View};
 use crate::refusal::{Refusable, reason};
 
 const MAX_CLOCK_SECONDS: f64 = 86_400.0;
@@ -33,7 +33,7 @@ pub fn describe(session: &GameSession, is_stale: bool, now: Timestamp) -> GameSt
         stamp: stamp(game),
         is_stale,
         names: game.saved().names(),
-        steps: records::steps(record, false).into_iter().take(record.moves().len()).collect(),
+        steps: study::moves(record).into_iter().filter(|it| it.main).collect(),
         view: View::new(game.position(), settings.swapped),
         settings,
         left: game.time_left(now).map(seconds),
@@ -63,7 +63,7 @@ pub fn new_session(settings: &GameSettings, now: Timestamp) -> Refusable<GameSes
         }
         Some(_) => return Err("a clock starts above zero, and with at most a day".to_owned()),
     };
-    records::set_swapped(&mut game.record, settings.swapped);
+    study::set_swapped(&mut game.record, settings.swapped);
     Ok(GameSession::new(game))
 }
 

@@ -18,9 +18,10 @@ use plyforge_arena::{
     EngineConfig, Identity, IdentityCheck, MatchConfig, MatchError, MatchFile, MatchGame, MatchRun,
     Openings, Standings, StoredGame, read_match_file,
 };
+use plyforge_session::wording;
 
 use crate::failure::Failure;
-use crate::{interrupt, output, progress, wording};
+use crate::{interrupt, output, progress};
 pub use args::Args;
 
 const DEFAULT_GAMES: u64 = 100;

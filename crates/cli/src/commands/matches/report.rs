@@ -2,11 +2,11 @@
 
 use plyforge_arena::stats::{EloDifference, EloEstimate, Sprt, SprtDecision};
 use plyforge_arena::{MatchScore, Pairing, PlayerStats, Standings};
+use plyforge_session::wording::{count, signed};
 
 use super::args::model_name;
 use crate::columns;
 use crate::output::printable;
-use crate::wording::{count, signed};
 
 /// What the progress bar says.
 pub fn headline(standings: &Standings, sprt: Option<Sprt>) -> String {

@@ -8,12 +8,13 @@ use std::path::PathBuf;
 use plyforge::{Game, Level};
 use plyforge_session::{GameFolder, GameId, GameSession, StoreError};
 use plyforge_tui::controller::{Controller, GameStart, PlayOptions, Seating};
+use plyforge_tui::draw;
 use plyforge_tui::screen;
 
 use crate::failure::Failure;
 use crate::help::{POSITION_HELP, game_help};
+use crate::output;
 use crate::settings::{EngineChoice, Settings, read_level};
-use crate::{draw, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

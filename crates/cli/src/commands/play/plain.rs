@@ -8,14 +8,16 @@ use std::time::{Duration, Instant};
 use plyforge::report::{AnalysisReport, PositionReport};
 use plyforge::{Game, Player};
 use plyforge_input::{Line, Lines};
+use plyforge_session::turns;
 use plyforge_tui::controller::{
     COMMANDS, Controller, ControllerEvent, EngineOutput, GameStart, PlayCommand, PlayOptions,
     SearchPurpose,
 };
+use plyforge_tui::draw;
 
 use crate::batch::refuse;
 use crate::failure::Failure;
-use crate::{draw, output, turns};
+use crate::output;
 
 /// Beyond this many, the legal moves are not listed before each turn.
 const MAX_LISTED: usize = 24;

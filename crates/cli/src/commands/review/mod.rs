@@ -9,15 +9,12 @@ use plyforge::record::{Entry, Format, Record};
 use plyforge::report::ReviewReport;
 use plyforge::review::Review;
 use plyforge::{Engine, Game, Level, Limits, Stop};
+use plyforge_session::review::move_time;
 
 use crate::failure::Failure;
 use crate::records::Records;
 use crate::settings::{EngineChoice, Settings, read_duration};
 use crate::{interrupt, output, progress};
-
-const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
-/// What one move of a short game takes of the default budget, at most.
-const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -109,13 +106,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 impl Args {
     fn limits(&self, record: &Record) -> Limits {
-        // The last position is searched too.
-        let share = |budget: Duration| budget / (record.moves().len() as u32 + 1);
         let given = self.settings.limits();
         match self.budget {
-            Some(budget) => given.with_time(share(budget)),
             None if given != Limits::default() => given,
-            None => given.with_time(share(DEFAULT_BUDGET).min(DEFAULT_MOVE_TIME)),
+            budget => given.with_time(move_time(record, budget)),
         }
     }
 }

@@ -3,8 +3,9 @@
 use plyforge::record::{Entry, Record};
 use plyforge::review::{Judgement, Review};
 use plyforge::{Game, GameResult, Player, Unit, Verdict};
+use plyforge_session::wording;
 
-use crate::{columns, output, wording};
+use crate::{columns, output};
 
 /// The width of the bar that shows player 1's chances.
 const BAR_CELLS: usize = 20;

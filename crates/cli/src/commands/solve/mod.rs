@@ -9,7 +9,7 @@ use plyforge::report::AnalysisReport;
 use plyforge::{Analysis, Checkpoint, Game, Goal, Level, Limits, Request};
 use serde::Serialize;
 
-use crate::batch::{Form, Input};
+use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
 use crate::settings::{EngineChoice, Settings};
 use crate::{answer, interrupt, json, output, progress};
@@ -31,7 +31,7 @@ Examples:
   plyforge solve reversi --batch endgames.obf --shard 1/4 --json")]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: PositionInput,
     /// Prove only who wins, and not by how much
     #[arg(long)]
     weak: bool,
