@@ -10,8 +10,10 @@ import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? 'target';
-export const BINARY =
-  process.env.PLYFORGE ?? resolve(import.meta.dirname, '../..', TARGET, 'debug/plyforge');
+const DEBUG = resolve(import.meta.dirname, '../..', TARGET, 'debug');
+export const BINARY = process.env.PLYFORGE ?? join(DEBUG, 'plyforge');
+/** The same program with a sixth game, from `tools/tictactoe`. */
+export const SIX_GAMES = join(DEBUG, 'plyforge-tictactoe');
 /** Only a hang takes this long, even on a busy machine. */
 const PATIENCE_MS = 90_000;
 
@@ -20,13 +22,14 @@ export class Server {
   port = 0;
 
   /** `flags` are more arguments for `serve`. */
-  constructor({ flags = [] } = {}) {
+  constructor({ binary = BINARY, flags = [] } = {}) {
+    this.binary = binary;
     this.flags = flags;
   }
 
   /** Starts, or starts again on the same port. */
   async start() {
-    this.process = spawn(BINARY, ['serve', '--no-open', '--port', `${this.port}`, ...this.flags], {
+    this.process = spawn(this.binary, ['serve', '--no-open', '--port', `${this.port}`, ...this.flags], {
       env: { ...process.env, PLYFORGE_HOME: this.home },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
@@ -72,8 +75,8 @@ export function launch() {
  * A fresh server and browser profile for one test. The test fails if a page throws, breaks the
  * content security policy, or asks another server for anything.
  */
-export async function visit(test, browser, { flags, ...options } = {}) {
-  const server = await new Server({ flags }).start();
+export async function visit(test, browser, { binary, flags, ...options } = {}) {
+  const server = await new Server({ binary, flags }).start();
   const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' };
   const context = await browser.newContext({ ...usual, ...options });
   context.setDefaultTimeout(PATIENCE_MS);

@@ -1,0 +1,91 @@
+// What each game supplies to the page, and a sixth game that the page has never heard of.
+
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { choose, clickCell, launch, moves, press, reach, SIX_GAMES, visit } from './rig.js';
+
+const browser = await launch();
+after(() => browser.close());
+
+const withSixthGame = (t) => visit(t, browser, { binary: SIX_GAMES });
+const status = (page, text) => page.locator('.status').getByText(text).waitFor();
+const pieces = (page, colour) => page.locator(`.board :not(.ghost) > g > .piece.${colour}`).count();
+
+test('the rules of the variant in hand are one tap from the board', async (t) => {
+  const page = await (await visit(t, browser)).open('?game=pente');
+  await press(page, 'Keryo');
+  await press(page, 'Play');
+  await reach(page, 0);
+  await status(page, 'The first stone goes in the centre');
+  await press(page, 'Rules');
+  assert.match(await page.getByRole('dialog').innerText(), /two or three enemy.*15 captured/s);
+});
+
+test('the editor keeps a typed setup as it is until the board is edited', async (t) => {
+  const page = await (await visit(t, browser)).open('edit?game=pente&position=p1=K10+p2=+turn=2');
+  const setup = page.getByLabel('Setup');
+  assert.equal(await setup.inputValue(), 'p1=K10 p2= turn=2 captured=0,0');
+  await choose(page, 'A click', 'Black');
+  await clickCell(page, 10, 10);
+  await choose(page, 'To move', 'White');
+  await page.getByText('The third stone goes').waitFor();
+  assert.equal(await setup.inputValue(), 'p1=K10 p2=L11 turn=1 captured=0,0 ply=2');
+});
+
+test('a sixth game is chosen in the lobby, played, saved and reviewed', async (t) => {
+  const { server, open } = await withSixthGame(t);
+  const page = await open();
+  await choose(page, 'Game', 'Tic-tac-toe');
+  await page.getByText('three in a line wins').waitFor();
+  await choose(page, 'Players', 'Two people');
+  await press(page, 'Play');
+  for (const [ply, cell] of ['11', '10', '00', '22', '01', '02', '21'].entries()) {
+    await page.locator(`.board[data-ply="${ply}"][data-playable]`).waitFor();
+    await clickCell(page, ...[...cell].map(Number));
+  }
+  await status(page, 'X wins');
+  assert.equal(server.saved(page).moves.join(' '), 'b2 b1 a1 c3 a2 a3 c2');
+  assert.equal(await page.locator('.winning circle').count(), 3);
+  await press(page, 'Review');
+  await page.getByRole('button', { name: /^Move 2, O b1, blunder/ }).waitFor();
+});
+
+test('a sixth game is set up in the editor, and analysed to a proof', async (t) => {
+  const page = await (await withSixthGame(t)).open('edit?game=tic-tac-toe');
+  await clickCell(page, 1, 1);
+  await clickCell(page, 1, 0);
+  await page.getByText('It has 2 x and 0 o').waitFor();
+  await choose(page, 'A click', 'O');
+  await clickCell(page, 1, 0);
+  await page.getByText('X to move').waitFor();
+  await page.locator('main').getByRole('button', { name: 'Analyse' }).click();
+  await page.locator('.engine').getByText('X wins in 5').waitFor();
+});
+
+test('after a swap the players keep their seats and change colours', async (t) => {
+  const { server, open } = await withSixthGame(t);
+  const page = await open('play?game=tic-tac-toe:opening=swap&seats=human,human');
+  await clickCell(page, 1, 1);
+  await press(page, 'Swap');
+  await status(page, 'O swaps sides');
+  assert.equal(await page.locator('.player:first-child.moving .chip.white').count(), 1);
+  await clickCell(page, 0, 0);
+  await reach(page, 3);
+  assert.deepEqual([await pieces(page, 'red'), await pieces(page, 'white')], [1, 1]);
+  assert.deepEqual(server.saved(page).moves, ['b2', 'swap', 'a1']);
+  await page.reload();
+  await reach(page, 3);
+  const chips = await page.locator('.moves .chip').evaluateAll((all) => all.map((it) => it.className));
+  assert.deepEqual(chips, ['chip red', 'chip white', 'chip white']);
+});
+
+test('an offer is made by choosing its squares, and answered by choosing one', async (t) => {
+  const { open } = await withSixthGame(t);
+  const page = await open('play?game=tic-tac-toe:opening=offer&seats=human,human');
+  for (const cell of ['00', '00', '20', '11']) await clickCell(page, ...[...cell].map(Number));
+  await status(page, 'X offers c1+b2');
+  assert.equal(await page.locator('.board .legal').count(), 2);
+  await clickCell(page, 2, 0);
+  await reach(page, 2);
+  assert.deepEqual([await moves(page), await pieces(page, 'red')], [['c1+b2', 'c1'], 1]);
+});
