@@ -43,6 +43,7 @@ pub(crate) fn check_animation<G: Notation + Visible>(position: &G, mv: G::Move) 
     }
     assert_eq!((stones, holes), expected, "{at}");
     let is_swap = position.change(mv) == Change::Swap;
+    assert_eq!(position.write_move(mv) == "swap", is_swap, "{at}");
     assert_eq!(after.is_swapped() != position.is_swapped(), is_swap, "{at}");
 }
 

@@ -1,7 +1,8 @@
 //! Seeded random input, legal and not, through every command and protocol of the built binary.
 //!
-//! A fault is a panic, a signal, a hang, an exit status above 2, a line that is not JSON under
-//! `--json`, or an illegal move. A trial that finds one prints its seed and keeps its folder.
+//! Each test compares the answers with the library's, or with those of an undamaged run. Any run
+//! also fails on a panic, a signal, a hang, an exit status above 2, a failure with no message, or a
+//! line that is not JSON under `--json`. A trial that fails prints its seed and keeps its folder.
 //!
 //! | Variable | Meaning | Default |
 //! |---|---|---|

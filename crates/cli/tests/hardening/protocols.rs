@@ -8,7 +8,7 @@ use plyforge::{Game, Player, Position};
 
 use crate::noise::{damage, damaged_lines, fill, one_in, pick, word};
 use crate::positions::{any_game, play_on, position, variant};
-use crate::trial::{Arguments, PATIENCE, Trial, binary, trials};
+use crate::trial::{Arguments, TIMEOUT, Trial, binary, trials};
 
 const SESSION_LINES: usize = 60;
 
@@ -75,7 +75,7 @@ fn expect_legal(mut position: Position, mv: Option<&str>, answer: &str) {
 }
 
 #[test]
-fn ugi_survives_noise() {
+fn ugi_answers_with_a_legal_move_after_noise() {
     trials(8, |trial| {
         let rng = &mut trial.rng;
         let [game, other] = [(); 2].map(|()| any_game(rng));
@@ -96,7 +96,7 @@ fn ugi_survives_noise() {
 }
 
 #[test]
-fn gomocup_survives_noise() {
+fn gomocup_answers_with_a_legal_move_after_noise() {
     trials(8, |trial| {
         let rng = &mut trial.rng;
         let more = [format!("INFO hash_size {}", word(rng, TABLE_SIZES))];
@@ -117,7 +117,7 @@ fn gomocup_survives_noise() {
 }
 
 #[test]
-fn nboard_survives_noise() {
+fn nboard_answers_with_a_legal_move_after_noise() {
     trials(6, |trial| {
         let rng = &mut trial.rng;
         let game = variant(rng, "reversi");
@@ -132,7 +132,7 @@ fn nboard_survives_noise() {
 }
 
 #[test]
-fn gtp_survives_noise() {
+fn gtp_answers_with_a_legal_move_after_noise() {
     trials(6, |trial| {
         let rng = &mut trial.rng;
         let game = variant(rng, "reversi");
@@ -153,7 +153,7 @@ fn gtp_survives_noise() {
 }
 
 #[test]
-fn kgp_survives_a_noisy_server() {
+fn kgp_answers_a_server_after_noise() {
     trials(6, |trial| {
         let rng = &mut trial.rng;
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -173,7 +173,7 @@ fn kgp_survives_a_noisy_server() {
         let mut process = trial.start(&arguments, b"");
         let (stream, _) = process.wait_for(|_| listener.accept().ok());
         stream.set_nonblocking(false).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         let heard: Vec<_> = std::thread::scope(|scope| {
             scope.spawn(|| (&stream).write_all(&script).and(stream.shutdown(Shutdown::Write)));
             BufReader::new(&stream).lines().map_while(Result::ok).collect()
@@ -192,7 +192,7 @@ const GARBLER: &str = r#"at=$1; shift
 done"#;
 
 #[test]
-fn a_match_survives_an_engine_that_talks_noise() {
+fn a_match_blames_an_engine_that_talks_noise_and_not_its_opponent() {
     trials(4, |trial| {
         let rng = &mut trial.rng;
         let (protocol, game, limit, replies) = [
@@ -213,6 +213,16 @@ fn a_match_survives_an_engine_that_talks_noise() {
         arguments.flag("player", format!("{protocol}:{limit},timeout=500ms,cmd={command}"));
         trial.write("garbler", GARBLER);
         trial.write("noise", [noise, b"\n".to_vec()].concat());
-        trial.run(&arguments, "");
+        let report = trial.run(&arguments, "");
+        // Noise in the handshake stops the match before it starts.
+        if report.status != 0 {
+            assert!(report.err.contains("garbler"), "{}", report.story);
+            return;
+        }
+        let report = report.answer();
+        assert_eq!(report["games"], 2, "{report}");
+        let players = report["players"].as_array().unwrap();
+        let ours = players.iter().find(|it| it["spec"].as_str().unwrap().starts_with("main"));
+        assert_eq!(ours.unwrap()["forfeits"], serde_json::json!({}), "{report}");
     });
 }

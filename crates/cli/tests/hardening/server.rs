@@ -10,7 +10,7 @@ use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 use crate::commands::record_file;
 use crate::noise::{damage, fill, number, one_in, pick, sometimes, word};
 use crate::positions::{any_game, position};
-use crate::trial::{Arguments, PATIENCE, Process, Trial, trials};
+use crate::trial::{Arguments, TIMEOUT, Process, Trial, trials};
 
 const REQUESTS: usize = 40;
 const ROUNDS: usize = 10;
@@ -27,7 +27,7 @@ fn serve(trial: &Trial<'_>) -> (Process, SocketAddr) {
 
 pub fn connect(address: SocketAddr) -> TcpStream {
     let stream = TcpStream::connect(address).expect("the server is still there");
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     stream.set_nodelay(true).unwrap();
     stream
 }
@@ -45,7 +45,7 @@ fn exchange(address: SocketAddr, request: &[u8], is_whole: bool) -> Option<u16> 
 }
 
 #[test]
-fn the_routes_take_any_request() {
+fn a_sound_request_gets_its_routes_status_between_damaged_ones() {
     trials(1, |trial| {
         let (process, address) = serve(trial);
         let head = |route: &str, length| {
@@ -66,6 +66,16 @@ fn the_routes_take_any_request() {
             let status = exchange(address, &[sent, body].concat(), is_whole);
             process.expect_no_panic();
             assert!(status.is_none_or(|status| status < 500), "{status:?} for {sound}");
+            let expected: &[u16] = match route {
+                "GET /" => &[200],
+                "GET /$.js" => &[404],
+                "GET /socket" => &[400],
+                _ => &[200, 400, 422],
+            };
+            // A number that is not ASCII makes the request line itself unsound.
+            if is_whole && sound.is_ascii() {
+                assert!(status.is_some_and(|it| expected.contains(&it)), "{status:?} for {sound}");
+            }
             trial.count(format!("status {}", status.unwrap_or(0)), 1);
         }
         assert_eq!(exchange(address, head("GET /", 0).as_bytes(), true), Some(200));
@@ -106,6 +116,10 @@ impl Tab {
         if one_in(&mut trial.rng, 3) {
             damage_value(&mut trial.rng, &mut data);
         }
+        self.ask_as_it_is(trial, kind, data)
+    }
+
+    fn ask_as_it_is(&mut self, trial: &mut Trial<'_>, kind: &str, data: Value) -> Value {
         self.asked += 1;
         let question = json!({"id": self.asked, "ask": {"kind": kind, "data": data}});
         trial.write("question", question.to_string());
@@ -119,6 +133,8 @@ impl Tab {
             let mut told: Value = serde_json::from_str(&message).expect(&message);
             if told["id"] == self.asked && told["state"] != "progress" {
                 trial.count(told["state"].as_str().unwrap(), 1);
+                let has_reason = told["reason"].as_str().is_some_and(|it| !it.is_empty());
+                assert!(has_reason != (told["answer"]["kind"] == kind), "{told} for {question}");
                 return told["answer"]["data"].take();
             }
         }
@@ -174,11 +190,13 @@ impl Tab {
         let garbled = damage(&mut trial.rng, r#"{"id":0,"ask":{"kind":"games","data":0}}"#);
         self.socket.send(Message::text(sendable(&garbled))).expect("the socket is open");
         self.play(trial, terms, &moves);
+        let place = json!({"game": name, "position": text, "moves": [], "swapped": false});
+        assert_eq!(self.ask_as_it_is(trial, "view", place)["setup"], start.setup());
     }
 }
 
 #[test]
-fn the_socket_takes_any_message() {
+fn sound_questions_are_answered_between_damaged_ones() {
     trials(1, |trial| {
         let (process, address) = serve(trial);
         let request = ClientRequestBuilder::new(format!("ws://{address}/socket").parse().unwrap())

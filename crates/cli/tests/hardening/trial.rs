@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// Turns a hang into a failure. No test depends on anything being quick.
-pub const PATIENCE: Duration = Duration::from_secs(300);
+pub const TIMEOUT: Duration = Duration::from_secs(300);
 /// 2 GB of memory, and files of 100 MB or more: shells differ in the size of a block.
 const CAPPED: &str = r#"ulimit -d 2000000; ulimit -f 200000; exec "$0" "$@""#;
 /// Linux takes no argument above 128 kB.
@@ -121,11 +121,19 @@ pub struct Process {
 pub struct Ended {
     pub status: i32,
     pub out: String,
+    pub err: String,
     /// The command line and its standard error, to show on a failure.
     pub story: String,
 }
 
 impl Ended {
+    /// The only object printed by a run that has succeeded.
+    pub fn answer(&self) -> Value {
+        assert_eq!(self.status, 0, "{}", self.story);
+        let [answer] = self.objects().try_into().expect(&self.story);
+        answer
+    }
+
     pub fn objects(&self) -> Vec<Value> {
         let read = |line| serde_json::from_str(line).ok().filter(Value::is_object);
         let refuse = |line| panic!("`{line:.300}` is no JSON object: {}", self.story);
@@ -150,7 +158,7 @@ impl Process {
             if let Some(found) = is_ready(self) {
                 return found;
             }
-            assert!(started.elapsed() < PATIENCE, "it hangs: {}", self.story());
+            assert!(started.elapsed() < TIMEOUT, "it hangs: {}", self.story());
             thread::sleep(Duration::from_millis(2) + started.elapsed() / 10);
         }
     }
@@ -165,7 +173,8 @@ impl Process {
         let (out, story) = (self.printed("stdout"), self.story());
         self.expect_no_panic();
         let Some(status @ 0..=2) = exit.code() else { panic!("{exit}: {story}") };
-        let ended = Ended { status, out, story };
+        let ended = Ended { status, out, err: self.printed("stderr"), story };
+        assert!(status == 0 || ended.err.contains("error: "), "no message: {}", ended.story);
         if self.arguments.has("--json") || self.arguments.has("--to=jsonl") {
             ended.objects();
         }

@@ -29,7 +29,7 @@ pub enum Change {
         again: bool,
     },
     /// The players exchange sides. Each remains the same [`Player`](crate::Player), and takes over
-    /// the other's stones.
+    /// the other's stones. Every game writes this move as `swap`.
     Swap,
     /// The mover proposes several cells, and the opponent then chooses the one that the mover gets.
     #[non_exhaustive]

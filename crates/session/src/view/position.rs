@@ -46,6 +46,8 @@ pub struct View {
     pub colours: [ColourName; 2],
     /// The player who has the game's first side, and sits at the bottom of a board of pits.
     pub near: usize,
+    /// Whether the moves that led here have swapped the sides.
+    pub swapped: bool,
     pub setup: String,
     pub ply: usize,
     /// None once the game is over.
@@ -157,6 +159,7 @@ impl View {
             sides: players.map(|it| position.side(it)),
             colours: players.map(|it| supplied::colour(position, it).into()),
             near: usize::from(swapped != replay(position).is_swapped()),
+            swapped: position.moves().iter().filter(|mv| *mv == "swap").count() % 2 == 1,
             setup: position.setup(),
             ply: position.ply(),
             mover: position.to_move().map(Player::index),

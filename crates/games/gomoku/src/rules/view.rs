@@ -9,10 +9,10 @@ use plyforge_lines::rules::notation::{Lettering, Setup};
 
 use crate::rules::{Gomoku, GomokuRule};
 
-const RENJU_FOULS: &str = "Black may not make six or more in a row, two fours at once or two open \
-    threes at once, unless the move also makes five. A three counts only if the move that would \
-    make it an open four is itself allowed. These fouls cannot be played, and Black loses when \
-    only fouls are left.";
+const RENJU_FOULS: &str = "The player who starts may not make six or more in a row, two fours at \
+    once or two open threes at once, unless the move also makes five. A three counts only if the \
+    move that would make it an open four is itself allowed. These fouls cannot be played, and that \
+    player loses when only fouls are left.";
 
 impl Visible for Gomoku {
     const SIDES: [&'static str; 2] = ["Black", "White"];
@@ -45,7 +45,7 @@ impl Visible for Gomoku {
             GomokuRule::Freestyle => "Five or more stones in a row win",
             GomokuRule::Standard => "Exactly five stones in a row win, and six or more do not",
             GomokuRule::Renju => {
-                "Black wins with exactly five in a row, and White with five or more"
+                "The player who starts wins with exactly five in a row, and the other with five or more"
             }
             GomokuRule::Caro => {
                 "Six or more stones in a row win, and so do five unless an enemy stone is at each end"
