@@ -5,7 +5,7 @@
 /** @template {Ask['kind']} Kind @typedef {Extract<Ask, {kind: Kind}>['data']} Question */
 /** @template {Ask['kind']} Kind @typedef {Extract<Answer, {kind: Kind}>['data']} Reply */
 
-/** The server's limit. It hangs up on a longer message, which would then be sent for ever. */
+/** The server's limit. It disconnects on a longer message, which would be resent for ever. */
 export const MAX_BYTES = 1 << 20;
 const RETRY_MS = 500;
 

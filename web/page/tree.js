@@ -8,6 +8,7 @@
  * @typedef {object} Links
  * @property {number} number Its place in the session's list.
  * @property {number} ply
+ * @property {boolean} swapped Whether the moves up to here have swapped the sides.
  * @property {Ply | null} parent
  * @property {Ply[]} children
  * @property {Ply} [above] The first move of the variation before.
@@ -19,10 +20,11 @@
 export function linked(moves, comment = '') {
   const start = { move: '', player: 0, comment, foul: false, main: true };
   /** @type {Ply[]} */
-  const plies = [{ ...start, number: 0, ply: 0, parent: null, children: [] }];
+  const plies = [{ ...start, number: 0, ply: 0, swapped: false, parent: null, children: [] }];
   for (const { parent: number, above: _above, below: _below, ...move } of moves) {
     const parent = plies[number];
-    const ply = { ...move, number: plies.length, ply: parent.ply + 1, parent, children: [] };
+    const swapped = parent.swapped !== (move.move === 'swap');
+    const ply = { ...move, number: plies.length, ply: parent.ply + 1, swapped, parent, children: [] };
     parent.children.push(ply);
     plies.push(ply);
   }

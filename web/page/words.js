@@ -48,7 +48,7 @@ export function markName(mark) {
   return mark === 'missed_win' ? 'missed forced win' : mark;
 }
 
-/** The keys that differ from the usual: `size 19 · rule renju`. @param {string} game */
+/** The keys that differ from the usual: `width 9 · height 7`. @param {string} game */
 export function variant(game) {
   return (game.split(':')[1] ?? '').replaceAll('=', ' ').replaceAll(',', ' · ');
 }

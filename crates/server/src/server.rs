@@ -26,11 +26,11 @@ use crate::pool::{BlockingPool, StopOnDrop};
 use crate::records::{self, Selection};
 use crate::refusal::{Refusable, reason};
 
-const MOST_TABS: usize = 128;
+const MAX_TABS: usize = 128;
 /// `web/page/socket.js` has this figure too.
-const MOST_MESSAGE_BYTES: usize = 1 << 20;
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// `web/page/records.js` has this figure too.
-const MOST_UPLOAD_MB: usize = 64;
+const MAX_UPLOAD_MB: usize = 64;
 const UPLOADS_AT_ONCE: usize = 2;
 const UPLOAD_TIME: Duration = Duration::from_secs(60);
 const MEDIA_TYPES: [(&str, &str); 4] = [
@@ -87,7 +87,7 @@ impl Server {
     pub fn run(self) -> io::Result<()> {
         let shared = Shared {
             dispatcher: Arc::new(Dispatcher::new(GameFolder::from_env())),
-            tabs: Arc::new(Semaphore::new(MOST_TABS)),
+            tabs: Arc::new(Semaphore::new(MAX_TABS)),
             uploads: Semaphore::new(UPLOADS_AT_ONCE),
             readers: BlockingPool::new(UPLOADS_AT_ONCE),
         };
@@ -120,13 +120,13 @@ async fn file(uri: Uri) -> Response {
 }
 
 async fn socket(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -> Response {
-    let Ok(seat) = shared.tabs.clone().try_acquire_owned() else {
+    let Ok(permit) = shared.tabs.clone().try_acquire_owned() else {
         return (StatusCode::SERVICE_UNAVAILABLE, "too many tabs are open").into_response();
     };
-    let upgrade = upgrade.max_message_size(MOST_MESSAGE_BYTES).max_frame_size(MOST_MESSAGE_BYTES);
+    let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
     upgrade.on_upgrade(async move |socket| {
         connection::serve(shared.dispatcher.clone(), socket).await;
-        drop(seat);
+        drop(permit);
     })
 }
 
@@ -155,12 +155,12 @@ async fn upload<T: Serialize>(
     body: Body,
     work: impl FnOnce(&[u8], &Stop) -> Refusable<T> + Send + 'static,
 ) -> Response {
-    let _turn = shared.uploads.acquire().await;
-    let read = axum::body::to_bytes(body, MOST_UPLOAD_MB << 20);
+    let _permit = shared.uploads.acquire().await;
+    let read = axum::body::to_bytes(body, MAX_UPLOAD_MB << 20);
     let bytes = match tokio::time::timeout(UPLOAD_TIME, read).await {
         Ok(Ok(bytes)) => bytes,
         Ok(Err(_)) => {
-            let refusal = format!("a file may have up to {MOST_UPLOAD_MB} MB");
+            let refusal = format!("a file may have up to {MAX_UPLOAD_MB} MB");
             return (StatusCode::PAYLOAD_TOO_LARGE, refusal).into_response();
         }
         Err(_) => return (StatusCode::REQUEST_TIMEOUT, "the file did not arrive").into_response(),

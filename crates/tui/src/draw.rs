@@ -16,12 +16,17 @@ const REACH: i32 = 12;
 /// The board, with a line that says who is who, and one that says how the game stands.
 pub fn page(position: &Position) -> String {
     let board = match position.board() {
-        Board::Grid(grid) => {
+        Board::Grid(mut grid) => {
+            // A glyph stands for a side, whichever player has it after a swap.
+            let game = position.game();
+            if position.side(Player::First) != game.side(Player::First) {
+                grid.stones.iter_mut().for_each(|(_, player)| *player = player.other());
+            }
             let last = match position.last_change() {
                 Some(Change::Place { cell, .. }) => Some(cell),
                 _ => None,
             };
-            let key = Player::BOTH.map(|it| format!("{} {}", stone(it, false), position.side(it)));
+            let key = Player::BOTH.map(|it| format!("{} {}", stone(it, false), game.side(it)));
             format!("{}{}\n", draw_grid(&grid, last), key.join("   "))
         }
         Board::Pits(pits) => draw_pits(&pits, position),

@@ -90,7 +90,9 @@ export class MoveList {
 
   /** @param {Ply} ply @param {string | undefined} mark */
   #token(ply, mark) {
-    const side = this.#view.sides[ply.player];
+    // The mover's side at the time, which a swap may have changed since.
+    const index = ply.player ^ Number(ply.parent?.swapped !== this.#view.swapped);
+    const side = this.#view.sides[index];
     const token = html(
       'button',
       {
@@ -101,7 +103,7 @@ export class MoveList {
         onclick: () => this.#onChoose(ply),
       },
       html('small', {}, ply.ply),
-      chip(this.#view.colours[ply.player]),
+      chip(this.#view.colours[index]),
       html('span', {}, ply.move),
       mark && html('b', { title: mark }, GLYPHS[mark]),
     );

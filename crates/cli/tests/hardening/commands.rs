@@ -7,9 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
+use plyforge::record::{Format, Node, Record};
 use plyforge::{Game, Position};
 use serde_json::Value;
-use plyforge::record::{Format, Node, Record};
 
 use crate::noise::{damage, damaged_lines, fill, number, one_in, pick, sometimes, word};
 use crate::positions::{any_game, play_on, position};

@@ -10,7 +10,7 @@ use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 use crate::commands::record_file;
 use crate::noise::{damage, fill, number, one_in, pick, sometimes, word};
 use crate::positions::{any_game, position};
-use crate::trial::{Arguments, TIMEOUT, Process, Trial, trials};
+use crate::trial::{Arguments, Process, TIMEOUT, Trial, trials};
 
 const REQUESTS: usize = 40;
 const ROUNDS: usize = 10;

@@ -77,7 +77,8 @@ fn a_record_keeps_a_swap_and_an_offer_and_credits_the_right_player() {
     for (opening, moves, winner) in
         [("swap", "b2,swap,b1,a1,c3,a2,a3,c2", "p2"), ("offer", "a1+b2,b2,b1,a1,c3,a2,a3,c2", "p1")]
     {
-        let record = run(&format!("convert {moves} --game tic-tac-toe:opening={opening} --to jsonl"));
+        let record =
+            run(&format!("convert {moves} --game tic-tac-toe:opening={opening} --to jsonl"));
         let read: Value = serde_json::from_str(&record).unwrap();
         assert_eq!(read["moves"], json!(Vec::from_iter(moves.split(','))));
         assert_eq!(read["result"], winner);
