@@ -75,7 +75,9 @@ test('after a swap the players keep their seats and change colours', async (t) =
   assert.deepEqual(server.saved(page).moves, ['b2', 'swap', 'a1']);
   await page.reload();
   await reach(page, 3);
-  const chips = await page.locator('.moves .chip').evaluateAll((all) => all.map((it) => it.className));
+  const chips = await page
+    .locator('.moves .chip')
+    .evaluateAll((all) => all.map((it) => it.className));
   assert.deepEqual(chips, ['chip red', 'chip white', 'chip white']);
 });
 

@@ -29,10 +29,14 @@ export class Server {
 
   /** Starts, or starts again on the same port. */
   async start() {
-    this.process = spawn(this.binary, ['serve', '--no-open', '--port', `${this.port}`, ...this.flags], {
-      env: { ...process.env, PLYFORGE_HOME: this.home },
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
+    this.process = spawn(
+      this.binary,
+      ['serve', '--no-open', '--port', `${this.port}`, ...this.flags],
+      {
+        env: { ...process.env, PLYFORGE_HOME: this.home },
+        stdio: ['ignore', 'pipe', 'inherit'],
+      },
+    );
     for await (const line of createInterface(this.process.stdout)) {
       this.url = /http:\S+/.exec(line)[0];
       this.port = Number(new URL(this.url).port);

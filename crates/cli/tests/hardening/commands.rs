@@ -209,9 +209,13 @@ fn play_saves_only_legal_games_and_leaves_a_damaged_one_alone() {
     const COMMANDS: &str = "hint p p p now undo u redo + - v report l help";
     trials(15, |trial| {
         let rng = &mut trial.rng;
-        let game = any_game(rng);
-        let start = Some(position(rng, &game)).filter(|it| it.result().is_none());
-        let start = start.unwrap_or_else(|| game.start());
+        // An only move is played unasked, and a game with no choice in it is not saved.
+        let mut starts = std::iter::repeat_with(|| {
+            let game = any_game(rng);
+            position(rng, &game)
+        });
+        let start = starts.find(|it| it.nearby_moves().len() > 1).unwrap();
+        let game = start.game().clone();
         let mut arguments = Arguments::new("play --nodes=30 --hash=1 --threads=1");
         add_some(rng, &mut arguments, 2, "json manual");
         let mut resumed = arguments.clone();

@@ -37,7 +37,7 @@ fn the_help_lists_it() {
 #[test]
 fn show_draws_it_with_its_rules() {
     let shown = run("show tic-tac-toe:opening=swap b2 swap a1 --rules");
-    for part in ["2  . X .", "1 (O). .", "X to move", ".../.x./o.. swapped", "take over X"] {
+    for part in ["2 . X .", "1(O). .", "X to move", ".../.x./o.. swapped", "take over X"] {
         assert!(shown.contains(part), "`{part}` in\n{shown}");
     }
     let shown = answer("show tic-tac-toe:opening=swap b2 swap --rules");
@@ -90,8 +90,9 @@ fn a_record_keeps_a_swap_and_an_offer_and_credits_the_right_player() {
 }
 
 #[test]
-fn a_match_plays_it() {
+fn the_main_engine_loses_no_game_of_a_match() {
     let arguments = "match tic-tac-toe --player main --player classic --nodes 50000 --games 2";
-    let report = run(&format!("{arguments} --hash 1 --concurrency 1 --json"));
-    assert_eq!(report.matches(r#""reason":"rules""#).count(), 2, "{report}");
+    let report = answer(&format!("{arguments} --opening-plies 0 --hash 1 --concurrency 1"));
+    let pairing = &report["pairings"][0];
+    assert_eq!((&report["games"], &pairing["losses"]), (&json!(2), &json!(0)), "{report}");
 }
