@@ -411,7 +411,11 @@ sides: [string, string], colours: [ColourName, ColourName],
 /**
  * The player who has the game's first side, and sits at the bottom of a board of pits.
  */
-near: number, setup: string, ply: number,
+near: number,
+/**
+ * Whether the moves that led here have swapped the sides.
+ */
+swapped: boolean, setup: string, ply: number,
 /**
  * None once the game is over.
  */
