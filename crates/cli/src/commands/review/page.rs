@@ -33,7 +33,7 @@ pub fn document(sections: &[Markup]) -> String {
 }
 
 pub fn section(record: &Record, review: &Review) -> Markup {
-    let game = record.game();
+    let end = &record.position(record.end());
     html! {
         section {
             h1 { (table::title(record)) }
@@ -46,10 +46,10 @@ pub fn section(record: &Record, review: &Review) -> Markup {
             div.moves {
                 table {
                     caption { (table::LEGEND) }
-                    tr { @for heading in table::headings(game) { th { (heading) } } }
+                    tr { @for heading in table::headings(end) { th { (heading) } } }
                     @for judgement in &review.moves {
                         tr class=[judgement.mark.map(class)] {
-                            @for cell in table::cells(game, judgement) { td { (cell) } }
+                            @for cell in table::cells(end, judgement) { td { (cell) } }
                         }
                     }
                 }
@@ -89,7 +89,8 @@ fn graph(record: &Record, review: &Review) -> Markup {
     let start = (left, y(if first.player == Player::First { own } else { 1.0 - own }));
     let points = [start].into_iter().chain(moves.iter().map(|it| point(it)));
     let outline: String = points.map(|(x, y)| format!("L{x} {y}")).collect();
-    let label = format!("{}'s chances, move by move", record.game().side(Player::First));
+    let end = &record.position(record.end());
+    let label = format!("{}'s chances, move by move", end.side(Player::First));
     html! {
         figure {
             svg.graph viewBox={ "0 0 " (GRAPH_WIDTH) " " (GRAPH_HEIGHT) } role="img"
@@ -99,7 +100,7 @@ fn graph(record: &Record, review: &Review) -> Markup {
                 @for it in &moves {
                     @if let Some(mark) = it.mark {
                         circle class=(class(mark)) cx=(point(it).0) cy=(point(it).1) r="5" {
-                            title { (table::name(record.game(), it)) ": " (mark) }
+                            title { (table::name(end, it)) ": " (mark) }
                         }
                     }
                 }
@@ -111,15 +112,15 @@ fn graph(record: &Record, review: &Review) -> Markup {
 
 /// The position before a marked move, with what went wrong.
 fn marked_move(record: &Record, judgement: &Judgement) -> Markup {
-    let game = record.game();
+    let end = &record.position(record.end());
     let line = &judgement.best_line[..judgement.best_line.len().min(LINE_PLIES)];
     html! {
         @if let (Some(mark), Some(parent)) = (judgement.mark, record.parent(judgement.node)) {
             figure {
                 (diagram(record, parent))
                 figcaption {
-                    strong { "Before " (table::name(game, judgement)) ": " (mark) "." }
-                    " " (table::comparison(game, judgement)) " Best line: " (line.join(" ")) "."
+                    strong { "Before " (table::name(end, judgement)) ": " (mark) "." }
+                    " " (table::comparison(end, judgement)) " Best line: " (line.join(" ")) "."
                 }
             }
         }

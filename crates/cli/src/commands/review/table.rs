@@ -1,8 +1,10 @@
 //! A review in words, and as a table for the terminal.
+//!
+//! Players are named by their sides at the `end` of the game, as a move may swap them.
 
 use plyforge::record::{Entry, Record};
 use plyforge::review::{Judgement, Review};
-use plyforge::{Game, GameResult, Player, Unit, Verdict};
+use plyforge::{GameResult, Player, Position, Unit, Verdict};
 use plyforge_session::wording;
 
 use crate::{columns, output};
@@ -13,7 +15,7 @@ pub const LEGEND: &str = "A figure with ~ is an estimate; the others are proven.
 
 /// The side, with its player's name.
 fn side_and_name(record: &Record, player: Player) -> String {
-    let side = record.game().side(player);
+    let side = record.position(record.end()).side(player);
     match &record.players[player.index()] {
         Some(name) => format!("{side} ({})", output::printable(name)),
         None => side.to_owned(),
@@ -32,17 +34,17 @@ pub fn title(record: &Record) -> String {
 
 /// The result, the deciding move and the accuracies, as sentences.
 pub fn summary(record: &Record, review: &Review) -> Vec<String> {
-    let game = record.game();
+    let end = &record.position(record.end());
     let result = match record.result() {
-        Some(GameResult::Win(winner)) => format!("{} won.", game.side(winner)),
+        Some(GameResult::Win(winner)) => format!("{} won.", end.side(winner)),
         Some(GameResult::Draw) => "The game was drawn.".to_owned(),
         None => "The game is unfinished.".to_owned(),
     };
     let deciding = review.deciding_move().map_or("No one move decided it.".to_owned(), |it| {
-        format!("The deciding move was {}. {}", name(game, it), comparison(game, it))
+        format!("The deciding move was {}. {}", name(end, it), comparison(end, it))
     });
     let accuracy = Player::BOTH.into_iter().filter_map(|player| {
-        Some(format!("{} {:.0}%", game.side(player), review.accuracy(player)?))
+        Some(format!("{} {:.0}%", end.side(player), review.accuracy(player)?))
     });
     let accuracy = accuracy.collect::<Vec<_>>().join(", ");
     let accuracy = (!accuracy.is_empty()).then(|| format!("Accuracy: {accuracy}."));
@@ -56,37 +58,37 @@ pub fn unsearched(review: &Review) -> Option<String> {
 }
 
 /// `move 12, White's f5`.
-pub fn name(game: &Game, judgement: &Judgement) -> String {
-    format!("move {}, {}'s {}", judgement.number, game.side(judgement.player), judgement.played)
+pub fn name(end: &Position, judgement: &Judgement) -> String {
+    format!("move {}, {}'s {}", judgement.number, end.side(judgement.player), judgement.played)
 }
 
 /// `After it White loses by 4 discs; with d3 White draws.`
-pub fn comparison(game: &Game, judgement: &Judgement) -> String {
+pub fn comparison(end: &Position, judgement: &Judgement) -> String {
     let [before, after] = [judgement.before, judgement.after].map(|it| match it.outcome() {
         None if is_decided(it) && it.win_chance() < 0.5 => "is almost surely lost".to_owned(),
         None if is_decided(it) => "almost surely wins".to_owned(),
-        _ => wording::verdict(it, game.unit()),
+        _ => wording::verdict(it, end.game().unit()),
     });
-    let (side, best) = (game.side(judgement.player), &judgement.best_line[0]);
+    let (side, best) = (end.side(judgement.player), &judgement.best_line[0]);
     format!("After it {side} {after}; with {best} {side} {before}.")
 }
 
-pub fn headings(game: &Game) -> [String; 8] {
-    let unit = match game.unit() {
+pub fn headings(end: &Position) -> [String; 8] {
+    let unit = match end.game().unit() {
         Unit::Margin(noun) => format!("Lost {noun}s"),
         _ => "Lost value".to_owned(),
     };
-    let chances = format!("{}'s chances", game.side(Player::First));
+    let chances = format!("{}'s chances", end.side(Player::First));
     ["Move", "Player", "Played", "Best", &unit, "Lost chances", "Mark", &chances].map(str::to_owned)
 }
 
-pub fn cells(game: &Game, judgement: &Judgement) -> [String; 8] {
+pub fn cells(end: &Position, judgement: &Judgement) -> [String; 8] {
     let figure = |is_proven: bool, text: String| if is_proven { text } else { format!("~{text}") };
     let Judgement { before, after, .. } = *judgement;
     let is_exact = matches!((before, after), (Verdict::Exact { .. }, Verdict::Exact { .. }));
     let is_best = judgement.best_line[0] == judgement.played;
     let unless_best = |text: String| if is_best { String::new() } else { text };
-    let value = match (game.unit(), judgement.value_lost()) {
+    let value = match (end.game().unit(), judgement.value_lost()) {
         // A win has no size in the engine's own units.
         (Unit::Engine, _) if is_decided(before) || is_decided(after) => String::new(),
         (Unit::Engine, lost) => format!("~{lost:.0}"),
@@ -96,7 +98,7 @@ pub fn cells(game: &Game, judgement: &Judgement) -> [String; 8] {
     let percent = |share: f64| format!("{:.0}%", share * 100.0);
     [
         judgement.number.to_string(),
-        game.side(judgement.player).to_owned(),
+        end.side(judgement.player).to_owned(),
         judgement.played.clone(),
         unless_best(judgement.best_line[0].clone()),
         unless_best(value),
@@ -110,10 +112,11 @@ pub fn cells(game: &Game, judgement: &Judgement) -> [String; 8] {
 }
 
 pub fn text(entry: &Entry, review: &Review) -> String {
-    let (record, game) = (&entry.record, entry.record.game());
-    let mut rows = vec![headings(game)];
+    let record = &entry.record;
+    let end = &record.position(record.end());
+    let mut rows = vec![headings(end)];
     rows.extend(review.moves.iter().map(|judgement| {
-        let mut cells = cells(game, judgement);
+        let mut cells = cells(end, judgement);
         let filled = (judgement.chances_of(Player::First) * BAR_CELLS as f64).round() as usize;
         if judgement.is_searched {
             cells[7] = format!("{:.<BAR_CELLS$} {:>5}", "#".repeat(filled), cells[7]);
