@@ -27,7 +27,7 @@ export type ClientMessage = { id: number, ask: Ask | null, };
 
 export type ColourName = "black" | "white" | "red" | "yellow" | "green" | "orange";
 
-export type Contents = { "kind": "one", study: StudyView, } | { "kind": "many", games: Array<Listed>, more: boolean, fault: string | null, } | { "kind": "ambiguous", games: Array<string>, };
+export type Contents = { "kind": "one", study: StudyView, } | { "kind": "many", games: Array<ListedRecord>, more: boolean, fault: string | null, } | { "kind": "ambiguous", games: Array<string>, };
 
 export type EditedStudy = {
 /**
@@ -181,7 +181,7 @@ before: Array<number>, steps: Array<AnimationData>, };
 
 export type LineReport<V = VerdictReport> = { move: string, pv: Array<string>, movers: Array<number>, nodes?: number, } & V;
 
-export type Listed = {
+export type ListedRecord = {
 /**
  * Its place in the file, from 1.
  */

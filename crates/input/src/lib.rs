@@ -22,7 +22,7 @@ pub struct TooLong;
 
 /// One line of input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct InputLine {
     /// Its place in the input, from 1.
     pub number: u64,
     /// Its text without the space around it. Bytes that cannot be decoded read as U+FFFD.
@@ -117,13 +117,13 @@ pub fn is_padding(character: char) -> bool {
 }
 
 impl<R: Read> Iterator for Lines<R> {
-    type Item = io::Result<Line>;
+    type Item = io::Result<InputLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.read_line().transpose()?.map(|text| {
             self.count += 1;
             let text = text.map(|text| text.trim_matches(is_padding).to_owned());
-            Line { number: self.count, text }
+            InputLine { number: self.count, text }
         }))
     }
 }
@@ -173,7 +173,7 @@ mod tests {
     #[test]
     fn an_endless_line_is_refused_without_waiting_for_its_end() {
         let line = Lines::new(io::repeat(b'x')).next().unwrap().unwrap();
-        assert_eq!(line, Line { number: 1, text: Err(TooLong) });
+        assert_eq!(line, InputLine { number: 1, text: Err(TooLong) });
     }
 
     #[test]

@@ -10,7 +10,7 @@ use plyforge_game::simd;
 use plyforge_game::text::excerpt;
 use plyforge_registry::replay;
 use plyforge_search::solve::SnapshotStore;
-use plyforge_search::{Analysis, Goal, Progress, Request, Stop, classic};
+use plyforge_search::{Analysis, Goal, OnProgress, Request, Stop, classic};
 
 #[cfg(feature = "native")]
 use crate::{
@@ -193,7 +193,7 @@ enum Role {
 /// depth limit starts it empty. With one thread, such a limit and the same hash size, the main engine
 /// at full strength always gives the same answer. Lower levels and the classic engine choose at random.
 pub struct Engine {
-    core: plyforge_search::Engine,
+    core: plyforge_search::SearchEngine,
     kind: EngineKind,
     eval: Option<String>,
     book: bool,
@@ -229,7 +229,7 @@ impl Engine {
         }
         // A level below the top is to be the same everywhere, which threads would spoil.
         let threads = if level < Level::MAX { 1 } else { threads };
-        let core = plyforge_search::Engine::new(hash_mb << 20, threads)
+        let core = plyforge_search::SearchEngine::new(hash_mb << 20, threads)
             .map_err(|_| EngineError::Memory { megabytes: hash_mb })?;
         let rng = seed.map_or_else(Rng::new, Rng::with_seed);
         Ok(Self {
@@ -312,7 +312,7 @@ impl Engine {
     }
 
     /// The core engine, with a table that holds nothing of any other game.
-    pub(crate) fn emptied(&mut self) -> &mut plyforge_search::Engine {
+    pub(crate) fn emptied(&mut self) -> &mut plyforge_search::SearchEngine {
         self.game = None;
         self.core.forget();
         &mut self.core
@@ -323,7 +323,7 @@ impl Engine {
         position: &Position,
         request: &Request,
         role: Role,
-        progress: Progress<'_, String>,
+        progress: OnProgress<'_, String>,
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis {
         if self.kind == EngineKind::Classic && request.goal == Goal::BestMove {

@@ -7,7 +7,7 @@ use plyforge_game::{GameResult, Player, perft};
 use plyforge_search::classic::Classic;
 use plyforge_search::endgame::EndgameSpec;
 use plyforge_search::solve::{SnapshotStore, Solver};
-use plyforge_search::{Analysis, Engine, Playable, Progress, Request, classic};
+use plyforge_search::{Analysis, OnProgress, Playable, Request, SearchEngine, classic};
 
 use crate::erased_view::AnyView;
 
@@ -46,9 +46,9 @@ pub trait AnyReplay: AnyView + Send + Sync {
     fn endgames(&self) -> Option<Box<dyn EndgameSpec>>;
     fn run(
         &self,
-        engine: &mut Engine,
+        engine: &mut SearchEngine,
         request: &Request,
-        progress: Progress<'_, String>,
+        progress: OnProgress<'_, String>,
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis;
     fn run_classic(&self, request: &Request, options: classic::ClassicOptions<'_>) -> Analysis;
@@ -168,9 +168,9 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn run(
         &self,
-        engine: &mut Engine,
+        engine: &mut SearchEngine,
         request: &Request,
-        progress: Progress<'_, String>,
+        progress: OnProgress<'_, String>,
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis {
         let position = &self.position;

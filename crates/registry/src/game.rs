@@ -5,13 +5,10 @@ use std::str::FromStr;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use plyforge_game::Player;
-use plyforge_game::text::{
-    GameKey, Options, PositionError, Replay, RulesError, excerpt, split_name,
-};
+use plyforge_game::text::{GameKey, Options, Replay, RulesError, excerpt, split_name};
 use plyforge_search::classic::Classic;
 use plyforge_search::{BenchCase, Playable, Unit};
 
-use crate::Position;
 use crate::erased::AnyReplay;
 
 /// Every game. A new one costs a crate and a line here.
@@ -150,14 +147,8 @@ impl Game {
         self.0.family.unit
     }
 
-    /// The usual start.
-    pub fn start(&self) -> Position {
-        Position::new(self.clone(), self.0.start.boxed_clone())
-    }
-
-    /// Reads `start`, a list of moves, a setup, or `SETUP moves LIST`.
-    pub fn position(&self, text: &str) -> Result<Position, PositionError> {
-        Ok(Position::new(self.clone(), self.0.start.read(text)?))
+    pub(crate) fn start_replay(&self) -> &dyn AnyReplay {
+        &*self.0.start
     }
 }
 

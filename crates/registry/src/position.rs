@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use plyforge_game::symmetry::Symmetry;
-use plyforge_game::text::MoveError;
+use plyforge_game::text::{MoveError, PositionError};
 use plyforge_game::view::{Board, Change, Grid, Pits, Tally};
 use plyforge_game::{GameResult, Player};
 
@@ -28,6 +28,18 @@ pub struct Position {
 /// The way from a position to its game's engine and notation.
 pub fn replay(position: &Position) -> &dyn AnyReplay {
     &*position.replay
+}
+
+impl Game {
+    /// The usual start.
+    pub fn start(&self) -> Position {
+        Position::new(self.clone(), self.start_replay().boxed_clone())
+    }
+
+    /// Reads `start`, a list of moves, a setup, or `SETUP moves LIST`.
+    pub fn position(&self, text: &str) -> Result<Position, PositionError> {
+        Ok(Position::new(self.clone(), self.start_replay().read(text)?))
+    }
 }
 
 impl Position {

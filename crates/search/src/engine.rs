@@ -21,10 +21,10 @@ use crate::{
 const LAST_RESORT_NODES: u64 = 2_000;
 
 /// Who to tell of each step forward, if anyone.
-pub type Progress<'a, M> = Option<&'a mut dyn FnMut(Analysis<M>)>;
+pub type OnProgress<'a, M> = Option<&'a mut dyn FnMut(Analysis<M>)>;
 
-/// Searches and solves. Call [`Engine::forget`] before turning to another game or rule set.
-pub struct Engine {
+/// Searches and solves. Call [`SearchEngine::forget`] before turning to another game or rule set.
+pub struct SearchEngine {
     shared: SharedState,
     endgames: EndgameCache,
     /// Whether a solver may look values up in its opening book.
@@ -55,7 +55,7 @@ impl SharedState {
     }
 }
 
-impl Engine {
+impl SearchEngine {
     /// An engine with a transposition table of this size. It may take half as much again for the
     /// endgame table that it builds.
     pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
@@ -94,17 +94,17 @@ impl Engine {
         &mut self,
         position: &G,
         request: &Request,
-        progress: Progress<'_, G::Move>,
+        progress: OnProgress<'_, G::Move>,
     ) -> Analysis<G::Move> {
         self.resume(position, request, progress, None)
     }
 
-    /// As [`Engine::run`]. The solver goes on from the store's snapshot, and saves its work there.
+    /// As [`SearchEngine::run`]. The solver goes on from the store's snapshot, and saves its work there.
     pub fn resume<G: Playable>(
         &mut self,
         position: &G,
         request: &Request,
-        mut progress: Progress<'_, G::Move>,
+        mut progress: OnProgress<'_, G::Move>,
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis<G::Move> {
         if let Some(analysis) = finished(position).or_else(|| self.book_move(position, request)) {

@@ -1,6 +1,6 @@
 //! Internal to Plyforge: search and solving for any game. Programs should use the `plyforge` crate.
 //!
-//! [`Engine`] answers a [`Request`]. It reaches a game's heuristic search through [`Search`] and its
+//! [`SearchEngine`] answers a [`Request`]. It reaches a game's heuristic search through [`Search`] and its
 //! exact solver through [`solve::Solver`], which [`Playable`] names.
 
 mod abdada;
@@ -31,7 +31,7 @@ mod window;
 pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict};
 pub use context::SearchContext;
 pub use counter::NodeCounter;
-pub use engine::{Engine, Progress};
+pub use engine::{OnProgress, SearchEngine};
 pub use limits::{Limits, Stop, Stopped, is_repeatable};
 pub use memory::{OutOfMemory, prefetch};
 pub use playable::{BenchCase, Playable};

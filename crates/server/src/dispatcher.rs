@@ -21,7 +21,7 @@ use crate::refusal::{Refusable, reason};
 const WORKER_THREADS: usize = 4;
 
 /// Holds the latest progress on a question. What the page had no time for is dropped.
-type ProgressSender = watch::Sender<Option<Answer>>;
+type LatestProgress = watch::Sender<Option<Answer>>;
 
 /// What all tabs share.
 pub struct Dispatcher {
@@ -44,7 +44,7 @@ impl Dispatcher {
         }
     }
 
-    pub async fn answer(&self, ask: Ask, progress: ProgressSender) -> Refusable<Answer> {
+    pub async fn answer(&self, ask: Ask, progress: LatestProgress) -> Refusable<Answer> {
         let workers = &self.workers;
         Ok(match ask {
             Ask::Catalog(()) => Answer::Catalog(workers.run(CatalogCard::all).await?),
@@ -133,7 +133,7 @@ impl Dispatcher {
         self.with_games(move |games, now| games.play(&request, searched, now)).await
     }
 
-    async fn review(&self, text: String, progress: ProgressSender) -> Refusable<ReviewProgress> {
+    async fn review(&self, text: String, progress: LatestProgress) -> Refusable<ReviewProgress> {
         let record = self.workers.run(move || study::read_record(text.as_bytes())).await?;
         let search = self.reviewer.run(Stop::new(), move |mut guard, stop| {
             progress.send_replace(Some(Answer::Review(Box::default())));

@@ -7,7 +7,7 @@ use plyforge_session::study::StudyView;
 use plyforge_session::view;
 use serde::Deserialize;
 
-use crate::messages::{Contents, Exported, Listed};
+use crate::messages::{Contents, Exported, ListedRecord};
 use crate::refusal::{Refusable, reason};
 
 /// In the order in which the page offers them.
@@ -90,9 +90,12 @@ pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Conten
             Err(error) if is_wanted => return Err(error.to_string()),
             _ if wanted.number.is_some() || number <= wanted.after => continue,
             Ok(entry) => listed(&entry),
-            Err(ReadError::Game { reason, .. }) => {
-                Listed { number, title: "Unreadable".to_owned(), detail: reason, readable: false }
-            }
+            Err(ReadError::Game { reason, .. }) => ListedRecord {
+                number,
+                title: "Unreadable".to_owned(),
+                detail: reason,
+                readable: false,
+            },
             Err(error) => {
                 fault = Some(error.to_string());
                 break;
@@ -112,7 +115,7 @@ pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Conten
     }
 }
 
-fn listed(entry: &Entry) -> Listed {
+fn listed(entry: &Entry) -> ListedRecord {
     let (record, game) = (&entry.record, entry.record.game());
     let name = |it: Player| record.players[it.index()].as_deref().unwrap_or(game.side(it));
     let result =
@@ -123,7 +126,7 @@ fn listed(entry: &Entry) -> Listed {
     };
     let event = record.tags.get("event").map(String::as_str);
     let parts = [Some(game.title()), result, Some(&length), event, record.date.as_deref()];
-    Listed {
+    ListedRecord {
         number: entry.number,
         title: Player::BOTH.map(name).join(" – "),
         detail: parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),

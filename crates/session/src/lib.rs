@@ -32,7 +32,7 @@ pub use folder::GameFolder;
 pub use id::{GameId, IdError};
 pub use live::{GameAction, LiveGame};
 pub use query::EngineQuery;
-pub use saved::{SavedGame, Termination, is_bookkeeping};
+pub use saved::{Forfeit, SavedGame, is_bookkeeping};
 pub use seat::Seat;
 pub use session::{ActionError, GameSession};
 pub use store::{GameStore, StoreError, Version};

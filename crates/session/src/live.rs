@@ -12,7 +12,7 @@ use plyforge_records::set_main_line;
 
 use crate::clock::Timestamp;
 use crate::query::EngineQuery;
-use crate::saved::{SavedGame, Termination};
+use crate::saved::{Forfeit, SavedGame};
 use crate::seat::Seat;
 use crate::time_management::Clock;
 
@@ -86,10 +86,10 @@ impl LiveGame {
         let GameResult::Win(winner) = self.result()? else {
             return Some("The game is drawn".to_owned());
         };
-        let how = match Termination::of(self.record()) {
+        let how = match Forfeit::of(self.record()) {
             _ if self.position.result().is_some() => "",
-            Some(Termination::Resignation) => " by resignation",
-            Some(Termination::Time) => " on time",
+            Some(Forfeit::Resignation) => " by resignation",
+            Some(Forfeit::Time) => " on time",
             None => " by the record",
         };
         Some(format!("{} has won{how}", self.position.side(winner)))
@@ -183,7 +183,7 @@ impl LiveGame {
                 let sides = [mover?, mover?.other()];
                 let loser = sides.into_iter().find(|&it| self.seat(it) == Seat::Human);
                 let loser = loser.ok_or("engines do not resign")?;
-                self.saved.terminate(loser, Termination::Resignation);
+                self.saved.terminate(loser, Forfeit::Resignation);
             }
             GameAction::SetSeats(seats) => self.saved.seats = *seats,
         }
@@ -202,7 +202,7 @@ impl LiveGame {
         let Some(clock) = &mut self.saved.clock else { return false };
         clock.charge(running, now);
         let flagged = running.filter(|&it| clock.has_run_out(it));
-        flagged.map(|loser| self.saved.terminate(loser, Termination::Time)).is_some()
+        flagged.map(|loser| self.saved.terminate(loser, Forfeit::Time)).is_some()
     }
 
     fn play(&mut self, mv: &str, searched: Duration) -> Result<(), String> {
@@ -211,7 +211,7 @@ impl LiveGame {
         if let Some(clock) = &mut self.saved.clock {
             clock.spend(mover, searched);
             if clock.has_run_out(mover) {
-                self.saved.terminate(mover, Termination::Time);
+                self.saved.terminate(mover, Forfeit::Time);
                 return Ok(());
             }
             clock.press(after.ply(), (after.viewpoint() != mover).then_some(mover));
@@ -249,8 +249,8 @@ impl LiveGame {
         let (record, mut position) = (self.record(), self.position.clone());
         let mut node = record.end();
         if self.result().is_some() && position.result().is_none() {
-            return match Termination::of(record) {
-                Some(Termination::Time) => Err("a loss on time stands"),
+            return match Forfeit::of(record) {
+                Some(Forfeit::Time) => Err("a loss on time stands"),
                 _ => Ok(record.parent(node).filter(|_| record.is_foul(node)).unwrap_or(node)),
             };
         }

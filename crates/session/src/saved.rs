@@ -16,14 +16,14 @@ pub fn is_bookkeeping(tag: &str) -> bool {
 
 /// How a game was lost without being played out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Termination {
+pub enum Forfeit {
     /// The loser gave up.
     Resignation,
     /// The loser's clock ran out.
     Time,
 }
 
-impl Termination {
+impl Forfeit {
     /// How a record says that its game was given up, if it does.
     pub fn of(record: &Record) -> Option<Self> {
         let tag = record.tags.get(TERMINATION)?;
@@ -58,7 +58,7 @@ impl SavedGame {
     }
 
     /// Ends the game as a loss for `loser`.
-    pub(crate) fn terminate(&mut self, loser: Player, how: Termination) {
+    pub(crate) fn terminate(&mut self, loser: Player, how: Forfeit) {
         self.record.stated_result = Some(GameResult::Win(loser.other()));
         self.record.tags.insert(TERMINATION.to_owned(), how.tag().to_owned());
     }

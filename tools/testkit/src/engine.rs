@@ -4,15 +4,15 @@ use fastrand::Rng;
 use plyforge_game::Outcome;
 use plyforge_search::solve::Solver;
 use plyforge_search::tree::Tree;
-use plyforge_search::{Analysis, Engine, Goal, Playable, Unit, Verdict};
+use plyforge_search::{Analysis, Goal, Playable, SearchEngine, Unit, Verdict};
 
 use crate::{Minimax, position, random_game, request};
 
 /// Small enough that entries are replaced all the time.
 const HASH_BYTES: usize = 1 << 16;
 
-fn engine(threads: usize) -> Engine {
-    Engine::new(HASH_BYTES, threads).expect("the table is tiny")
+fn engine(threads: usize) -> SearchEngine {
+    SearchEngine::new(HASH_BYTES, threads).expect("the table is tiny")
 }
 
 /// Checks along random games that a tree kept by make and undo agrees with a fresh one, and that

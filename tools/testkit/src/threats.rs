@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use plyforge_game::{GameResult, Outcome, Player};
 use plyforge_search::tree::{Coverage, Tree};
-use plyforge_search::{Analysis, Engine, Goal, Playable, Score};
+use plyforge_search::{Analysis, Goal, Playable, Score, SearchEngine};
 
 use crate::minimax::forced_win;
 use crate::request;
@@ -79,7 +79,7 @@ fn loss_length<G: Playable>(
 /// Solves with this many nodes. If that proves a win or a loss, checks its line, and plays the
 /// winner's strategy out against every legal defence. Gives the plies claimed.
 pub fn check_strategy<G: Playable>(position: &G, nodes: u64) -> Option<u32> {
-    let mut engine = Engine::new(1 << 20, 1).expect("the table is small");
+    let mut engine = SearchEngine::new(1 << 20, 1).expect("the table is small");
     let analysis = solve(&mut engine, position, nodes);
     let (plies, at) = (analysis.verdict.plies()?, position.setup());
     let is_win = analysis.verdict.outcome() == Some(Outcome::Win);
@@ -94,7 +94,7 @@ pub fn check_strategy<G: Playable>(position: &G, nodes: u64) -> Option<u32> {
     Some(plies)
 }
 
-fn solve<G: Playable>(engine: &mut Engine, position: &G, nodes: u64) -> Analysis<G::Move> {
+fn solve<G: Playable>(engine: &mut SearchEngine, position: &G, nodes: u64) -> Analysis<G::Move> {
     engine.run(position, &request(Goal::Outcome, 1, None, Some(nodes)), None)
 }
 
@@ -103,7 +103,7 @@ struct Strategy<G: Playable> {
     position: G,
     tree: G::Tree,
     winner: Player,
-    engine: Engine,
+    engine: SearchEngine,
     /// The keys of the positions in which every defence has been tried.
     held: HashSet<u64>,
     /// The move that ended the last game.
@@ -179,7 +179,7 @@ impl<G: Playable> Strategy<G> {
 /// plies or fewer that is shorter. Gives the plies claimed. The board must be nearly full.
 pub fn check_shortest_win<G: Playable>(position: &G) -> Option<u32> {
     let analysis =
-        solve(&mut Engine::new(1 << 20, 1).expect("the table is small"), position, 5_000);
+        solve(&mut SearchEngine::new(1 << 20, 1).expect("the table is small"), position, 5_000);
     let plies =
         analysis.verdict.plies().filter(|_| analysis.verdict.outcome() == Some(Outcome::Win))?;
     let sooner = plies.saturating_sub(2).min(5);

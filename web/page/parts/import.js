@@ -1,6 +1,6 @@
 // Opening a record: pasted, dropped or chosen, and picked from a file of many.
 
-/** @import { Contents, Listed } from '../messages.js' */
+/** @import { Contents, ListedRecord } from '../messages.js' */
 import { here } from '../address.js';
 import { GAMES } from '../catalog.js';
 import { fill, html, isTyping } from '../dom.js';
@@ -181,7 +181,7 @@ class Importer {
     }
   }
 
-  /** @param {Listed} game */
+  /** @param {ListedRecord} game */
   #entry({ number, title, detail, readable }) {
     const attributes = {
       type: 'button',

@@ -70,7 +70,7 @@ enum Action {
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct ListedTable<'a> {
     game: &'a str,
     stones: Option<usize>,
     bytes: u64,
@@ -79,7 +79,7 @@ struct Listed<'a> {
     faults: Option<Vec<String>>,
 }
 
-impl<'a> Listed<'a> {
+impl<'a> ListedTable<'a> {
     fn new(table: &'a Table) -> Self {
         let stones = table.stones();
         let bytes = stones.and_then(|stones| table.size(stones).ok()).unwrap_or(0);
@@ -141,11 +141,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
         Action::List { game } => chosen(game.as_ref())?
             .iter()
-            .map(Listed::new)
+            .map(ListedTable::new)
             .try_for_each(|it| it.print(args.json, &format!("in {}", it.path))),
         Action::Verify { game } => verify(&chosen(game.as_ref())?, args.json),
         Action::Remove { game, .. } => chosen(game.as_ref())?.iter().try_for_each(|table| {
-            let listed = Listed::new(table);
+            let listed = ListedTable::new(table);
             table.remove().map_err(failure)?;
             listed.print(args.json, "removed")
         }),
@@ -176,19 +176,19 @@ fn build(table: &Table, stones: Option<usize>, threads: usize, json: bool) -> Re
     bar.finish_and_clear();
     let layers = wording::count(built.map_err(failure)? as u64, "layer");
     let seconds = started.elapsed().as_secs_f64();
-    Listed::new(table).print(json, &format!("{layers} built in {seconds:.2} s"))
+    ListedTable::new(table).print(json, &format!("{layers} built in {seconds:.2} s"))
 }
 
 fn verify(tables: &[Table], json: bool) -> Result<(), Failure> {
     let mut repairs = Vec::new();
     for table in tables {
         let faults: Vec<String> = table.verify().iter().map(TableError::to_string).collect();
-        let (listed, is_sound) = (Listed::new(table), faults.is_empty());
+        let (listed, is_sound) = (ListedTable::new(table), faults.is_empty());
         if let Some(stones) = listed.stones.filter(|_| !is_sound) {
             repairs.push(format!("plyforge tables build {} --stones {stones}", table.name()));
         }
         let state = if is_sound { "sound" } else { "damaged" };
-        Listed { faults: Some(faults), ..listed }.print(json, state)?;
+        ListedTable { faults: Some(faults), ..listed }.print(json, state)?;
     }
     match repairs[..] {
         [] => Ok(()),

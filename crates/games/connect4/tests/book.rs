@@ -2,11 +2,11 @@
 
 use plyforge_connect4::Connect4;
 use plyforge_game::{Game, Outcome};
-use plyforge_search::{Analysis, Engine, Goal, Limits, Request};
+use plyforge_search::{Analysis, Goal, Limits, Request, SearchEngine};
 use plyforge_testkit::position;
 
 fn solve(position: &Connect4, uses_book: bool, request: &Request) -> Analysis<u8> {
-    let mut engine = Engine::new(8 << 20, 1).unwrap();
+    let mut engine = SearchEngine::new(8 << 20, 1).unwrap();
     engine.uses_book = uses_book;
     engine.run(position, request, None)
 }

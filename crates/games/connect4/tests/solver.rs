@@ -3,7 +3,7 @@
 
 use plyforge_connect4::Connect4;
 use plyforge_game::Game;
-use plyforge_search::{Engine, Goal, Request};
+use plyforge_search::{Goal, Request, SearchEngine};
 use plyforge_testkit::{
     Minimax, check_search_against_minimax, check_solver_against_minimax, position,
 };
@@ -84,7 +84,7 @@ fn right_answers(position: &Connect4, mv: u8, minimax: &mut Minimax) -> usize {
 
 #[test]
 fn play_is_perfect_and_leaves_the_fewest_right_answers() {
-    let (mut engine, mut minimax) = (Engine::new(1 << 20, 1).unwrap(), Minimax::default());
+    let (mut engine, mut minimax) = (SearchEngine::new(1 << 20, 1).unwrap(), Minimax::default());
     let mut real_choices = 0;
     for position in late_positions(BOARDS[0], 60) {
         let best = *engine.run(&position, &Request::new(Goal::BestMove), None).best().unwrap();

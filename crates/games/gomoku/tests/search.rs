@@ -3,7 +3,7 @@
 use plyforge_game::text::Notation;
 use plyforge_game::{Game, Outcome};
 use plyforge_gomoku::Gomoku;
-use plyforge_search::{Analysis, Engine, Goal};
+use plyforge_search::{Analysis, Goal, SearchEngine};
 use plyforge_testkit::{
     check_estimates, check_forced_moves, check_search_against_minimax, check_shortest_win,
     check_strategy, position, random_positions, request, sharp_game,
@@ -17,7 +17,10 @@ fn start(size: &str, rule: &str) -> Gomoku {
 
 fn solve(game: &Gomoku, lines: usize, nodes: u64) -> Analysis<String> {
     let request = request(Goal::Outcome, lines, None, Some(nodes));
-    Engine::new(1 << 20, 1).unwrap().run(game, &request, None).map_moves(|&mv| game.write_move(mv))
+    SearchEngine::new(1 << 20, 1)
+        .unwrap()
+        .run(game, &request, None)
+        .map_moves(|&mv| game.write_move(mv))
 }
 
 #[test]
@@ -51,7 +54,7 @@ fn strategies_beat_every_defence() {
 
 #[test]
 fn threads_that_divide_the_moves_lose_none_and_prove_the_same() {
-    let (mut engine, mut compared) = (Engine::new(1 << 20, 4).unwrap(), 0);
+    let (mut engine, mut compared) = (SearchEngine::new(1 << 20, 4).unwrap(), 0);
     let games = (0..).flat_map(|seed| sharp_game(&start("9", "renju"), 12, 40, seed));
     let is_short = |game: &Gomoku| matches!(solve(game, 1, 300).verdict.plies(), Some(3..=5));
     for game in games.take(1_000).filter(is_short).take(20) {
@@ -165,7 +168,7 @@ fn a_stop_ends_the_playing_out_of_thousands_of_lines() {
     let game: Gomoku = position("size=infinite", &setup);
     let request = request(Goal::Outcome, usize::MAX, None, None);
     let stop = &mut |_| request.stop.raise();
-    let lines = Engine::new(1 << 20, 1).unwrap().run(&game, &request, Some(stop)).lines;
+    let lines = SearchEngine::new(1 << 20, 1).unwrap().run(&game, &request, Some(stop)).lines;
     let lost = lines.iter().filter(|line| line.verdict.outcome() == Some(Outcome::Loss));
     assert!(lost.filter(|line| line.pv.len() == 1).count() > 1_000);
 }

@@ -4,7 +4,7 @@ use plyforge_game::Game;
 use plyforge_game::view::Visible;
 use plyforge_kalah::Kalah;
 use plyforge_search::tree::Tree;
-use plyforge_search::{Engine, Goal, Playable, Request, Score, Valued};
+use plyforge_search::{Goal, Playable, Request, Score, SearchEngine, Valued};
 use plyforge_testkit::{
     Minimax, check_search_against_minimax, check_solver_against_minimax, endgame_layers, position,
     random_positions,
@@ -48,7 +48,7 @@ fn more_stones_than_a_byte_holds_are_solved() {
     }
 }
 
-fn solved(engine: &mut Engine, position: &Kalah) -> i32 {
+fn solved(engine: &mut SearchEngine, position: &Kalah) -> i32 {
     let bounds = engine.run(position, &Request::new(Goal::Value), None).bounds.unwrap();
     assert_eq!(bounds.lower, bounds.upper);
     bounds.lower
@@ -58,7 +58,8 @@ fn solved(engine: &mut Engine, position: &Kalah) -> i32 {
 fn an_endgame_table_changes_no_value() {
     for positions in endgames() {
         let plan = positions[0].endgames().unwrap();
-        let (mut engine, mut minimax) = (Engine::new(1 << 16, 1).unwrap(), Minimax::default());
+        let (mut engine, mut minimax) =
+            (SearchEngine::new(1 << 16, 1).unwrap(), Minimax::default());
         engine.supply(&endgame_layers(&*plan, plan.last_useful_layer() * 2 / 3, 1));
         for position in &positions {
             assert_eq!(solved(&mut engine, position), minimax.value(position), "{position:?}");
@@ -73,7 +74,8 @@ fn the_evaluation_is_nearer_the_truth_than_the_stores_are() {
         .into_iter()
         .flat_map(|(size, most)| VARIANTS.map(|variant| (format!("{size},{variant}"), most)))
     {
-        let (start, mut engine) = (position(&keys, "start"), Engine::new(1 << 20, 1).unwrap());
+        let (start, mut engine) =
+            (position(&keys, "start"), SearchEngine::new(1 << 20, 1).unwrap());
         let (mut by_network, mut by_stores) = (0, 0);
         for position in random_positions(&start, 40, 2, |it| stones_in_play(it) <= most) {
             let truth = solved(&mut engine, &position) * Score::PER_UNIT;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use plyforge_game::Game;
 use plyforge_game::text::{Notation, read_position};
 use plyforge_pente::Pente;
-use plyforge_search::{Engine, Goal};
+use plyforge_search::{Goal, SearchEngine};
 use plyforge_testkit::{check_estimates, check_forced_moves, check_strategy, position, request};
 
 /// Each variant, with the counts of captured stones to choose from.
@@ -63,7 +63,7 @@ fn estimates_follow_captures() {
 #[test]
 fn no_win_is_two_plies_longer_than_it_need_be() {
     let mut rng = Rng::with_seed(4);
-    let mut engine = Engine::new(1 << 20, 1).unwrap();
+    let mut engine = SearchEngine::new(1 << 20, 1).unwrap();
     let mut plies = |game: &Pente, lines| {
         let request = request(Goal::Outcome, lines, None, Some(20_000));
         let verdict = engine.run(game, &request, None).verdict;
@@ -86,7 +86,7 @@ fn no_win_is_two_plies_longer_than_it_need_be() {
 fn moves_by_length(plies: u32, keys: &str, setup: &str) -> [Vec<String>; 2] {
     let game: Pente = position(keys, setup);
     let request = request(Goal::Outcome, usize::MAX, Some(1), None);
-    let lines = Engine::new(1 << 20, 1).unwrap().run(&game, &request, None).lines;
+    let lines = SearchEngine::new(1 << 20, 1).unwrap().run(&game, &request, None).lines;
     [false, true].map(|wanted| {
         let lines = lines.iter().filter(|it| (it.verdict.plies() == Some(plies)) == wanted);
         lines.map(|line| game.write_move(line.pv[0])).collect()

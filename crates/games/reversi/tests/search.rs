@@ -5,15 +5,15 @@ mod common;
 use plyforge_game::Game;
 use plyforge_game::text::Notation;
 use plyforge_reversi::Reversi;
-use plyforge_search::{Analysis, Engine, Goal, Request, Valued, Verdict};
+use plyforge_search::{Analysis, Goal, Request, SearchEngine, Valued, Verdict};
 use plyforge_testkit::{position, request};
 
 use common::with_empties;
 
 type ReversiAnalysis = Analysis<<Reversi as Game>::Move>;
 
-fn engine() -> Engine {
-    Engine::new(1 << 22, 1).unwrap()
+fn engine() -> SearchEngine {
+    SearchEngine::new(1 << 22, 1).unwrap()
 }
 
 fn within(lines: usize, depth: Option<u32>, nodes: Option<u64>) -> Request {

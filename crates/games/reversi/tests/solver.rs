@@ -9,7 +9,7 @@ use plyforge_game::simd::{self, Path};
 use plyforge_game::text::Notation;
 use plyforge_game::{Game, GameResult, Player};
 use plyforge_reversi::Reversi;
-use plyforge_search::{Engine, Goal, Request, Valued};
+use plyforge_search::{Goal, Request, SearchEngine, Valued};
 use plyforge_testkit::{
     check_search_against_minimax, check_solver_against_minimax, position, request,
 };
@@ -17,7 +17,7 @@ use plyforge_testkit::{
 use common::with_empties;
 
 fn solve(game: &Reversi, threads: usize) -> i32 {
-    let mut engine = Engine::new(1 << 20, threads).unwrap();
+    let mut engine = SearchEngine::new(1 << 20, threads).unwrap();
     let analysis = engine.run(game, &Request::new(Goal::Value), None);
     let end = analysis.lines[0].pv.iter().fold(*game, |game, &mv| game.after(mv));
     let sign = if end.mover() == game.mover() { 1 } else { -1 };
@@ -90,7 +90,7 @@ fn the_search_claims_nothing_false() {
 /// The instruction set is chosen once in a process, so the test runs itself again for the other.
 #[test]
 fn the_scalar_kernels_visit_the_same_nodes() {
-    let mut engine = Engine::new(1 << 20, 1).unwrap();
+    let mut engine = SearchEngine::new(1 << 20, 1).unwrap();
     let mut nodes = |empties, depth| {
         let request = request(Goal::BestMove, 1, Some(depth), None);
         engine.run(&with_empties(empties, 1)[0], &request, None).nodes
@@ -111,7 +111,7 @@ fn the_scalar_kernels_visit_the_same_nodes() {
 
 #[test]
 fn the_evaluation_at_one_ply_beats_taking_the_most_discs() {
-    let mut engine = Engine::new(1 << 16, 1).unwrap();
+    let mut engine = SearchEngine::new(1 << 16, 1).unwrap();
     let request = request(Goal::BestMove, 1, Some(1), None);
     let mut wins = 0;
     for (mut game, side) in

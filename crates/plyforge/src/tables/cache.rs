@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use plyforge_registry::{Game, Position, replay};
 use plyforge_search::endgame::EndgameLayer;
-use plyforge_search::{Engine, Request, is_repeatable};
+use plyforge_search::{Request, SearchEngine, is_repeatable};
 
 use super::error::TableError;
 use super::file::LayerReader;
@@ -47,7 +47,7 @@ impl TableCache {
     /// less the time that reading took.
     pub fn supply(
         &mut self,
-        engine: &mut Engine,
+        engine: &mut SearchEngine,
         position: &Position,
         mut request: Request,
     ) -> Request {

@@ -21,7 +21,7 @@ pub enum Contents {
         study: Box<StudyView>,
     },
     Many {
-        games: Vec<Listed>,
+        games: Vec<ListedRecord>,
         more: bool,
         fault: Option<String>,
     },
@@ -33,7 +33,7 @@ pub enum Contents {
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Listed {
+pub struct ListedRecord {
     /// Its place in the file, from 1.
     pub number: usize,
     pub title: String,

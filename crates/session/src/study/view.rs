@@ -5,7 +5,7 @@ use plyforge::{GameResult, Player};
 use serde::{Deserialize, Serialize};
 
 use super::tree::{StudyMove, moves};
-use crate::saved::{TERMINATION, Termination, is_bookkeeping};
+use crate::saved::{Forfeit, TERMINATION, is_bookkeeping};
 use crate::view::winner;
 
 /// The tag of a game in which each player has the other's usual colour.
@@ -50,9 +50,9 @@ pub enum EndedBy {
 impl Ending {
     /// That of a record's main line, if it has ended.
     pub fn of(record: &Record) -> Option<Self> {
-        let by = Termination::of(record).map(|how| match how {
-            Termination::Resignation => EndedBy::Resignation,
-            Termination::Time => EndedBy::Time,
+        let by = Forfeit::of(record).map(|how| match how {
+            Forfeit::Resignation => EndedBy::Resignation,
+            Forfeit::Time => EndedBy::Time,
         });
         record.result().map(|result| Self { winner: winner(result), by })
     }

@@ -1,5 +1,5 @@
 use plyforge::{GameResult, Player};
-use plyforge_session::{GameAction, LiveGame, Seat, Termination};
+use plyforge_session::{Forfeit, GameAction, LiveGame, Seat};
 
 use crate::harness::{BEFORE_A_PASS, Board, ENGINE, HUMANS, MemoryStore, at, game};
 
@@ -93,7 +93,7 @@ fn taking_back_a_resignation_withdraws_it_alone_and_the_finished_game_stays() {
     let mut board = Board::new(&store, game("connect4", "45", HUMANS));
     let finished = board.act("resign").clone();
     assert_eq!(board.act("undo").moves(), "4 5");
-    assert_eq!((board.game().result(), Termination::of(board.game().record())), (None, None));
+    assert_eq!((board.game().result(), Forfeit::of(board.game().record())), (None, None));
     assert_eq!(finished.reopen().game().result(), Some(GameResult::Win(Player::Second)));
     board.act("6");
     assert_eq!(store.lines(), ["4 5", "4 5 6"]);

@@ -1,6 +1,6 @@
 //! Passing actions to the session, and telling the player what came of them.
 
-use plyforge_session::{ActionError, GameAction, Seat, Termination, Timestamp, moves};
+use plyforge_session::{ActionError, Forfeit, GameAction, Seat, Timestamp, moves};
 
 use super::state::{Controller, ControllerEvent, MoveSource};
 
@@ -100,7 +100,7 @@ impl Controller {
     }
 
     pub(super) fn is_lost_on_time(&self) -> bool {
-        self.result().is_some() && Termination::of(self.game().record()) == Some(Termination::Time)
+        self.result().is_some() && Forfeit::of(self.game().record()) == Some(Forfeit::Time)
     }
 
     pub(super) fn announce_loss_on_time(&mut self) {

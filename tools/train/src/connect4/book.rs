@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use plyforge_connect4::training::{BoundsStore, OpeningBook, StandardHeuristics, TrainingPosition};
-use plyforge_search::{Bounds, Engine, Goal, Limits, Request, Stop};
+use plyforge_search::{Bounds, Goal, Limits, Request, SearchEngine, Stop};
 use rustc_hash::FxHashSet;
 
 use super::proof_log::ProofLog;
@@ -72,7 +72,7 @@ fn next_ply(positions: &[TrainingPosition]) -> Vec<TrainingPosition> {
 fn solve_and_log(
     position: &TrainingPosition,
     proof_log: &ProofLog,
-    engine: &Engine,
+    engine: &SearchEngine,
     time: Duration,
 ) -> Option<u64> {
     let (key, static_bounds) = (position.key()?, position.bounds());
@@ -104,7 +104,7 @@ pub fn build(args: &BuildArgs) -> Result<()> {
     };
     // A path that cannot be written should fail before the work, not after it.
     save()?;
-    let mut engine = Engine::new((args.hash as usize) << 20, 1)?;
+    let mut engine = SearchEngine::new((args.hash as usize) << 20, 1)?;
     engine.warm_up(&Stop::new());
     let allowed = args.minutes.map_or(Duration::MAX, |it| Duration::from_mins(it.into()));
     let (started, nodes) = (Instant::now(), AtomicU64::new(0));
@@ -143,7 +143,7 @@ pub fn check(args: &CheckArgs) -> Result<()> {
     fastrand::Rng::with_seed(args.seed).shuffle(&mut entries);
     entries.truncate(args.count);
     let heuristics = StandardHeuristics::new(None);
-    let mut engine = Engine::new(CHECK_TABLE_BYTES, 1)?;
+    let mut engine = SearchEngine::new(CHECK_TABLE_BYTES, 1)?;
     for &(key, Bounds { lower, upper }) in &entries {
         let position =
             TrainingPosition::from_key(key).with_context(|| format!("{key:?} is no position"))?;
@@ -171,8 +171,13 @@ mod tests {
         let position =
             moves.into_iter().fold(TrainingPosition::start(), |it, column| it.after(column));
         let solve = |proof_log: &ProofLog| {
-            solve_and_log(&position, proof_log, &Engine::new(1 << 20, 1).unwrap(), Duration::MAX)
-                .unwrap()
+            solve_and_log(
+                &position,
+                proof_log,
+                &SearchEngine::new(1 << 20, 1).unwrap(),
+                Duration::MAX,
+            )
+            .unwrap()
         };
         let proof_log = ProofLog::default();
         assert!(solve(&proof_log) > 0);

@@ -10,7 +10,7 @@ use plyforge_game::symmetry::{Symmetric, canonical};
 use plyforge_game::text::{Notation, Options};
 use plyforge_game::view::Cell;
 use plyforge_pente::Pente;
-use plyforge_search::{Engine, Goal, Request};
+use plyforge_search::{Goal, Request, SearchEngine};
 use rayon::prelude::*;
 
 use crate::files::write_atomically;
@@ -47,7 +47,12 @@ fn canonical_key(position: &Pente) -> u64 {
 }
 
 /// The best moves that are not images of each other, with their values.
-fn search(engine: &mut Engine, start: &Pente, played: &[Cell], nodes: u64) -> Vec<(Cell, f64)> {
+fn search(
+    engine: &mut SearchEngine,
+    start: &Pente,
+    played: &[Cell],
+    nodes: u64,
+) -> Vec<(Cell, f64)> {
     let position = replay(start, played);
     let mut symmetries = position.symmetries();
     symmetries.retain(|symmetry| played.iter().all(|&mv| symmetry.apply(mv) == mv));
@@ -61,7 +66,7 @@ fn search(engine: &mut Engine, start: &Pente, played: &[Cell], nodes: u64) -> Ve
 
 fn grow(variant: &str, args: &PenteBookArgs) -> Result<String> {
     let (start, _) = Options::apply::<Pente>(&format!("variant={variant}"))?;
-    let mut engine = Engine::new(HASH_BYTES, 1)?;
+    let mut engine = SearchEngine::new(HASH_BYTES, 1)?;
     let bar = progress(args.positions as u64, variant.to_owned());
     let (mut queue, mut seen) = (BinaryHeap::from([(Reverse(0), start.moves())]), HashSet::new());
     let mut text = String::new();

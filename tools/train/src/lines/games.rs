@@ -9,7 +9,7 @@ use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::{Network, ODDS_SCALE};
 use plyforge_lines::engine::training::SelfPlaySearch;
 use plyforge_lines::rules::grid::distance;
-use plyforge_search::{Engine, Goal, Request, Score, SearchContext};
+use plyforge_search::{Goal, Request, Score, SearchContext, SearchEngine};
 
 use super::curriculum::Curriculum;
 use super::sample::Sample;
@@ -38,7 +38,7 @@ pub fn play<S: Curriculum>(
     done: f32,
     rng: &mut Rng,
 ) -> Vec<Sample> {
-    let mut engine = Engine::new(HASH_BYTES, 1).expect("a megabyte can be had");
+    let mut engine = SearchEngine::new(HASH_BYTES, 1).expect("a megabyte can be had");
     let odds: Vec<u32> = S::VARIANTS.iter().map(|&(_, _, odds)| odds).collect();
     let nodes = (NODES[0] + (NODES[1] - NODES[0]) * done) as u64;
     let mut samples = Vec::new();

@@ -6,7 +6,7 @@ use plyforge_game::hash::mix_pair;
 use plyforge_reversi::training::{
     self as game, Calibration, Discs, EvalParams, Network, ShallowSolver,
 };
-use plyforge_search::{Engine, Estimates, Goal, Limits, Request};
+use plyforge_search::{Estimates, Goal, Limits, Request, SearchEngine};
 use rayon::prelude::*;
 
 use super::games::{self, empties};
@@ -74,7 +74,7 @@ fn value(result: &Estimates<u32>) -> i32 {
 }
 
 /// The mover's final margin, or as much of it as the goal asks for.
-fn solve(engine: &mut Engine, discs: Discs, goal: Goal) -> i32 {
+fn solve(engine: &mut SearchEngine, discs: Discs, goal: Goal) -> i32 {
     engine.run(&game::position(discs), &Request::new(goal), None).verdict.value() as i32
 }
 
@@ -82,12 +82,12 @@ impl Calibrator<'_> {
     fn measure<T: Send>(
         &self,
         what: &str,
-        take: fn(&Self, &mut Engine, &mut Rng) -> T,
+        take: fn(&Self, &mut SearchEngine, &mut Rng) -> T,
     ) -> Result<Vec<T>> {
         let bar = progress(self.size.into(), format!("measuring {what}"));
         let taken = (0..self.size).into_par_iter().map(|number| {
             let mut rng = Rng::with_seed(mix_pair(!self.seed, number.into()));
-            let taken = take(self, &mut Engine::new(HASH_BYTES, 1)?, &mut rng);
+            let taken = take(self, &mut SearchEngine::new(HASH_BYTES, 1)?, &mut rng);
             bar.inc(1);
             Ok(taken)
         });
@@ -114,7 +114,7 @@ impl Calibrator<'_> {
 
     fn stage_results(
         &self,
-        engine: &mut Engine,
+        engine: &mut SearchEngine,
         discs: Discs,
         limits: Limits,
     ) -> Vec<Estimates<u32>> {
@@ -127,7 +127,7 @@ impl Calibrator<'_> {
     }
 
     /// The values at each depth from 0 on.
-    fn values(&self, engine: &mut Engine, discs: Discs, depth: i32) -> Vec<i32> {
+    fn values(&self, engine: &mut SearchEngine, discs: Discs, depth: i32) -> Vec<i32> {
         let limits = Limits::default().with_depth(depth as u32);
         let searched = self.stage_results(engine, discs, limits);
         let searched = searched.iter().take(depth as usize).map(value);
@@ -136,7 +136,7 @@ impl Calibrator<'_> {
 
     /// Only the pairs of depths that ProbCut compares: of one parity, or the static evaluation and
     /// a few plies.
-    fn midgame_errors(&self, engine: &mut Engine, rng: &mut Rng) -> Vec<([f64; 5], f64)> {
+    fn midgame_errors(&self, engine: &mut SearchEngine, rng: &mut Rng) -> Vec<([f64; 5], f64)> {
         let empties = rng.i32(MIDGAME_EMPTIES);
         let values = self.values(engine, self.position(empties, rng), DEPTH);
         let pairs = (1..=DEPTH).flat_map(|deep| (0..deep).map(move |shallow| (shallow, deep)));
@@ -149,7 +149,7 @@ impl Calibrator<'_> {
             .collect()
     }
 
-    fn endgame_errors(&self, engine: &mut Engine, rng: &mut Rng) -> Vec<([f64; 3], f64)> {
+    fn endgame_errors(&self, engine: &mut SearchEngine, rng: &mut Rng) -> Vec<([f64; 3], f64)> {
         let empties = rng.i32(ENDGAME_EMPTIES);
         let discs = self.position(empties, rng);
         let (values, exact) =
@@ -160,7 +160,7 @@ impl Calibrator<'_> {
     }
 
     /// Plays a game, and pairs each value on the way with the result for the side that saw it.
-    fn predictions(&self, engine: &mut Engine, rng: &mut Rng) -> Vec<([f64; 3], Prediction)> {
+    fn predictions(&self, engine: &mut SearchEngine, rng: &mut Rng) -> Vec<([f64; 3], Prediction)> {
         let [first, last] = GAME_EMPTIES;
         let (mut discs, mut sign, mut seen) = (self.position(first, rng), 1, Vec::new());
         let has_move = |discs| game::moves(discs).next().is_some();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use plyforge::report::{AnalysisReport, PositionReport};
 use plyforge::{Game, Player};
-use plyforge_input::{Line, Lines};
+use plyforge_input::{InputLine, Lines};
 use plyforge_session::turns;
 use plyforge_tui::controller::{
     COMMANDS, Controller, ControllerEvent, EngineOutput, GameStart, PlayCommand, PlayOptions,
@@ -29,9 +29,9 @@ const CLOCK_TICK: Duration = Duration::from_millis(100);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
 
 struct Console {
-    lines: Receiver<io::Result<Line>>,
+    lines: Receiver<io::Result<InputLine>>,
     /// Lines that came during a search, and wait for their turn.
-    waiting: VecDeque<Line>,
+    waiting: VecDeque<InputLine>,
     is_terminal: bool,
     json: bool,
     /// Whether the board has changed since it was printed.
@@ -68,8 +68,8 @@ fn unreadable(error: io::Error) -> Failure {
     Failure::Running(format!("cannot read a move: {error}"))
 }
 
-fn is_not_comment(line: &io::Result<Line>) -> bool {
-    !matches!(line, Ok(Line { text: Ok(text), .. }) if text.starts_with('#'))
+fn is_not_comment(line: &io::Result<InputLine>) -> bool {
+    !matches!(line, Ok(InputLine { text: Ok(text), .. }) if text.starts_with('#'))
 }
 
 impl Console {
@@ -145,7 +145,7 @@ impl Console {
     }
 
     /// Prompts for the next line; `None` at the end of the input.
-    fn read(&mut self) -> Result<Option<Line>, Failure> {
+    fn read(&mut self) -> Result<Option<InputLine>, Failure> {
         if let Some(line) = self.waiting.pop_front() {
             return Ok(Some(line));
         }
@@ -172,11 +172,11 @@ impl Console {
 
     /// Lets the controller work for a moment. Returns a line that is to be executed at once: on a
     /// terminal any command, but from a pipe only `now`, so that scripts are repeatable.
-    fn wait(&mut self, controller: &mut Controller) -> Result<Option<Line>, Failure> {
+    fn wait(&mut self, controller: &mut Controller) -> Result<Option<InputLine>, Failure> {
         if self.waiting.is_empty() || self.is_terminal {
             self.waiting.extend(self.lines.try_recv().ok().transpose().map_err(unreadable)?);
         }
-        let is_urgent = |line: &mut Line| match line.text.as_deref().map(PlayCommand::read) {
+        let is_urgent = |line: &mut InputLine| match line.text.as_deref().map(PlayCommand::read) {
             Ok(PlayCommand::Now) => true,
             Ok(PlayCommand::Move(text)) => {
                 self.is_terminal && (text.is_empty() || controller.awaits_human())
@@ -203,7 +203,7 @@ impl Console {
     }
 
     /// Carries out a line, and says whether to go on.
-    fn execute(&mut self, controller: &mut Controller, line: Line) -> Result<bool, Failure> {
+    fn execute(&mut self, controller: &mut Controller, line: InputLine) -> Result<bool, Failure> {
         let command = line.text.as_deref().map(PlayCommand::read).map_err(ToString::to_string);
         let executed = match &command {
             Ok(PlayCommand::Quit) => return Ok(false),

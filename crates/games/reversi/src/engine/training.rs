@@ -2,7 +2,7 @@
 
 use plyforge_game::simd::Isa;
 use plyforge_game::{Player, dispatch};
-use plyforge_search::{Engine, Estimates, Request};
+use plyforge_search::{Estimates, Request, SearchEngine};
 
 use crate::engine::eval::EvalNode;
 pub use crate::engine::eval::EvalParams;
@@ -60,7 +60,7 @@ pub fn position(discs: Discs) -> Reversi {
 /// found after each stage and at its end. The position has a move.
 pub fn stage_results(
     params: &EvalParams,
-    engine: &mut Engine,
+    engine: &mut SearchEngine,
     discs: Discs,
     request: &Request,
 ) -> Vec<Estimates<u32>> {

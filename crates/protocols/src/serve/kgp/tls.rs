@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 
-use super::websocket::ByteStream;
+use super::websocket::Duplex;
 
-pub fn encrypt(host: &str, stream: TcpStream) -> io::Result<Box<dyn ByteStream>> {
+pub fn encrypt(host: &str, stream: TcpStream) -> io::Result<Box<dyn Duplex>> {
     if !has_instructions() {
         return Err(io::Error::other("this processor lacks the instructions that wss needs"));
     }

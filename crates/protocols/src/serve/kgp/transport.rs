@@ -10,7 +10,7 @@ use tungstenite::http::Uri;
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use super::tls::encrypt;
-use super::websocket::{self, ByteStream};
+use super::websocket::{self, Duplex};
 
 /// For connecting, and for each step of a handshake.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -80,7 +80,7 @@ impl KgpAddress {
             return Ok(KgpConnection { input, output, socket, is_private });
         };
         socket.set_read_timeout(Some(CONNECT_TIMEOUT))?;
-        let stream: Box<dyn ByteStream> = match socket.try_clone()? {
+        let stream: Box<dyn Duplex> = match socket.try_clone()? {
             stream if self.is_encrypted => encrypt(host, stream)?,
             stream => Box::new(stream),
         };
@@ -91,7 +91,7 @@ impl KgpAddress {
 }
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-fn encrypt(_: &str, _: TcpStream) -> io::Result<Box<dyn ByteStream>> {
+fn encrypt(_: &str, _: TcpStream) -> io::Result<Box<dyn Duplex>> {
     Err(io::Error::other("wss needs an x86-64 or 64-bit ARM processor"))
 }
 

@@ -12,16 +12,16 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
 /// A TCP stream, with or without TLS.
-pub trait ByteStream: Read + Write + Send {}
+pub trait Duplex: Read + Write + Send {}
 
-impl<T: Read + Write + Send> ByteStream for T {}
+impl<T: Read + Write + Send> Duplex for T {}
 
-type SharedSocket = Arc<Mutex<WebSocket<Box<dyn ByteStream>>>>;
+type SharedSocket = Arc<Mutex<WebSocket<Box<dyn Duplex>>>>;
 
 /// Makes the handshake over `stream`. `tcp` is another handle on the socket below it.
 pub fn open(
     url: &Uri,
-    stream: Box<dyn ByteStream>,
+    stream: Box<dyn Duplex>,
     tcp: TcpStream,
 ) -> io::Result<(MessageReader, MessageWriter)> {
     let limit = Some(MAX_LINE_BYTES);
@@ -40,7 +40,7 @@ pub fn open(
     ))
 }
 
-fn lock(socket: &SharedSocket) -> MutexGuard<'_, WebSocket<Box<dyn ByteStream>>> {
+fn lock(socket: &SharedSocket) -> MutexGuard<'_, WebSocket<Box<dyn Duplex>>> {
     socket.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

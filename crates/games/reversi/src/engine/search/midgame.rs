@@ -340,7 +340,7 @@ impl<'a, 'w, I: Kernels> MidgameSearch<'a, 'w, I> {
 #[cfg(test)]
 mod tests {
     use plyforge_game::dispatch;
-    use plyforge_search::{Engine, Goal, Request};
+    use plyforge_search::{Goal, Request, SearchEngine};
 
     use super::*;
     use crate::rules::bitboard::{BitboardKernels, Discs};
@@ -356,7 +356,7 @@ mod tests {
             });
             context.counter.nodes()
         };
-        let engine = Engine::new(1 << 20, 1).unwrap();
+        let engine = SearchEngine::new(1 << 20, 1).unwrap();
         assert_eq!(
             engine.with_task(&Request::new(Goal::BestMove), |args| args.alone(static_eval)),
             1
