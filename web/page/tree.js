@@ -24,7 +24,14 @@ export function linked(moves, comment = '') {
   for (const { parent: number, above: _above, below: _below, ...move } of moves) {
     const parent = plies[number];
     const swapped = parent.swapped !== (move.move === 'swap');
-    const ply = { ...move, number: plies.length, ply: parent.ply + 1, swapped, parent, children: [] };
+    const ply = {
+      ...move,
+      number: plies.length,
+      ply: parent.ply + 1,
+      swapped,
+      parent,
+      children: [],
+    };
     parent.children.push(ply);
     plies.push(ply);
   }
