@@ -1,13 +1,14 @@
-// A server with a home of its own, and a Chromium to visit it.
+// A server with a home of its own, and a browser to visit it.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { chromium } from 'playwright-core';
+
+export { BROWSER, launch } from './browsers.js';
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? 'target';
 const DEBUG = resolve(import.meta.dirname, '../..', TARGET, 'debug');
@@ -15,7 +16,7 @@ export const BINARY = process.env.PLYFORGE ?? join(DEBUG, 'plyforge');
 /** The same program with a sixth game, from `tools/tictactoe`. */
 export const SIX_GAMES = join(DEBUG, 'plyforge-tictactoe');
 /** Only a hang takes this long, even on a busy machine. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
 
 export class Server {
   home = mkdtempSync(join(tmpdir(), 'plyforge-'));
@@ -66,23 +67,14 @@ export class Server {
   }
 }
 
-export function launch() {
-  const onPath = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
-    .find(existsSync);
-  const executablePath = process.env.CHROMIUM ?? onPath;
-  assert(executablePath, 'install Chromium, or name it in CHROMIUM');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-}
-
 /**
  * A fresh server and browser profile for one test. The test fails if a page throws, breaks the
  * content security policy, or asks another server for anything.
  */
 export async function visit(test, browser, { binary, flags, ...options } = {}) {
-  const server = await new Server({ binary, flags }).start();
   const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' };
   const context = await browser.newContext({ ...usual, ...options });
+  const server = await new Server({ binary, flags }).start();
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   context.on('weberror', (event) => faults.push(event.error().stack));
