@@ -117,7 +117,8 @@ test('values are on every move, and a proof is told from an estimate', async (t)
   await page.mouse.move(0, 0);
   await reach(page, 4);
 
-  await page.getByLabel('Game', { exact: true }).selectOption('reversi');
+  await press(page, 'New board');
+  await press(page, 'Reversi');
   await page.getByText('Estimate').waitFor();
   assert.equal(await page.locator('.board .value.guess').count(), 4);
 });
@@ -203,7 +204,8 @@ test('the editor sets pits and the mover, and refuses what cannot be', async (t)
   await page.getByText('floats above an empty cell').waitFor();
   assert(await page.getByRole('button', { name: 'Analyse' }).isDisabled());
 
-  await page.getByLabel('Game', { exact: true }).selectOption('kalah');
+  await press(page, 'Other game');
+  await press(page, 'Kalah');
   await page.getByLabel('South’s pit 2').fill('0');
   await page.getByLabel('North’s store').fill('17');
   await choose(page, 'To move', 'North');

@@ -4,6 +4,7 @@
 import { dropToken, here, link } from './address.js';
 import { paints } from './board/pieces.js';
 import { loadCatalog } from './catalog.js';
+import { ignoreRepeats } from './clicks.js';
 import { fill, html, set } from './dom.js';
 import { recall, remember } from './memory.js';
 import { notices, reasonOf, toast } from './notices.js';
@@ -91,6 +92,7 @@ const header = html(
 );
 fill(document.body, header, main, notices, paints());
 acceptRecords();
+ignoreRepeats();
 addEventListener('navigated', route);
 addEventListener('popstate', () => current?.revisit?.(here()) || route());
 addEventListener('unhandledrejection', (event) => {

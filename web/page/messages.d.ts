@@ -43,7 +43,11 @@ at: number,
  */
 unchanged: number, };
 
-export type EditorDraft = { game: string, stones: Array<Stone>, holes: Array<number>, score: [number, number], mover: number, };
+export type EditorDraft = { game: string, stones: Array<Stone>, holes: Array<number>, score: [number, number], mover: number,
+/**
+ * Whether each player is shown with the other's usual colour.
+ */
+swapped: boolean, };
 
 export type EditorOptions = {
 /**
@@ -399,7 +403,11 @@ presets: Array<[string, string]>,
 /**
  * The rules, in paragraphs.
  */
-text: Array<string>, editor: EditorOptions, };
+text: Array<string>, editor: EditorOptions,
+/**
+ * Why these keys make no game, although each is in its range.
+ */
+fault: string | null, };
 
 export type VerdictReport = { value: number | null, proof: 'exact' | 'outcome' | 'none', outcome: 'win' | 'draw' | 'loss' | null, plies: number | null, win_chance: number, };
 

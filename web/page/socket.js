@@ -96,7 +96,8 @@ export function ask(kind, data, signal, onProgress) {
 /**
  * The view of a position given as text.
  * @param {string} game @param {string} position @param {AbortSignal} signal
+ * @param {boolean} [swapped] Whether each player has the other's usual colour.
  */
-export function viewOf(game, position, signal) {
-  return ask('view', { game, position, moves: [], swapped: false }, signal);
+export function viewOf(game, position, signal, swapped = false) {
+  return ask('view', { game, position, moves: [], swapped }, signal);
 }

@@ -21,6 +21,7 @@ pub trait AnyView {
     fn last_animation(&self) -> Vec<AnimationStep>;
     /// The setup of an edited board.
     fn edited(&self, board: &EditedBoard) -> Result<String, String>;
+    fn unwinnable(&self) -> Option<String>;
 }
 
 impl<G: Notation + Visible> AnyView for Replay<G> {
@@ -74,5 +75,9 @@ impl<G: Notation + Visible> AnyView for Replay<G> {
             return Err("the edited board does not have the game's cells or pits".to_owned());
         }
         Ok(self.position.edited(board)?.setup())
+    }
+
+    fn unwinnable(&self) -> Option<String> {
+        self.position.unwinnable()
     }
 }

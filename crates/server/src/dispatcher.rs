@@ -53,7 +53,7 @@ impl Dispatcher {
                 workers.run(move || Ok(View::new(&place.read()?, place.swapped).into())).await?,
             ),
             Ask::Compose(draft) => Answer::Compose(
-                workers.run(move || Ok(View::new(&draft.read()?, false).into())).await?,
+                workers.run(move || Ok(View::new(&draft.read()?, draft.swapped).into())).await?,
             ),
             Ask::Study(source) => Answer::Study(self.study(source).await?),
             Ask::Edit(edit) => Answer::Edit(workers.run(move || edit.apply()).await?),

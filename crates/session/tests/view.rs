@@ -21,7 +21,14 @@ fn draft(position: &Position) -> EditorDraft {
         BoardData::Pits { holes } => (Vec::new(), holes),
     };
     let score = view.tally.map_or([0; 2], |it| it.counts);
-    EditorDraft { game: view.game, stones, holes, score, mover: position.viewpoint().index() }
+    EditorDraft {
+        game: view.game,
+        stones,
+        holes,
+        score,
+        mover: position.viewpoint().index(),
+        swapped: false,
+    }
 }
 
 #[test]
@@ -96,6 +103,22 @@ fn an_impossible_board_is_refused_with_the_reason() {
     assert!(refusal("kalah", "1", |it| it.holes.truncate(3)).contains("cells or pits"));
     assert!(refusal("kalah", "1", |it| it.holes[0] = u32::MAX).contains("0 to 288"));
     assert!(refusal("pente", "K10", |it| it.score = [3, 0]).contains("pairs"));
+}
+
+#[test]
+fn the_editor_names_the_colours_that_it_shows() {
+    let mut draft = draft(&position("connect4", "4 5"));
+    draft.stones.iter_mut().for_each(|it| it.player = 0);
+    assert!(draft.read().unwrap_err().starts_with("Red has 2 and Yellow has 0. Red moves first"));
+    draft.swapped = true;
+    assert!(draft.read().unwrap_err().starts_with("Yellow has 2 and Red has 0. Yellow moves"));
+}
+
+#[test]
+fn the_form_refuses_a_line_that_fits_in_no_direction() {
+    let fault = |keys| VariantForm::read(&format!("connect4:{keys}")).unwrap().fault;
+    assert!(fault("connect=8").unwrap().contains("8 does not fit on a 7×6"));
+    assert_eq!([fault("connect=7"), fault("connect=8,height=8")], [None, None]);
 }
 
 #[test]

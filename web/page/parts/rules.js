@@ -28,8 +28,8 @@ export class RulesForm {
   #fields = html('div', { class: 'keys' });
   #fault = html('p', { class: 'fault', role: 'alert' });
   element = html('div', {}, this.#presets, this.#fields, this.#fault);
-  /** Settles once the last change has been checked and reported. @type {Promise<unknown>} */
-  settled = Promise.resolve();
+  /** Whether the keys make a game, once the last change has been checked and reported. */
+  settled = Promise.resolve(true);
   #rules;
   #next;
   #onChange;
@@ -39,6 +39,7 @@ export class RulesForm {
     this.#rules = rules;
     this.#onChange = onChange;
     this.#next = succession(scope);
+    this.settled = Promise.resolve(!rules.fault);
     this.#draw();
   }
 
@@ -52,12 +53,14 @@ export class RulesForm {
     const signal = this.#next();
     try {
       this.#rules = await ask('rules', game, signal);
-      fill(this.#fault);
       await this.#onChange(this.#rules.game);
     } catch (error) {
+      // What was typed stays, to be corrected.
       fill(this.#fault, reasonOf(error));
+      return false;
     }
     keepingFocus(this.element, () => this.#draw());
+    return !this.#rules.fault;
   }
 
   /** @param {KeyField} changed @param {string} value */
@@ -80,6 +83,7 @@ export class RulesForm {
         class: game === this.#rules.game ? 'small chosen' : 'small',
       }),
     );
+    fill(this.#fault, this.#rules.fault && reasonOf(this.#rules.fault));
     fill(this.#presets, presets);
     fill(this.#fields, this.#rules.keys.map(field));
   }

@@ -35,6 +35,9 @@ const ICONS = {
 
 /** @typedef {keyof typeof ICONS} Icon */
 
+/** The buttons with these icons take a step, so each click of a quick run counts. */
+const STEPS = ['back', 'forward', 'plus', 'minus'];
+
 /** @param {Icon} name */
 function icon(name) {
   const attributes = { class: 'icon', viewBox: '0 0 24 24', 'aria-hidden': 'true' };
@@ -66,6 +69,7 @@ export function iconButton(label, name, onclick) {
     class: 'button quiet square',
     title: label,
     'aria-label': label,
+    'data-repeats': STEPS.includes(name),
   };
   return html('button', { ...attributes, onclick }, icon(name));
 }
@@ -162,7 +166,7 @@ export function row(name, ...controls) {
 }
 
 /**
- * Rebuilds controls, and gives the focus to the one that took its place.
+ * Rebuilds controls, and gives the focus to the same one again, or else to the first.
  * @param {Element} holder @param {() => void} rebuild
  */
 export function keepingFocus(holder, rebuild) {
@@ -173,7 +177,7 @@ export function keepingFocus(holder, rebuild) {
   /** @param {Element} it */
   const identity = (it) =>
     [
-      it.getAttribute('name') ?? it.textContent,
+      it.getAttribute('name') ?? it.getAttribute('aria-label') ?? it.textContent,
       it.matches('[type=radio]') && it.getAttribute('value'),
     ].join();
   const controls = [...holder.querySelectorAll(':is(input, select, button, a):not(:disabled)')];

@@ -6,18 +6,20 @@
 /** @import { Ply } from '../tree.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
-import { defaultGame, GAMES, lastVariant } from '../catalog.js';
+import { defaultGame } from '../catalog.js';
+import { isRepeat } from '../clicks.js';
 import { fill, html } from '../dom.js';
 import { recall } from '../memory.js';
 import { announce } from '../notices.js';
 import { EnginePanel } from '../parts/engine.js';
 import { openExport } from '../parts/export.js';
+import { gameMenu } from '../parts/game-menu.js';
 import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
 import { Retry } from '../parts/retry.js';
 import { ReviewPanel } from '../parts/review.js';
-import { button, iconButton, keepingFocus, preference, select } from '../parts/widgets.js';
+import { button, iconButton, keepingFocus, preference } from '../parts/widgets.js';
 import { ask } from '../socket.js';
 import { Study } from '../study.js';
 import { succession } from '../tasks.js';
@@ -129,12 +131,7 @@ class Analysis {
       moveField(onMove),
       turn || this.#numbers.element,
     );
-    const games = select(
-      'Game',
-      [['', 'New board'], ...GAMES.map((it) => [it.name, it.title])],
-      '',
-      (name) => go(link('analyse', { game: lastVariant(name) })),
-    );
+    const games = gameMenu('New board', (game) => go(link('analyse', { game })));
     this.element = layout({
       top: [
         html('div', { class: 'head' }, heading(view), games),
@@ -259,6 +256,7 @@ class Analysis {
 
   /** @param {string} move */
   #move(move) {
+    if (isRepeat()) return;
     return this.#retry ? this.#retry.attempt(move) : this.#extend(this.#ply, [move]);
   }
 
@@ -308,12 +306,18 @@ class Analysis {
 
   #buttons() {
     const [study, ply] = [this.#study, this.#ply];
-    const { game, position: origin } = study.view;
+    const { game, position: origin, swapped } = study.view;
     const moves = movesTo(ply).join(' ');
     const position = origin === 'start' ? moves : `${origin}${moves && ' moves '}${moves}`;
     return [
-      button('Play on', () => go(link('', { game, position })), { icon: 'play', class: 'quiet' }),
-      button('Edit', () => go(link('edit', { game, position })), { icon: 'edit', class: 'quiet' }),
+      button('Play on', () => go(link('', { game, position, swapped })), {
+        icon: 'play',
+        class: 'quiet',
+      }),
+      button('Edit', () => go(link('edit', { game, position, swapped })), {
+        icon: 'edit',
+        class: 'quiet',
+      }),
       button('Export', () => openExport(study, ply), { icon: 'export', class: 'quiet' }),
       !ply.main &&
         iconButton('Make this the main line', 'up', () => this.#edit(ply, { kind: 'promote' })),

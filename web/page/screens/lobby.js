@@ -43,7 +43,14 @@ export async function lobby(query, scope) {
     : ask('rules', settings.game || defaultGame(), scope).catch(() =>
         ask('rules', defaultGame(), scope),
       ));
-  const view = await viewOf(rules.game, position, scope);
+  // A position that is handed over keeps its colours.
+  if (named) settings.starts = query.has('swapped') ? '1' : '0';
+  const view = await viewOf(
+    rules.game,
+    position,
+    scope,
+    position !== 'start' && query.has('swapped'),
+  );
   const screen = new Lobby({ rules, view, position, settings }, scope);
   return { title: 'New game', element: screen.build() };
 }
@@ -184,10 +191,10 @@ class Lobby {
 
   /** @param {string} screen */
   async #leave(screen) {
-    await this.#form.settled;
+    if (!(await this.#form.settled)) return this.#form.element.scrollIntoView({ block: 'nearest' });
     this.#change({});
     const { mode, levels, side, starts, clock } = this.#settings;
-    const subject = { game: this.#view.game, position: this.#position };
+    const subject = { game: this.#view.game, position: this.#position, swapped: starts === '1' };
     if (screen !== 'play') return go(link(screen, subject));
     const human = side === 'random' ? Math.round(Math.random()) : Number(side);
     const byColour = [0, 1].map((colour) => {
@@ -195,13 +202,12 @@ class Lobby {
       return mode === 'humans' || colour === human ? 'human' : levels[0];
     });
     // Player 1 is whoever moves first, so the other colour starts by being player 1's.
-    const swapped = starts === '1' && this.#position === 'start';
+    const isReversed = subject.swapped && this.#position === 'start';
     go(
       link('play', {
         ...subject,
-        seats: (swapped ? byColour.reverse() : byColour).join(),
+        seats: (isReversed ? byColour.reverse() : byColour).join(),
         clock,
-        swapped,
       }),
     );
   }

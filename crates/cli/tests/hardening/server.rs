@@ -171,8 +171,7 @@ impl Tab {
         let terms = json!({"game": name, "position": text, "seats": seats, "clock": clock, "swapped": false});
         let stones = [0, 1].map(|player| json!({"x": rng.u8(..5), "y": 0, "player": player}));
         let holes = vec![1; start.pits().map_or(0, |it| 2 * it.rows[0].len() + 2)];
-        let draft =
-            json!({"game": name, "stones": stones, "holes": holes, "score": [0, 2], "mover": 0});
+        let draft = json!({"game": name, "stones": stones, "holes": holes, "score": [0, 2], "mover": 0, "swapped": false});
         let slow_kind = pick(rng, &SLOW_KINDS);
         let slow_data = match slow_kind {
             "hint" => place.clone(),

@@ -35,6 +35,11 @@ pub trait Visible: Game {
     /// The board [fits](EditedBoard::fits) this one.
     fn edited(&self, board: &EditedBoard) -> Result<Self, String>;
 
+    /// Why neither side can win under this variant's rules, if that is so.
+    fn unwinnable(&self) -> Option<String> {
+        None
+    }
+
     /// The counts of a game that keeps any, player 1's first.
     fn score(&self) -> Option<Tally> {
         None

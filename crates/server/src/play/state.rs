@@ -5,6 +5,7 @@ use std::time::Duration;
 use plyforge::record::Node;
 use plyforge::{Game, Level};
 use plyforge_session::study::{self, Ending, is_swapped};
+use plyforge_session::view::supplied;
 use plyforge_session::{GameClock, GameId, GameSession, LiveGame, SavedGame, Seat, Timestamp};
 
 use crate::messages::{GameSettings, GameState, GameSummary, View};
@@ -53,6 +54,7 @@ pub fn summary(game: &LiveGame) -> GameSummary {
 
 pub fn new_session(settings: &GameSettings, now: Timestamp) -> Refusable<GameSession> {
     let rules: Game = settings.game.parse().map_err(reason)?;
+    supplied::unwinnable(&rules).map_or(Ok(()), Err)?;
     let position = rules.position(&settings.position).map_err(reason)?;
     let seats = [read_seat(&settings.seats[0])?, read_seat(&settings.seats[1])?];
     let mut game = SavedGame::new(&position, seats, now);

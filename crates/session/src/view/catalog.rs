@@ -46,6 +46,8 @@ pub struct VariantForm {
     /// The rules, in paragraphs.
     pub text: Vec<String>,
     pub editor: EditorOptions,
+    /// Why these keys make no game, although each is in its range.
+    pub fault: Option<String>,
 }
 
 impl VariantForm {
@@ -60,6 +62,7 @@ impl VariantForm {
             presets: presets.collect::<Result<_, String>>()?,
             text: supplied::rules_text(&game),
             editor: EditorOptions::new(&game.start()),
+            fault: supplied::unwinnable(&game),
         })
     }
 }

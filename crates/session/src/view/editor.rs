@@ -37,6 +37,8 @@ pub struct EditorDraft {
     pub holes: Vec<u32>,
     pub score: [u32; 2],
     pub mover: usize,
+    /// Whether each player is shown with the other's usual colour.
+    pub swapped: bool,
 }
 
 impl EditorDraft {
@@ -51,6 +53,15 @@ impl EditorDraft {
             score: self.score,
         };
         let game = self.game.parse::<Game>().map_err(|it| it.to_string())?;
-        game.position(&replay(&game.start()).edited(&board)?).map_err(|it| it.to_string())
+        let setup = replay(&game.start()).edited(&board).map_err(|reason| {
+            let [first, second] = Player::BOTH.map(|it| game.side(it));
+            let swap = |part: &str| part.replace(second, first);
+            if self.swapped {
+                Vec::from_iter(reason.split(first).map(swap)).join(second)
+            } else {
+                reason
+            }
+        })?;
+        game.position(&setup).map_err(|it| it.to_string())
     }
 }

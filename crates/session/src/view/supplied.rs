@@ -20,6 +20,11 @@ pub fn rules_text(game: &Game) -> Vec<String> {
     replay(&game.start()).rules_text()
 }
 
+/// Why neither side can win this variant, if that is so. A board starts no such game.
+pub fn unwinnable(game: &Game) -> Option<String> {
+    replay(&game.start()).unwinnable()
+}
+
 /// The colour that a player has now, which a swap changes.
 pub fn colour(position: &Position, player: Player) -> Colour {
     let side = if replay(position).is_swapped() { player.other() } else { player };

@@ -2,9 +2,10 @@
 
 use std::num::IntErrorKind;
 
+use plyforge_game::Player;
 use plyforge_game::text::{Notation, Options, RulesError, excerpt, split_numbers};
-use plyforge_game::{Game, Player};
 
+use crate::rules::setup::{SetupFault, TWO_LINES};
 use crate::rules::{Connect4, Dimensions, MAX_SIDE};
 
 /// How a setup writes each player's stones.
@@ -26,40 +27,21 @@ impl Notation for Connect4 {
     }
 
     fn read_setup(&self, text: &str) -> Result<Self, String> {
-        let rows = read_rows(self.dims, text)?;
-        let mut position = Self::new(self.dims);
-        let (mut counts, mut has_line) = ([0_usize; 2], [false; 2]);
-        for (row, cells) in rows.iter().rev().enumerate() {
-            for (column, &cell) in cells.iter().enumerate() {
-                let Some(player) = cell else { continue };
-                if position.height_of(column) != row {
-                    return Err(format!(
-                        "the stone in column {}, row {} from the top, floats above an empty cell",
-                        column + 1,
-                        self.dims.height - row
-                    ));
-                }
-                counts[player.index()] += 1;
-                has_line[player.index()] |= position.drop_stone(player, column);
-            }
-        }
-        let [first, second] = counts;
-        if first != second && first != second + 1 {
-            return Err(format!(
+        self.with_rows(&read_rows(self.dims, text)?).map_err(|fault| match fault {
+            SetupFault::Floating { column, row } => format!(
+                "the stone in column {}, row {} from the top, floats above an empty cell",
+                column + 1,
+                self.dims.height - row
+            ),
+            SetupFault::Counts([first, second]) => format!(
                 "it has {first} x and {second} o; x moves first, so has as many as o or one more"
-            ));
-        }
-        let mover = position.mover().index();
-        if has_line == [true; 2] {
-            return Err("both sides have a line; the game ends at the first".to_owned());
-        } else if has_line[mover] {
-            return Err(format!(
+            ),
+            SetupFault::TwoLines => TWO_LINES.to_owned(),
+            SetupFault::MoverHasLine(mover) => format!(
                 "{} is to move but already has a line; only the side that moved last may have one",
-                LETTERS[mover]
-            ));
-        }
-        position.is_won = has_line[1 - mover];
-        Ok(position)
+                LETTERS[mover.index()]
+            ),
+        })
     }
 
     fn setup(&self) -> String {

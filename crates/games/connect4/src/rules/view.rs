@@ -1,11 +1,11 @@
 //! The board as front ends show it.
 
-use plyforge_game::text::Notation;
 use plyforge_game::view::{
     Appearance, Board, Card, Cell, Change, Colour, Editable, EditedBoard, Look, Visible, make,
 };
 
-use crate::rules::Connect4;
+use crate::rules::setup::{SetupFault, TWO_LINES};
+use crate::rules::{Connect4, Dimensions};
 
 impl Visible for Connect4 {
     const SIDES: [&'static str; 2] = ["Red", "Yellow"];
@@ -59,7 +59,31 @@ impl Visible for Connect4 {
     }
 
     fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
-        let rows = board.rows(self.dims.width as i32, self.dims.height as i32, ['x', 'o', '.']);
-        self.read_setup(&rows.join("/"))
+        let (width, height) = (self.dims.width as i32, self.dims.height as i32);
+        let row = |y| (0..width).map(|x| board.stones.get(&Cell { x, y }).copied()).collect();
+        let [red, yellow] = Self::SIDES;
+        self.with_rows(&Vec::from_iter((0..height).rev().map(row))).map_err(|fault| match fault {
+            SetupFault::Floating { column, .. } => {
+                format!("a disc in column {} floats above an empty cell", column + 1)
+            }
+            SetupFault::Counts([first, second]) => format!(
+                "{red} has {first} and {yellow} has {second}. {red} moves first, so must have as \
+                 many discs as {yellow}, or one more"
+            ),
+            SetupFault::TwoLines => TWO_LINES.to_owned(),
+            SetupFault::MoverHasLine(mover) => format!(
+                "by the number of discs {} is to move, but already has a line",
+                Self::SIDES[mover.index()]
+            ),
+        })
+    }
+
+    fn unwinnable(&self) -> Option<String> {
+        let Dimensions { width, height, connect } = self.dims;
+        (connect > width.max(height)).then(|| {
+            format!(
+                "a line of {connect} does not fit on a {width}×{height} board, so nobody can win"
+            )
+        })
     }
 }

@@ -7,7 +7,7 @@ use plyforge_game::view::{
 use plyforge_game::{Game, Player};
 
 use super::sowing::{CaptureRule, SowingRule};
-use crate::rules::Kalah;
+use crate::rules::{Kalah, MAX_STONES};
 
 impl Visible for Kalah {
     const SIDES: [&'static str; 2] = ["South", "North"];
@@ -112,6 +112,10 @@ impl Visible for Kalah {
     }
 
     fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
+        let total: u64 = board.holes.iter().copied().map(u64::from).sum();
+        if total > MAX_STONES.into() {
+            return Err(format!("the board has {total} stones, and may have 0 to {MAX_STONES}"));
+        }
         let pits = usize::from(self.rules.pits);
         let side = |holes: &[u32]| {
             let row: Vec<String> = holes[..pits].iter().map(u32::to_string).collect();

@@ -18,10 +18,14 @@ const OPENINGS: [(&str, OpeningRule); 4] = [
     ("free", OpeningRule::Free),
 ];
 
+/// The winning move may capture along every ray at once.
+pub(crate) fn most_captured(variant: PenteVariant) -> u32 {
+    variant.target() - 1 + RAYS.len() as u32 * variant.longest_capture() as u32
+}
+
 /// Refuses a count of captured stones that no game can reach.
 fn check_captured(variant: PenteVariant, count: u32) -> Result<(), String> {
-    // The winning move may capture along every ray at once.
-    let most = variant.target() - 1 + RAYS.len() as u32 * variant.longest_capture() as u32;
+    let most = most_captured(variant);
     match variant {
         PenteVariant::Pente if count > most || count % 2 == 1 => Err(format!(
             "`captured` has {count}; it counts stones, taken in pairs, so it is even and below {most}"

@@ -7,7 +7,7 @@ use plyforge_game::view::{
 };
 use plyforge_lines::rules::notation::Setup;
 
-use crate::rules::notation::LETTERING;
+use crate::rules::notation::{LETTERING, most_captured};
 use crate::rules::{OpeningRule, Pente, PenteVariant, RAYS};
 
 impl Visible for Pente {
@@ -74,6 +74,13 @@ impl Visible for Pente {
 
     /// A board that the first plies can make is taken to be in the opening.
     fn edited(&self, board: &EditedBoard) -> Result<Self, String> {
+        for (side, count) in Self::SIDES.into_iter().zip(board.score) {
+            if self.variant == PenteVariant::Pente && count % 2 == 1 {
+                return Err(format!("stones are captured in pairs, so {side} cannot have {count}"));
+            } else if count > most_captured(self.variant) {
+                return Err(format!("{side} would have won before capturing {count} stones"));
+            }
+        }
         let setup = Setup { captured: Some(board.score), ..Setup::edited(board) };
         let position = self.read_setup(&setup.write(|cell| LETTERING.write(cell)))?;
         Ok(position.as_opening().unwrap_or(position))
