@@ -53,3 +53,21 @@ pub fn of_any_move(lost: Verdict) -> Verdict {
 pub fn of_foul() -> Verdict {
     Verdict::Proven { outcome: Outcome::Loss, value: Score::loss_in(1).get(), plies: Some(1) }
 }
+
+/// A verdict that was stored, from what its methods gave.
+pub fn restored(
+    value: f64,
+    is_exact: bool,
+    outcome: Option<Outcome>,
+    plies: Option<u32>,
+    win_chance: f64,
+) -> Verdict {
+    // No value is near this, and one that is held to it can be negated.
+    let whole = value.clamp(-1e9, 1e9) as i32;
+    let plies = plies.map(|it| it.min(u32::MAX / 2));
+    match outcome {
+        Some(_) if is_exact => Verdict::Exact { value: whole, plies },
+        Some(outcome) => Verdict::Proven { outcome, value: whole, plies },
+        None => Verdict::Estimate { value, win_chance: win_chance.clamp(0.0, 1.0) },
+    }
+}

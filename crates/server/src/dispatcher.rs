@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use plyforge::record::Record;
+use plyforge::report::ReviewReport;
 use plyforge::{Limits, Stop};
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
-use plyforge_session::review::{self, ReviewProgress};
+use plyforge_session::review::{self, ReviewRequest};
 use plyforge_session::study::{self, StudyView};
 use plyforge_session::{EngineQuery, GameFolder, Timestamp, live_analysis};
 use tokio::sync::watch;
@@ -84,7 +85,7 @@ impl Dispatcher {
                     move |it| drop(progress.send_replace(Some(Answer::Analyse(Box::new(it)))));
                 Answer::Analyse(self.analyses.analyse(position, request.deep, tell).await?.into())
             }
-            Ask::Review(text) => Answer::Review(self.review(text, progress).await?.into()),
+            Ask::Review(request) => Answer::Review(self.review(request, progress).await?.into()),
             Ask::Retry(attempt) => Answer::Retry(self.retry(attempt).await?),
         })
     }
@@ -133,17 +134,18 @@ impl Dispatcher {
         self.with_games(move |games, now| games.play(&request, searched, now)).await
     }
 
-    async fn review(&self, text: String, progress: LatestProgress) -> Refusable<ReviewProgress> {
-        let record = self.workers.run(move || study::read_record(text.as_bytes())).await?;
+    async fn review(
+        &self,
+        request: ReviewRequest,
+        progress: LatestProgress,
+    ) -> Refusable<ReviewReport> {
+        let ReviewRequest { record, known } = request;
+        let record = self.workers.run(move || study::read_record(record.as_bytes())).await?;
         let search = self.reviewer.run(Stop::new(), move |mut guard, stop| {
-            progress.send_replace(Some(Answer::Review(Box::default())));
-            Ok(review::run(guard.engine()?, &record, stop, |judged| {
-                progress.send_modify(|so_far| {
-                    if let Some(Answer::Review(so_far)) = so_far {
-                        so_far.judged.push(judged);
-                    }
-                });
-            }))
+            let tell = |it| drop(progress.send_replace(Some(Answer::Review(Box::new(it)))));
+            let limits = review::limits(&record);
+            let review = review::run(guard.engine()?, &record, known.as_ref(), limits, stop, tell);
+            Ok(ReviewReport::new(&record, &review))
         });
         search.await
     }

@@ -22,15 +22,14 @@ import { button, chip, keepingFocus } from './widgets.js';
 
 export class ReviewPanel {
   element = html('section', { class: 'review', 'aria-label': 'Review' });
-  #stop = button('Stop', () => this.discard(), { class: 'small' });
+  #stop = button('Stop', () => this.stop(), { class: 'small' });
   #progress = html('progress', { 'aria-label': 'Moves reviewed' });
   #status = html('span');
   #running = html('div', { class: 'running' }, this.#status, this.#progress, this.#stop);
   #body = html('div');
+  isRunning = false;
   /** The number of moves that are reviewed. */
   #length;
-  /** What is done of a review that is under way. @type {MoveReport[] | null} */
-  #partial = null;
   #current;
   #study;
   #sides;
@@ -53,10 +52,6 @@ export class ReviewPanel {
     fill(this.element, this.#running, this.#body);
   }
 
-  get isRunning() {
-    return this.#partial !== null;
-  }
-
   /** The main line leads the study's list, so a move's number is also its place there. */
   get #line() {
     return this.#study.plies;
@@ -72,45 +67,47 @@ export class ReviewPanel {
     );
   }
 
+  /** Starts, or goes on from what is judged. */
   async start() {
     const study = this.#study;
     this.#length = study.mainLine().length - 1;
-    study.report = null;
-    this.#partial = [];
+    if (study.report?.moves.length !== this.#length) study.report = null;
+    this.isRunning = true;
     this.#listener.onChange();
     fill(this.#status, 'Waiting for the engine');
     this.#progress.removeAttribute('value');
+    const request = { record: study.lineRecord(this.#line[this.#length]), known: study.report };
     try {
-      const { report } = await ask(
-        'review',
-        study.lineRecord(this.#line[this.#length]),
-        this.#next(),
-        ({ judged }) => {
-          const [done, all] = [judged.length, this.#length];
-          this.#partial = judged.toReversed();
-          this.#progress.value = done / all;
-          fill(this.#status, `Reviewing ${done} of ${all}`);
-          this.show(this.#current);
-        },
-      );
-      study.report = report;
+      study.report = await ask('review', request, this.#next(), (report) => {
+        const done = report.moves.filter((it) => it.searched).length;
+        study.report = report;
+        study.store();
+        this.#progress.value = done / this.#length;
+        fill(this.#status, `Reviewing ${done} of ${this.#length}`);
+        this.show(this.#current);
+      });
       announce('The review is done.');
     } finally {
-      this.#partial = null;
-      this.#listener.onChange();
+      this.stop();
     }
   }
 
-  discard() {
+  /** Keeps what is judged. */
+  stop() {
     this.#next();
-    this.#study.report = null;
-    this.#partial = null;
+    this.isRunning = false;
+    if (!this.#study.report?.moves.some((it) => it.searched)) this.#study.report = null;
     this.#listener.onChange();
+  }
+
+  discard() {
+    this.#study.report = null;
+    this.stop();
   }
 
   /** Whether the review outlives an edit. @param {number} unchanged Moves of the main line. */
   survives(unchanged) {
-    return unchanged >= this.#length || !(this.#partial ?? this.#study.report);
+    return unchanged >= this.#length || !(this.isRunning || this.#study.report);
   }
 
   /**
@@ -120,7 +117,7 @@ export class ReviewPanel {
     this.#current = current;
     this.#running.hidden = !this.isRunning;
     const { report } = this.#study;
-    const moves = this.#partial ?? report?.moves;
+    const moves = report?.moves ?? (this.isRunning ? [] : null);
     const length = this.#study.mainLine().length - 1;
     this.element.hidden = length === 0;
     const start = (/** @type {string} */ label) =>
@@ -138,11 +135,16 @@ export class ReviewPanel {
       game,
       (chosen) => this.#listener.onChoose(this.#line[chosen]),
     );
-    if (!report) return fill(this.#body, chart);
+    if (!report || this.isRunning) return fill(this.#body, chart);
     const skipped = moves.findLast((it) => !it.searched)?.number;
     const note =
       skipped !== undefined &&
-      html('p', { class: 'muted' }, `The time ran out, so moves 1 to ${skipped} are not judged.`);
+      html(
+        'div',
+        { class: 'running' },
+        html('span', { class: 'muted' }, skipped === 1 ? 'Move 1 is not judged.' : `Moves 1 to ${skipped} are not judged.`),
+        button('Finish the review', () => this.start(), { class: 'small' }),
+      );
     const figures = html(
       'div',
       { class: 'figures' },

@@ -1,28 +1,28 @@
 //! A review, serialised.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::position::result_name;
-use super::verdict::{VerdictReport, rounded};
+use super::verdict::{ProofName, VerdictReport, rounded};
 use crate::record::{Node, Record};
 use crate::review::{Judgement, Mark, Review};
 use crate::{Player, Verdict};
 
-/// A [`Review`] with what its record says of the game, serialised.
-#[derive(Clone, Debug, Serialize)]
+/// A [`Review`] with what its record says of the game, serialised. It can be read back.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ReviewReport {
     game: String,
     position: String,
     players: [Option<String>; 2],
-    result: Option<&'static str>,
+    result: Option<String>,
     deciding_move: Option<usize>,
     accuracy: [Option<f64>; 2],
     moves: Vec<MoveReport>,
 }
 
 /// One [`Judgement`], serialised.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct MoveReport {
     number: usize,
@@ -32,11 +32,23 @@ pub struct MoveReport {
     pv: Vec<String>,
     value_lost: f64,
     chances_lost: f64,
-    mark: Option<&'static str>,
-    proof: &'static str,
+    #[cfg_attr(feature = "ts", ts(type = "string | null"))]
+    mark: Option<MarkName>,
+    #[cfg_attr(feature = "ts", ts(type = "string"))]
+    proof: ProofName,
     searched: bool,
+    forced: bool,
     before: VerdictReport,
     after: VerdictReport,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum MarkName {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+    MissedWin,
 }
 
 impl ReviewReport {
@@ -46,11 +58,26 @@ impl ReviewReport {
             game: record.game().to_string(),
             position: record.position(Node::START).to_string(),
             players: record.players.clone(),
-            result: record.result().map(result_name),
+            result: record.result().map(|it| result_name(it).to_owned()),
             deciding_move: review.deciding_move().map(|it| it.number),
             accuracy: Player::BOTH.map(|player| review.accuracy(player).map(rounded)),
             moves: review.moves.iter().map(MoveReport::new).collect(),
         }
+    }
+
+    /// The review again, to annotate `record` or to [resume](crate::Engine::resume_review). `None`
+    /// unless the record's main line has the moves that were reviewed. It may have more.
+    pub fn restore(&self, record: &Record) -> Option<Review> {
+        let nodes: Vec<Node> = record.main_line().collect();
+        let restore = |it: &MoveReport| {
+            let node = *nodes.get(it.number.checked_sub(1)?)?;
+            it.restore(node).filter(|_| record.last_move(node) == Some(&it.r#move))
+        };
+        let is_same = self.game == record.game().to_string()
+            && self.position == record.position(Node::START).to_string()
+            && self.moves.is_sorted_by(|one, next| one.number < next.number);
+        let moves = self.moves.iter().map(restore).collect::<Option<_>>()?;
+        is_same.then_some(Review { moves })
     }
 }
 
@@ -66,19 +93,40 @@ impl MoveReport {
             value_lost: rounded(judgement.value_lost()),
             chances_lost: rounded(judgement.chances_lost()),
             mark: judgement.mark.map(|mark| match mark {
-                Mark::Inaccuracy => "inaccuracy",
-                Mark::Mistake => "mistake",
-                Mark::Blunder => "blunder",
-                Mark::MissedWin => "missed_win",
+                Mark::Inaccuracy => MarkName::Inaccuracy,
+                Mark::Mistake => MarkName::Mistake,
+                Mark::Blunder => MarkName::Blunder,
+                Mark::MissedWin => MarkName::MissedWin,
             }),
             proof: match (judgement.before, judgement.after) {
-                (Verdict::Exact { .. }, Verdict::Exact { .. }) => "exact",
-                _ if judgement.is_proven() => "outcome",
-                _ => "none",
+                (Verdict::Exact { .. }, Verdict::Exact { .. }) => ProofName::Exact,
+                _ if judgement.is_proven() => ProofName::Outcome,
+                _ => ProofName::None,
             },
             searched: judgement.is_searched,
+            forced: judgement.is_forced,
             before: judgement.before.into(),
             after: judgement.after.into(),
         }
+    }
+
+    fn restore(&self, node: Node) -> Option<Judgement> {
+        Some(Judgement {
+            number: self.number,
+            node,
+            player: Player::BOTH.into_iter().find(|it| it.number() == self.player)?,
+            played: self.r#move.clone(),
+            best_line: (!self.pv.is_empty()).then(|| self.pv.clone())?,
+            before: self.before.restore(),
+            after: self.after.restore(),
+            is_forced: self.forced,
+            is_searched: self.searched,
+            mark: self.mark.map(|mark| match mark {
+                MarkName::Inaccuracy => Mark::Inaccuracy,
+                MarkName::Mistake => Mark::Mistake,
+                MarkName::Blunder => Mark::Blunder,
+                MarkName::MissedWin => Mark::MissedWin,
+            }),
+        })
     }
 }

@@ -11,7 +11,7 @@ use super::budget::{DEEP_SHARES, PROOF_SHARES, ReviewBudget, SearchCost, deeper}
 use super::judgement::{Judgement, Mark, is_exact};
 use super::searcher::{MoveSearcher, ValuedLine};
 use super::summary::Review;
-use crate::record::Record;
+use crate::record::{Node, Record};
 use crate::{Engine, Goal, Limits, Outcome, Stop, Verdict};
 
 impl Engine {
@@ -26,19 +26,38 @@ impl Engine {
         record: &Record,
         limits: Limits,
         stop: &Stop,
+        progress: impl FnMut(&Judgement),
+    ) -> Review {
+        self.resume_review(record, &Review { moves: Vec::new() }, limits, stop, progress)
+    }
+
+    /// As [`Engine::review`], going on from a review of this record that was stopped or ran out of
+    /// time. The last moves, as far as `known` has judged them, are kept and not told again.
+    pub fn resume_review(
+        &mut self,
+        record: &Record,
+        known: &Review,
+        limits: Limits,
+        stop: &Stop,
         mut progress: impl FnMut(&Judgement),
     ) -> Review {
         self.warm_up();
-        let nodes: Vec<_> = record.main_line().collect();
-        let position = record.position(record.end());
+        let mut nodes: Vec<_> = record.main_line().collect();
+        let pairs = known.moves.iter().rev().zip(nodes.iter().rev());
+        let kept = pairs.take_while(|&(it, &node)| it.is_searched && it.node == node);
+        let mut moves: Vec<Judgement> = kept.map(|(it, _)| it.clone()).collect();
+        nodes.truncate(nodes.len() - moves.len());
+        let position = record.position(nodes.last().copied().unwrap_or(Node::START));
         let mut budget = ReviewBudget::new(limits, nodes.len() + 1);
         let mut searcher =
             MoveSearcher { engine: self, position, stop, cost: SearchCost::default() };
         let share = budget.share();
-        let mut later = searcher.best_line(Goal::BestMove, share);
+        let mut later = match moves.last().filter(|it| it.before.outcome().is_some()) {
+            Some(proven) => ValuedLine::proven(proven.best_line.clone(), proven.before),
+            None => searcher.best_line(Goal::BestMove, share),
+        };
         budget.spend(share, std::mem::take(&mut searcher.cost), later.is_searched());
 
-        let mut moves = Vec::new();
         for (index, &node) in nodes.iter().enumerate().rev() {
             let mv = record.last_move(node).unwrap_or_default();
             let next_mover = searcher.position.viewpoint();

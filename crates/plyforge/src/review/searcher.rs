@@ -38,7 +38,12 @@ impl ValuedLine {
     }
 
     pub fn foul(mv: &str) -> Self {
-        Self { moves: vec![mv.to_owned()], verdict: backup::of_foul(), depth: 0, confidence: None }
+        Self::proven(vec![mv.to_owned()], backup::of_foul())
+    }
+
+    /// A line whose value needs no search.
+    pub fn proven(moves: Vec<String>, verdict: Verdict) -> Self {
+        Self { moves, verdict, depth: 0, confidence: None }
     }
 
     pub fn is_proven(&self) -> bool {

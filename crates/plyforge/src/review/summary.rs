@@ -1,8 +1,10 @@
 //! What the judgements of a game add up to.
 
+use plyforge_search::backup;
+
 use super::judgement::{Judgement, MISTAKE};
 use crate::Player;
-use crate::record::Record;
+use crate::record::{Node, Record};
 
 /// The loss of winning chances that makes a move e times less accurate.
 const ACCURACY_SCALE: f64 = 0.2;
@@ -18,6 +20,30 @@ pub struct Review {
 }
 
 impl Review {
+    /// The review of a record before any search: it lists every move, and judges none.
+    pub fn pending(record: &Record) -> Self {
+        let mut position = record.position(Node::START);
+        let list = |(node, number)| {
+            let (player, played) =
+                (position.viewpoint(), record.last_move(node).unwrap_or_default());
+            // Only a foul is refused, and that is the last move.
+            let _ = position.play(played);
+            Judgement {
+                number,
+                node,
+                player,
+                played: played.to_owned(),
+                best_line: vec![played.to_owned()],
+                before: backup::UNKNOWN,
+                after: backup::UNKNOWN,
+                is_forced: false,
+                is_searched: false,
+                mark: None,
+            }
+        };
+        Self { moves: record.main_line().zip(1..).map(list).collect() }
+    }
+
     /// The marked move that gave up the most of what its player never got back, if that is as much
     /// as a mistake loses.
     pub fn deciding_move(&self) -> Option<&Judgement> {

@@ -6,10 +6,10 @@ mod game;
 mod study;
 
 pub use game::*;
-use plyforge::report::AnalysisReport;
+use plyforge::report::{AnalysisReport, ReviewReport};
 use plyforge_session::live_analysis::WordedVerdict;
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
-use plyforge_session::review::ReviewProgress;
+use plyforge_session::review::ReviewRequest;
 use plyforge_session::study::{EditedStudy, StudyEdit, StudyView};
 pub use plyforge_session::view::{CatalogCard, EditorDraft, Place, VariantForm, View};
 use serde::{Deserialize, Serialize};
@@ -44,8 +44,8 @@ pub enum Ask {
     Delete(String),
     Hint(Place),
     Analyse(AnalysisRequest),
-    /// The review of a record in JSON Lines.
-    Review(String),
+    /// Each progress is the review so far, which a later request can go on from.
+    Review(ReviewRequest),
     Retry(RetryAttempt),
 }
 
@@ -66,7 +66,7 @@ pub enum Answer {
     Delete(()),
     Hint(Box<AnalysisReport<WordedVerdict>>),
     Analyse(Box<AnalysisReport<WordedVerdict>>),
-    Review(Box<ReviewProgress>),
+    Review(Box<ReviewReport>),
     Retry(RetryAnswer),
 }
 
