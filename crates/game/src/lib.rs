@@ -1,13 +1,14 @@
 //! Internal to Plyforge: what a game is, apart from any search. Programs should use the `plyforge`
 //! crate.
 //!
-//! A game implements [`Game`] (rules), [`text::Notation`], [`symmetry::Symmetric`] and
-//! [`view::Visible`].
+//! A game implements [`Game`] (rules), [`text::Notation`], [`symmetry::Symmetric`],
+//! [`view::Visible`] and [`reason::Explained`].
 
 mod game;
 pub mod hash;
 mod perft;
 mod player;
+pub mod reason;
 pub mod simd;
 pub mod symmetry;
 pub mod text;

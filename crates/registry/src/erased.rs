@@ -1,5 +1,6 @@
 //! Where type parameters end: any game's position behind one trait, with moves as text.
 
+use plyforge_game::reason::{self, Explanation};
 use plyforge_game::symmetry::{self, Symmetry};
 use plyforge_game::text::{self, MoveError, PositionError, Replay};
 use plyforge_game::view::{Board, Tally};
@@ -41,6 +42,8 @@ pub trait AnyReplay: AnyView + Send + Sync {
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
     fn undo(&mut self) -> Option<String>;
     fn perft(&self, depth: u32) -> Option<u64>;
+    fn explain_move(&self, line: &[String]) -> Option<Explanation>;
+    fn explain_mistake(&self, played: &[String], best: &[String]) -> Option<Explanation>;
     fn classic_depth(&self) -> u32;
     fn has_solver(&self) -> bool;
     fn endgames(&self) -> Option<Box<dyn EndgameSpec>>;
@@ -152,6 +155,14 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn perft(&self, depth: u32) -> Option<u64> {
         perft(&self.position, depth)
+    }
+
+    fn explain_move(&self, line: &[String]) -> Option<Explanation> {
+        reason::explain_move(&self.position, line)
+    }
+
+    fn explain_mistake(&self, played: &[String], best: &[String]) -> Option<Explanation> {
+        reason::explain_mistake(&self.position, played, best)
     }
 
     fn classic_depth(&self) -> u32 {

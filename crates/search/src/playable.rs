@@ -1,5 +1,6 @@
 //! What ties a game's parts together.
 
+use plyforge_game::reason::Explained;
 use plyforge_game::symmetry::Symmetric;
 use plyforge_game::text::Notation;
 use plyforge_game::view::Visible;
@@ -11,7 +12,7 @@ use crate::tree::Tree;
 use crate::{Score, Search, Valued};
 
 /// A whole game: rules, notation, view and engine.
-pub trait Playable: Notation + Visible + Symmetric + Valued {
+pub trait Playable: Notation + Visible + Explained + Symmetric + Valued {
     /// The plain engine that serves as a baseline.
     type Classic: Classic<Game = Self>;
     /// The position with its evaluation and its candidate moves.

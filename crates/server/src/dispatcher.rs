@@ -75,7 +75,10 @@ impl Dispatcher {
                 let search = self.player.run(Stop::new(), move |mut guard, stop| {
                     let request =
                         EngineQuery::hint(&position, Limits::default()).request.with_stop(stop);
-                    Ok(live_analysis::report(&position, &guard.engine()?.run(&position, &request)))
+                    Ok(live_analysis::Hint::new(
+                        &position,
+                        &guard.engine()?.run(&position, &request),
+                    ))
                 });
                 Answer::Hint(search.await?.into())
             }

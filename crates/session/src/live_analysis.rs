@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use plyforge::report::{AnalysisReport, VerdictReport};
+use plyforge::review::Reason;
 use plyforge::{Analysis, Goal, Limits, Line, Outcome, Position, Request, Verdict};
 use serde::Serialize;
 
@@ -42,6 +43,23 @@ pub fn report(position: &Position, analysis: &Analysis) -> AnalysisReport<Worded
         label: wording::label(verdict, unit),
         phrase: wording::verdict(verdict, unit),
     })
+}
+
+/// The best move, and why.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Hint {
+    #[serde(flatten)]
+    report: AnalysisReport<WordedVerdict>,
+    reason: Option<Reason>,
+}
+
+impl Hint {
+    /// The hint that an analysis of `position` gives.
+    pub fn new(position: &Position, analysis: &Analysis) -> Self {
+        let reason = Reason::in_favour(position, analysis.pv());
+        Self { report: report(position, analysis), reason }
+    }
 }
 
 /// The number of legal moves, if all of them are to be valued.

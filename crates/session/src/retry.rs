@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge::review::Comparison;
+use plyforge::review::{Comparison, Reason};
 use plyforge::{Engine, Limits, Outcome, Position, Stop};
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +39,10 @@ pub struct RetryAnswer {
     pub accepted: bool,
     /// The verdict.
     pub title: String,
-    /// The reason.
+    /// What the move is worth.
     pub text: String,
+    /// What is wrong with it, if that can be said without giving the best move away.
+    pub reason: Option<Reason>,
 }
 
 impl RetryAttempt {
@@ -70,7 +72,8 @@ impl RetryAttempt {
         } else {
             return Ok(None);
         };
-        Ok(Some(RetryAnswer { accepted, title: format!("{mv} {title}"), text: text.to_owned() }))
+        let (title, text) = (format!("{mv} {title}"), text.to_owned());
+        Ok(Some(RetryAnswer { accepted, title, text, reason: None }))
     }
 
     /// The answer for any move. The engine searches only where the review does not settle it.
@@ -85,10 +88,12 @@ impl RetryAttempt {
         }
         let (position, equivalents) = self.read()?;
         let mv = &equivalents[0];
-        let comparison = engine.compare_moves(&position, mv, &self.best, limits, stop);
-        let (accepted, text) = self.weigh(comparison.map_err(|it| it.to_string())?);
+        let compared = engine.compare_and_explain(&position, mv, &self.best, limits, stop);
+        let (comparison, reason) = compared.map_err(|it| it.to_string())?;
+        let (accepted, text) = self.weigh(comparison);
+        let reason = reason.filter(|it| !accepted && !it.names_better_move());
         let title = if accepted { "is good too" } else { "is not good enough" };
-        Ok(RetryAnswer { accepted, title: format!("{mv} {title}"), text })
+        Ok(RetryAnswer { accepted, title: format!("{mv} {title}"), text, reason })
     }
 
     /// The figure given for the best move is always the review's.

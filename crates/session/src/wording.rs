@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
+use plyforge::review::Reason;
 use plyforge::view::Tally;
 use plyforge::{Analysis, Bounds, GameResult, Outcome, Position, Unit, Verdict};
+
+use crate::turns;
 
 /// A value beyond this is no measure of anything.
 const MAX_ESTIMATE: f64 = 29_000.0;
@@ -170,6 +173,14 @@ pub fn assessment(position: &Position, analysis: &Analysis) -> String {
         Some(notes) if likely(analysis.verdict).is_some() => format!("{said} ({notes})"),
         None if likely(analysis.verdict).is_some() => said,
         _ => format!("{said} (not proven{notes})"),
+    }
+}
+
+/// `It allows a double three at h9 (g7 h9).` The reason is for a move from `position`.
+pub fn reason(position: &Position, reason: &Reason) -> String {
+    match reason.line.len() {
+        2.. => format!("It {} ({}).", reason.text, turns::line(position, &reason.line)),
+        _ => format!("It {}.", reason.text),
     }
 }
 

@@ -1,5 +1,6 @@
 //! The engine: the shared search on the plain rules, which is enough to prove every position.
 
+use plyforge_game::reason::Explained;
 use plyforge_search::classic::Classic;
 use plyforge_search::solve::NoSolver;
 use plyforge_search::tree::{IterativeDeepening, PlainTree, StaticEval};
@@ -18,6 +19,9 @@ impl Playable for TicTacToe {
 
     const BENCH: &'static [BenchCase] = &[BenchCase::search("", "start", 9)];
 }
+
+/// Hints and reviews name a win that is taken, missed or allowed, which is all that there is to say.
+impl Explained for TicTacToe {}
 
 impl Valued for TicTacToe {
     const UNIT: Unit = Unit::Engine;

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::position::result_name;
 use super::verdict::{ProofName, VerdictReport, rounded};
 use crate::record::{Node, Record};
-use crate::review::{Judgement, Mark, Review};
-use crate::{Player, Verdict};
+use crate::review::{Judgement, Mark, Reason, Review};
+use crate::{Player, Unit, Verdict};
 
 /// A [`Review`] with what its record says of the game, serialised. It can be read back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +18,17 @@ pub struct ReviewReport {
     result: Option<String>,
     deciding_move: Option<usize>,
     accuracy: [Option<f64>; 2],
+    margin_lost: Option<MarginReport>,
     moves: Vec<MoveReport>,
+}
+
+/// What each player gave up of the final margin, in a game that has one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+struct MarginReport {
+    unit: String,
+    totals: [f64; 2],
+    exact: [bool; 2],
 }
 
 /// One [`Judgement`], serialised.
@@ -30,10 +40,12 @@ pub struct MoveReport {
     r#move: String,
     best: String,
     pv: Vec<String>,
+    played_pv: Vec<String>,
     value_lost: f64,
     chances_lost: f64,
     #[cfg_attr(feature = "ts", ts(type = "string | null"))]
     mark: Option<MarkName>,
+    reason: Option<Reason>,
     #[cfg_attr(feature = "ts", ts(type = "string"))]
     proof: ProofName,
     searched: bool,
@@ -61,6 +73,14 @@ impl ReviewReport {
             result: record.result().map(|it| result_name(it).to_owned()),
             deciding_move: review.deciding_move().map(|it| it.number),
             accuracy: Player::BOTH.map(|player| review.accuracy(player).map(rounded)),
+            margin_lost: match record.game().unit() {
+                Unit::Margin(noun) => Some(MarginReport {
+                    unit: noun.to_owned(),
+                    totals: Player::BOTH.map(|player| rounded(review.value_lost(player))),
+                    exact: Player::BOTH.map(|player| review.is_exact(player)),
+                }),
+                _ => None,
+            },
             moves: review.moves.iter().map(MoveReport::new).collect(),
         }
     }
@@ -90,6 +110,7 @@ impl MoveReport {
             r#move: judgement.played.clone(),
             best: judgement.best_line[0].clone(),
             pv: judgement.best_line.clone(),
+            played_pv: judgement.played_line.clone(),
             value_lost: rounded(judgement.value_lost()),
             chances_lost: rounded(judgement.chances_lost()),
             mark: judgement.mark.map(|mark| match mark {
@@ -98,6 +119,7 @@ impl MoveReport {
                 Mark::Blunder => MarkName::Blunder,
                 Mark::MissedWin => MarkName::MissedWin,
             }),
+            reason: judgement.reason.clone(),
             proof: match (judgement.before, judgement.after) {
                 (Verdict::Exact { .. }, Verdict::Exact { .. }) => ProofName::Exact,
                 _ if judgement.is_proven() => ProofName::Outcome,
@@ -117,6 +139,8 @@ impl MoveReport {
             player: Player::BOTH.into_iter().find(|it| it.number() == self.player)?,
             played: self.r#move.clone(),
             best_line: (!self.pv.is_empty()).then(|| self.pv.clone())?,
+            played_line: self.played_pv.clone(),
+            reason: self.reason.clone(),
             before: self.before.restore(),
             after: self.after.restore(),
             is_forced: self.forced,

@@ -4,6 +4,7 @@ use plyforge_search::backup;
 
 use super::budget::SearchCost;
 use super::judgement::Mark;
+use super::reason::Reason;
 use super::searcher::MoveSearcher;
 use crate::{Engine, Goal, Limits, MoveError, Outcome, Position, Stop, Verdict};
 
@@ -37,6 +38,18 @@ impl Engine {
         limits: Limits,
         stop: &Stop,
     ) -> Result<Comparison, MoveError> {
+        Ok(self.compare_and_explain(position, tried, best, limits, stop)?.0)
+    }
+
+    /// As [`Engine::compare_moves`], with the reason against `tried` if it would get a mark.
+    pub fn compare_and_explain(
+        &mut self,
+        position: &Position,
+        tried: &str,
+        best: &str,
+        limits: Limits,
+        stop: &Stop,
+    ) -> Result<(Comparison, Option<Reason>), MoveError> {
         let mut position = position.clone();
         for mv in [tried, best] {
             position.play(mv)?;
@@ -48,18 +61,20 @@ impl Engine {
         };
         let mut searcher =
             MoveSearcher { engine: self, position, stop, cost: SearchCost::default() };
-        let verdict = searcher.line_after(tried, Goal::Outcome, part(2)).verdict;
-        Ok(match verdict.outcome() {
-            Some(Outcome::Win) => Comparison { tried: verdict, best: backup::of_position(verdict) },
-            Some(_) => {
-                let best = searcher.line_after(best, Goal::Outcome, part(2)).verdict;
-                Comparison { tried: verdict, best }
+        let line = searcher.line_after(tried, Goal::Outcome, part(2));
+        let [tried, best] = match line.verdict.outcome() {
+            Some(Outcome::Win) => {
+                let best = backup::of_position(line.verdict);
+                return Ok((Comparison { tried: line.verdict, best }, None));
             }
+            Some(_) => [line, searcher.line_after(best, Goal::Outcome, part(2))],
             None => {
                 let lines = searcher.siblings([tried, best], part(6));
-                let [tried, best] = searcher.equalise(lines, part(6)).map(|it| it.verdict);
-                Comparison { tried, best }
+                searcher.equalise(lines, part(6))
             }
-        })
+        };
+        let comparison = Comparison { tried: tried.verdict, best: best.verdict };
+        let reason = |_| Reason::against(&searcher.position, &tried.moves, &best.moves);
+        Ok((comparison, comparison.mark().and_then(reason)))
     }
 }

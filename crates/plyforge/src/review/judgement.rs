@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::reason::Reason;
 use crate::record::Node;
 use crate::{Outcome, Player, Verdict};
 
@@ -59,6 +60,8 @@ pub struct Judgement {
     pub played: String,
     /// The best line found. Never empty; it starts with `played` if nothing is better.
     pub best_line: Vec<String>,
+    /// The play expected after the move, which it starts with.
+    pub played_line: Vec<String>,
     /// The value of the position before the move.
     pub before: Verdict,
     /// The value of the move.
@@ -69,6 +72,8 @@ pub struct Judgement {
     pub is_searched: bool,
     /// What is wrong with it, if anything.
     pub mark: Option<Mark>,
+    /// Why a marked move is worse than the best, where the rules show that.
+    pub reason: Option<Reason>,
 }
 
 impl Judgement {

@@ -18,10 +18,12 @@
 mod budget;
 mod comparison;
 mod judgement;
+mod reason;
 mod reviewer;
 mod searcher;
 mod summary;
 
 pub use comparison::Comparison;
 pub use judgement::{Judgement, Mark};
+pub use reason::Reason;
 pub use summary::Review;

@@ -9,6 +9,7 @@ use plyforge_search::backup;
 
 use super::budget::{DEEP_SHARES, PROOF_SHARES, ReviewBudget, SearchCost, deeper};
 use super::judgement::{Judgement, Mark, is_exact};
+use super::reason::Reason;
 use super::searcher::{MoveSearcher, ValuedLine};
 use super::summary::Review;
 use crate::record::{Node, Record};
@@ -69,33 +70,38 @@ impl Engine {
             };
             let is_forced = searcher.position.legal_moves().is_some_and(|legal| legal == [mv]);
             let is_searched = !budget.is_spent();
-            let MoveValues { best_line, before, after };
+            let MoveValues { best_line, played_line, before, after };
             if is_searched {
                 let share = budget.share();
                 let mut judge = MoveJudge::new(&mut searcher, played, share);
                 let was_enough = judge.found.is_searched();
-                MoveValues { best_line, before, after } = judge.values(is_forced);
+                MoveValues { best_line, played_line, before, after } = judge.values(is_forced);
                 later = judge.found;
                 budget.spend(share, std::mem::take(&mut searcher.cost), was_enough);
             } else {
-                (best_line, before, after) =
-                    (vec![mv.to_owned()], backup::UNKNOWN, backup::UNKNOWN);
+                (best_line, played_line) = (vec![mv.to_owned()], vec![mv.to_owned()]);
+                (before, after) = (backup::UNKNOWN, backup::UNKNOWN);
                 later = played;
             }
             if stop.is_raised() {
                 break;
             }
+            let mark = Mark::of(before, after);
+            let reason =
+                mark.and_then(|_| Reason::against(&searcher.position, &played_line, &best_line));
             let judgement = Judgement {
                 number: index + 1,
                 node,
                 player: searcher.position.viewpoint(),
                 played: mv.to_owned(),
                 best_line,
+                played_line,
                 before,
                 after,
                 is_forced,
                 is_searched,
-                mark: Mark::of(before, after),
+                mark,
+                reason,
             };
             progress(&judgement);
             moves.push(judgement);
@@ -108,6 +114,7 @@ impl Engine {
 /// The values of the best move and of the move played, on equal terms.
 struct MoveValues {
     best_line: Vec<String>,
+    played_line: Vec<String>,
     before: Verdict,
     after: Verdict,
 }
@@ -116,13 +123,14 @@ impl MoveValues {
     /// For a move than which none is known to be better.
     fn of_best(played: &ValuedLine) -> Self {
         let before = backup::of_position(played.verdict);
-        Self { best_line: played.moves.clone(), before, after: played.verdict }
+        let (best_line, played_line) = (played.moves.clone(), played.moves.clone());
+        Self { best_line, played_line, before, after: played.verdict }
     }
 
     /// For two moves that were searched alike.
     fn of_pair(other: &ValuedLine, played: &ValuedLine) -> Self {
         let best = if other.is_clearly_above(played) { other } else { played };
-        Self { after: played.verdict, ..Self::of_best(best) }
+        Self { after: played.verdict, played_line: played.moves.clone(), ..Self::of_best(best) }
     }
 
     fn lost(&self) -> f64 {
@@ -211,7 +219,7 @@ impl<'a, 'b> MoveJudge<'a, 'b> {
         };
         let is_found = self.found.moves[0] == self.played.moves[0] || is_better(found, after);
         let best_line = if is_found { &self.found.moves } else { &self.played.moves }.clone();
-        Some(MoveValues { best_line, before: found, after })
+        Some(MoveValues { best_line, played_line: self.played.moves.clone(), before: found, after })
     }
 
     /// Where only one of the position and the move is proven, tries to prove the other.

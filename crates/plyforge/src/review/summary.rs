@@ -2,7 +2,7 @@
 
 use plyforge_search::backup;
 
-use super::judgement::{Judgement, MISTAKE};
+use super::judgement::{Judgement, MISTAKE, is_exact};
 use crate::Player;
 use crate::record::{Node, Record};
 
@@ -34,11 +34,13 @@ impl Review {
                 player,
                 played: played.to_owned(),
                 best_line: vec![played.to_owned()],
+                played_line: vec![played.to_owned()],
                 before: backup::UNKNOWN,
                 after: backup::UNKNOWN,
                 is_forced: false,
                 is_searched: false,
                 mark: None,
+                reason: None,
             }
         };
         Self { moves: record.main_line().zip(1..).map(list).collect() }
@@ -70,6 +72,19 @@ impl Review {
         choices().next().map(|_| 100.0 * sum / choices().count() as f64)
     }
 
+    /// What a player's moves gave up together, in the game's [`Unit`](crate::Unit). That is a sum
+    /// of discs or stones in a game that is won by a margin, and means little in any other.
+    pub fn value_lost(&self, player: Player) -> f64 {
+        let own = self.moves.iter().filter(|it| it.player == player);
+        own.fold(0.0, |sum, it| sum + it.value_lost())
+    }
+
+    /// Whether the values of all a player's moves are exact, and so is their [sum](Self::value_lost).
+    pub fn is_exact(&self, player: Player) -> bool {
+        let mut own = self.moves.iter().filter(|it| it.player == player);
+        own.all(|it| is_exact(it.before) && is_exact(it.after))
+    }
+
     /// Gives each marked move of the reviewed record a comment, and the better line as a variation.
     pub fn annotate(&self, record: &mut Record) {
         let deciding = self.deciding_move().map(|it| it.number);
@@ -83,8 +98,12 @@ impl Review {
             let decides =
                 if deciding == Some(judgement.number) { " It decided the game." } else { "" };
             let (best, mark) = (&judgement.best_line[0], mark.to_string());
+            let why = judgement.reason.as_ref().map_or(String::new(), |it| match it.line.len() {
+                2.. => format!(" It {} ({}).", it.text, it.line.join(" ")),
+                _ => format!(" It {}.", it.text),
+            });
             let comment = format!(
-                "{}{}: chances fall from {before:.0}% to {after:.0}% ({basis}). Better is {best}.{decides}",
+                "{}{}: chances fall from {before:.0}% to {after:.0}% ({basis}).{why} Better is {best}.{decides}",
                 mark[..1].to_uppercase(),
                 &mark[1..]
             );

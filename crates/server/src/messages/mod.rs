@@ -7,7 +7,7 @@ mod study;
 
 pub use game::*;
 use plyforge::report::{AnalysisReport, ReviewReport};
-use plyforge_session::live_analysis::WordedVerdict;
+use plyforge_session::live_analysis::{Hint, WordedVerdict};
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
 use plyforge_session::review::ReviewRequest;
 use plyforge_session::study::{EditedStudy, StudyEdit, StudyView};
@@ -64,7 +64,7 @@ pub enum Answer {
     Watch(String),
     Games(GameList),
     Delete(()),
-    Hint(Box<AnalysisReport<WordedVerdict>>),
+    Hint(Box<Hint>),
     Analyse(Box<AnalysisReport<WordedVerdict>>),
     Review(Box<ReviewReport>),
     Retry(RetryAnswer),

@@ -1,5 +1,6 @@
 //! What a search has found, in words.
 
+use plyforge::review::Reason;
 use plyforge::{Analysis, Position, Unit, Verdict};
 use plyforge_session::{turns, wording};
 
@@ -51,11 +52,17 @@ impl EngineOutput {
         format!("Depth {}: {}; {}", self.analysis.depth, self.value(), self.line())
     }
 
-    /// The best move or turn, and what it is worth.
+    /// The best move or turn, what it is worth, and why.
     pub fn hint(&self) -> String {
         let best = turns::first(&self.position, self.analysis.pv());
         let assessment = wording::assessment(&self.position, &self.analysis);
-        format!("Hint: {}. {assessment}.", best.as_deref().unwrap_or("none"))
+        let reason = Reason::in_favour(&self.position, self.analysis.pv());
+        let why = reason.map(|it| format!(" {}", wording::reason(&self.position, &it)));
+        format!(
+            "Hint: {}. {assessment}.{}",
+            best.as_deref().unwrap_or("none"),
+            why.unwrap_or_default()
+        )
     }
 
     /// A line for each move, best first. A classic engine's have the positions seen.

@@ -41,7 +41,7 @@ pub fn section(record: &Record, review: &Review) -> Markup {
             (graph(record, review))
             div.diagrams {
                 @for judgement in costliest(review) { (marked_move(record, judgement)) }
-                figure { (diagram(record, record.end())) figcaption { "The final position." } }
+                figure { (diagram(record, record.end(), &[])) figcaption { "The final position." } }
             }
             div.moves {
                 table {
@@ -71,9 +71,12 @@ fn costliest(review: &Review) -> Vec<&Judgement> {
     marked
 }
 
-/// The record is made anew, so the diagram holds no text of the user's.
-fn diagram(record: &Record, node: Node) -> Markup {
-    let written = Record::new(&record.position(node)).write(Format::Svg);
+/// The position after a line from a node. The record is made anew, so the diagram holds no text of
+/// the user's.
+fn diagram(record: &Record, node: Node, line: &[String]) -> Markup {
+    let mut position = record.position(node);
+    let _ = line.iter().try_for_each(|mv| position.play(mv).map(drop));
+    let written = Record::new(&position).write(Format::Svg);
     PreEscaped(written.map(|it| it.text).unwrap_or_default())
 }
 
@@ -110,17 +113,24 @@ fn graph(record: &Record, review: &Review) -> Markup {
     }
 }
 
-/// The position before a marked move, with what went wrong.
+/// The position before a marked move, with what went wrong and the position that shows it.
 fn marked_move(record: &Record, judgement: &Judgement) -> Markup {
     let end = &record.position(record.end());
     let line = &judgement.best_line[..judgement.best_line.len().min(LINE_PLIES)];
     html! {
         @if let (Some(mark), Some(parent)) = (judgement.mark, record.parent(judgement.node)) {
             figure {
-                (diagram(record, parent))
+                (diagram(record, parent, &[]))
                 figcaption {
                     strong { "Before " (table::name(end, judgement)) ": " (mark) "." }
+                    @if let Some(reason) = table::reason(record, judgement) { " " (reason) }
                     " " (table::comparison(end, judgement)) " Best line: " (line.join(" ")) "."
+                }
+            }
+            @if let Some(reason) = judgement.reason.as_ref().filter(|it| !it.line.is_empty()) {
+                figure {
+                    (diagram(record, parent, &reason.line))
+                    figcaption { "Move " (judgement.number) ": after " (reason.line.join(" ")) "." }
                 }
             }
         }

@@ -48,7 +48,24 @@ pub fn summary(record: &Record, review: &Review) -> Vec<String> {
     });
     let accuracy = accuracy.collect::<Vec<_>>().join(", ");
     let accuracy = (!accuracy.is_empty()).then(|| format!("Accuracy: {accuracy}."));
-    [result, deciding].into_iter().chain(accuracy).chain(unsearched(review)).collect()
+    let notes = [accuracy, margin_lost(end, review), unsearched(review)];
+    [result, deciding].into_iter().chain(notes.into_iter().flatten()).collect()
+}
+
+/// `Discs lost: Black ~12, White 4.`
+fn margin_lost(end: &Position, review: &Review) -> Option<String> {
+    let Unit::Margin(noun) = end.game().unit() else { return None };
+    let [first, second] = Player::BOTH.map(|player| {
+        let hedge = if review.is_exact(player) { "" } else { "~" };
+        format!("{} {hedge}{:.0}", end.side(player), review.value_lost(player))
+    });
+    Some(format!("{}{}s lost: {first}, {second}.", noun[..1].to_uppercase(), &noun[1..]))
+}
+
+/// `It gives up the corner a1 (b2 a1).`
+pub fn reason(record: &Record, judgement: &Judgement) -> Option<String> {
+    let reason = judgement.reason.as_ref()?;
+    Some(wording::reason(&record.position(record.parent(judgement.node)?), reason))
 }
 
 /// What to say if the time did not reach the start of the game.
@@ -125,5 +142,10 @@ pub fn text(entry: &Entry, review: &Review) -> String {
     }));
     let table = columns::align(&rows, |column| matches!(column, 0 | 4 | 5));
     let (title, summary) = (title(record), summary(record, review).join("\n"));
-    format!("Game {}. {title}\n\n{table}\n{LEGEND}\n\n{summary}\n\n", entry.number)
+    let explain = |it: &Judgement| {
+        Some(format!("M{}: {}. {}\n", &name(end, it)[1..], it.mark?, reason(record, it)?))
+    };
+    let mut reasons: String = review.moves.iter().filter_map(explain).collect();
+    reasons.extend((!reasons.is_empty()).then_some('\n'));
+    format!("Game {}. {title}\n\n{table}\n{LEGEND}\n\n{reasons}{summary}\n\n", entry.number)
 }

@@ -1,6 +1,7 @@
 //! The rules, on boards from 4×4 to 64×64 with lines of 3 to 8.
 
 mod notation;
+mod reasons;
 mod setup;
 mod symmetry;
 mod view;

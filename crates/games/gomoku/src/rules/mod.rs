@@ -2,6 +2,7 @@
 
 mod foul;
 mod notation;
+mod reasons;
 mod stones;
 mod symmetry;
 mod view;

@@ -1,6 +1,7 @@
 //! The rules, with up to 12 pits a side and 288 stones.
 
 mod notation;
+mod reasons;
 mod sowing;
 mod view;
 

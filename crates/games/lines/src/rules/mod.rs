@@ -3,5 +3,6 @@
 pub mod grid;
 mod line_rule;
 pub mod notation;
+pub mod reasons;
 
 pub use line_rule::LineRule;

@@ -1,6 +1,7 @@
 //! The rules: captures, the two ways to win, and the opening.
 
 pub mod notation;
+mod reasons;
 mod symmetry;
 mod view;
 

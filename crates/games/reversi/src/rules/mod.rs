@@ -2,6 +2,7 @@
 
 pub mod bitboard;
 mod notation;
+mod reasons;
 mod symmetry;
 mod view;
 
