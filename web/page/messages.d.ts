@@ -11,9 +11,9 @@ deep: boolean, };
 
 export type AnimationData = { "kind": "place", spot: Spot, } | { "kind": "flip", spot: Spot, } | { "kind": "remove", spot: Spot, } | { "kind": "sow", from: number, to: Array<number>, } | { "kind": "gather", from: number, to: number, };
 
-export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "games", "data": GameList } | { "kind": "delete", "data": null } | { "kind": "hint", "data": AnalysisReport<WordedVerdict> } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewProgress } | { "kind": "retry", "data": RetryAnswer };
+export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "games", "data": GameList } | { "kind": "delete", "data": null } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer };
 
-export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "games", "data": number } | { "kind": "delete", "data": string } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": string } | { "kind": "retry", "data": RetryAttempt };
+export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "games", "data": number } | { "kind": "delete", "data": string } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt };
 
 export type BoardData = { "kind": "grid" } & GridData | { "kind": "pits", holes: Array<number>, };
 
@@ -143,6 +143,16 @@ axes: [Array<string>, Array<string>] | null, stones: Array<Stone>, winning: Arra
  */
 barred: Array<Spot>, };
 
+export type Hint = { reason: Reason | null, game: string, position: string, player: number, best: string | null, pv: Array<string>, lines: Array<LineReport<WordedVerdict>>, tied?: Array<string>, bounds: [number, number] | null, depth: number, confidence: number | null, nodes: number, seconds: number,
+/**
+ * A few characters: `W7`, `+3.5`, `62%`.
+ */
+label: string,
+/**
+ * `Red wins in 7 plies`, less the name of the side to move.
+ */
+phrase: string, value: number | null, proof: 'exact' | 'outcome' | 'none', outcome: 'win' | 'draw' | 'loss' | null, plies: number | null, win_chance: number, };
+
 export type KeyField = { name: string, value: string, default: string,
 /**
  * In words.
@@ -193,7 +203,9 @@ number: number, title: string, detail: string, readable: boolean, };
 
 export type LookName = "columns" | "squares" | "points";
 
-export type MoveReport = { number: number, player: number, move: string, best: string, pv: Array<string>, value_lost: number, chances_lost: number, mark: string | null, proof: string, searched: boolean, before: VerdictReport, after: VerdictReport, };
+export type MarginReport = { unit: string, totals: [number, number], exact: [boolean, boolean], };
+
+export type MoveReport = { number: number, player: number, move: string, best: string, pv: Array<string>, played_pv: Array<string>, value_lost: number, chances_lost: number, mark: string | null, reason: Reason | null, proof: string, searched: boolean, forced: boolean, before: VerdictReport, after: VerdictReport, };
 
 export type Place = { game: string, position: string, moves: Array<string>,
 /**
@@ -209,6 +221,20 @@ export type PlayRequest = { game: GameRef,
  */
 stamp: string, action: PlayAction, };
 
+export type Reason = {
+/**
+ * A name for programs: `allows_double_three`. Later versions may add to them.
+ */
+kind: string,
+/**
+ * What the move does: `allows a double three at h9`.
+ */
+text: string,
+/**
+ * From the position before the move. It starts with a better move if one was missed.
+ */
+line: Array<string>, };
+
 export type RetryAnswer = {
 /**
  * Whether the move will do.
@@ -219,9 +245,13 @@ accepted: boolean,
  */
 title: string,
 /**
- * The reason.
+ * What the move is worth.
  */
-text: string, };
+text: string,
+/**
+ * What is wrong with it, if that can be said without giving the best move away.
+ */
+reason: Reason | null, };
 
 export type RetryAttempt = {
 /**
@@ -249,17 +279,17 @@ chances: number,
  */
 proven: boolean, };
 
-export type ReviewProgress = {
-/**
- * While it runs: the moves judged so far, from the last.
- */
-judged: Array<MoveReport>,
-/**
- * Once it is done: the review.
- */
-report: ReviewReport | null, };
+export type ReviewReport = { game: string, position: string, players: [string | null, string | null], result: string | null, deciding_move: number | null, accuracy: [number | null, number | null], margin_lost: MarginReport | null, moves: Array<MoveReport>, };
 
-export type ReviewReport = { game: string, position: string, players: [string | null, string | null], result: string | null, deciding_move: number | null, accuracy: [number | null, number | null], moves: Array<MoveReport>, };
+export type ReviewRequest = {
+/**
+ * The record, in JSON Lines.
+ */
+record: string,
+/**
+ * An earlier review of it, to go on from.
+ */
+known: ReviewReport | null, };
 
 export type ScoreData = {
 /**

@@ -10,6 +10,7 @@ import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
 import { capital, count, markName } from '../words.js';
 import { graph } from './graph.js';
+import { lineButton, USUAL_PLIES } from './reason.js';
 import { button, chip, keepingFocus } from './widgets.js';
 
 /**
@@ -18,6 +19,7 @@ import { button, chip, keepingFocus } from './widgets.js';
  * @property {(ply: Ply) => unknown} onChoose
  * @property {(ply: Ply, judged: MoveReport) => unknown} onRetry
  * @property {(ply: Ply, judged: MoveReport) => unknown} onAnswer
+ * @property {(ply: Ply, line: string[]) => unknown} onLine Plays it from before the ply.
  */
 
 export class ReviewPanel {
@@ -30,6 +32,8 @@ export class ReviewPanel {
   isRunning = false;
   /** The number of moves that are reviewed. */
   #length;
+  /** The number of the move of the main line that was last looked at. */
+  #visited = 0;
   #current;
   #study;
   #sides;
@@ -111,10 +115,11 @@ export class ReviewPanel {
   }
 
   /**
-   * @param {Ply} current @param {HTMLElement} [card] Takes the place of the verdict on the move.
+   * @param {Ply} current @param {HTMLElement} [card] Takes the place of the review.
    */
   show(current, card) {
     this.#current = current;
+    if (current.main && !card) this.#visited = current.ply;
     this.#running.hidden = !this.isRunning;
     const { report } = this.#study;
     const moves = report?.moves ?? (this.isRunning ? [] : null);
@@ -122,6 +127,7 @@ export class ReviewPanel {
     this.element.hidden = length === 0;
     const start = (/** @type {string} */ label) =>
       button(label, () => this.start(), { icon: 'graph', class: 'wide' });
+    if (card) return keepingFocus(this.#body, () => fill(this.#body, card));
     if (!moves) return fill(this.#body, start('Review the game'));
     const number = current.number <= this.#length ? current.ply : null;
     const game = {
@@ -142,7 +148,11 @@ export class ReviewPanel {
       html(
         'div',
         { class: 'running' },
-        html('span', { class: 'muted' }, skipped === 1 ? 'Move 1 is not judged.' : `Moves 1 to ${skipped} are not judged.`),
+        html(
+          'span',
+          { class: 'muted' },
+          skipped === 1 ? 'Move 1 is not judged.' : `Moves 1 to ${skipped} are not judged.`,
+        ),
         button('Finish the review', () => this.start(), { class: 'small' }),
       );
     const figures = html(
@@ -150,7 +160,7 @@ export class ReviewPanel {
       { class: 'figures' },
       [0, 1].map((player) => this.#figures(report, player)),
     );
-    const verdict = card ?? this.#verdict(report, report.moves[(number ?? 0) - 1]);
+    const verdict = this.#verdict(report, report.moves[(number ?? 0) - 1]);
     keepingFocus(this.#body, () =>
       fill(
         this.#body,
@@ -165,12 +175,21 @@ export class ReviewPanel {
 
   /** Goes to the next of these moves, or round to the first. @param {MoveReport[]} moves */
   #cycle(moves) {
-    const next = moves.find(({ number }) => number > this.#current.ply) ?? moves[0];
-    this.#listener.onChoose(this.#line[next.number]);
+    // In a variation, the game stands where that leaves it, or at the move that it was opened from.
+    let fork = this.#current;
+    while (!fork.main && fork.parent) fork = fork.parent;
+    const reached = this.#visited === fork.ply + 1 ? this.#visited : fork.ply;
+    this.#choose((moves.find(({ number }) => number > reached) ?? moves[0]).number);
+  }
+
+  /** Goes to a marked move. On a phone its card is under the board. @param {number} number */
+  #choose(number) {
+    this.#listener.onChoose(this.#line[number]);
+    this.#body.querySelector('.card')?.scrollIntoView({ block: 'nearest' });
   }
 
   /** @param {ReviewReport} report @param {number} player */
-  #figures({ moves, accuracy }, player) {
+  #figures({ moves, accuracy, margin_lost: margin }, player) {
     const side = this.#sides[player];
     const counts = Object.keys(GLYPHS).flatMap((mark) => {
       const marked = moves.filter((it) => it.player === player + 1 && markName(it.mark) === mark);
@@ -187,6 +206,9 @@ export class ReviewPanel {
         : [];
     });
     const figure = accuracy[player] === null ? '–' : `${Math.round(accuracy[player])}%`;
+    const lost =
+      margin &&
+      `${margin.exact[player] ? '' : 'About '}${count(Math.round(margin.totals[player]), margin.unit)} lost`;
     const name = html('span', { class: 'unseen' }, side);
     return html(
       'div',
@@ -199,6 +221,7 @@ export class ReviewPanel {
         html('b', {}, figure),
         html('small', {}, 'accuracy'),
       ),
+      lost && html('p', { class: 'lost' }, html('small', {}, lost)),
       html('p', { class: 'counts' }, counts.length > 0 ? counts : html('small', {}, 'No mistakes')),
     );
   }
@@ -211,16 +234,20 @@ export class ReviewPanel {
     if (!judged?.mark) {
       const decider =
         deciding &&
-        button('Deciding move', () => this.#listener.onChoose(this.#line[deciding]), {
+        button('Deciding move', () => this.#choose(deciding), {
           class: 'small',
         });
       return onward && html('div', { class: 'actions' }, onward, decider || null);
     }
-    const { number, player, proof, before, after } = judged;
+    const { number, player, proof, before, after, reason } = judged;
     const mark = markName(judged.mark) ?? '';
     const ply = this.#line[number];
     const [from, to] = [before, after].map((it) => `${Math.round(100 * it.win_chance)}%`);
     const basis = proof === 'none' ? 'estimated' : 'proven';
+    /** @param {string[] | null} line */
+    const onLine = (line) =>
+      line ? this.#listener.onLine(ply, line) : this.#listener.onChoose(ply);
+    const replies = judged.played_pv.length > 1 ? judged.played_pv.slice(0, USUAL_PLIES) : [];
     return html(
       'div',
       { class: `card ${markClass(mark)}`, role: 'status' },
@@ -228,6 +255,7 @@ export class ReviewPanel {
       html(
         'p',
         {},
+        reason && html('b', { class: 'reason' }, `It ${reason.text}. `),
         `${this.#sides[player - 1]}’s chances fall from ${from} to ${to} (${basis}).`,
         number === deciding && ' It decided the game.',
       ),
@@ -237,6 +265,7 @@ export class ReviewPanel {
         button('Try this move again', () => this.#listener.onRetry(ply, judged), {
           class: 'small primary',
         }),
+        reason ? lineButton(reason.line, onLine) : lineButton(replies, onLine, 'What follows'),
         button('Better line', () => this.#listener.onAnswer(ply, judged), { class: 'small' }),
         onward && button('Next', () => this.#cycle(marked), { class: 'small' }),
       ),

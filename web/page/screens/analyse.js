@@ -17,6 +17,7 @@ import { gameMenu } from '../parts/game-menu.js';
 import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
+import { playLine } from '../parts/reason.js';
 import { Retry } from '../parts/retry.js';
 import { ReviewPanel } from '../parts/review.js';
 import { button, iconButton, keepingFocus, preference } from '../parts/widgets.js';
@@ -119,6 +120,10 @@ class Analysis {
         onChoose,
         onRetry: (ply, judged) => this.#startRetry(ply, judged),
         onAnswer: (ply, judged) => this.#answer(ply, judged),
+        onLine: (ply, line) => {
+          const signal = this.#depart(ply, 'A line is shown');
+          return playLine(this.#board, study.place(ply.parent ?? ply), line, this.#near, signal);
+        },
       },
       scope,
     );
@@ -288,9 +293,12 @@ class Analysis {
     const place = this.#study.place(before);
     const view = await ask('view', place, signal);
     this.#view = view;
+    const { move: played, best, before: value } = judged;
     this.#retry = new Retry(
-      { place, view, judged },
+      { place, played, best, chances: value.win_chance, proven: value.outcome !== null },
+      view,
       {
+        onLine: (line, shown) => playLine(this.#board, place, line, this.#near, shown),
         onView: (shown, isTried) => {
           this.#players.show(shown, this.#study.view.players, shown.mover);
           this.#board.show(shown, { isPlayable: !isTried, near: this.#near }, isTried);

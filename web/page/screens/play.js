@@ -15,6 +15,7 @@ import { Clocks } from '../parts/clocks.js';
 import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
+import { lineButton, playLine, USUAL_PLIES } from '../parts/reason.js';
 import { button, keepingFocus, linkButton, preference } from '../parts/widgets.js';
 import { ask, connection } from '../socket.js';
 import { pause, succession } from '../tasks.js';
@@ -367,16 +368,22 @@ class Play {
   async #hint() {
     const { settings, view } = this.#current;
     this.#drawPanel('Looking for a hint…');
-    const { best, phrase, player } = await ask(
-      'hint',
-      { ...settings, moves: movesTo(this.#ply) },
-      this.#nextLook(),
-    );
-    const move = best ?? '';
-    const words = `Hint: ${move}. ${assessment(phrase, view.sides[player - 1])}`;
-    this.#board.annotate({ hint: move });
+    const place = { ...settings, moves: movesTo(this.#ply) };
+    const { best, phrase, player, reason, pv } = await ask('hint', place, this.#nextLook());
+    const [move, why] = [best ?? '', reason ? `It ${reason.text}. ` : ''];
+    const words = `Hint: ${move}. ${why}${assessment(phrase, view.sides[player - 1])}`;
+    /** @param {string[] | null} line */
+    const onLine = (line) => {
+      const signal = this.#nextLook();
+      if (line) return playLine(this.#board, place, line, this.#boardOptions().near, signal);
+      this.#display(view, false);
+      this.#board.annotate({ hint: move });
+    };
+    onLine(null);
     this.#board.reveal(spotOf(view, move));
     this.#drawPanel(words);
+    const line = reason && reason.line.length > 1 ? reason.line : pv.slice(0, USUAL_PLIES);
+    this.#status.append(lineButton(line, onLine, 'Show the line') ?? '');
     announce(words);
   }
 }
