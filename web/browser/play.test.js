@@ -178,7 +178,8 @@ test('saved games are listed, resumed and deleted', async (t) => {
   await reach(page, 2);
   await page.goBack();
   await page.getByRole('button', { name: /^Delete the Kalah/ }).click();
-  await press(page, 'Delete');
+  await page.getByText('is deleted').waitFor();
+  await page.reload();
   await page.getByText('No games yet').waitFor();
   assert.deepEqual(server.files(), []);
 });

@@ -127,7 +127,7 @@ test('messages and uploads have limits, and nonsense is refused in words', async
     const body = new Blob([new Uint8Array((64 << 20) + 1)]);
     return [
       await next('{"id":1,"ask":{"kind":"dance"}}'),
-      await next('{"id":2,"ask":{"kind":"delete","data":"../games"}}'),
+      await next('{"id":2,"ask":{"kind":"delete","data":{"kind":"game","id":"../games"}}}'),
       await next(' '.repeat((1 << 20) + 1)),
       await (await fetch('/import', { method: 'POST', body })).text(),
     ];

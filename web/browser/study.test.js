@@ -166,7 +166,12 @@ test('the address holds the position through reload, back and sharing', async (t
   await press(page, 'Make this the main line');
   assert.deepEqual((await exported(page)).moves, ['h8', 'g7', 'g8']);
 
-  const shared = await open(page.url().split('#/')[1]);
+  const shared = await open(
+    page
+      .url()
+      .split('#/')[1]
+      .replace(/study=[^&]*&/, ''),
+  );
   await reach(shared, 2);
   assert.deepEqual(await moves(shared), ['h8', 'g7', 'g8']);
 });

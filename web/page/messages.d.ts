@@ -11,9 +11,9 @@ deep: boolean, };
 
 export type AnimationData = { "kind": "place", spot: Spot, } | { "kind": "flip", spot: Spot, } | { "kind": "remove", spot: Spot, } | { "kind": "sow", from: number, to: Array<number>, } | { "kind": "gather", from: number, to: number, };
 
-export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "games", "data": GameList } | { "kind": "delete", "data": null } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer };
+export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer };
 
-export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "games", "data": number } | { "kind": "delete", "data": string } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt };
+export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt };
 
 export type BoardData = { "kind": "grid" } & GridData | { "kind": "pits", holes: Array<number>, };
 
@@ -39,9 +39,9 @@ view: StudyView,
  */
 at: number,
 /**
- * How many moves of the main line are as before. A review of no more than these still holds.
+ * After a deletion: what [`StudyAction::Restore`] needs.
  */
-unchanged: number, };
+before: string | null, };
 
 export type EditorDraft = { game: string, stones: Array<Stone>, holes: Array<number>, score: [number, number], mover: number,
 /**
@@ -81,18 +81,6 @@ export type Exported = { format: string, text: string,
  */
 lacks: Array<string>, };
 
-export type GameList = { games: Array<GameListItem>, more: boolean, };
-
-export type GameListItem = { id: string,
-/**
- * Seconds since 1970.
- */
-modified: number, summary: GameSummary | null,
-/**
- * Why there is no summary.
- */
-damage: string | null, };
-
 export type GameRef = { "saved": string } | { "new": GameSettings };
 
 export type GameSettings = { game: string, position: string,
@@ -131,8 +119,6 @@ automatic: boolean, canTakeBack: boolean, canRedo: boolean,
  */
 warning: string | null, };
 
-export type GameSummary = { names: [string, string], view: View, ending: Ending | null, };
-
 export type GridData = { look: LookName,
 /**
  * The names of the columns and of the rows; none on a board with no edge.
@@ -142,6 +128,24 @@ axes: [Array<string>, Array<string>] | null, stones: Array<Stone>, winning: Arra
  * The empty points that an opening rule closes.
  */
 barred: Array<Spot>, };
+
+export type HeldStudy = {
+/**
+ * The name that it is saved under, or will be.
+ */
+id: string,
+/**
+ * The study, encoded.
+ */
+text: string,
+/**
+ * What the store held when it was last read or written; none if it held nothing.
+ */
+version: string | null,
+/**
+ * Why the last save failed, if it did.
+ */
+warning: string | null, };
 
 export type Hint = { reason: Reason | null, game: string, position: string, player: number, best: string | null, pv: Array<string>, lines: Array<LineReport<WordedVerdict>>, tied?: Array<string>, bounds: [number, number] | null, depth: number, confidence: number | null, nodes: number, seconds: number,
 /**
@@ -194,6 +198,16 @@ again: boolean,
 before: Array<number>, steps: Array<AnimationData>, };
 
 export type LineReport<V = VerdictReport> = { move: string, pv: Array<string>, movers: Array<number>, nodes?: number, } & V;
+
+export type ListRequest = {
+/**
+ * None for what was deleted, of both kinds.
+ */
+kind: SavedKind | null,
+/**
+ * How many the page has already.
+ */
+skip: number, };
 
 export type ListedRecord = {
 /**
@@ -291,6 +305,44 @@ record: string,
  */
 known: ReviewReport | null, };
 
+export type SavedItem = { kind: SavedKind, id: string,
+/**
+ * Seconds since 1970.
+ */
+modified: number, summary: SavedSummary | null,
+/**
+ * Why there is no summary.
+ */
+damage: string | null, };
+
+export type SavedKind = "game" | "study";
+
+export type SavedList = { items: Array<SavedItem>, more: boolean, };
+
+export type SavedRef = { kind: SavedKind, id: string, };
+
+export type SavedSummary = {
+/**
+ * A game's title, or a study's name.
+ */
+title: string,
+/**
+ * Who played, if anybody did.
+ */
+names: [string, string] | null,
+/**
+ * Of a game: `You won as Red`, `Yellow to move`. Of a study: `2 comments, reviewed`.
+ */
+standing: string,
+/**
+ * Whether it is a game that can be resumed.
+ */
+open: boolean,
+/**
+ * The end of the main line.
+ */
+view: View, };
+
 export type ScoreData = {
 /**
  * What follows each count: `discs`.
@@ -301,15 +353,13 @@ export type ServerMessage = { "state": "progress", id: number, answer: Answer, }
 
 export type Spot = { x: number, y: number, };
 
-export type StatedEnding = { moves: string, winner: number | null, termination: string | null, };
-
 export type Stone = { x: number, y: number, player: number,
 /**
  * The move that put it there.
  */
 number: number | null, };
 
-export type StudyAction = { "kind": "add",
+export type StudyAction = { "kind": "look" } | { "kind": "add",
 /**
  * Its moves.
  */
@@ -317,21 +367,37 @@ moves: Array<string>,
 /**
  * How many of them lead to the position to show.
  */
-shown: number, } | { "kind": "promote" } | { "kind": "delete" };
+shown: number, } | { "kind": "promote" } | { "kind": "delete" } | { "kind": "restore",
+/**
+ * The study as it was before, encoded.
+ */
+from: string, } | { "kind": "comment",
+/**
+ * The comment that the writer started from.
+ */
+was: string,
+/**
+ * What they made of it.
+ */
+text: string, } | { "kind": "rename",
+/**
+ * Empty for none.
+ */
+name: string, } | { "kind": "review",
+/**
+ * It may be unfinished.
+ */
+report: ReviewReport, };
 
 export type StudyEdit = {
 /**
  * As in the [`StudyView`].
  */
-record: string,
+held: HeldStudy,
 /**
- * As in the [`StudyView`].
+ * The moves up to the one that the action is at.
  */
-stated: StatedEnding | null,
-/**
- * The number of the move that the action is at.
- */
-at: number,
+line: Array<string>,
 /**
  * What to do there.
  */
@@ -371,9 +437,21 @@ above: number | null,
  */
 below: number | null, };
 
-export type StudySource = { "saved": string } | { "place": Place };
+export type StudySource = { "saved": string } | { "study": string } | { "place": Place };
 
 export type StudyView = {
+/**
+ * To be sent back with an edit.
+ */
+held: HeldStudy,
+/**
+ * What a person has called it. It may be empty.
+ */
+name: string,
+/**
+ * The name, or words that stand in for one.
+ */
+title: string,
 /**
  * The rules.
  */
@@ -387,14 +465,6 @@ position: string,
  */
 swapped: boolean,
 /**
- * The whole record in JSON Lines, to be exported or sent back with an edit.
- */
-record: string,
-/**
- * To be sent back with an edit.
- */
-stated: StatedEnding | null,
-/**
  * The players' names.
  */
 players: [string | null, string | null],
@@ -407,6 +477,10 @@ facts: Array<[string, string]>,
  */
 ending: Ending | null,
 /**
+ * Whether the main line is a game that was played, so that moves after it stay variations.
+ */
+closed: boolean,
+/**
  * What is said of the start.
  */
 comment: string,
@@ -414,6 +488,10 @@ comment: string,
  * Each comes after its parent, and a line's own move before its variations.
  */
 moves: Array<StudyMove>,
+/**
+ * Of the main line, or of its first part.
+ */
+review: ReviewReport | null,
 /**
  * What the record's file got wrong.
  */

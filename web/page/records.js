@@ -29,14 +29,15 @@ export function exportRecord(record) {
   return /** @type {Promise<Exported[]>} */ (post('/export', new Blob([record])));
 }
 
-/**
- * An edit carries the whole record, which may be too large for the socket. As with `ask`, nothing
- * comes back once the signal is aborted.
- * @param {StudyEdit} edit @param {AbortSignal} signal @returns {Promise<EditedStudy>}
- */
-export async function editStudy(edit, signal) {
+/** @param {string} study Encoded. @param {boolean} review Whether to write its review into it. */
+export function exportStudy(study, review) {
+  const path = `/export?study=true&review=${review}`;
+  return /** @type {Promise<Exported[]>} */ (post(path, new Blob([study])));
+}
+
+/** An edit carries the whole study, which may be too large for the socket. @param {StudyEdit} edit */
+export function editStudy(edit) {
   const body = new Blob([JSON.stringify(edit)]);
-  if (body.size < MAX_BYTES / 2) return ask('edit', edit, signal);
-  const edited = /** @type {EditedStudy} */ (await post('/edit', body));
-  return signal.aborted ? new Promise(() => {}) : edited;
+  if (body.size < MAX_BYTES / 2) return ask('edit', edit, new AbortController().signal);
+  return /** @type {Promise<EditedStudy>} */ (post('/edit', body));
 }

@@ -4,7 +4,7 @@
 /** @import { StudyMove } from './messages.js' */
 
 /**
- * The start, or the position after a move. The first child continues the line.
+ * The start, or the position after a move.
  * @typedef {object} Links
  * @property {number} number Its place in the session's list.
  * @property {number} ply
@@ -48,15 +48,28 @@ export function path(ply) {
   return plies.reverse();
 }
 
+/** The moves to a ply as text. @param {Ply} ply */
+export function lineTo(ply) {
+  return path(ply).map(({ move }) => move);
+}
+
 /** The moves to a ply as text, without a final foul, which is no legal move. @param {Ply} ply */
 export function movesTo(ply) {
   return path(ply).flatMap(({ move, foul }) => (foul ? [] : [move]));
 }
 
+/**
+ * What continues a ply's line. The main line may stop although variations follow.
+ * @param {Ply} ply @returns {Ply | undefined}
+ */
+export function next({ main, children }) {
+  return children[0]?.main === main ? children[0] : undefined;
+}
+
 /** Where a ply's line ends. @param {Ply} ply */
 export function end(ply) {
   let at = ply;
-  while (at.children.length > 0) at = at.children[0];
+  for (let after = next(at); after; after = next(at)) at = after;
   return at;
 }
 
@@ -64,9 +77,9 @@ export function end(ply) {
 export function follow(root, moves) {
   let at = root;
   for (const move of moves) {
-    const next = at.children.find((child) => child.move === move);
-    if (!next) break;
-    at = next;
+    const found = at.children.find((child) => child.move === move);
+    if (!found) break;
+    at = found;
   }
   return at;
 }

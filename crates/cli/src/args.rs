@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    analyze, bench, completions, convert, engine, man, matches, perft, play, review, serve, show,
-    solve, tables,
+    analyze, bench, completions, convert, engine, man, matches, perft, play, review, saved, serve,
+    show, solve, tables,
 };
 use crate::help::{ENVIRONMENT, EXAMPLES, games_help};
 
@@ -38,6 +38,8 @@ pub enum Command {
     Review(review::Args),
     /// Write the games of a file in another format
     Convert(convert::Args),
+    /// List, comment on, export, delete or restore saved games and studies
+    Saved(saved::Args),
     /// Be the engine of a GUI or a tournament manager
     Engine(engine::Args),
     /// Play engines against each other, and measure their strength

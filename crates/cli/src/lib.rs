@@ -32,6 +32,7 @@ pub fn main() -> ExitCode {
         Command::Perft(args) => commands::perft::run(&args),
         Command::Review(args) => commands::review::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
+        Command::Saved(args) => commands::saved::run(&args),
         Command::Engine(args) => commands::engine::run(&args),
         Command::Match(args) => commands::matches::run(&args),
         Command::Tables(args) => commands::tables::run(&args),

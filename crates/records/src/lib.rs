@@ -27,6 +27,6 @@ mod written;
 pub use files::open;
 pub use options::{ReadOptions, TextEncoding};
 pub use read::{Entry, ReadError, Reader, reader};
-pub use tree::{Node, Record, set_main_line};
+pub use tree::{Node, Record, copy_branch, set_main_line};
 pub use write::{Format, WriteError, write_encoded};
 pub use written::Written;

@@ -277,6 +277,33 @@ pub fn set_main_line(record: &mut Record, end: Node) {
     record.stop = (!record.children(end).is_empty()).then_some(end);
 }
 
+/// Copies the move at `node` of `from`, and all after it, to follow `parent`, which must have the
+/// same position as that move was made in. Moves that are there already keep their comments.
+pub fn copy_branch(record: &mut Record, parent: Node, from: &Record, node: Node) -> Node {
+    let (mut waiting, mut first) = (vec![(parent, node)], None);
+    while let Some((parent, node)) = waiting.pop() {
+        let data = &from.nodes[node.0];
+        let known = record.branches(parent).find(|&it| record.text(it) == data.mv);
+        let copy = known.unwrap_or_else(|| record.append(parent, data.mv.clone(), data.legality));
+        if record.comment(copy).is_empty() {
+            record.set_comment(copy, &data.comment);
+        }
+        if known.is_none() {
+            *record.properties_mut(copy) = data.properties.clone();
+        }
+        first.get_or_insert(copy);
+        waiting.extend(from.branches(node).rev().map(|it| (copy, it)));
+    }
+    let copy = first.expect("the first move was copied");
+    // It takes the place that it had among its siblings.
+    let rank = from.parent(node).and_then(|it| from.children(it).iter().position(|&it| it == node));
+    let siblings = &mut record.nodes[parent.0].children;
+    if let Some(rank) = rank.filter(|&it| it < siblings.len() && siblings.last() == Some(&copy)) {
+        siblings[rank..].rotate_right(1);
+    }
+    copy
+}
+
 /// Whether a step of a file is sound, but one that the rules have no move for.
 pub(crate) fn is_outside_rules(game: &Game, mv: &str) -> bool {
     mv == SETUP || mv == "pass" && game.name() == "gomoku"

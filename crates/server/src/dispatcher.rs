@@ -7,17 +7,19 @@ use plyforge::report::ReviewReport;
 use plyforge::{Limits, Stop};
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
 use plyforge_session::review::{self, ReviewRequest};
-use plyforge_session::study::{self, StudyView};
-use plyforge_session::{EngineQuery, GameFolder, Timestamp, live_analysis};
+use plyforge_session::study::{self, StudySession, StudyView};
+use plyforge_session::{EngineQuery, GameFolder, Library, SavedKind, Timestamp, live_analysis};
 use tokio::sync::watch;
 
 use crate::analysis::AnalysisScheduler;
 use crate::messages::{
-    Answer, Ask, CatalogCard, GameState, PlayRequest, StudySource, VariantForm, View,
+    Answer, Ask, CatalogCard, GameState, ListRequest, PlayRequest, SavedList, SavedRef,
+    StudySource, VariantForm, View,
 };
 use crate::play::{self, OpenGames};
 use crate::pool::{BlockingPool, EngineGuard, EnginePool};
 use crate::refusal::{Refusable, reason};
+use crate::saved;
 
 const WORKER_THREADS: usize = 4;
 
@@ -27,6 +29,7 @@ type LatestProgress = watch::Sender<Option<Answer>>;
 /// What all tabs share.
 pub struct Dispatcher {
     games: Arc<Mutex<OpenGames>>,
+    library: Library<GameFolder>,
     workers: BlockingPool,
     analyses: AnalysisScheduler,
     /// For moves and hints, which thus never wait for an analysis or a review.
@@ -37,6 +40,7 @@ pub struct Dispatcher {
 impl Dispatcher {
     pub fn new(folder: GameFolder) -> Self {
         Self {
+            library: folder.library(),
             games: Arc::new(Mutex::new(OpenGames::new(folder))),
             workers: BlockingPool::new(WORKER_THREADS),
             analyses: AnalysisScheduler::default(),
@@ -57,19 +61,23 @@ impl Dispatcher {
                 workers.run(move || Ok(View::new(&draft.read()?, draft.swapped).into())).await?,
             ),
             Ask::Study(source) => Answer::Study(self.study(source).await?),
-            Ask::Edit(edit) => Answer::Edit(workers.run(move || edit.apply()).await?),
+            Ask::Edit(edit) => {
+                let studies = self.studies();
+                Answer::Edit(workers.run(move || edit.apply(&studies, Timestamp::now())).await?)
+            }
             Ask::Play(request) => Answer::Play(self.play(request).await?.into()),
             Ask::Watch(id) => {
                 let changed = |stamp| drop(progress.send_replace(Some(Answer::Watch(stamp))));
                 Answer::Watch(play::watch(self.games.clone(), workers, id, changed).await?)
             }
-            Ask::Games(skip) => {
-                Answer::Games(self.with_games(move |games, now| games.list(skip, now)).await?)
-            }
-            Ask::Delete(id) => {
+            Ask::Follow(id) => {
+                let changed = |version| drop(progress.send_replace(Some(Answer::Follow(version))));
                 let id = id.parse().map_err(reason)?;
-                Answer::Delete(self.with_games(move |games, _| games.delete(&id)).await?)
+                Answer::Follow(saved::watch(&self.studies(), workers, id, changed).await?)
             }
+            Ask::List(request) => Answer::List(self.list(request).await?),
+            Ask::Delete(saved) => Answer::Delete(self.delete(saved).await?),
+            Ask::Restore(saved) => Answer::Restore(self.restore(saved).await?),
             Ask::Hint(place) => {
                 let position = workers.run(move || place.read()).await?;
                 let search = self.player.run(Stop::new(), move |mut guard, stop| {
@@ -105,23 +113,66 @@ impl Dispatcher {
         self.workers.run(locked).await
     }
 
+    pub fn studies(&self) -> GameFolder {
+        self.library.store(SavedKind::Study).clone()
+    }
+
     async fn study(&self, source: StudySource) -> Refusable<Box<StudyView>> {
-        match source {
-            StudySource::Saved(id) => {
-                let session = self.with_games(move |games, now| games.open(id, now)).await?;
+        let (studies, now) = (self.studies(), Timestamp::now());
+        let session = match source {
+            StudySource::Saved(name) => {
+                let id = name.parse().map_err(reason)?;
+                let game = self.with_games(move |games, now| games.open(name, now)).await?;
+                let record = game.game().saved().to_record();
                 self.workers
-                    .run(move || StudyView::new(&session.game().saved().to_record(), Vec::new()))
+                    .run(move || Ok(StudySession::of_game(&studies, &id, &record, now)))
                     .await
             }
-            StudySource::Place(place) => {
-                let lay_out = move || {
-                    let mut record = Record::new(&place.read()?);
-                    study::set_swapped(&mut record, place.swapped);
-                    StudyView::new(&record, Vec::new())
-                };
-                self.workers.run(lay_out).await
+            StudySource::Study(name) => {
+                let id = name.parse().map_err(reason)?;
+                let open = move || StudySession::open(&studies, &id);
+                self.workers.run(move || open().map_err(|it| SavedKind::Study.explain(&it))).await
             }
+            StudySource::Place(place) => {
+                let start = move || {
+                    let mut record = Record::new(&place.read_list()?);
+                    study::set_swapped(&mut record, place.swapped);
+                    Ok(StudySession::new(record, now))
+                };
+                self.workers.run(start).await
+            }
+        }?;
+        self.workers.run(move || StudyView::new(&session, Vec::new())).await
+    }
+
+    async fn list(&self, ListRequest { kind, skip }: ListRequest) -> Refusable<SavedList> {
+        if kind == Some(SavedKind::Game) {
+            return self.with_games(move |games, now| games.list(skip, now)).await;
         }
+        let library = self.library.clone();
+        let list = move || {
+            let names =
+                kind.map_or_else(|| library.list_deleted(Timestamp::now()), |it| library.list(it));
+            Ok(saved::page(&names.map_err(reason)?, skip, |name| library.summary(name)))
+        };
+        self.workers.run(list).await
+    }
+
+    async fn delete(&self, SavedRef { kind, id }: SavedRef) -> Refusable<Option<String>> {
+        let (library, id) = (self.library.clone(), id.parse().map_err(reason)?);
+        let deleted = self.with_games(move |games, now| match kind {
+            SavedKind::Game => games.delete(&id, now),
+            SavedKind::Study => {
+                library.delete(kind, &id, now).map(Some).map_err(|it| kind.explain(&it))
+            }
+        });
+        Ok(deleted.await?.map(|it| it.to_string()))
+    }
+
+    async fn restore(&self, SavedRef { kind, id }: SavedRef) -> Refusable<String> {
+        let (library, id) = (self.library.clone(), id.parse().map_err(reason)?);
+        let restore = move || library.restore(kind, &id, Timestamp::now());
+        Ok(self.workers.run(move || restore().map_err(|it| kind.explain(&it))).await?.to_string())
     }
 
     async fn play(&self, request: PlayRequest) -> Refusable<GameState> {

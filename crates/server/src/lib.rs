@@ -12,6 +12,7 @@ mod play;
 mod pool;
 mod records;
 mod refusal;
+mod saved;
 mod server;
 #[cfg(test)]
 mod testing;

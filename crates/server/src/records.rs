@@ -1,10 +1,10 @@
 //! Records on their way to the page and back.
 
-use plyforge::record::{Entry, Format, ReadError, Reader, Record};
+use plyforge::record::{Entry, Format, ReadError, Reader};
 use plyforge::{Game, Player, Stop};
 use plyforge_records::ReadOptions;
-use plyforge_session::study::StudyView;
-use plyforge_session::view;
+use plyforge_session::study::{SavedStudy, StudySession, StudyView, read_record};
+use plyforge_session::{Timestamp, view};
 use serde::Deserialize;
 
 use crate::messages::{Contents, Exported, ListedRecord};
@@ -58,8 +58,22 @@ impl Selection {
     }
 }
 
-/// A record in each format that can hold it.
-pub fn export(record: &Record) -> Vec<Exported> {
+/// What is uploaded to be exported, and what is wanted of it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ExportOptions {
+    /// Whether it is an encoded study, and not a record.
+    study: bool,
+    /// Whether a study's review is written into it.
+    review: bool,
+}
+
+/// A record or a study in each format that can hold it.
+pub fn export(bytes: &[u8], wanted: &ExportOptions) -> Refusable<Vec<Exported>> {
+    let record = match wanted.study {
+        true => SavedStudy::decode(bytes)?.export(wanted.review),
+        false => read_record(bytes)?,
+    };
     let write = |format: Format| {
         let written = record.write(format).ok()?;
         // A binary file travels as a character for each byte.
@@ -71,7 +85,7 @@ pub fn export(record: &Record) -> Vec<Exported> {
             lacks: written.left_out,
         })
     };
-    FORMATS.into_iter().filter_map(write).collect()
+    Ok(FORMATS.into_iter().filter_map(write).collect())
 }
 
 pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Contents> {
@@ -84,7 +98,8 @@ pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Conten
         let listed = match entry {
             Err(ReadError::Ambiguous { games, .. }) => return Ok(Contents::Ambiguous { games }),
             Ok(entry) if is_wanted => {
-                return Ok(Contents::One { study: StudyView::new(&entry.record, entry.warnings)? });
+                let session = StudySession::new(entry.record, Timestamp::now());
+                return Ok(Contents::One { study: StudyView::new(&session, entry.warnings)? });
             }
             Err(ReadError::Game { reason, .. }) if is_wanted => return Err(reason),
             Err(error) if is_wanted => return Err(error.to_string()),
@@ -154,10 +169,11 @@ mod tests {
 
     #[test]
     fn a_tag_is_hidden_only_if_it_serves_to_resume_the_game() {
-        let mut record = plyforge_session::study::read_record(b"f5 d6").unwrap();
+        let mut record = read_record(b"f5 d6").unwrap();
         let names = ["colours", "seat1", "seating", "termination", "time_left2"];
         record.tags.extend(names.map(|name| (name.to_owned(), "x".to_owned())));
-        assert_eq!(StudyView::new(&record, Vec::new()).unwrap().facts, [["seating", "x"]]);
+        let session = StudySession::new(record, Timestamp::now());
+        assert_eq!(StudyView::new(&session, Vec::new()).unwrap().facts, [["seating", "x"]]);
     }
 
     #[test]

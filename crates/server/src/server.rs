@@ -14,8 +14,8 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use plyforge::{Engine, Stop};
 use plyforge_page::Page;
-use plyforge_session::GameFolder;
-use plyforge_session::study::{StudyEdit, read_record};
+use plyforge_session::study::StudyEdit;
+use plyforge_session::{GameFolder, Timestamp};
 use serde::Serialize;
 use tokio::sync::Semaphore;
 
@@ -23,7 +23,7 @@ use crate::connection;
 use crate::dispatcher::Dispatcher;
 use crate::guard::{self, Guard};
 use crate::pool::{BlockingPool, StopOnDrop};
-use crate::records::{self, Selection};
+use crate::records::{self, ExportOptions, Selection};
 use crate::refusal::{Refusable, reason};
 
 const MAX_TABS: usize = 128;
@@ -138,14 +138,20 @@ async fn import(
     upload(&shared, body, move |bytes, stop| records::import(bytes, &wanted, stop)).await
 }
 
-async fn export(State(shared): State<Arc<Shared>>, body: Body) -> Response {
-    upload(&shared, body, |bytes, _| Ok(records::export(&read_record(bytes)?))).await
+async fn export(
+    State(shared): State<Arc<Shared>>,
+    Query(wanted): Query<ExportOptions>,
+    body: Body,
+) -> Response {
+    upload(&shared, body, move |bytes, _| records::export(bytes, &wanted)).await
 }
 
 /// For a study that is too large for the socket.
 async fn edit(State(shared): State<Arc<Shared>>, body: Body) -> Response {
-    upload(&shared, body, |bytes, _| {
-        serde_json::from_slice::<StudyEdit>(bytes).map_err(reason)?.apply()
+    let studies = shared.dispatcher.studies();
+    upload(&shared, body, move |bytes, _| {
+        let edit: StudyEdit = serde_json::from_slice(bytes).map_err(reason)?;
+        edit.apply(&studies, Timestamp::now())
     })
     .await
 }

@@ -9,6 +9,7 @@ use plyforge_files::Readers;
 
 use crate::clock::Timestamp;
 use crate::id::GameId;
+use crate::library::Library;
 use crate::store::{GameStore, StoreError, Version};
 
 const EXTENSION: &str = "jsonl";
@@ -35,6 +36,15 @@ impl GameFolder {
     /// The games in `path`, which need not exist.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()) }
+    }
+
+    /// This folder of games, with those of the studies and of what is deleted, which lie beside it.
+    pub fn library(&self) -> Library<Self> {
+        let home = self.path.as_deref().and_then(Path::parent);
+        Library::new(|name| match name {
+            "games" => self.clone(),
+            name => Self { path: home.map(|it| it.join(name)) },
+        })
     }
 
     /// Where the games are.
@@ -113,8 +123,11 @@ impl GameStore for GameFolder {
             .map_err(failed("write", &path))
     }
 
-    fn delete(&self, id: &GameId) -> Result<(), StoreError> {
+    fn delete(&self, id: &GameId, expected: Version) -> Result<(), StoreError> {
         let _lock = self.lock()?;
+        if Version::of(&self.read(id)?) != expected {
+            return Err(StoreError::Conflict);
+        }
         fs::remove_file(self.file(id)?).map_err(|cause| self.refused("delete", id, cause))
     }
 

@@ -10,6 +10,7 @@ mod clock;
 #[cfg(feature = "native")]
 mod folder;
 mod id;
+mod library;
 mod live;
 pub mod live_analysis;
 pub mod moves;
@@ -21,6 +22,7 @@ mod seat;
 mod session;
 mod store;
 pub mod study;
+mod summary;
 mod time_management;
 pub mod turns;
 pub mod view;
@@ -30,10 +32,12 @@ pub use clock::{GameClock, Timestamp};
 #[cfg(feature = "native")]
 pub use folder::GameFolder;
 pub use id::{GameId, IdError};
+pub use library::{DAYS_KEPT, Library, SavedKind, SavedName};
 pub use live::{GameAction, LiveGame};
 pub use query::EngineQuery;
 pub use saved::{Forfeit, SavedGame, is_bookkeeping};
 pub use seat::Seat;
 pub use session::{ActionError, GameSession};
 pub use store::{GameStore, StoreError, Version};
+pub use summary::SavedSummary;
 pub use time_management::Clock;

@@ -1,5 +1,6 @@
-//! Where games are kept. A store holds bytes by name, and knows nothing of games.
+//! Where games and studies are kept. A store holds bytes by name, and knows nothing of either.
 
+use std::fmt;
 use std::hash::{DefaultHasher, Hasher};
 
 use crate::clock::Timestamp;
@@ -16,6 +17,17 @@ impl Version {
         let mut hasher = DefaultHasher::new();
         hasher.write(bytes);
         Self(hasher.finish())
+    }
+
+    /// Reads a version as it is displayed.
+    pub fn read(text: &str) -> Option<Self> {
+        u64::from_str_radix(text, 16).ok().map(Self)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:x}", self.0)
     }
 }
 
@@ -41,7 +53,7 @@ pub enum StoreError {
     Unavailable(String),
 }
 
-/// Saved games, which several boards may read and write at once.
+/// Saved games or studies, which several boards may read and write at once.
 pub trait GameStore {
     /// What is stored under a name.
     fn read(&self, id: &GameId) -> Result<Vec<u8>, StoreError>;
@@ -51,8 +63,8 @@ pub trait GameStore {
     fn write(&self, id: &GameId, bytes: &[u8], expected: Option<Version>)
     -> Result<(), StoreError>;
 
-    /// Removes a game, even a damaged one.
-    fn delete(&self, id: &GameId) -> Result<(), StoreError>;
+    /// Removes what a name holds, only if that is the version `expected`.
+    fn delete(&self, id: &GameId, expected: Version) -> Result<(), StoreError>;
 
     /// Every name, with when it was last written, the latest first.
     fn list(&self) -> Result<Vec<(GameId, Timestamp)>, StoreError>;

@@ -60,6 +60,9 @@ function gameOptions() {
   return [['', 'Any game'], ...options];
 }
 
+/** The last file of many games, as its list was left. @type {Importer | null} */
+let browsing = null;
+
 class Importer {
   #text = html('textarea', {
     rows: 6,
@@ -78,28 +81,33 @@ class Importer {
     () => this.#read(),
   );
   #many = html('div', { class: 'many', hidden: true }, this.#search, this.#list, this.#more);
+  #another = button('Paste another', () => this.#forget());
+  /** The entry that was opened last. @type {HTMLElement | null} */
+  #picked = null;
   #game = select('Game', gameOptions(), '', () => this.#read());
   #encoding = select('Encoding', ENCODINGS, '', () => this.#read());
   #lines = select('Lists of moves', LINES, 'false', () => this.#read());
-  #closed = new AbortController();
-  #next = succession(this.#closed.signal);
+  #next = succession(new AbortController().signal);
   /** @type {File[] | string} */
   #source = '';
   /** The number of the last game listed. */
   #last = 0;
-  #dialog;
+  /** @type {HTMLDialogElement | null} */
+  #dialog = null;
+  #content;
 
   constructor() {
     const actions = html(
       'div',
       { class: 'actions' },
       button('Choose a file', () => this.#picker.click()),
+      this.#another,
       this.#game,
       button('Open', () => this.open(this.#text.value || this.#source), { class: 'primary' }),
     );
     const invitation = html('p', { class: 'muted' }, INVITATION);
-    this.#dialog = dialog(
-      'Import',
+    this.#another.hidden = true;
+    this.#content = [
       invitation,
       this.#text,
       html('div', { class: 'actions' }, this.#encoding, this.#lines),
@@ -107,12 +115,30 @@ class Importer {
       this.#picker,
       this.#message,
       this.#many,
-    );
-    this.#dialog.addEventListener('close', () => this.#closed.abort());
+    ];
     this.#picker.addEventListener(
       'change',
       () => this.#picker.files?.length && this.open([...this.#picker.files]),
     );
+  }
+
+  show() {
+    fill(this.#message);
+    this.#dialog = dialog('Import', ...this.#content);
+    this.#dialog.addEventListener('close', () => this.#dialog?.open || this.#next());
+    if (this.#picked?.isConnected) this.#picked.focus();
+  }
+
+  #forget() {
+    this.open('');
+    this.#text.focus();
+  }
+
+  /** @param {boolean} isListed */
+  #setListed(isListed) {
+    this.#many.hidden = !isListed;
+    this.#another.hidden = !isListed;
+    browsing = isListed ? this : null;
   }
 
   /** @param {File[] | string} source */
@@ -121,7 +147,7 @@ class Importer {
     if (typeof source !== 'string') this.#text.placeholder = source.map((it) => it.name).join(', ');
     this.#source = source;
     this.#search.value = '';
-    this.#many.hidden = true;
+    this.#setListed(false);
     return this.#read();
   }
 
@@ -152,7 +178,7 @@ class Importer {
   /** @param {Contents} contents @param {boolean} isMore */
   #show(contents, isMore) {
     if (contents.kind === 'one') {
-      this.#dialog.close();
+      this.#dialog?.close();
       new Study(contents.study).open();
       if (contents.study.warnings.length > 0)
         toast(contents.study.warnings.slice(0, 3).map(sentence).join(' '));
@@ -173,7 +199,7 @@ class Importer {
     } else {
       if (!isMore) fill(this.#list);
       this.#list.append(...contents.games.map((game) => this.#entry(game)));
-      this.#many.hidden = false;
+      this.#setListed(true);
       this.#more.hidden = !contents.more;
       this.#last = contents.games.at(-1)?.number ?? this.#last;
       const fault = contents.fault ?? (this.#list.hasChildNodes() ? null : 'no game matches');
@@ -186,17 +212,22 @@ class Importer {
     const attributes = {
       type: 'button',
       disabled: !readable,
-      onclick: () => this.#read({ number: `${number}` }),
+      onclick: () => {
+        this.#picked = entry;
+        return this.#read({ number: `${number}` });
+      },
     };
     const words = html('span', {}, html('bdi', {}, title), html('small', {}, detail));
-    return html('li', {}, html('button', attributes, html('small', {}, number), words));
+    const entry = html('button', attributes, html('small', {}, number), words);
+    return html('li', {}, entry);
   }
 }
 
 /** @param {File[] | string} [source] */
 export function openImport(source) {
   document.querySelector('dialog')?.close();
-  const importer = new Importer();
+  const importer = (!source && browsing) || new Importer();
+  importer.show();
   if (source) importer.open(source);
 }
 

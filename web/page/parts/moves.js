@@ -4,7 +4,7 @@
 /** @import { Ply } from '../tree.js' */
 import { GLYPHS, markClass } from '../board/notes.js';
 import { fill, html, isTyping, set } from '../dom.js';
-import { end } from '../tree.js';
+import { end, next } from '../tree.js';
 import { chip, iconButton } from './widgets.js';
 
 const MOST_INDENT = 4;
@@ -35,6 +35,8 @@ export class MoveList {
   #root = null;
   /** @type {Ply | null} */
   #current = null;
+  /** Whether the move that had the focus was drawn anew. */
+  #owesFocus = false;
   #view;
   #onChoose;
 
@@ -54,16 +56,26 @@ export class MoveList {
 
   /** @param {string} key */
   #step(key) {
-    const next = this.#current && this.#root && KEYS[key](this.#current, this.#root);
-    if (next && next !== this.#current) this.#onChoose(next);
+    const target = this.#current && this.#root && KEYS[key](this.#current, this.#root);
+    if (target && target !== this.#current) this.#onChoose(target);
   }
 
   /** @param {Ply} root @param {Map<Ply, string>} [marks] */
   draw(root, marks = new Map()) {
     this.#root = root;
+    const hadFocus = this.element.contains(document.activeElement);
     this.#tokens.clear();
     const blocks = root.comment ? [html('p', { class: 'comment' }, root.comment)] : [];
-    const waiting = root.children.slice(0, 1).map((first) => ({ first, depth: 0, opens: false }));
+    /** The lines still to draw, the next one last. @type {{first: Ply, depth: number, opens: boolean}[]} */
+    const waiting = [];
+    /** Puts off a ply's line until after these variations. @param {Ply} ply @param {Ply[]} others @param {number} depth */
+    const defer = (ply, others, depth) => {
+      const first = next(ply);
+      if (first) waiting.push({ first, depth, opens: false });
+      const all = first ? others : [...others, ...ply.children];
+      for (const it of all.toReversed()) waiting.push({ first: it, depth: depth + 1, opens: true });
+    };
+    defer(root, [], 0);
     for (let line = waiting.pop(); line; line = waiting.pop()) {
       const { first, depth, opens } = line;
       const block = html('div', {
@@ -71,20 +83,17 @@ export class MoveList {
       });
       block.style.setProperty('--depth', `${Math.min(depth, MOST_INDENT)}`);
       blocks.push(block);
-      for (let ply = first; ply; ply = ply.children[0]) {
+      for (let ply = first; ; ply = ply.children[0]) {
         block.append(this.#token(ply, ply.foul ? 'foul' : marks.get(ply)));
         if (ply.comment) block.append(html('p', { class: 'comment' }, ply.comment));
-        const others = ply.parent?.children[0] === ply ? ply.parent.children.slice(1) : [];
-        if (others.length === 0) continue;
-        // The line goes on below its variations.
-        if (ply.children[0]) waiting.push({ first: ply.children[0], depth, opens: false });
-        waiting.push(
-          ...others.reverse().map((it) => ({ first: it, depth: depth + 1, opens: true })),
-        );
+        const others = ply.parent && next(ply.parent) === ply ? ply.parent.children.slice(1) : [];
+        if (others.length === 0 && next(ply)) continue;
+        defer(ply, others, depth);
         break;
       }
     }
     fill(this.element, blocks);
+    this.#owesFocus = hadFocus;
     if (this.#current) this.select(this.#current);
   }
 
@@ -118,10 +127,12 @@ export class MoveList {
     if (was) set(was, { 'aria-current': false, tabindex: -1 });
     const [first, back, forward, last] = this.buttons;
     for (const it of [first, back]) set(it, { 'aria-disabled': `${!ply.parent}` });
-    for (const it of [forward, last]) set(it, { 'aria-disabled': `${ply.children.length === 0}` });
+    set(forward, { 'aria-disabled': `${ply.children.length === 0}` });
+    set(last, { 'aria-disabled': `${!next(ply)}` });
     if (!now) return this.element.scrollTo(0, 0);
     set(now, { 'aria-current': 'step', tabindex: 0 });
-    if (was === document.activeElement) now.focus({ preventScroll: true });
+    if (was === document.activeElement || this.#owesFocus) now.focus({ preventScroll: true });
+    this.#owesFocus = false;
     // Only the list scrolls; on a phone the page must stay on the board.
     requestAnimationFrame(() =>
       this.element.scrollTo(0, now.offsetTop - this.element.clientHeight / 2),

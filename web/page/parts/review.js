@@ -104,11 +104,6 @@ export class ReviewPanel {
     this.#listener.onChange();
   }
 
-  discard() {
-    this.#study.report = null;
-    this.stop();
-  }
-
   /** Whether the review outlives an edit. @param {number} unchanged Moves of the main line. */
   survives(unchanged) {
     return unchanged >= this.#length || !(this.isRunning || this.#study.report);
@@ -122,6 +117,8 @@ export class ReviewPanel {
     if (current.main && !card) this.#visited = current.ply;
     this.#running.hidden = !this.isRunning;
     const { report } = this.#study;
+    // The review may have come from another tab, or back with its line.
+    if (!this.isRunning) this.#length = report?.moves.length ?? 0;
     const moves = report?.moves ?? (this.isRunning ? [] : null);
     const length = this.#study.mainLine().length - 1;
     this.element.hidden = length === 0;

@@ -29,6 +29,7 @@ const ICONS = {
   import: 'M12 4v11M8 11l4 4 4-4M5 16v4h14v-4',
   export: 'M12 15V4M8 8l4-4 4 4M5 16v4h14v-4',
   trash: 'M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13',
+  comment: 'M5 5h14v11h-8l-4 4v-4H5z',
   up: 'M12 19V5M6 11l6-6 6 6',
   theme: 'M19.5 14.5A8 8 0 1 1 9.5 4.5a7 7 0 0 0 10 10z',
 };

@@ -10,9 +10,8 @@ import { defaultGame } from '../catalog.js';
 import { isRepeat } from '../clicks.js';
 import { fill, html } from '../dom.js';
 import { recall } from '../memory.js';
-import { announce } from '../notices.js';
+import { announce, reasonOf, toast } from '../notices.js';
 import { EnginePanel } from '../parts/engine.js';
-import { openExport } from '../parts/export.js';
 import { gameMenu } from '../parts/game-menu.js';
 import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
@@ -20,11 +19,13 @@ import { Players } from '../parts/players.js';
 import { playLine } from '../parts/reason.js';
 import { Retry } from '../parts/retry.js';
 import { ReviewPanel } from '../parts/review.js';
-import { button, iconButton, keepingFocus, preference } from '../parts/widgets.js';
+import { CommentBox, StudyName } from '../parts/study-notes.js';
+import { StudyTools } from '../parts/study-tools.js';
+import { iconButton, preference } from '../parts/widgets.js';
 import { ask } from '../socket.js';
 import { Study } from '../study.js';
 import { succession } from '../tasks.js';
-import { end, follow, movesTo, path } from '../tree.js';
+import { end, follow, path } from '../tree.js';
 import { capital, result, state } from '../words.js';
 
 /** How much of a better line is added. */
@@ -52,12 +53,28 @@ function plyOf(last, query, root) {
   return [root, ...path(end(last))][Number(query.get('at') ?? NaN)] ?? last;
 }
 
+/**
+ * The study that the address or this entry of the history names, if it is still there.
+ * @param {URLSearchParams} query @param {AbortSignal} scope
+ */
+async function knownStudy(query, scope) {
+  const id = query.get('study') ?? history.state?.study;
+  try {
+    return id ? await Study.load(id, scope) : null;
+  } catch (error) {
+    if (!query.has('game')) throw error;
+    if (query.has('study')) toast(`${reasonOf(error)} This is only the line that the link holds`);
+    return null;
+  }
+}
+
 /** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
 export async function analyse(query, scope) {
-  const known = Study.current();
+  const known = await knownStudy(query, scope);
   const study = known ?? new Study(await ask('study', sourceOf(query), scope));
+  const hasLine = known && query.has('game');
   const ply = plyOf(
-    known ? follow(study.root, movesOf(query)) : end(study.root),
+    hasLine ? follow(study.root, movesOf(query)) : end(study.root),
     query,
     study.root,
   );
@@ -73,7 +90,6 @@ export async function analyse(query, scope) {
 
 class Analysis {
   #players = new Players();
-  #tools = html('div', { class: 'actions tools' });
   #facts = html('p', { class: 'facts' });
   #numbers = preference('Move numbers', 'numbers', () => this.#paint());
   /** @type {Retry | null} */
@@ -83,6 +99,12 @@ class Analysis {
   #ply;
   #view;
   #board;
+  /** The study's plies, as they are drawn. */
+  #plies;
+  #scope;
+  #name;
+  #comment;
+  #tools;
   #moves;
   #engine;
   #review;
@@ -94,6 +116,8 @@ class Analysis {
   constructor(study, view, scope) {
     this.#study = study;
     this.#ply = study.root;
+    this.#plies = study.plies;
+    this.#scope = scope;
     this.#view = view;
     this.#near = view.near;
     this.#nextVisit = succession(scope);
@@ -103,6 +127,18 @@ class Analysis {
     const onChoose = (/** @type {Ply} */ ply) => this.#visit(ply);
     this.#board = new Board(view, { onMove });
     this.#moves = new MoveList(view, onChoose, scope);
+    this.#name = new StudyName(study);
+    this.#comment = new CommentBox(study);
+    this.#tools = new StudyTools(
+      study,
+      this.#comment.toggle,
+      {
+        onEdit: (ply, action) => this.#edit(ply, action),
+        onUndo: () => this.#await(study.undelete()),
+      },
+      scope,
+    );
+    study.watch(() => this.#catchUp(), scope);
     this.#engine = new EnginePanel(
       view,
       {
@@ -145,11 +181,18 @@ class Analysis {
       ],
       stage: [this.#engine.bar, this.#board.element],
       panel: [
+        this.#name.element,
         this.#engine.element,
         this.#review.element,
         this.#moves.element,
-        controls,
-        this.#tools,
+        html(
+          'div',
+          { class: 'study-foot' },
+          this.#tools.undoBar,
+          this.#comment.element,
+          controls,
+          this.#tools.element,
+        ),
       ],
     });
     this.element.classList.add('studying');
@@ -179,6 +222,14 @@ class Analysis {
   #revise(ply, isStep = false) {
     const study = this.#study;
     study.store();
+    if (!this.#review.isRunning) study.takeReview();
+    this.#drawTree();
+    this.#visit(ply, isStep);
+  }
+
+  #drawTree() {
+    const study = this.#study;
+    this.#plies = study.plies;
     this.#moves.draw(study.root, this.#review.marks());
     const { ending } = study.view;
     const facts = study.view.facts.map(([name, text]) =>
@@ -189,7 +240,14 @@ class Analysis {
       [ending && result(ending, this.#view.sides), ...facts].filter(Boolean).join(' · '),
     );
     this.#facts.title = this.#facts.textContent ?? '';
-    this.#visit(ply, isStep);
+  }
+
+  /** @param {Ply} ply */
+  #select(ply) {
+    this.#name.show();
+    this.#comment.show(ply);
+    this.#tools.show(ply);
+    this.#moves.select(ply);
   }
 
   /**
@@ -203,15 +261,15 @@ class Analysis {
     this.#nextMove();
     this.#board.lock();
     this.#engine.stop(why);
-    this.#moves.select(ply);
-    keepingFocus(this.#tools, () => fill(this.#tools, this.#buttons()));
+    this.#select(ply);
     return this.#nextVisit();
   }
 
-  /** @param {Ply} ply @param {boolean} [isStep] Whether Back returns to the ply before. */
-  async #visit(ply, isStep = false) {
-    const [study, was] = [this.#study, this.#ply];
-    const isNew = ply.parent?.number === was.number && !ply.foul && !this.#retry;
+  /** @param {Ply} chosen @param {boolean} [isStep] Whether Back returns to the ply before. */
+  async #visit(chosen, isStep = false) {
+    const study = this.#study;
+    const [ply, was] = [chosen, this.#ply].map((it) => study.find(it));
+    const isNew = ply.parent === was && !ply.foul && !this.#retry;
     // The review has the cores while it lasts.
     const idle = ply.foul
       ? `${ply.move} is a foul, and loses`
@@ -274,11 +332,49 @@ class Analysis {
   }
 
   /** @param {Ply} at @param {StudyAction} action */
-  async #edit(at, action) {
-    const { ply, unchanged } = await this.#study.edit(at, action, this.#nextMove());
-    if (this.#review.survives(unchanged)) return this.#revise(ply, action.kind === 'add');
+  #edit(at, action) {
+    return this.#await(this.#study.edit(at, action), action.kind === 'add');
+  }
+
+  /**
+   * Shows the ply that an edit gives, unless the player has gone to another meanwhile.
+   * @param {Promise<Ply> | undefined} edit @param {boolean} [isStep]
+   */
+  async #await(edit, isStep = false) {
+    const signal = this.#nextMove();
+    const ply = await edit;
+    if (this.#scope.aborted) return;
+    if (signal.aborted || !ply) return this.#catchUp();
+    if (!this.#stopsReview(ply)) this.#revise(ply, isStep);
+  }
+
+  /** Stops a review whose line is no longer the main one, which shows the ply. @param {Ply} ply */
+  #stopsReview(ply) {
+    const { plies } = this.#study;
+    const changed = this.#plies.findIndex(
+      (it, number) => it.main && !(plies[number]?.main && plies[number].move === it.move),
+    );
+    if (changed < 0 || !this.#review.isRunning || this.#review.survives(changed - 1)) return false;
     this.#ply = ply;
-    this.#review.discard();
+    this.#review.stop();
+    return true;
+  }
+
+  /** Follows a change that was not asked for here and now. The board is left alone if it can be. */
+  #catchUp() {
+    const [study, was, report] = [this.#study, this.#ply, this.#study.report];
+    const ply = study.find(was);
+    if (this.#stopsReview(ply)) return;
+    if (ply.ply !== was.ply) return this.#revise(ply);
+    this.#ply = ply;
+    if (!this.#review.isRunning) study.takeReview();
+    if (study.plies !== this.#plies || study.report !== report) {
+      this.#drawTree();
+      this.#review.show(ply, this.#retry?.element);
+      this.#annotate();
+    }
+    this.#select(ply);
+    note(study.link(ply), { study: study.id });
   }
 
   /** @param {Ply} ply @param {MoveReport} judged */
@@ -310,27 +406,5 @@ class Analysis {
       signal,
     );
     this.#review.show(before, this.#retry.element);
-  }
-
-  #buttons() {
-    const [study, ply] = [this.#study, this.#ply];
-    const { game, position: origin, swapped } = study.view;
-    const moves = movesTo(ply).join(' ');
-    const position = origin === 'start' ? moves : `${origin}${moves && ' moves '}${moves}`;
-    return [
-      button('Play on', () => go(link('', { game, position, swapped })), {
-        icon: 'play',
-        class: 'quiet',
-      }),
-      button('Edit', () => go(link('edit', { game, position, swapped })), {
-        icon: 'edit',
-        class: 'quiet',
-      }),
-      button('Export', () => openExport(study, ply), { icon: 'export', class: 'quiet' }),
-      !ply.main &&
-        iconButton('Make this the main line', 'up', () => this.#edit(ply, { kind: 'promote' })),
-      ply.parent &&
-        iconButton('Delete from this move', 'trash', () => this.#edit(ply, { kind: 'delete' })),
-    ];
   }
 }

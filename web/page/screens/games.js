@@ -1,100 +1,182 @@
-// The saved games.
+// The saved games and studies, and those that were deleted lately.
 
 /** @import { Screen } from '../main.js' */
-/** @import { GameListItem, GameSummary } from '../messages.js' */
+/** @import { SavedItem, SavedKind, SavedSummary } from '../messages.js' */
 import { link } from '../address.js';
 import { picture } from '../board/painter.js';
-import { html } from '../dom.js';
-import { announce } from '../notices.js';
-import { button, dialog, iconButton, linkButton } from '../parts/widgets.js';
+import { fill, html } from '../dom.js';
+import { button, chip, iconButton, linkButton } from '../parts/widgets.js';
 import { ask } from '../socket.js';
-import { count, result, sentence, state, variant } from '../words.js';
+import { count, sentence, variant } from '../words.js';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-/** @param {URLSearchParams} _ @param {AbortSignal} scope @returns {Promise<Screen>} */
-export async function games(_, scope) {
+/** @type {{show: string, label: string, kind: SavedKind | null, none: string}[]} */
+const LISTS = [
+  {
+    show: '',
+    label: 'Games',
+    kind: 'game',
+    none: 'No games yet. Each one that you play is saved here, move by move.',
+  },
+  {
+    show: 'studies',
+    label: 'Studies',
+    kind: 'study',
+    none: 'No studies yet. Each move, comment and review on the analysis board is saved here.',
+  },
+  {
+    show: 'deleted',
+    label: 'Deleted',
+    kind: null,
+    none: 'Nothing is here. What you delete can be restored for 30 days.',
+  },
+];
+
+/** @param {URLSearchParams} query @param {AbortSignal} scope @returns {Promise<Screen>} */
+export async function games(query, scope) {
+  const chosen = LISTS.find(({ show }) => show === query.get('show')) ?? LISTS[0];
+  const { kind } = chosen;
   const list = html('ul', { class: 'saved' });
   const empty = html(
     'div',
     { class: 'empty' },
-    html('p', {}, 'No games yet. Each one that you play is saved here, move by move.'),
-    linkButton('New game', link(''), 'play'),
+    html('p', {}, chosen.none),
+    kind === 'game' && linkButton('New game', link(''), 'play'),
+    kind === 'study' && linkButton('New study', link('analyse'), 'search'),
   );
-  const more = button('More games', () => load(), { class: 'wide' });
+  const more = button('Show more', () => load(), { class: 'wide' });
   const load = async () => {
     more.disabled = true;
-    const page = await ask('games', list.childElementCount, scope).finally(() => {
+    const skip = list.querySelectorAll(':scope > :not(.gone)').length;
+    const page = await ask('list', { kind, skip }, scope).finally(() => {
       more.disabled = false;
     });
-    list.append(...page.games.map((saved) => listItem(saved, scope)));
+    list.append(...page.items.map((saved) => new Entry(saved, kind === null, scope).element));
     more.hidden = !page.more;
   };
   await load();
+  const tabs = LISTS.map((it) =>
+    html(
+      'a',
+      { href: link('games', { show: it.show }), 'aria-current': it === chosen && 'page' },
+      it.label,
+    ),
+  );
   const title = 'My games';
-  return {
-    title,
-    element: html('div', { class: 'game-list' }, html('h1', {}, title), list, empty, more),
-  };
-}
-
-/** @param {GameListItem} saved @param {AbortSignal} scope */
-function listItem({ id, modified, summary, damage }, scope) {
-  const date = DATE.format(modified * 1000);
-  const name = `${summary?.view.title ?? 'Damaged game'} of ${date}`;
-  const erase = iconButton(`Delete the ${name}`, 'trash', () => {
-    const confirm = async () => {
-      question.close();
-      await ask('delete', id, scope);
-      element.remove();
-      announce('Deleted.');
-    };
-    const answers = [
-      button('Keep it', () => question.close()),
-      button('Delete', confirm, { class: 'danger' }),
-    ];
-    const question = dialog(
-      'Delete this game?',
-      html('p', {}, `${name}. This cannot be undone.`),
-      html('div', { class: 'actions' }, answers),
-    );
-  });
-  const parts = summary
-    ? describe(id, summary, date, erase)
-    : [
-        html(
-          'div',
-          { class: 'about' },
-          html('h2', {}, name),
-          html('p', { class: 'fault' }, sentence(damage ?? '')),
-          erase,
-        ),
-      ];
-  const element = html('li', {}, parts);
-  return element;
-}
-
-/** @param {string} id @param {GameSummary} summary @param {string} date @param {HTMLElement} erase */
-function describe(id, { names, view, ending }, date, erase) {
-  const resume = link('play', { id });
-  const standing = ending ? result(ending, view.sides) : state(view);
-  const actions = html(
+  const head = html(
     'div',
-    { class: 'actions' },
-    !ending && linkButton('Resume', resume, 'play'),
-    linkButton('Review', link('analyse', { saved: id, review: true }), 'graph'),
-    erase,
+    { class: 'head' },
+    html('h1', {}, title),
+    html('nav', { class: 'lists', 'aria-label': 'Lists' }, tabs),
+  );
+  return { title, element: html('div', { class: 'game-list' }, head, list, empty, more) };
+}
+
+class Entry {
+  element = html('li');
+  #saved;
+  #scope;
+  #date;
+  #name;
+
+  /** @param {SavedItem} saved @param {boolean} isDeleted @param {AbortSignal} scope */
+  constructor(saved, isDeleted, scope) {
+    this.#saved = saved;
+    this.#scope = scope;
+    this.#date = DATE.format(saved.modified * 1000);
+    this.#name = `${saved.summary?.title ?? `Damaged ${saved.kind}`} of ${this.#date}`;
+    this.#draw(isDeleted);
+  }
+
+  /** @param {boolean} isDeleted */
+  #draw(isDeleted) {
+    const { kind, id, summary, damage } = this.#saved;
+    const href = kind === 'game' ? link('play', { id }) : link('analyse', { study: id });
+    const restore = async () => {
+      await this.#restore(id);
+      this.element.classList.add('gone');
+    };
+    const actions = isDeleted
+      ? [button('Restore', restore, { icon: 'undo' })]
+      : [
+          summary?.open && linkButton('Resume', href, 'play'),
+          summary && kind === 'study' && linkButton('Open', href, 'search'),
+          summary &&
+            kind === 'game' &&
+            linkButton('Review', link('analyse', { saved: id, review: true }), 'graph'),
+          iconButton(`Delete the ${this.#name}`, 'trash', () => this.#delete()),
+        ];
+    const about = summary
+      ? describe(summary, isDeleted ? `Deleted ${kind} · ${this.#date}` : this.#date)
+      : [html('h2', {}, this.#name), html('p', { class: 'fault' }, sentence(damage ?? ''))];
+    const opens = isDeleted ? {} : { href, 'aria-label': `Open the ${this.#name}` };
+    fill(
+      this.element,
+      summary && html('a', opens, picture(summary.view)),
+      html('div', { class: 'about' }, about, html('div', { class: 'actions' }, actions)),
+    );
+  }
+
+  /** The entry keeps its room, so that no other comes under the pointer. */
+  async #delete() {
+    const { kind, id } = this.#saved;
+    const deleted = await this.#busy(ask('delete', { kind, id }, this.#scope));
+    const undo = async () => {
+      await this.#restore(deleted ?? '');
+      this.element.classList.remove('gone');
+    };
+    this.element.style.minHeight = `${this.element.offsetHeight}px`;
+    this.element.classList.add('gone');
+    fill(
+      this.element,
+      html('p', { class: 'muted', role: 'status' }, `The ${this.#name} is deleted.`),
+      deleted && button('Undo', undo, { icon: 'undo' }),
+    );
+    this.#focus();
+  }
+
+  /** @param {string} id */
+  async #restore(id) {
+    const { kind } = this.#saved;
+    this.#saved = {
+      ...this.#saved,
+      id: await this.#busy(ask('restore', { kind, id }, this.#scope)),
+    };
+    this.#draw(false);
+    this.#focus();
+  }
+
+  /** @template T @param {Promise<T>} work */
+  #busy(work) {
+    this.element.inert = true;
+    return work.finally(() => {
+      this.element.inert = false;
+    });
+  }
+
+  #focus() {
+    const first = this.element.querySelector('a, button');
+    if (first instanceof HTMLElement) first.focus({ preventScroll: true });
+  }
+}
+
+/** @param {SavedSummary} summary @param {string} date */
+function describe({ title, names, standing, view }, date) {
+  const rules = [title.startsWith(view.title) ? '' : view.title, variant(view.game)];
+  const players = names?.map((name, player) =>
+    html('span', {}, chip(view.colours[player]), html('bdi', {}, name)),
   );
   return [
-    html('a', { href: resume, 'aria-label': `Open the ${view.title} of ${date}` }, picture(view)),
     html(
-      'div',
-      { class: 'about' },
-      html('h2', {}, view.title, ' ', html('small', {}, variant(view.game))),
-      html('p', {}, html('bdi', {}, names[0]), ' – ', html('bdi', {}, names[1])),
-      html('p', { class: 'muted' }, html('b', {}, standing), ` · ${count(view.ply, 'move')}`),
-      html('p', { class: 'muted' }, date),
-      actions,
+      'h2',
+      {},
+      html('bdi', {}, title),
+      ' ',
+      html('small', {}, rules.filter(Boolean).join(' · ')),
     ),
+    players && html('p', { class: 'names' }, players),
+    standing && html('p', { class: 'standing' }, html('b', {}, standing)),
+    html('p', { class: 'muted' }, `${count(view.ply, 'move')} · ${date}`),
   ];
 }

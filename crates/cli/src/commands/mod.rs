@@ -10,6 +10,7 @@ pub mod matches;
 pub mod perft;
 pub mod play;
 pub mod review;
+pub mod saved;
 pub mod serve;
 pub mod show;
 pub mod solve;

@@ -9,6 +9,7 @@ mod play;
 mod records;
 mod refusals;
 mod results;
+mod saved;
 mod search;
 mod stored;
 mod tables;

@@ -148,3 +148,23 @@ fn every_saved_game_is_whole_after_a_take_back_and_a_redo() {
         assert_eq!(read(), before);
     }
 }
+
+#[test]
+fn a_study_keeps_its_name_comments_result_and_review() {
+    let (home, name) = (Home::of("1"), "2026-12-30-5e7a91c4");
+    let file = format!("studies/{name}.jsonl");
+    let before = home.read(&file).remove(0);
+    let exported = objects(&home.output(&format!("saved export {name}"), "")).remove(0);
+    assert_eq!([&exported["result"], &exported["tags"]["title"]], ["p1", "A trap"]);
+    assert!(
+        exported["comments"]["4"].as_str().unwrap().starts_with("Too slow.\nMissed forced win")
+    );
+    home.output(&format!("saved title {name} Other"), "");
+    let after = home.read(&file).remove(0);
+    assert_eq!([&after["record"], &after["played"]], [&before["record"], &before["played"]]);
+    let moves = |study: &Value| study["review"]["moves"].as_array().unwrap().clone();
+    assert_eq!(moves(&after).len(), 5);
+    for (was, is) in moves(&before).iter().zip(moves(&after)) {
+        assert!(was.as_object().unwrap().iter().all(|(name, value)| is[name] == *value), "{is}");
+    }
+}

@@ -152,10 +152,14 @@ impl Tab {
             }
             stamp = table.get("stamp").cloned().unwrap_or(stamp);
         }
-        self.ask(trial, "games", json!(0));
+        self.ask(trial, "list", json!({"kind": "game", "skip": 0}));
         if let Some(id) = which.get("saved") {
-            self.ask(trial, "study", which.clone());
-            self.ask(trial, "delete", id.clone());
+            let held = self.ask(trial, "study", which.clone())["held"].clone();
+            let action = json!({"kind": "add", "moves": moves[..1], "shown": 1});
+            self.ask(trial, "edit", json!({"held": held, "line": [], "action": action}));
+            for kind in ["delete", "restore"] {
+                self.ask(trial, kind, json!({"kind": "game", "id": id}));
+            }
         }
     }
 
@@ -186,7 +190,7 @@ impl Tab {
         self.ask(trial, "compose", draft);
         self.ask(trial, "study", json!({"place": place}));
         self.send(&json!({"id": slow_id}));
-        let garbled = damage(&mut trial.rng, r#"{"id":0,"ask":{"kind":"games","data":0}}"#);
+        let garbled = damage(&mut trial.rng, r#"{"id":0,"ask":{"kind":"list","data":{"skip":0}}}"#);
         self.socket.send(Message::text(sendable(&garbled))).expect("the socket is open");
         self.play(trial, terms, &moves);
         let place = json!({"game": name, "position": text, "moves": [], "swapped": false});

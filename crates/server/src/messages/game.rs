@@ -75,30 +75,3 @@ pub struct GameState {
     /// Why the game is not on disk.
     pub warning: Option<String>,
 }
-
-/// One page of the saved games.
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct GameList {
-    pub games: Vec<GameListItem>,
-    pub more: bool,
-}
-
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct GameListItem {
-    pub id: String,
-    /// Seconds since 1970.
-    pub modified: f64,
-    pub summary: Option<GameSummary>,
-    /// Why there is no summary.
-    pub damage: Option<String>,
-}
-
-#[derive(Clone, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct GameSummary {
-    pub names: [String; 2],
-    pub view: View,
-    pub ending: Option<Ending>,
-}

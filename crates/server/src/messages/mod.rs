@@ -3,6 +3,7 @@
 //! A player is 0 or 1. `web/page/messages.d.ts` is generated from these types by the test below.
 
 mod game;
+mod saved;
 mod study;
 
 pub use game::*;
@@ -12,6 +13,7 @@ use plyforge_session::retry::{RetryAnswer, RetryAttempt};
 use plyforge_session::review::ReviewRequest;
 use plyforge_session::study::{EditedStudy, StudyEdit, StudyView};
 pub use plyforge_session::view::{CatalogCard, EditorDraft, Place, VariantForm, View};
+pub use saved::*;
 use serde::{Deserialize, Serialize};
 pub use study::*;
 
@@ -39,9 +41,13 @@ pub enum Ask {
     Play(PlayRequest),
     /// Keeps the clock of this saved game running, and reports each new stamp as progress.
     Watch(String),
-    /// The saved games, after this many.
-    Games(usize),
-    Delete(String),
+    /// Reports each new version of this saved study as progress; an empty one if it is deleted.
+    Follow(String),
+    List(ListRequest),
+    /// The answer is the name to restore it by, unless it could not be saved in the first place.
+    Delete(SavedRef),
+    /// The answer is the name that it has now.
+    Restore(SavedRef),
     Hint(Place),
     Analyse(AnalysisRequest),
     /// Each progress is the review so far, which a later request can go on from.
@@ -62,8 +68,10 @@ pub enum Answer {
     Edit(EditedStudy),
     Play(Box<GameState>),
     Watch(String),
-    Games(GameList),
-    Delete(()),
+    Follow(String),
+    List(SavedList),
+    Delete(Option<String>),
+    Restore(String),
     Hint(Box<Hint>),
     Analyse(Box<AnalysisReport<WordedVerdict>>),
     Review(Box<ReviewReport>),

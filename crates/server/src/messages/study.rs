@@ -8,7 +8,11 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum StudySource {
+    /// A saved game.
     Saved(String),
+    /// A saved study.
+    Study(String),
+    /// A line from an address, as a person may have written it.
     Place(Place),
 }
 

@@ -4,17 +4,16 @@ use std::time::Duration;
 
 use plyforge::{Engine, EngineOptions, Limits, Stop};
 use plyforge_session::{
-    ActionError, EngineQuery, GameAction, GameFolder, GameId, GameSession, GameStore, Seat,
-    StoreError, Timestamp,
+    ActionError, EngineQuery, GameAction, GameFolder, GameId, GameSession, GameStore, SavedKind,
+    SavedName, SavedSummary, Seat, StoreError, Timestamp,
 };
 
 use super::state;
-use crate::messages::{GameList, GameListItem, GameRef, GameState, PlayAction, PlayRequest};
+use crate::messages::{GameRef, GameState, PlayAction, PlayRequest, SavedList};
 use crate::pool::EngineGuard;
 use crate::refusal::{Refusable, reason};
+use crate::saved;
 
-/// How many games are listed at once.
-const PAGE: usize = 24;
 /// The saved games that are cached, so that watching one does not parse its file every time.
 const MAX_CACHED: usize = 16;
 /// Beyond this many games that cannot be saved, the one used longest ago is lost.
@@ -144,15 +143,15 @@ impl OpenGames {
         self.with_session(&GameRef::Saved(id), now, |session, folder| session.close(folder, now))
     }
 
-    pub fn delete(&mut self, id: &GameId) -> Refusable<()> {
+    /// Gives the name to restore it by, unless it was only in memory.
+    pub fn delete(&mut self, id: &GameId, now: Timestamp) -> Refusable<Option<GameId>> {
         let was_unsaved = self.unsaved().any(|it| it.id() == Some(id));
-        match self.folder.delete(id) {
-            Ok(()) | Err(StoreError::Missing(_)) => {}
-            Err(_) if was_unsaved && self.folder.read(id).is_err() => {}
-            Err(error) => return Err(error.to_string()),
-        }
+        let deleted = match self.folder.library().delete(SavedKind::Game, id, now) {
+            Err(_) if was_unsaved && self.folder.read(id).is_err() => None,
+            deleted => Some(deleted.map_err(reason)?),
+        };
         self.sessions.retain(|it| it.id() != Some(id));
-        Ok(())
+        Ok(deleted)
     }
 
     fn unsaved(&self) -> impl Iterator<Item = &GameSession> {
@@ -160,27 +159,21 @@ impl OpenGames {
     }
 
     /// The games after the first `skip`, with those that are only in memory first.
-    pub fn list(&self, skip: usize, now: Timestamp) -> Refusable<GameList> {
+    pub fn list(&self, skip: usize, now: Timestamp) -> Refusable<SavedList> {
+        let (library, kind) = (self.folder.library(), SavedKind::Game);
         let unsaved = |id: &GameId| self.unsaved().find(|it| it.id() == Some(id));
-        let mut names: Vec<_> =
-            self.unsaved().filter_map(|it| Some((it.id()?.clone(), now))).collect();
-        match self.folder.list() {
-            Ok(stored) => names.extend(stored.into_iter().filter(|(id, _)| unsaved(id).is_none())),
+        let name =
+            |id: &GameId| SavedName { kind, id: id.clone(), modified: now, is_deleted: false };
+        let mut names: Vec<_> = self.unsaved().filter_map(|it| it.id().map(name)).collect();
+        match library.list(kind) {
+            Ok(stored) => names.extend(stored.into_iter().filter(|it| unsaved(&it.id).is_none())),
             Err(error) if names.is_empty() => return Err(error.to_string()),
             Err(_) => {}
         }
-        let item = |(id, modified): &(GameId, Timestamp)| {
-            let session =
-                unsaved(id).cloned().map_or_else(|| GameSession::open(&self.folder, id), Ok);
-            GameListItem {
-                id: id.to_string(),
-                modified: modified.as_duration().as_secs_f64(),
-                summary: session.as_ref().ok().map(|it| state::summary(it.game())),
-                damage: session.err().map(reason),
-            }
-        };
-        let games = names.iter().skip(skip).take(PAGE).map(item).collect();
-        Ok(GameList { games, more: names.len() > skip.saturating_add(PAGE) })
+        Ok(saved::page(&names, skip, |name| match unsaved(&name.id) {
+            Some(session) => Ok(SavedSummary::of_game(session.game())),
+            None => library.summary(name),
+        }))
     }
 }
 

@@ -8,7 +8,7 @@ use plyforge_session::study::{self, Ending, is_swapped};
 use plyforge_session::view::supplied;
 use plyforge_session::{GameClock, GameId, GameSession, LiveGame, SavedGame, Seat, Timestamp};
 
-use crate::messages::{GameSettings, GameState, GameSummary, View};
+use crate::messages::{GameSettings, GameState, View};
 use crate::refusal::{Refusable, reason};
 
 const MAX_CLOCK_SECONDS: f64 = 86_400.0;
@@ -45,11 +45,6 @@ pub fn describe(session: &GameSession, is_stale: bool, now: Timestamp) -> GameSt
         can_redo: game.can_redo(),
         warning: session.save_error().map(str::to_owned),
     }
-}
-
-pub fn summary(game: &LiveGame) -> GameSummary {
-    let view = View::still(game.position(), is_swapped(game.record()));
-    GameSummary { names: game.saved().names(), view, ending: Ending::of(game.record()) }
 }
 
 pub fn new_session(settings: &GameSettings, now: Timestamp) -> Refusable<GameSession> {

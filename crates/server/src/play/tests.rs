@@ -50,7 +50,7 @@ impl Tab {
     }
 
     fn listed(&self) -> usize {
-        self.games.list(0, NOW).unwrap().games.len()
+        self.games.list(0, NOW).unwrap().items.len()
     }
 }
 

@@ -1,33 +1,29 @@
-//! Adding, promoting and deleting variations.
+//! What can be done to a study.
+//!
+//! An action names its move by the line that leads to it, and not by a number. So it means the same
+//! on a study that another board has changed meanwhile, and doing it twice is doing it once.
+
+use std::collections::HashSet;
 
 use plyforge::record::{Node, Record};
-use serde::{Deserialize, Serialize};
+use plyforge::report::ReviewReport;
+use plyforge_records::{copy_branch, set_main_line};
+use serde::Deserialize;
 
-use super::tree::nodes;
-use super::view::{StatedEnding, StudyView, read_record};
+use super::saved::SavedStudy;
+use super::tree::{find, reach, step};
 
 /// The longest line that one edit adds. Each of its moves replays the game.
 const MOST_ADDED: usize = 256;
-
-/// A change to a study.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct StudyEdit {
-    /// As in the [`StudyView`].
-    pub record: String,
-    /// As in the [`StudyView`].
-    pub stated: Option<StatedEnding>,
-    /// The number of the move that the action is at.
-    pub at: usize,
-    /// What to do there.
-    pub action: StudyAction,
-}
+const MAX_NAME_CHARS: usize = 120;
 
 /// What can be done at a move of a study.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum StudyAction {
+    /// Only takes in what other boards have saved.
+    Look,
     /// Adds a line, as far as it is new.
     Add {
         /// Its moves.
@@ -39,63 +35,107 @@ pub enum StudyAction {
     Promote,
     /// Deletes the move and all after it.
     Delete,
-}
-
-/// A study after an edit.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct EditedStudy {
-    /// The study. Its moves are numbered anew.
-    pub view: Box<StudyView>,
-    /// The number of the move to show.
-    pub at: usize,
-    /// How many moves of the main line are as before. A review of no more than these still holds.
-    pub unchanged: usize,
-}
-
-impl StudyEdit {
-    /// Makes the change, or says why not.
-    pub fn apply(self) -> Result<EditedStudy, String> {
-        let mut record = read_record(self.record.as_bytes())?;
-        let node = *nodes(&record).get(self.at).ok_or("the study has no such move")?;
-        let before: Vec<Node> = record.main_line().collect();
-        let shown = self.action.apply(&mut record, node)?;
-        if let Some(stated) = &self.stated {
-            stated.apply(&mut record);
-        }
-        let mut view = StudyView::new(&record, Vec::new())?;
-        view.stated = self.stated;
-        Ok(EditedStudy {
-            view,
-            at: nodes(&record).iter().position(|&it| it == shown).unwrap_or(0),
-            unchanged: record.main_line().zip(before).take_while(|(now, was)| now == was).count(),
-        })
-    }
+    /// Undoes a [`StudyAction::Delete`], and nothing that was done since.
+    Restore {
+        /// The study as it was before, encoded.
+        from: String,
+    },
+    /// Rewrites the move's comment. Paragraphs that another board has added stay.
+    Comment {
+        /// The comment that the writer started from.
+        was: String,
+        /// What they made of it.
+        text: String,
+    },
+    /// Names the study.
+    Rename {
+        /// Empty for none.
+        name: String,
+    },
+    /// Keeps a review, unless a fuller one of the main line is there already.
+    Review {
+        /// It may be unfinished.
+        report: Box<ReviewReport>,
+    },
 }
 
 impl StudyAction {
-    /// Gives the node to show.
-    fn apply(&self, record: &mut Record, node: Node) -> Result<Node, String> {
+    /// Carries it out at the end of `line`, and gives the node to show.
+    pub(super) fn apply(&self, study: &mut SavedStudy, line: &[String]) -> Result<Node, String> {
+        let record = &mut study.record;
+        let (mut node, found) = find(record, line);
+        if matches!(self, Self::Add { .. } | Self::Promote | Self::Comment { .. }) {
+            // Another board may have deleted moves that this one is still working on.
+            node = reach(record, line)?;
+        }
         match self {
-            Self::Add { moves, .. } if moves.len() > MOST_ADDED => {
-                Err(format!("a line may have up to {MOST_ADDED} moves"))
-            }
-            Self::Add { moves, shown } => {
-                let mut line = vec![node];
-                for (index, mv) in moves.iter().enumerate() {
-                    line.push(record.play(line[index], mv).map_err(|it| it.to_string())?);
-                }
-                Ok(line[moves.len().min(*shown)])
-            }
-            Self::Promote => {
-                record.promote(node);
-                Ok(node)
-            }
+            Self::Look => {}
+            Self::Add { moves, shown } => node = add(record, node, moves, *shown)?,
+            Self::Promote => record.promote(node),
+            Self::Delete if found < line.len() => {}
             Self::Delete => {
                 let parent = record.parent(node).ok_or("the start cannot be deleted")?;
                 record.remove(node);
-                Ok(parent)
+                node = parent;
             }
+            Self::Restore { from } => {
+                node = restore(record, &SavedStudy::decode(from.as_bytes())?.record, line)?;
+            }
+            Self::Comment { was, text } => {
+                record.set_comment(node, merged(record.comment(node), was.trim(), text.trim()));
+            }
+            Self::Rename { name } if name.chars().count() > MAX_NAME_CHARS => {
+                return Err(format!("a name may have up to {MAX_NAME_CHARS} characters"));
+            }
+            Self::Rename { name } => study.name = name.replace(char::is_control, " ").trim().into(),
+            Self::Review { report } => keep_review(study, report),
         }
+        study.settle();
+        Ok(node)
+    }
+}
+
+fn add(record: &mut Record, from: Node, moves: &[String], shown: usize) -> Result<Node, String> {
+    if moves.len() > MOST_ADDED {
+        return Err(format!("a line may have up to {MOST_ADDED} moves"));
+    }
+    let mut line = vec![from];
+    for (index, mv) in moves.iter().enumerate() {
+        line.push(step(record, line[index], mv)?);
+    }
+    Ok(line[moves.len().min(shown)])
+}
+
+fn restore(record: &mut Record, old: &Record, line: &[String]) -> Result<Node, String> {
+    let (deleted, found) = find(old, line);
+    let start = |it: &Record| (it.game().to_string(), it.position(Node::START).setup());
+    if found < line.len() || line.is_empty() || start(old) != start(record) {
+        return Err("there is no such move to bring back".to_owned());
+    }
+    let parent = reach(record, &line[..found - 1])?;
+    let restored = copy_branch(record, parent, old, deleted);
+    if old.main_line().any(|it| it == deleted) || old.parent(deleted) == Some(old.end()) {
+        let end = find(record, &old.moves()).0;
+        set_main_line(record, end);
+    }
+    Ok(restored)
+}
+
+/// A three-way merge by paragraphs: `text`, after those that somebody else has added to `was`.
+fn merged(stored: &str, was: &str, text: &str) -> String {
+    let ours: HashSet<_> = was.lines().chain(text.lines()).map(str::trim).collect();
+    let theirs = stored.lines().filter(|it| !ours.contains(it.trim()));
+    theirs.chain([text]).collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+fn keep_review(study: &mut SavedStudy, report: &ReviewReport) {
+    // A review of more moves replaces one of fewer, as soon as it has judged any.
+    let extent = |report: &ReviewReport| {
+        let moves = report.restore(&study.record)?.moves;
+        let judged = moves.iter().filter(|it| it.is_searched).count();
+        (judged > 0).then_some((moves.len(), judged))
+    };
+    if extent(report).is_some() && extent(report) >= study.review.as_ref().and_then(extent) {
+        study.review = Some(report.clone());
     }
 }

@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use plyforge::record::{Node, Record};
 use serde::Serialize;
 
+/// Each move that is added replays the game, so this bounds the time of one edit.
+const MOST_REACHED: usize = 4096;
+
 /// A move of a study. The start is number 0, and the moves count from 1.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -27,8 +30,35 @@ pub struct StudyMove {
     pub below: Option<usize>,
 }
 
+/// Follows a line as far as the record has it, and says how many moves that is.
+pub(super) fn find(record: &Record, line: &[impl AsRef<str>]) -> (Node, usize) {
+    let mut node = Node::START;
+    for (found, mv) in line.iter().enumerate() {
+        let Some(next) = child(record, node, mv.as_ref()) else { return (node, found) };
+        node = next;
+    }
+    (node, line.len())
+}
+
+/// The end of a line, with any moves added that the record lacks.
+pub(super) fn reach(record: &mut Record, line: &[String]) -> Result<Node, String> {
+    if line.len() - find(record, line).1 > MOST_REACHED {
+        return Err(format!("more than {MOST_REACHED} moves of that line are not in the study"));
+    }
+    line.iter().try_fold(Node::START, |node, mv| step(record, node, mv))
+}
+
+/// As [`Record::play`], but it also follows a foul, and replays nothing for a known move.
+pub(super) fn step(record: &mut Record, node: Node, mv: &str) -> Result<Node, String> {
+    child(record, node, mv).map_or_else(|| record.play(node, mv).map_err(|it| it.to_string()), Ok)
+}
+
+fn child(record: &Record, node: Node, mv: &str) -> Option<Node> {
+    record.children(node).iter().copied().find(|&it| record.last_move(it) == Some(mv))
+}
+
 /// The nodes depth first, from the start. It does not recurse, as variations may nest 10,000 deep.
-pub(super) fn nodes(record: &Record) -> Vec<Node> {
+pub(crate) fn nodes(record: &Record) -> Vec<Node> {
     let (mut nodes, mut waiting) = (Vec::new(), vec![Node::START]);
     while let Some(node) = waiting.pop() {
         nodes.push(node);

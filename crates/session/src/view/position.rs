@@ -32,6 +32,17 @@ impl Place {
         }
         Ok(position)
     }
+
+    /// As [`Place::read`], for moves that a person wrote: they may be joined, and omit passes.
+    pub fn read_list(&self) -> Result<Position, String> {
+        let start = Self { moves: Vec::new(), ..self.clone() }.read()?;
+        if self.moves.is_empty() {
+            return Ok(start);
+        }
+        let list = format!("{} moves {}", start.setup(), self.moves.join(" "));
+        let moves = start.game().position(&list).map_err(|it| it.to_string())?.moves();
+        Self { moves, ..self.clone() }.read()
+    }
 }
 
 /// A position to draw.

@@ -40,9 +40,11 @@ fn a_write_replaces_only_the_version_that_it_names() {
     folder.write(&game, b"2", version(b"1")).unwrap();
     assert_eq!(fs::read(folder.location(&game)).unwrap(), b"2");
     assert_eq!(names(folder.path().unwrap()), ["game.jsonl"]);
-    folder.delete(&game).unwrap();
+    assert_eq!(folder.delete(&game, Version::of(b"other")), Err(StoreError::Conflict));
+    let version = Version::of(&folder.read(&game).unwrap());
+    folder.delete(&game, version).unwrap();
     assert_eq!(folder.read(&game), Err(StoreError::Missing(game.clone())));
-    assert_eq!(folder.delete(&game), Err(StoreError::Missing(game)));
+    assert_eq!(folder.delete(&game, version), Err(StoreError::Missing(game)));
 }
 
 #[test]

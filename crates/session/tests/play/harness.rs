@@ -87,8 +87,12 @@ impl GameStore for MemoryStore {
         Ok(())
     }
 
-    fn delete(&self, id: &GameId) -> Result<(), StoreError> {
-        self.games.borrow_mut().remove(id).map(drop).ok_or_else(|| StoreError::Missing(id.clone()))
+    fn delete(&self, id: &GameId, expected: Version) -> Result<(), StoreError> {
+        if Version::of(&self.read(id)?) != expected {
+            return Err(StoreError::Conflict);
+        }
+        self.games.borrow_mut().remove(id);
+        Ok(())
     }
 
     fn list(&self) -> Result<Vec<(GameId, Timestamp)>, StoreError> {

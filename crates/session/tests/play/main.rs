@@ -5,5 +5,7 @@ mod clocks;
 #[cfg(feature = "native")]
 mod folder;
 mod harness;
+mod library;
 mod queries;
 mod saving;
+mod studies;

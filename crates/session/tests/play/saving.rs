@@ -1,6 +1,6 @@
 use plyforge::Level;
 use plyforge_session::{
-    ActionError, GameAction, GameId, GameSession, GameStore, SavedGame, Seat, StoreError,
+    ActionError, GameAction, GameId, GameSession, GameStore, SavedGame, Seat, StoreError, Version,
     is_bookkeeping,
 };
 
@@ -74,7 +74,7 @@ fn a_deleted_game_comes_back_with_a_move_but_not_by_being_shown() {
     let store = MemoryStore::default();
     let mut board = Board::new(&store, timed("connect4", "", HUMANS));
     let id = board.act("4").id().clone();
-    store.delete(&id).unwrap();
+    store.delete(&id, Version::of(&store.read(&id).unwrap())).unwrap();
     assert_eq!(board.session.poll(&store, at(2.0)), Err(StoreError::Missing(id.clone())));
     board.session.close(&store, at(2.0));
     assert!(store.lines().is_empty());
