@@ -104,6 +104,7 @@ pub fn refuse(error: &str, line: u64, as_json: bool) -> Result<(), Failure> {
     }
 }
 
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+/// A file, or standard input for `-`.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }

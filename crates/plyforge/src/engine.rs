@@ -311,6 +311,12 @@ impl Engine {
             .run_classic(request, classic::ClassicOptions { eval, rng, trace: Some(&mut trace) })
     }
 
+    /// The start of a win that the game's own prover finds, with what the last search left it.
+    pub(crate) fn winning_move(&self, position: &Position, request: &Request) -> Option<String> {
+        self.game.as_ref().filter(|&game| game == position.game())?;
+        replay(position).winning_move(&self.core, request)
+    }
+
     /// The core engine, with a table that holds nothing of any other game.
     pub(crate) fn emptied(&mut self) -> &mut plyforge_search::SearchEngine {
         self.game = None;

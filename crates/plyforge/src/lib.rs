@@ -70,12 +70,13 @@
 //! # More
 //!
 //! [`record`] reads and writes files of games, and [`review`] finds where one was lost. [`custom`]
-//! gives search and perft to a game of your own.
+//! gives search and perft to a game of your own. [`proof`] writes and checks the strategy behind a
+//! result.
 //!
 //! # Features
 //!
-//! `native`, a default feature, brings threads and files: [`tables`] and [`Checkpoint`]. Without it
-//! the engine searches on the calling thread alone, and the crate builds for WebAssembly.
+//! `native`, a default feature, brings threads and files: [`tables`] and [`Checkpoint`].
+//! Without it the engine searches on the calling thread alone, and the crate builds for WebAssembly.
 //!
 //! # Stability
 //!
@@ -93,6 +94,7 @@ pub mod custom;
 mod engine;
 mod level;
 mod machine;
+pub mod proof;
 pub mod record;
 pub mod report;
 pub mod review;

@@ -5,10 +5,12 @@ use plyforge_game::symmetry::{self, Symmetry};
 use plyforge_game::text::{self, MoveError, PositionError, Replay};
 use plyforge_game::view::{Board, Tally};
 use plyforge_game::{GameResult, Player, perft};
+use plyforge_proof::{CheckError, Checker, NodeId, StrategyGraph};
 use plyforge_search::classic::Classic;
 use plyforge_search::endgame::EndgameSpec;
 use plyforge_search::solve::{SnapshotStore, Solver};
-use plyforge_search::{Analysis, OnProgress, Playable, Request, SearchEngine, classic};
+use plyforge_search::tree::Tree;
+use plyforge_search::{Analysis, OnProgress, Playable, Request, SearchEngine, Unit, classic};
 
 use crate::erased_view::AnyView;
 
@@ -46,6 +48,17 @@ pub trait AnyReplay: AnyView + Send + Sync {
     fn explain_mistake(&self, played: &[String], best: &[String]) -> Option<Explanation>;
     fn classic_depth(&self) -> u32;
     fn has_solver(&self) -> bool;
+    /// A player's value of a finished game, and of any other the least that they can still get.
+    fn secured(&self, player: Player) -> i32;
+    /// Checks a strategy from this position.
+    fn check(
+        &self,
+        checker: &mut Checker,
+        graph: &StrategyGraph,
+        node: NodeId,
+    ) -> Result<(), CheckError>;
+    /// The start of a win that the game's own prover finds. The transposition table is kept.
+    fn winning_move(&self, engine: &SearchEngine, request: &Request) -> Option<String>;
     fn endgames(&self) -> Option<Box<dyn EndgameSpec>>;
     fn run(
         &self,
@@ -59,6 +72,23 @@ pub trait AnyReplay: AnyView + Send + Sync {
 
 fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>) -> Vec<String> {
     moves.into_iter().map(|mv| position.write_move(mv)).collect()
+}
+
+#[inline]
+fn secured<G: Playable>(position: &G, player: Player) -> i32 {
+    match (position.result(), G::UNIT) {
+        (None, _) => position.value_floor(player),
+        (Some(GameResult::Draw), _) => 0,
+        (Some(GameResult::Win(winner)), Unit::Engine) => {
+            if winner == player {
+                1
+            } else {
+                -1
+            }
+        }
+        _ if position.mover() == player => position.final_value(),
+        _ => -position.final_value(),
+    }
 }
 
 impl<G: Playable> AnyReplay for Replay<G> {
@@ -171,6 +201,25 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn has_solver(&self) -> bool {
         G::Solver::new(&self.position).is_some()
+    }
+
+    fn secured(&self, player: Player) -> i32 {
+        secured(&self.position, player)
+    }
+
+    fn check(
+        &self,
+        checker: &mut Checker,
+        graph: &StrategyGraph,
+        node: NodeId,
+    ) -> Result<(), CheckError> {
+        checker.check(&self.position, graph, node, secured)
+    }
+
+    fn winning_move(&self, engine: &SearchEngine, request: &Request) -> Option<String> {
+        let (mut tree, winner) = (G::Tree::new(&self.position), self.position.mover());
+        let proof = engine.with_task(request, |task| task.alone(|it| tree.prove(winner, it)))?;
+        Some(self.position.write_move(*proof.line.first()?))
     }
 
     fn endgames(&self) -> Option<Box<dyn EndgameSpec>> {

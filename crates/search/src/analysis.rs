@@ -4,7 +4,7 @@ use std::ops::Neg;
 use std::time::Duration;
 
 use crate::Score;
-use plyforge_game::{Game, Outcome};
+use plyforge_game::{Game, Outcome, Player};
 
 /// What a game's values measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,12 @@ pub trait Valued: Game {
     /// The exact value of this finished game. Unused under [`Unit::Engine`].
     fn final_value(&self) -> i32 {
         0
+    }
+
+    /// The least that `player` gets from this unfinished game, however badly they play on. Proof
+    /// files rest on it, so it must follow from the rules at a glance.
+    fn value_floor(&self, _player: Player) -> i32 {
+        -self.value_ceiling()
     }
 
     /// Under [`Unit::Speed`], the (positive) value of a win by either side `plies` from here.

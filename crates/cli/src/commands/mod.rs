@@ -15,3 +15,4 @@ pub mod serve;
 pub mod show;
 pub mod solve;
 pub mod tables;
+pub mod verify;

@@ -6,6 +6,7 @@ mod help;
 #[cfg(target_os = "linux")]
 mod memory;
 mod play;
+mod proofs;
 mod records;
 mod refusals;
 mod results;

@@ -21,7 +21,7 @@ fn copy(from: &Path, to: &Path) {
 
 impl Home {
     /// A copy of one version's files.
-    fn of(version: &str) -> Self {
+    pub fn of(version: &str) -> Self {
         let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
         let home = Self::new();
         copy(&stored.join(version), home.0.path());

@@ -3,7 +3,7 @@
 mod engine;
 mod rules;
 
-use plyforge_game::Game;
+use plyforge_game::{Game, Player};
 use plyforge_search::endgame::EndgameSpec;
 use plyforge_search::tree::IterativeDeepening;
 use plyforge_search::{BenchCase, Playable, Unit, Valued};
@@ -22,6 +22,11 @@ impl Valued for Kalah {
 
     fn value_ceiling(&self) -> i32 {
         i32::from(self.rows.stones() + self.stores[0] + self.stores[1])
+    }
+
+    fn value_floor(&self, player: Player) -> i32 {
+        // No stone leaves a store.
+        2 * i32::from(self.side(player).1) - self.value_ceiling()
     }
 
     fn final_value(&self) -> i32 {

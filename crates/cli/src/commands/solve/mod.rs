@@ -1,6 +1,7 @@
 //! `plyforge solve`.
 
 mod defences;
+mod proof;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -27,6 +28,7 @@ Examples:
   plyforge solve connect4 4455 --all
   plyforge solve connect4:width=6,height=5 --weak
   plyforge solve kalah:stones=3 --at-least 2
+  plyforge solve connect4:width=5,height=4 --proof draw.proof
   plyforge solve kalah:stones=5 --hash 4096 --checkpoint kalah-6x5.work
   plyforge solve reversi --batch endgames.obf --shard 1/4 --json")]
 pub struct Args {
@@ -44,12 +46,15 @@ pub struct Args {
     /// Save the work in FILE now and then, and go on from what FILE already holds
     #[arg(long, value_name = "FILE", conflicts_with = "batch")]
     checkpoint: Option<PathBuf>,
+    /// Write the strategy behind the result to FILE, for plyforge verify
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["batch", "all"])]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
 }
 
 /// A negative number comes with the space that keeps a position from being taken for a flag.
-fn read_value(text: &str) -> Result<i32, &'static str> {
+pub fn read_value(text: &str) -> Result<i32, &'static str> {
     text.trim().parse().map_err(|_| "give a whole number")
 }
 
@@ -72,6 +77,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut engine = args.settings.engine(game, &EngineChoice::default(), Level::MAX)?;
     let mut has_advised = limits == given;
     args.input.answer_each(&request.stop, |position, form| {
+        args.proof.iter().try_for_each(|path| proof::check(path, position))?;
         let opened = args.checkpoint.as_ref().map(|path| Checkpoint::open(path, position));
         let mut checkpoint = opened.transpose().map_err(Failure::usage)?;
         let mut analysis = interrupt::stopping(&request.stop, || match args.input.is_batch() {
@@ -104,7 +110,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         if is_open && !request.stop.is_raised() && !std::mem::replace(&mut has_advised, true) {
             output::aside(&advice());
         }
-        checkpoint.map_or(Ok(()), Checkpoint::close).map_err(Failure::running)
+        checkpoint.map_or(Ok(()), Checkpoint::close).map_err(Failure::running)?;
+        let write = |path: &PathBuf| proof::write(path, &mut engine, position, &request, &analysis);
+        args.proof.iter().try_for_each(write)
     })
 }
 
