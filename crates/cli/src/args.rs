@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
     analyze, bench, completions, convert, engine, man, matches, perft, play, review, saved, serve,
-    show, solve, tables, verify,
+    show, solve, split, tables, verify,
 };
 use crate::help::{ENVIRONMENT, EXAMPLES, games_help};
 
@@ -32,6 +32,8 @@ pub enum Command {
     Analyze(analyze::Args),
     /// Prove the value of a position
     Solve(solve::Args),
+    /// Cut a large solve into jobs, for many processes or machines
+    Split(split::Args),
     /// Check a proof file with the rules alone
     Verify(verify::Args),
     /// Count the move sequences of a given length

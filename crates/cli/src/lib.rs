@@ -29,6 +29,7 @@ pub fn main() -> ExitCode {
         Command::Show(args) => commands::show::run(&args),
         Command::Analyze(args) => commands::analyze::run(&args),
         Command::Solve(args) => commands::solve::run(&args),
+        Command::Split(args) => commands::split::run(&args),
         Command::Verify(args) => commands::verify::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Review(args) => commands::review::run(&args),

@@ -71,11 +71,11 @@
 //!
 //! [`record`] reads and writes files of games, and [`review`] finds where one was lost. [`custom`]
 //! gives search and perft to a game of your own. [`proof`] writes and checks the strategy behind a
-//! result.
+//! result, and [`split`] cuts a solve into jobs.
 //!
 //! # Features
 //!
-//! `native`, a default feature, brings threads and files: [`tables`] and [`Checkpoint`].
+//! `native`, a default feature, brings threads and files: [`tables`], [`split`] and [`Checkpoint`].
 //! Without it the engine searches on the calling thread alone, and the crate builds for WebAssembly.
 //!
 //! # Stability
@@ -98,6 +98,8 @@ pub mod proof;
 pub mod record;
 pub mod report;
 pub mod review;
+#[cfg(feature = "native")]
+pub mod split;
 #[cfg(feature = "native")]
 pub mod tables;
 

@@ -14,5 +14,6 @@ pub mod saved;
 pub mod serve;
 pub mod show;
 pub mod solve;
+pub mod split;
 pub mod tables;
 pub mod verify;

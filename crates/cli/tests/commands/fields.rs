@@ -22,6 +22,7 @@ fn collect(path: &str, value: &Value, paths: &mut BTreeSet<String>) {
 #[test]
 fn the_fields_of_every_command() {
     let (home, mut listing) = (Home::new(), String::new());
+    home.run("split init work kalah:pits=2");
     for arguments in [
         "show reversi",
         "show reversi a1",
@@ -30,6 +31,7 @@ fn the_fields_of_every_command() {
         "analyze reversi --depth 1 --engine classic",
         "solve connect4 4455 --hash 1 --proof win",
         "verify win",
+        "split status work",
         "review f5d6 --game reversi --depth 1 --hash 1",
         "match kalah --player classic --player classic --depth 1 --hash 1 --games 2 --sprt 0,10",
         "tables build kalah:pits=2 --stones 2",

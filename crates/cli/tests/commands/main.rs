@@ -12,6 +12,7 @@ mod refusals;
 mod results;
 mod saved;
 mod search;
+mod split;
 mod stored;
 mod tables;
 
