@@ -90,6 +90,16 @@ function addTouch(page) {
   };
 }
 
+/** Firefox takes two quick clicks on one point for a double click, unless the mouse has moved. */
+function separateClicks(page) {
+  const { rawMouse } = page._connection.toImpl(page).delegate;
+  const click = rawMouse.click.bind(rawMouse);
+  rawMouse.click = async (progress, x, y, ...rest) => {
+    await rawMouse.move(progress, Math.abs(x - 2), y);
+    return click(progress, x, y, ...rest);
+  };
+}
+
 /** A Firefox for each kind of device, started when a test first asks for it. */
 class Firefoxes {
   #running = new Map();
@@ -99,7 +109,7 @@ class Firefoxes {
     const key = JSON.stringify(preferences);
     if (!this.#running.has(key)) this.#running.set(key, launchFirefox(preferences));
     const context = await (await this.#running.get(key)).newContext(options);
-    return context.on('page', addTouch);
+    return context.on('page', addTouch).on('page', separateClicks);
   }
 
   async newPage() {

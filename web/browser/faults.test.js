@@ -2,7 +2,19 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { cell, choose, clickCell, launch, moves, press, reach, type, visit } from './rig.js';
+import { centreOf, doubleClick, retype } from './presses.js';
+import {
+  BROWSER,
+  cell,
+  choose,
+  clickCell,
+  launch,
+  moves,
+  press,
+  reach,
+  type,
+  visit,
+} from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -11,19 +23,6 @@ const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 const pieces = (page) => page.locator('.board :not(.ghost) > g > .piece').count();
 const setup = (page) => page.getByLabel('Setup').inputValue();
 const leave = (page, name) => page.locator('main').getByRole('button', { name }).click();
-
-/** Two presses, with time between them for the page to answer the first. */
-async function doubleClick(page, point, answered) {
-  await page.mouse.click(...point);
-  await answered();
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
-}
-
-async function centreOf(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
-}
 
 test('a double click plays one move and resigns once, but takes two steps', async (t) => {
   const { server, open } = await visit(t, browser);
@@ -34,19 +33,39 @@ test('a double click plays one move and resigns once, but takes two steps', asyn
   assert.deepEqual(server.saved(page).moves, ['4', '1', '2']);
 
   const button = (name) => centreOf(page.getByRole('button', { name }));
-  await doubleClick(page, await button('Previous move'), () => reach(page, 2));
+  await doubleClick(page, await button('Previous move'), () => null);
   await reach(page, 1);
   await press(page, 'Last position');
 
   // The second click is aimed at what would undo the first.
-  await page.mouse.click(...(await button('Resign')));
+  await doubleClick(page, await button('Resign'), async () => {
+    await page.locator('.status.ended').waitFor();
+    return button('Take back');
+  });
   await page.locator('.status.ended').waitFor();
-  await page.mouse.move(...(await button('Take back')));
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
   await press(page, 'My games');
   await page.locator('.saved li').waitFor();
   assert.equal(server.files().length, 1);
+});
+
+test('a double tap plays one move', {
+  skip: BROWSER !== 'chromium' && 'only Chromium lets a test say when a tap was made',
+}, async (t) => {
+  const page = await (await visit(t, browser, PHONE)).open('play?game=connect4&seats=human,human');
+  const [[x, y], start] = [await cell(page, 3, 3), Date.now() / 1000];
+  const screen = await page.context().newCDPSession(page);
+  const tap = async (seconds) => {
+    const touch = { type: 'touchStart', touchPoints: [{ x, y }], timestamp: start + seconds };
+    await screen.send('Input.dispatchTouchEvent', touch);
+    await screen.send('Input.dispatchTouchEvent', { ...touch, type: 'touchEnd', touchPoints: [] });
+  };
+  await tap(0);
+  await page.locator('.board[data-ply="1"][data-playable]').waitFor();
+  await tap(0.2);
+  await type(page, '1');
+  await tap(1);
+  await reach(page, 3);
+  assert.deepEqual(await moves(page), ['4', '1', '4']);
 });
 
 test('a held Enter plays one move', async (t) => {
@@ -62,7 +81,7 @@ test('a held Enter plays one move', async (t) => {
 
 test('keys that are refused start no game', async (t) => {
   const page = await (await visit(t, browser)).open('?game=gomoku');
-  await page.getByLabel('Size').fill('30');
+  await retype(page.getByLabel('Size'), '30');
   await press(page, 'Play');
   await page.locator('.fault').getByText('5 to 26').waitFor();
   await press(page, 'Play');
@@ -96,7 +115,7 @@ test('the editor keeps its work through a change of size and a reload', async (t
 
   await press(page, 'Other game');
   await press(page, 'Kalah');
-  await page.getByLabel('North’s pit 2').fill('9');
+  await retype(page.getByLabel('North’s pit 2'), '9');
   await page.getByLabel('Pits').selectOption('3');
   await page.getByText('leaves out 36 stones').waitFor();
   assert.equal(await setup(page), '6,6,6:0/6,9,6:0 1');
@@ -116,7 +135,7 @@ test('a pasted setup is the one that is analysed, also after a refused one', asy
 
 test('on a phone the editor says what is wrong without scrolling', async (t) => {
   const page = await (await visit(t, browser, PHONE)).open('edit?game=pente');
-  await page.getByLabel('White captured').fill('3');
+  await retype(page.getByLabel('White captured'), '3');
   await page.evaluate(() => scrollTo(0, 0));
   const { y, height } = await page.getByText('in pairs, so White cannot have 3').boundingBox();
   assert(y > 0 && y + height <= PHONE.viewport.height, `${y}`);

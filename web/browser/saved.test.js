@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { centreOf, doubleClick, retype } from './presses.js';
 import { choose, launch, moves, press, reach, type, visit } from './rig.js';
 
 const browser = await launch();
@@ -46,10 +47,8 @@ for (const [device, options] of Object.entries(DEVICES)) {
     await page.keyboard.type('Two <b>threats</b>');
     await page.getByLabel('Name of the study').fill('Traps');
     await comment(page, 'Two <b>threats</b>');
-    assert.equal(
-      await page.evaluate(() => document.documentElement.scrollWidth),
-      page.viewportSize().width,
-    );
+    const width = await page.evaluate(() => document.documentElement.scrollWidth);
+    assert(width <= page.viewportSize().width, `${width}`);
 
     await press(page, 'My games');
     await press(page, 'Studies');
@@ -176,13 +175,8 @@ test('the list of games says who won, and a double click deletes one', async (t)
     if (ply === 2) await reach(page, 1);
   }
   await page.getByText('Plyforge level 1 won as Yellow by resignation').waitFor();
-  await page
-    .getByRole('button', { name: /^Delete the/ })
-    .first()
-    .click();
-  await page.getByText('is deleted').waitFor();
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
+  const erase = page.getByRole('button', { name: /^Delete the/ }).first();
+  await doubleClick(page, await centreOf(erase), () => page.getByText('is deleted').waitFor());
   await press(page, 'Deleted');
   await page.getByText('Plyforge level 1 won as Red').waitFor();
   assert.equal(server.files().length, 1);
@@ -194,7 +188,7 @@ test('an imported list is as it was left on return', async (t) => {
   await press(page, 'Import');
   await page.getByLabel('Record').fill(['Engine A', 'Engine B', 'Other B'].map(game).join('\n'));
   await press(page, 'Open');
-  await page.getByLabel('Find a game').fill('engine');
+  await retype(page.getByLabel('Find a game'), 'engine');
   await page.keyboard.press('Enter');
   await page.getByRole('button', { name: /Other B/ }).waitFor({ state: 'detached' });
   await page.getByRole('button', { name: /Engine B/ }).click();

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
+import { retype } from './presses.js';
 import { choose, clickCell, launch, moves, press, reach, type, visit } from './rig.js';
 
 const browser = await launch();
@@ -211,8 +212,8 @@ test('the editor sets pits and the mover, and refuses what cannot be', async (t)
 
   await press(page, 'Other game');
   await press(page, 'Kalah');
-  await page.getByLabel('South’s pit 2').fill('0');
-  await page.getByLabel('North’s store').fill('17');
+  await retype(page.getByLabel('South’s pit 2'), '0');
+  await retype(page.getByLabel('North’s store'), '17');
   await choose(page, 'To move', 'North');
   await press(page, 'Analyse');
   await page.locator('.engine').waitFor();
