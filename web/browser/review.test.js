@@ -53,7 +53,7 @@ for (const [way, device, use] of WAYS) {
 
 test('on a phone the board and the retry are seen together', async (t) => {
   const page = await (await visit(t, browser, WAYS[1][1])).open(
-    'analyse?game=gomoku&position=p1=g8,h8,i8,j8+p2=f8,a1,a3+turn=2&moves=a5+k8&review=1',
+    'analyse?game=gomoku&position=p1=g8,h8,i8,j8+p2=f8,c3,d3,e3+turn=2&moves=a5+k8&review=1',
   );
   await press(page, 'Next mistake');
   await inSight(page);

@@ -8,6 +8,7 @@ import { ignoreRepeats } from './clicks.js';
 import { fill, html, set } from './dom.js';
 import { recall, remember } from './memory.js';
 import { notices, reasonOf, toast } from './notices.js';
+import { countDue, dueCount } from './parts/due.js';
 import { acceptRecords, openImport } from './parts/import.js';
 import { button, iconButton } from './parts/widgets.js';
 import { analyse } from './screens/analyse.js';
@@ -15,6 +16,7 @@ import { edit } from './screens/edit.js';
 import { games } from './screens/games.js';
 import { lobby } from './screens/lobby.js';
 import { play } from './screens/play.js';
+import { puzzles } from './screens/puzzles.js';
 import { Refusal } from './socket.js';
 import { succession } from './tasks.js';
 
@@ -24,15 +26,18 @@ import { succession } from './tasks.js';
  */
 
 /** @type {Map<string, (query: URLSearchParams, scope: AbortSignal) => Promise<Screen>>} */
-const SCREENS = new Map(Object.entries({ '': lobby, play, analyse, edit, games }));
+const SCREENS = new Map(Object.entries({ '': lobby, play, analyse, edit, puzzles, games }));
 const TABS = [
   { label: 'Play', screens: ['', 'play'] },
   { label: 'Analyse', screens: ['analyse', 'edit'] },
+  { label: 'Puzzles', screens: ['puzzles'], badge: dueCount },
   { label: 'My games', screens: ['games'] },
 ];
 
 const main = html('main', { tabindex: -1 });
-const tabs = TABS.map(({ label, screens }) => html('a', { href: link(screens[0]) }, label));
+const tabs = TABS.map(({ label, screens, badge }) =>
+  html('a', { href: link(screens[0]) }, label, badge && ' ', badge),
+);
 const nextScope = succession(new AbortController().signal);
 /** @type {Screen | null} */
 let current = null;
@@ -55,6 +60,7 @@ async function route() {
   main.inert = false;
   if (!isFirst) main.focus({ preventScroll: true });
   scrollTo(0, 0);
+  countDue(scope);
 }
 
 /** @param {unknown} error @returns {Screen} */

@@ -11,9 +11,9 @@ deep: boolean, };
 
 export type AnimationData = { "kind": "place", spot: Spot, } | { "kind": "flip", spot: Spot, } | { "kind": "remove", spot: Spot, } | { "kind": "sow", from: number, to: Array<number>, } | { "kind": "gather", from: number, to: number, };
 
-export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer };
+export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer } | { "kind": "puzzles", "data": PuzzleAnswer };
 
-export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt };
+export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt } | { "kind": "puzzles", "data": PuzzleRequest };
 
 export type BoardData = { "kind": "grid" } & GridData | { "kind": "pits", holes: Array<number>, };
 
@@ -234,6 +234,32 @@ export type PlayRequest = { game: GameRef,
  * That of the state that the page shows. If the game has gone on since, nothing is done.
  */
 stamp: string, action: PlayAction, };
+
+export type PuzzleAnswer = {
+/**
+ * What was done.
+ */
+note: string, due: number, total: number, next: PuzzleView | null,
+/**
+ * How long until another is due.
+ */
+wait: string | null, faults: Array<string>, };
+
+export type PuzzleRequest = { "kind": "next", skipped: Array<string>, } | { "kind": "add", record: string, swapped: boolean, review: ReviewReport, players: Array<number>, } | { "kind": "grade", id: string, solved: boolean, } | { "kind": "remove", id: string, };
+
+export type PuzzleView = { id: string,
+/**
+ * To be sent as a retry, with the move tried.
+ */
+attempt: RetryAttempt, best_line: Array<string>,
+/**
+ * Why the best move is good.
+ */
+merit: Reason | null,
+/**
+ * Why the move played is not, where that says more.
+ */
+fault: Reason | null, };
 
 export type Reason = {
 /**
@@ -468,6 +494,10 @@ swapped: boolean,
  * The players' names.
  */
 players: [string | null, string | null],
+/**
+ * The players who were people, in a game that was played at a board.
+ */
+people: Array<number> | null,
 /**
  * The date and the tags, by name.
  */

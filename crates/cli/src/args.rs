@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    analyze, bench, completions, convert, engine, man, matches, perft, play, review, saved, serve,
-    show, solve, split, tables, verify,
+    analyze, bench, completions, convert, engine, man, matches, perft, play, puzzles, review,
+    saved, serve, show, solve, split, tables, verify,
 };
 use crate::help::{ENVIRONMENT, EXAMPLES, games_help};
 
@@ -40,6 +40,8 @@ pub enum Command {
     Perft(perft::Args),
     /// Judge every move of a game, and show where it was lost
     Review(review::Args),
+    /// Solve the mistakes of your reviewed games, as they fall due
+    Puzzles(puzzles::Args),
     /// Write the games of a file in another format
     Convert(convert::Args),
     /// List, comment on, export, delete or restore saved games and studies

@@ -33,6 +33,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => commands::verify::run(&args),
         Command::Perft(args) => commands::perft::run(&args),
         Command::Review(args) => commands::review::run(&args),
+        Command::Puzzles(args) => commands::puzzles::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
         Command::Saved(args) => commands::saved::run(&args),
         Command::Engine(args) => commands::engine::run(&args),

@@ -98,6 +98,11 @@ impl Dispatcher {
             }
             Ask::Review(request) => Answer::Review(self.review(request, progress).await?.into()),
             Ask::Retry(attempt) => Answer::Retry(self.retry(attempt).await?),
+            Ask::Puzzles(request) => {
+                let library = self.library.clone();
+                let apply = move || request.apply(&library.puzzles(), Timestamp::now());
+                Answer::Puzzles(workers.run(apply).await?.into())
+            }
         })
     }
 

@@ -4,7 +4,7 @@
 //! the time as a value and does no input or output. A [`GameSession`] keeps one in step with a
 //! [`GameStore`], which other boards may be writing too. [`wording`], [`moves`] and [`turns`] put
 //! results into words. A [`study`] is a record under analysis, with its [`live_analysis`], its [`review`]
-//! and a [`retry`] of a marked move.
+//! and a [`retry`] of a marked move, which comes back as a [`puzzle`].
 
 mod clock;
 #[cfg(feature = "native")]
@@ -14,6 +14,7 @@ mod library;
 mod live;
 pub mod live_analysis;
 pub mod moves;
+pub mod puzzle;
 mod query;
 pub mod retry;
 pub mod review;

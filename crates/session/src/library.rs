@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::Timestamp;
 use crate::id::GameId;
+use crate::puzzle::PuzzleSet;
 use crate::session::GameSession;
 use crate::store::{GameStore, StoreError, Version};
 use crate::study::StudySession;
@@ -54,11 +55,13 @@ pub struct SavedName {
     pub is_deleted: bool,
 }
 
-/// The stores of games and of studies, each with another for what is deleted from it.
+/// The stores of games and of studies, each with another for what is deleted from it, and that
+/// of puzzles.
 #[derive(Clone, Debug)]
 pub struct Library<S> {
     kept: [S; 2],
     deleted: [S; 2],
+    puzzles: S,
 }
 
 impl<S: GameStore> Library<S> {
@@ -67,7 +70,13 @@ impl<S: GameStore> Library<S> {
         Self {
             kept: ["games", "studies"].map(&open),
             deleted: ["deleted/games", "deleted/studies"].map(&open),
+            puzzles: open("puzzles"),
         }
+    }
+
+    /// The puzzles.
+    pub fn puzzles(&self) -> PuzzleSet<'_> {
+        PuzzleSet(&self.puzzles)
     }
 
     /// Where games, or studies, are kept.

@@ -14,7 +14,7 @@ const TIME: Duration = Duration::from_secs(6);
 const PROVING_TIME: Duration = Duration::from_secs(40);
 
 /// A move that is tried in place of a marked one, with what the review says of that.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct RetryAttempt {
     /// The position before the marked move.
@@ -108,7 +108,8 @@ impl RetryAttempt {
         };
         let percent = |chances: f64| (chances * 100.0).round();
         let hedge = if self.proven { "" } else { "about " };
-        let of_best = format!("The best move leaves {hedge}{}% chances.", percent(self.chances));
+        let chances = if self.proven { self.chances } else { self.chances.clamp(0.01, 0.99) };
+        let of_best = format!("The best move leaves {hedge}{}% chances.", percent(chances));
         let text = match tried.outcome() {
             Some(Outcome::Win) => "It is proven to win.".to_owned(),
             Some(Outcome::Draw) => format!("It is proven to draw. {of_best}"),

@@ -6,7 +6,7 @@ use plyforge::{GameResult, Player, Position};
 use crate::clock::{self, GameClock, Timestamp};
 use crate::seat::Seat;
 
-const SEATS: [&str; 2] = ["seat1", "seat2"];
+pub(crate) const SEATS: [&str; 2] = ["seat1", "seat2"];
 pub(crate) const TERMINATION: &str = "termination";
 
 /// Whether a tag only serves to resume a game, and so is nothing to show.

@@ -24,3 +24,9 @@ export function heading(view) {
   const name = html('h1', {}, view.title, ' ', html('small', {}, variant(view.game)));
   return html('div', { class: 'title' }, name, rulesButton(view));
 }
+
+/** Scrolls so that a card is seen with the board, which on a phone is above it. @param {Element | null} card */
+export function showWithBoard(card) {
+  card?.closest('.layout')?.querySelector('.board')?.scrollIntoView({ block: 'nearest' });
+  card?.scrollIntoView({ block: 'nearest' });
+}

@@ -5,6 +5,7 @@
 import { fill, html } from '../dom.js';
 import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
+import { showWithBoard } from './layout.js';
 import { lineButton } from './reason.js';
 import { button, keepingFocus } from './widgets.js';
 
@@ -49,16 +50,21 @@ export class Retry {
     );
   }
 
-  /** @param {string} title @param {string} text @param {Child[]} first */
-  #say(title, text, ...first) {
+  /** @param {string} title @param {string} text @param {Child} [first] @param {Child} [why] */
+  #say(title, text, first, why) {
     const answer = button('Show the answer', this.#listener.onAnswer, { class: 'small' });
     const leave = button(this.#leave, this.#listener.onLeave, { class: 'small' });
     const actions = html('div', { class: 'actions' }, first, answer, leave);
     keepingFocus(this.element, () =>
-      fill(this.element, html('strong', {}, title), html('p', {}, text), actions),
+      fill(
+        this.element,
+        html('div', { class: 'head' }, html('strong', {}, title), why),
+        html('p', {}, text),
+        actions,
+      ),
     );
-    // On a phone the card is under the board. It may not be in the page yet.
-    requestAnimationFrame(() => this.element.scrollIntoView({ block: 'nearest' }));
+    // The card may not be in the page yet.
+    requestAnimationFrame(() => showWithBoard(this.element));
   }
 
   /** @param {string} typed */

@@ -10,6 +10,8 @@ import { ask } from '../socket.js';
 import { succession } from '../tasks.js';
 import { capital, count, markName } from '../words.js';
 import { graph } from './graph.js';
+import { showWithBoard } from './layout.js';
+import { PracticeOffer } from './practice.js';
 import { lineButton, USUAL_PLIES } from './reason.js';
 import { button, chip, keepingFocus } from './widgets.js';
 
@@ -39,6 +41,7 @@ export class ReviewPanel {
   #sides;
   #colours;
   #listener;
+  #practice;
   #next;
 
   /**
@@ -50,6 +53,7 @@ export class ReviewPanel {
     this.#sides = sides;
     this.#colours = colours;
     this.#listener = listener;
+    this.#practice = new PracticeOffer(study, sides, scope);
     this.#current = study.root;
     this.#next = succession(scope);
     this.#length = study.report?.moves.length ?? 0;
@@ -102,6 +106,7 @@ export class ReviewPanel {
     this.isRunning = false;
     if (!this.#study.report?.moves.some((it) => it.searched)) this.#study.report = null;
     this.#listener.onChange();
+    this.#practice.addOwn();
   }
 
   /** Whether the review outlives an edit. @param {number} unchanged Moves of the main line. */
@@ -165,6 +170,7 @@ export class ReviewPanel {
         note,
         figures,
         verdict,
+        this.#practice.draw(),
         length > game.length && start('Review again'),
       ),
     );
@@ -179,10 +185,10 @@ export class ReviewPanel {
     this.#choose((moves.find(({ number }) => number > reached) ?? moves[0]).number);
   }
 
-  /** Goes to a marked move. On a phone its card is under the board. @param {number} number */
+  /** Goes to a marked move. @param {number} number */
   #choose(number) {
     this.#listener.onChoose(this.#line[number]);
-    this.#body.querySelector('.card')?.scrollIntoView({ block: 'nearest' });
+    showWithBoard(this.#body.querySelector('.card'));
   }
 
   /** @param {ReviewReport} report @param {number} player */
@@ -248,7 +254,12 @@ export class ReviewPanel {
     return html(
       'div',
       { class: `card ${markClass(mark)}`, role: 'status' },
-      html('strong', {}, `${capital(mark)}: ${ply.move}`),
+      html(
+        'div',
+        { class: 'head' },
+        html('strong', {}, `${capital(mark)}: ${ply.move}`),
+        reason ? lineButton(reason.line, onLine) : lineButton(replies, onLine, 'What follows'),
+      ),
       html(
         'p',
         {},
@@ -262,7 +273,6 @@ export class ReviewPanel {
         button('Try this move again', () => this.#listener.onRetry(ply, judged), {
           class: 'small primary',
         }),
-        reason ? lineButton(reason.line, onLine) : lineButton(replies, onLine, 'What follows'),
         button('Better line', () => this.#listener.onAnswer(ply, judged), { class: 'small' }),
         onward && button('Next', () => this.#cycle(marked), { class: 'small' }),
       ),

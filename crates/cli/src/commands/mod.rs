@@ -9,6 +9,7 @@ pub mod man;
 pub mod matches;
 pub mod perft;
 pub mod play;
+pub mod puzzles;
 pub mod review;
 pub mod saved;
 pub mod serve;

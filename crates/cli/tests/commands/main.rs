@@ -7,6 +7,7 @@ mod help;
 mod memory;
 mod play;
 mod proofs;
+mod puzzles;
 mod records;
 mod refusals;
 mod results;

@@ -168,3 +168,17 @@ fn a_study_keeps_its_name_comments_result_and_review() {
         assert!(was.as_object().unwrap().iter().all(|(name, value)| is[name] == *value), "{is}");
     }
 }
+
+#[test]
+fn a_puzzle_keeps_its_name_its_fields_and_its_place_in_the_schedule() {
+    let home = Home::of("1");
+    let mut names = fs::read_dir(home.0.path().join("puzzles")).unwrap();
+    let file = format!("puzzles/{}", names.next().unwrap().unwrap().file_name().display());
+    let mut before = home.read(&file).remove(0);
+    let review = "review 1212131 --game connect4:width=4,height=4 --nodes 50000 --hash 1 --puzzles";
+    assert!(home.run(review).err.contains("Already among the puzzles"));
+    assert!(home.output("puzzles --hash 1", "1\n").contains("It comes back in 7 days."));
+    let after = home.read(&file).remove(0);
+    (before["streak"], before["due"]) = (3.into(), after["due"].clone());
+    assert_eq!(after, before);
+}

@@ -9,6 +9,7 @@ mod study;
 pub use game::*;
 use plyforge::report::{AnalysisReport, ReviewReport};
 use plyforge_session::live_analysis::{Hint, WordedVerdict};
+use plyforge_session::puzzle::{PuzzleAnswer, PuzzleRequest};
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
 use plyforge_session::review::ReviewRequest;
 use plyforge_session::study::{EditedStudy, StudyEdit, StudyView};
@@ -53,6 +54,7 @@ pub enum Ask {
     /// Each progress is the review so far, which a later request can go on from.
     Review(ReviewRequest),
     Retry(RetryAttempt),
+    Puzzles(PuzzleRequest),
 }
 
 /// The answer to the [`Ask`] of the same name.
@@ -76,6 +78,7 @@ pub enum Answer {
     Analyse(Box<AnalysisReport<WordedVerdict>>),
     Review(Box<ReviewReport>),
     Retry(RetryAnswer),
+    Puzzles(Box<PuzzleAnswer>),
 }
 
 /// A message from the server. A question gets any number of `progress`, then one of the others.

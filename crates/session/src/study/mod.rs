@@ -13,7 +13,7 @@ mod tree;
 mod view;
 
 pub use edit::StudyAction;
-pub use record::{EndedBy, Ending, is_swapped, read_record, set_swapped};
+pub use record::{EndedBy, Ending, is_swapped, people, read_record, set_swapped};
 pub use saved::SavedStudy;
 pub use session::{HeldStudy, StudySession};
 pub(crate) use tree::nodes;

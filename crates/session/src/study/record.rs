@@ -1,9 +1,11 @@
 //! What a board needs to know of a record: its colours and how it ends.
 
+use plyforge::Player;
 use plyforge::record::{Reader, Record};
 use serde::Serialize;
 
-use crate::saved::Forfeit;
+use crate::saved::{Forfeit, SEATS};
+use crate::seat::Seat;
 use crate::view::winner;
 
 /// The tag of a game in which each player has the other's usual colour.
@@ -17,6 +19,13 @@ pub fn is_swapped(record: &Record) -> bool {
 /// Says so in the record, if they have.
 pub fn set_swapped(record: &mut Record, swapped: bool) {
     record.tags.extend(swapped.then(|| (COLOURS.0.to_owned(), COLOURS.1.to_owned())));
+}
+
+/// The players who were people, if the record is of a game that was played at a board.
+pub fn people(record: &Record) -> Option<Vec<Player>> {
+    let seats = SEATS.map(|tag| Seat::from_tag(record.tags.get(tag)?));
+    let people = Player::BOTH.into_iter().filter(|it| seats[it.index()] == Some(Seat::Human));
+    (seats != [None; 2]).then(|| people.collect())
 }
 
 /// The first game of a text, or why there is none.

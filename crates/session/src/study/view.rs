@@ -5,7 +5,7 @@ use plyforge::report::ReviewReport;
 use serde::{Deserialize, Serialize};
 
 use super::edit::StudyAction;
-use super::record::{COLOURS, Ending, is_swapped};
+use super::record::{COLOURS, Ending, is_swapped, people};
 use super::session::{HeldStudy, StudySession};
 use super::tree::{StudyMove, moves, nodes};
 use crate::clock::Timestamp;
@@ -30,6 +30,8 @@ pub struct StudyView {
     pub swapped: bool,
     /// The players' names.
     pub players: [Option<String>; 2],
+    /// The players who were people, in a game that was played at a board.
+    pub people: Option<Vec<usize>>,
     /// The date and the tags, by name.
     pub facts: Vec<[String; 2]>,
     /// How the main line ends.
@@ -61,6 +63,7 @@ impl StudyView {
             position: record.position(Node::START).to_string(),
             swapped: is_swapped(record),
             players: record.players.clone(),
+            people: people(record).map(|all| all.iter().map(|it| it.index()).collect()),
             facts: date.chain(tags.map(|(name, text)| [name.clone(), text.clone()])).collect(),
             ending: Ending::of(record),
             closed: study.is_closed(),

@@ -11,7 +11,7 @@ use super::supplied;
 use crate::moves;
 
 /// A position as the page names it: the text that the library reads, and then more moves.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[allow(missing_docs)]
 pub struct Place {

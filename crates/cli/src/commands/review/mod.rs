@@ -8,8 +8,9 @@ use std::time::Duration;
 use plyforge::record::{Entry, Format, Record};
 use plyforge::report::ReviewReport;
 use plyforge::review::Review;
-use plyforge::{Engine, Game, Level, Limits, Stop};
+use plyforge::{Engine, Game, Level, Limits, Player, Stop};
 use plyforge_session::review::move_time;
+use plyforge_session::{GameFolder, Timestamp, study};
 
 use crate::failure::Failure;
 use crate::records::Records;
@@ -40,6 +41,10 @@ pub struct Args {
     /// Print the record as jsonl or sgf, with comments and the better lines
     #[arg(long, value_name = "FORMAT", group = "form")]
     to: Option<Format>,
+    /// Add mistakes to the puzzles: player 1's or 2's [default: yours in a saved game, else all]
+    #[arg(long, value_name = "PLAYER", require_equals = true)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=2))]
+    puzzles: Option<Option<u8>>,
     #[command(flatten)]
     choice: EngineChoice,
     #[command(flatten)]
@@ -93,6 +98,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             } else {
                 output::write(&table::text(&entry, &review))?;
             }
+            if let Some(player) = args.puzzles {
+                add_puzzles(&entry, &review, player)?;
+            }
             match stop.is_raised() {
                 true => Err(Failure::Running(format!("interrupted in game {}", entry.number))),
                 false => Ok(printed),
@@ -112,6 +120,17 @@ impl Args {
             budget => given.with_time(move_time(record, budget)),
         }
     }
+}
+
+fn add_puzzles(entry: &Entry, review: &Review, player: Option<u8>) -> Result<(), Failure> {
+    let players = match player {
+        Some(number) => vec![Player::BOTH[usize::from(number) - 1]],
+        None => study::people(&entry.record).unwrap_or(Player::BOTH.into()),
+    };
+    let library = GameFolder::from_env().library();
+    let added = library.puzzles().add(&entry.record, review, &players, Timestamp::now());
+    output::aside(&format!("Game {}. {}", entry.number, added.map_err(Failure::running)?));
+    Ok(())
 }
 
 fn review(engine: &mut Engine, record: &Record, limits: Limits, stop: &Stop) -> Review {

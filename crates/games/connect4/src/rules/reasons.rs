@@ -86,7 +86,7 @@ fn waiting_threat(line: &PlayedLine<Connect4>, ply: usize) -> Option<String> {
         cells.filter(|&(column, row)| row > after.height_of(column)).find(|&(column, row)| {
             has_threat(after, column, row) && !has_threat(before, column, row)
         })?;
-    Some(format!("a threat in column {}, row {}", column + 1, row + 1))
+    Some(format!("a waiting threat in column {}, row {}", column + 1, row + 1))
 }
 
 impl Explained for Connect4 {

@@ -42,7 +42,7 @@ fn stopped_capture(line: &PlayedLine<Kalah>) -> Option<Fact> {
     let left = line.positions[1].largest_capture().map_or(0, |it| it.0);
     let text = format!("stops {}'s pit {} from capturing {stones}", line.side(1), pit + 1);
     // Less than the same capture made or allowed, which says more.
-    let weight = NOTABLE + PER_STONE * (stones - left.min(stones)) - PER_STONE / 2;
+    let weight = NOTABLE + PER_STONE * stones - PER_STONE / 2;
     (2 * left <= stones).then(|| Fact::new("stops_capture", weight, 1, text))
 }
 

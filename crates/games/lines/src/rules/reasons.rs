@@ -1,8 +1,8 @@
 //! Reasons for moves that Gomoku and Pente share: fours and threes, made, blocked and allowed.
 
+use plyforge_game::Player;
 use plyforge_game::reason::{Explained, Fact, PlayedLine, decisive, later};
 use plyforge_game::view::Cell;
-use plyforge_game::{GameResult, Player};
 
 use super::LineRule;
 use super::grid::{Content, DIRECTIONS, Direction, FIVE, step};
@@ -10,11 +10,16 @@ use super::grid::{Content, DIRECTIONS, Direction, FIVE, step};
 const BLOCKED_FOUR: u32 = 700;
 const BLOCKED_THREE: u32 = 600;
 const PREVENTED_FORK: u32 = 500;
-/// A fork that a line reaches by moves which are not all forcing.
+/// A fork that a line reaches by moves which are not all forcing, and how far it may be.
 const DISTANT_FORK: u32 = 300;
+const DISTANT_PLIES: usize = 8;
+const FAR_AWAY: u32 = 200;
 const OPEN_THREE: u32 = 150;
+const OPEN_TWOS: u32 = 110;
 /// A lone four is blocked at once.
 const FOUR: u32 = 50;
+/// A stone with no other this near plays no part in a fight.
+const NEAR: i32 = 2;
 
 /// What the reasons need to know of a game of five in a row.
 pub trait FiveInARow: Explained<Move = Cell> {
@@ -91,11 +96,23 @@ impl<G: FiveInARow> Probe<'_, G> {
         })
     }
 
-    /// Whether the row is an open four, with one more stone at step `added`.
-    fn is_open_four(&self, way: Direction, added: i32) -> bool {
+    /// Whether the row is an open four, with more stones at these steps. Step 0 adds none.
+    fn is_open_four(&self, way: Direction, [one, other]: [i32; 2]) -> bool {
         let ends: Vec<_> =
-            self.empty_steps(way).filter(|&at| self.wins(way, &[added, at])).collect();
+            self.empty_steps(way).filter(|&at| self.wins(way, &[one, other, at])).collect();
         matches!(ends[..], [first, last] if last - first == FIVE)
+    }
+
+    /// The rows that two more stones would make an open four.
+    fn open_twos(&self) -> usize {
+        let opens = |way, one| {
+            self.empty_steps(way).any(|it| it > one && self.is_open_four(way, [one, it]))
+        };
+        // A three that only a foul would open is no attack, and no two either.
+        let is_three = |way| self.empty_steps(way).any(|it| self.is_open_four(way, [it, 0]));
+        let is_two =
+            |&way: &Direction| !is_three(way) && self.empty_steps(way).any(|it| opens(way, it));
+        DIRECTIONS.into_iter().filter(is_two).count()
     }
 
     fn is_foul(&self, player: Player, cell: Cell) -> bool {
@@ -105,12 +122,13 @@ impl<G: FiveInARow> Probe<'_, G> {
     fn attack(&self) -> Option<Attack> {
         let (mut fives, mut threes) = (Vec::new(), 0);
         for way in DIRECTIONS {
-            if self.is_open_four(way, 0) {
+            if self.is_open_four(way, [0, 0]) {
                 return Some(Attack::OpenFour);
             }
             let (point, known) = (|at| step(self.cell, way, at), fives.len());
             fives.extend(self.empty_steps(way).filter(|&at| self.wins(way, &[at])).map(point));
-            let opens = |at| self.is_open_four(way, at) && !self.is_foul(self.player, point(at));
+            let opens =
+                |at| self.is_open_four(way, [at, 0]) && !self.is_foul(self.player, point(at));
             threes += usize::from(fives.len() == known && self.empty_steps(way).any(opens));
         }
         Some(match (&fives[..], threes) {
@@ -155,7 +173,7 @@ fn stops_three<G: FiveInARow>(line: &PlayedLine<G>) -> bool {
     let can_open = |position: &G, way| {
         (-FIVE..=FIVE).map(|at| step(line.moves[0], way, at)).any(|cell| {
             position.content(cell) == Content::Empty
-                && Probe { position, player, cell }.is_open_four(way, 0)
+                && Probe { position, player, cell }.is_open_four(way, [0, 0])
                 && !position.is_foul(&|it| position.content(it), player, cell)
         })
     };
@@ -172,11 +190,13 @@ fn fork<G: FiveInARow>(line: &PlayedLine<G>, first: usize) -> Option<Fact> {
             is_forcing &= made.is_some() || blocks_four(line, ply);
             continue;
         };
-        let is_won = line.end().result() == Some(GameResult::Win(line.positions[ply].mover()));
-        let weight = if is_forcing || is_won { decisive(ply + 1) } else { DISTANT_FORK };
+        let distant = (ply < DISTANT_PLIES).then_some(DISTANT_FORK);
+        let weight = if is_forcing { decisive(ply + 1) } else { distant? };
         let (names, place) = (fork.names(), format!("at {}{}", line.name(ply), later(ply)));
         let mut text = match (first, ply) {
             (0, 0) => format!("makes {}", names[2]),
+            (0, _) if is_forcing => format!("starts a forcing line to {} {place}", names[2]),
+            (_, 2..) if is_forcing => format!("allows a forcing line to {} {place}", names[2]),
             (0, _) => format!("leads to {} {place}", names[2]),
             _ => format!("allows {} {place}", names[2]),
         };
@@ -195,6 +215,10 @@ pub fn row_merits<G: FiveInARow>(line: &PlayedLine<G>) -> Vec<Fact> {
         let ([kind, _, name], weight) =
             (made.names(), if made.has_four() { FOUR } else { OPEN_THREE });
         facts.push(Fact::new(kind, weight, 1, format!("makes {name}")));
+    }
+    if let count @ 2.. = probe(line, 0, 1).open_twos() {
+        let text = format!("makes {count} open twos");
+        facts.push(Fact::new("open_twos", OPEN_TWOS + count as u32, 1, text));
     }
     let (position, cell) = (&line.positions[0], line.moves[0]);
     let rival = Probe { position, player: position.mover().other(), cell };
@@ -215,6 +239,12 @@ pub fn row_merits<G: FiveInARow>(line: &PlayedLine<G>) -> Vec<Fact> {
 /// The rows that the first move allows.
 pub fn row_faults<G: FiveInARow>(line: &PlayedLine<G>) -> Vec<Fact> {
     let mut facts = Vec::from_iter(fork(line, 1));
+    let mut near =
+        (-NEAR..=NEAR).flat_map(|x| (-NEAR..=NEAR).map(move |y| step(line.moves[0], (x, y), 1)));
+    if near.all(|it| line.positions[0].content(it).owner().is_none()) {
+        let text = format!("is far from the play, with no stone within {NEAR} points");
+        facts.push(Fact::new("far_away", FAR_AWAY, 1, text));
+    }
     if let Some(three @ Attack::OpenThree) = attack(line, 1) {
         let [_, kind, name] = three.names();
         facts.push(Fact::new(kind, OPEN_THREE, 2, format!("allows {name} at {}", line.name(1))));
