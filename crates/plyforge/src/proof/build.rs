@@ -12,6 +12,9 @@ use super::error::ProofError;
 use super::oracle::move_achieving;
 use crate::{Analysis, Engine, Goal, Outcome, Player, Position, Request, Stop, Verdict};
 
+/// A strategy has several times as many positions as its exact solve had nodes, since the solver
+/// ends lines early by tables and theory. Past this, it is not worth the wait to see it fail.
+const MAX_SOLVE_NODES: u64 = 5_000_000;
 /// How many of the answers to other defences are tried on a defence, before the engine is asked.
 const ANSWERS_TRIED: usize = 3;
 /// An answer is not tried if it costs this many times as much to check as an idle one's. That to
@@ -30,6 +33,9 @@ pub fn certify(
     }
     let [at_least, at_most] =
         bounds(position, request.goal, analysis).ok_or(ProofError::Unproven)?;
+    if position.has_solver() && analysis.nodes > MAX_SOLVE_NODES {
+        return Err(ProofError::too_large("its solve took more than the limit of 5,000,000 nodes"));
+    }
     let mut nodes = NodeTable::default();
     let mut claim = |claimant, value: i32, target| {
         let value =

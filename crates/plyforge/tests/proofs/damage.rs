@@ -88,7 +88,9 @@ fn each_false_proof_is_refused() {
     ] {
         let (mut oracle, mut false_claims, mut false_strategies) = (BruteForce::default(), 0, 0);
         let mut proofs = 0;
-        while proofs < 6 {
+        // Which proofs the engine finds may change, so go on until both kinds have been met.
+        while proofs < 6 || false_claims < 20 || false_strategies < 10 {
+            assert!(proofs < 100, "{game}: {false_claims} and {false_strategies} were false");
             let original = random_position(game, plies, &mut rng);
             let proof = prove(&mut engine, &original, Goal::Value).unwrap();
             if proof.nodes() < 4 {
@@ -119,10 +121,6 @@ fn each_false_proof_is_refused() {
                 }
             }
         }
-        assert!(
-            false_claims >= 10 && false_strategies >= 5,
-            "{game}: {false_claims}, {false_strategies}"
-        );
     }
 }
 

@@ -55,6 +55,16 @@ fn the_moves_of_both_strategies_count_against_the_limit() {
 }
 
 #[test]
+fn a_long_solve_is_refused_before_any_move_is_sought() {
+    let (mut engine, start) = (engine(), position("connect4", "4455"));
+    let request = Request::new(Goal::Value);
+    let mut analysis = engine.run(&start, &request);
+    analysis.nodes = 5_000_001;
+    let built = ProofFile::build(&mut engine, &start, &request, &analysis);
+    assert!(matches!(built, Err(ProofError::TooLarge { .. })));
+}
+
+#[test]
 fn a_file_as_people_save_it_reads_the_same() {
     let text =
         prove(&mut engine(), &position("connect4", "4455"), Goal::Value).unwrap().to_string();
