@@ -154,7 +154,7 @@ test('an illegal move is refused with the reason', async (t) => {
   await type(page, 'K10', 'L11');
   await page.locator('.board .barred').waitFor();
   await clickCell(page, 8, 9);
-  await page.getByRole('alert').getByText('J10').waitFor();
+  await page.getByRole('alert').getByText('at least three points from the centre').waitFor();
   await type(page, 'N10');
   assert.deepEqual(await moves(page), ['K10', 'L11', 'N10']);
 });

@@ -11,9 +11,9 @@ deep: boolean, };
 
 export type AnimationData = { "kind": "place", spot: Spot, } | { "kind": "flip", spot: Spot, } | { "kind": "remove", spot: Spot, } | { "kind": "sow", from: number, to: Array<number>, } | { "kind": "gather", from: number, to: number, };
 
-export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer } | { "kind": "puzzles", "data": PuzzleAnswer };
+export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "rulespage", "data": Array<RulesSection<View>> } | { "kind": "rating", "data": RatingReport } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer } | { "kind": "puzzles", "data": PuzzleAnswer };
 
-export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt } | { "kind": "puzzles", "data": PuzzleRequest };
+export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "rulespage", "data": [string, boolean] } | { "kind": "rating", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt } | { "kind": "puzzles", "data": PuzzleRequest };
 
 export type BoardData = { "kind": "grid" } & GridData | { "kind": "pits", holes: Array<number>, };
 
@@ -81,6 +81,20 @@ export type Exported = { format: string, text: string,
  */
 lacks: Array<string>, };
 
+export type Figure<B> = { caption: string,
+/**
+ * The board before the move, unless the one after it says all.
+ */
+before: B | null,
+/**
+ * The board after the move, unless that is illegal or a pass.
+ */
+after: B | null,
+/**
+ * Where the move is made.
+ */
+spot: Spot | null, };
+
 export type GameRef = { "saved": string } | { "new": GameSettings };
 
 export type GameSettings = { game: string, position: string,
@@ -114,6 +128,10 @@ running: number | null, ending: Ending | null,
  * Whether the next move is the server's to make.
  */
 automatic: boolean, canTakeBack: boolean, canRedo: boolean,
+/**
+ * Whether the result counts towards the player's rating.
+ */
+isRated: boolean,
 /**
  * Why the game is not on disk.
  */
@@ -227,7 +245,7 @@ export type Place = { game: string, position: string, moves: Array<string>,
  */
 swapped: boolean, };
 
-export type PlayAction = { "kind": "look" } | { "kind": "move", move: string, } | { "kind": "advance" } | { "kind": "takeBack" } | { "kind": "redo" } | { "kind": "resign" };
+export type PlayAction = { "kind": "look" } | { "kind": "move", move: string, } | { "kind": "advance" } | { "kind": "takeBack" } | { "kind": "redo" } | { "kind": "resign" } | { "kind": "help" };
 
 export type PlayRequest = { game: GameRef,
 /**
@@ -260,6 +278,20 @@ merit: Reason | null,
  * Why the move played is not, where that says more.
  */
 fault: Reason | null, };
+
+export type RatingReport = {
+/**
+ * None before the first rated game.
+ */
+rating: number | null,
+/**
+ * The level that is suggested.
+ */
+level: number,
+/**
+ * Both, in two sentences.
+ */
+text: string, };
 
 export type Reason = {
 /**
@@ -331,6 +363,8 @@ record: string,
  */
 known: ReviewReport | null, };
 
+export type RulesSection<B> = { text: string, figures: Array<Figure<B>>, };
+
 export type SavedItem = { kind: SavedKind, id: string,
 /**
  * Seconds since 1970.
@@ -371,9 +405,13 @@ view: View, };
 
 export type ScoreData = {
 /**
- * What follows each count: `discs`.
+ * What is counted: `discs`.
  */
-caption: string, counts: [number, number], };
+caption: string,
+/**
+ * What follows each count: `disc` or `discs`.
+ */
+captions: [string, string], counts: [number, number], };
 
 export type ServerMessage = { "state": "progress", id: number, answer: Answer, } | { "state": "done", id: number, answer: Answer, } | { "state": "refused", id: number, reason: string, };
 
@@ -537,11 +575,7 @@ game: string, keys: Array<KeyField>,
 /**
  * Each well-known variant's label and standard spelling.
  */
-presets: Array<[string, string]>,
-/**
- * The rules, in paragraphs.
- */
-text: Array<string>, editor: EditorOptions,
+presets: Array<[string, string]>, editor: EditorOptions,
 /**
  * Why these keys make no game, although each is in its range.
  */
@@ -589,7 +623,11 @@ pass: string | null,
 /**
  * What an opening rule demands of the mover.
  */
-prompt: string | null, last: LastMove | null, };
+prompt: string | null,
+/**
+ * Why the mover may not play on some cells or pits, each reason with its spots.
+ */
+objections: Array<[string, Array<Spot>]>, last: LastMove | null, };
 
 export type WordedVerdict = {
 /**

@@ -9,7 +9,7 @@ export function capital(text) {
 
 /** @param {string} text */
 export function sentence(text) {
-  return capital(text) + (/[.…!?]$/.test(text) ? '' : '.');
+  return capital(text.trim()) + (/[.…!?]\s*$/.test(text) ? '' : '.');
 }
 
 /** @param {number} number @param {string} noun */

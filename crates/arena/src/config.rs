@@ -51,7 +51,7 @@ impl MatchConfig {
         let is_infinite = game.start().legal_moves().is_none();
         let max_plies = max_plies.or(is_infinite.then_some(INFINITE_BOARD_PLIES));
         if let Some(most) = max_plies.filter(|&most| most <= openings.longest()) {
-            let fault = format!("an opening leaves no move to play within {most} plies");
+            let fault = format!("an opening leaves no move to play by ply {most}");
             return Err(MatchError::Setup(format!("{fault}; raise --max-plies")));
         }
         let count = players.len();

@@ -16,6 +16,8 @@ use crate::player_engine::PlayerEngine;
 
 /// Random openings have no end, so this many stand for the generator that made them.
 const OPENINGS_DIGESTED: u64 = 8;
+/// The name of this program's own digest.
+const OWN: &str = "plyforge";
 
 /// What a match's players and random openings consist of, beyond their settings.
 pub struct Identity {
@@ -29,7 +31,7 @@ impl Identity {
     /// Starts each player once and reads its files. A player that cannot start is a mistake in
     /// the command, not the loser of every game.
     pub fn of(config: &MatchConfig, trace: bool) -> Result<Self, MatchError> {
-        let is_built_in = |it: &PlayerConfig| matches!(it.engine, EngineConfig::BuiltIn(_));
+        let is_built_in = |it: &PlayerConfig| !matches!(it.engine, EngineConfig::External(_));
         let own_digest = config.players().iter().any(is_built_in).then(|| {
             env::current_exe().and_then(|path| digest::of_file(&path)).map_err(setup_error)
         });
@@ -39,6 +41,7 @@ impl Identity {
                 start_once(player, &config.game, trace)?;
                 Ok(built_in_digests(&own_digest, options, &config.game))
             }
+            EngineConfig::Baseline(_) => Ok(Digests::from([(OWN.to_owned(), own_digest.clone())])),
             EngineConfig::External(command) => {
                 let before = digest::of_command(command);
                 start_once(player, &config.game, trace)?;
@@ -66,7 +69,7 @@ fn start_once(player: &PlayerConfig, game: &Game, trace: bool) -> Result<(), Mat
 }
 
 fn built_in_digests(own_digest: &str, options: &EngineOptions, game: &Game) -> Digests {
-    let mut digests = Digests::from([("plyforge".to_owned(), own_digest.to_owned())]);
+    let mut digests = Digests::from([(OWN.to_owned(), own_digest.to_owned())]);
     // An endgame table's content follows from its size, so gigabytes need not be read.
     let folder = options.tables.as_deref().filter(|_| options.kind == EngineKind::Main);
     if let Some(stones) = folder.and_then(|it| Table::new(it, game).ok()?.stones()) {

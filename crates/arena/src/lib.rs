@@ -3,6 +3,7 @@
 //! A [`MatchConfig`] numbers the games of a match. [`run`] plays them and gives a [`MatchGame`] for
 //! each. A [`MatchFile`] stores those, and [`Standings`] sums them up.
 
+mod baseline;
 mod config;
 mod digest;
 mod error;
@@ -17,6 +18,7 @@ mod runner;
 mod standings;
 pub mod stats;
 
+pub use baseline::Baseline;
 pub use config::MatchConfig;
 pub use error::MatchError;
 pub use identity::{Identity, IdentityCheck};

@@ -6,6 +6,8 @@ use plyforge::{EngineOptions, Game, Limits};
 use plyforge_protocols::drive::{EngineCommand, MoveBudget};
 use plyforge_session::Clock;
 
+use crate::baseline::Baseline;
+
 /// A player.
 #[derive(Clone, Debug)]
 pub struct PlayerConfig {
@@ -24,6 +26,8 @@ pub struct PlayerConfig {
 pub enum EngineConfig {
     /// One of our engines, in this process.
     BuiltIn(EngineOptions),
+    /// A player with no knowledge of the game, in this process.
+    Baseline(Baseline),
     /// Another program.
     External(EngineCommand),
 }
@@ -53,6 +57,7 @@ impl PlayerConfig {
             EngineConfig::BuiltIn(options) => {
                 options.check(game).map_err(|error| error.to_string())
             }
+            EngineConfig::Baseline(_) => Ok(()),
             EngineConfig::External(program) => program.check(game, &self.time_control.at_start()),
         }
     }

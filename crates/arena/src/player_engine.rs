@@ -3,16 +3,19 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use fastrand::Rng;
 use plyforge::{Engine, EngineKind, Game, Goal, Level, Position, Request, Stop};
 use plyforge_protocols::drive::{EngineCommand, EngineFault, ExternalEngine, MoveBudget};
 use plyforge_session::Clock;
 
+use crate::baseline::Baseline;
 use crate::digest::{self, Digests};
 use crate::error::MatchError;
 use crate::player::{EngineConfig, PlayerConfig};
 
 enum RunningEngine {
     BuiltIn(Box<Engine>),
+    Baseline(Baseline, Rng),
     External(Box<ExternalEngine>),
 }
 
@@ -59,6 +62,10 @@ impl<'a> PlayerEngine<'a> {
                 self.running = Some(RunningEngine::BuiltIn(Box::new(engine)));
                 Ok(Ok(()))
             }
+            EngineConfig::Baseline(baseline) => {
+                self.running = Some(RunningEngine::Baseline(*baseline, Rng::with_seed(seed)));
+                Ok(Ok(()))
+            }
             EngineConfig::External(program) => {
                 let ready = |it: &mut ExternalEngine| {
                     it.new_game(game, &control.at_start(), control.timeout)
@@ -97,20 +104,20 @@ impl<'a> PlayerEngine<'a> {
         budget: &MoveBudget,
         timeout: Duration,
     ) -> Result<String, EngineFault> {
+        let share = budget.clock.map(Clock::allot);
+        let limits = budget.limits.with_time(budget.limits.time.into_iter().chain(share).min());
+        let no_move = || EngineFault::Protocol("found no move".to_owned());
         match &mut self.running {
+            Some(RunningEngine::Baseline(baseline, rng)) => {
+                baseline.choose(position, limits, self.stop, rng).ok_or_else(no_move)
+            }
             Some(RunningEngine::External(driver)) => driver.best_move(position, budget, timeout),
             Some(RunningEngine::BuiltIn(engine)) => {
-                let share = budget.clock.map(Clock::allot);
-                let time = budget.limits.time.into_iter().chain(share).min();
-                let limits = budget.limits.with_time(time);
                 let request = Request::new(Goal::BestMove).with_limits(limits).with_stop(self.stop);
                 // The engine is thrown away after a panic, so nobody sees its broken state.
                 let analysis = catch_unwind(AssertUnwindSafe(|| engine.run(position, &request)))
                     .map_err(|_| EngineFault::Crash("panicked".to_owned()))?;
-                analysis
-                    .best()
-                    .cloned()
-                    .ok_or_else(|| EngineFault::Protocol("found no move".to_owned()))
+                analysis.best().cloned().ok_or_else(no_move)
             }
             None => Err(EngineFault::Crash("is not running".to_owned())),
         }

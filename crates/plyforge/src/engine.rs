@@ -9,6 +9,7 @@ use fastrand::Rng;
 use plyforge_game::simd;
 use plyforge_game::text::excerpt;
 use plyforge_registry::replay;
+use plyforge_search::handicap::HandicappedTurn;
 use plyforge_search::solve::SnapshotStore;
 use plyforge_search::{Analysis, Goal, OnProgress, Request, Stop, classic};
 
@@ -71,7 +72,7 @@ pub struct EngineOptions {
     pub kind: EngineKind,
     /// The classic engine's evaluation. Kalah has `squares` (the default), `margin` and `deny`.
     pub eval: Option<String>,
-    /// Whether opening books are used. They are by default, at full strength. Pente's answers only a
+    /// Whether opening books are used. They are by default, from level 9. Pente's answers only a
     /// request for one best move under a time limit, with a move chosen at random.
     pub book: bool,
     /// The threads that search. The default is one for each core.
@@ -273,7 +274,7 @@ impl Engine {
     }
 
     /// As [`Engine::run`], and calls `progress` on the calling thread as more becomes known. It may
-    /// never be called: the classic engine and levels 1 and 2 do not report.
+    /// never be called: the classic engine does not report, nor does a lower level on every turn.
     pub fn run_with_progress(
         &mut self,
         position: &Position,
@@ -344,21 +345,16 @@ impl Engine {
             self.core.forget();
         }
         let plays = role == Role::Player && request.goal == Goal::BestMove;
-        let level = if plays { self.level } else { Level::MAX };
-        let limited = level.limit(request);
-        #[cfg(feature = "native")]
-        let limited = self.tables.supply(&mut self.core, position, limited);
-        self.core.uses_book = self.book && level == Level::MAX;
+        let handicap = self.level.handicap(position.game()).filter(|_| plays);
+        self.core.uses_book = self.book && (!plays || self.level.recalls_book(&mut self.rng));
         self.core.book_choice = (plays && self.core.uses_book).then(|| self.rng.usize(..));
-        let mut analysis = if level.is_naive() {
-            let options = classic::ClassicOptions { eval: None, rng: &mut self.rng, trace: None };
-            replay(position).run_classic(&limited, options)
-        } else {
-            replay(position).run(&mut self.core, &limited, progress, store)
-        };
-        level.choose(&mut analysis, &mut self.rng);
-        analysis.lines.truncate(request.lines.max(1));
-        analysis
+        if let Some(handicap) = handicap {
+            let turn = HandicappedTurn { handicap, rng: &mut self.rng };
+            return replay(position).run_handicapped(&mut self.core, request, progress, turn);
+        }
+        #[cfg(feature = "native")]
+        let request = &self.tables.supply(&mut self.core, position, request.clone());
+        replay(position).run(&mut self.core, request, progress, store)
     }
 }
 

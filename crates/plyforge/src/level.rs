@@ -1,31 +1,28 @@
 //! Playing below full strength.
 
 use fastrand::Rng;
-use plyforge_search::{Analysis, Request};
+use plyforge_search::handicap::Handicap;
 
-/// For levels 1 to 9: the nodes searched, and the drop in winning chances that makes a move
-/// e times less likely to be chosen.
-const HANDICAPS: [(u64, f64); 9] = [
-    (1_000, 0.08),
-    (1_000, 0.04),
-    (150, 0.08),
-    (350, 0.055),
-    (800, 0.038),
-    (1_800, 0.024),
-    (4_000, 0.014),
-    (9_000, 0.007),
-    (20_000, 0.003),
+use crate::Game;
+
+/// The skill of levels 1 to 9 in each game, spaced so that each beats the one below about as often.
+/// `cargo run --release -p plyforge --example ladder -- fit` proposes such a row.
+const SKILLS: [(&str, [f64; 9]); 5] = [
+    ("connect4", [4.0, 15.5, 27.5, 35.0, 44.0, 54.5, 66.0, 76.5, 88.0]),
+    ("kalah", [12.0, 25.0, 34.5, 43.0, 51.0, 59.0, 68.0, 78.0, 91.0]),
+    ("reversi", [13.5, 25.0, 35.0, 44.0, 53.0, 62.0, 71.0, 80.0, 92.0]),
+    ("gomoku", [10.0, 17.5, 25.5, 35.0, 45.0, 54.0, 63.5, 73.0, 85.0]),
+    ("pente", [10.0, 16.0, 23.0, 32.0, 42.0, 52.0, 62.0, 72.0, 83.0]),
 ];
-/// Up to here a level judges as the classic engine does, and sees up to as many plies as its number.
-/// The main engine knows every threat at a glance, which no beginner does.
-const LAST_NAIVE_LEVEL: u8 = 2;
-/// The moves that a level chooses among.
-const PLAUSIBLE_MOVES: usize = 4;
+/// For a game that has not been measured.
+const USUAL_SKILLS: [f64; 9] = [8.0, 18.0, 28.0, 38.0, 48.0, 58.0, 68.0, 78.0, 88.0];
+/// The share of turns on which level 9 recalls an exact opening book. Without Connect Four's it
+/// would lose every game to level 10's perfect play.
+const BOOK_SHARE: f64 = 0.8;
 
 /// A playing strength from 1 to 10. Below 10 it is set by nodes, so it is the same on any machine.
 ///
-/// Levels 1 and 2 judge as [`EngineKind::Classic`](crate::EngineKind::Classic) does, so their
-/// estimates are in its units.
+/// The lower the level, the more it overlooks, above all quiet moves and those deep in a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level(u8);
 
@@ -43,43 +40,15 @@ impl Level {
         self.0
     }
 
-    fn handicap(self) -> Option<(u64, f64)> {
-        HANDICAPS.get(usize::from(self.0) - 1).copied()
+    /// Whether an opening book is used on this turn.
+    pub(crate) fn recalls_book(self, rng: &mut Rng) -> bool {
+        self == Self::MAX || (self.0 == Self::MAX.0 - 1 && rng.f64() < BOOK_SHARE)
     }
 
-    pub(crate) fn is_naive(self) -> bool {
-        self.0 <= LAST_NAIVE_LEVEL
-    }
-
-    /// The request cut down to what this level sees.
-    pub(crate) fn limit(self, request: &Request) -> Request {
-        let mut request = request.clone();
-        if let Some((nodes, _)) = self.handicap() {
-            request.limits.nodes = Some(request.limits.nodes.map_or(nodes, |it| it.min(nodes)));
-            request.lines = request.lines.max(PLAUSIBLE_MOVES);
-        }
-        if self.is_naive() {
-            request.limits.depth =
-                Some(request.limits.depth.unwrap_or(u32::MAX).min(self.0.into()));
-        }
-        request
-    }
-
-    /// Puts the move that this level plays first.
-    pub(crate) fn choose(self, analysis: &mut Analysis, rng: &mut Rng) {
-        // A proven result is played out properly: dawdling over a win looks like a fault.
-        let Some((_, temperature)) =
-            self.handicap().filter(|_| analysis.verdict.outcome().is_none())
-        else {
-            return;
-        };
-        // The largest of the scores plus Gumbel noise is a draw from their softmax.
-        let noisy = analysis.lines.iter().take(PLAUSIBLE_MOVES).map(|line| {
-            line.verdict.win_chance() / temperature - (-rng.f64().max(f64::MIN_POSITIVE).ln()).ln()
-        });
-        if let Some((chosen, _)) = noisy.enumerate().max_by(|one, other| one.1.total_cmp(&other.1))
-        {
-            analysis.lines[..=chosen].rotate_right(1);
-        }
+    /// `None` at full strength.
+    pub(crate) fn handicap(self, game: &Game) -> Option<Handicap> {
+        let fitted = SKILLS.iter().find(|(name, _)| *name == game.name());
+        let skills = fitted.map_or(USUAL_SKILLS, |&(_, skills)| skills);
+        skills.get(usize::from(self.0) - 1).copied().map(Handicap::of_skill)
     }
 }

@@ -1,5 +1,6 @@
 //! Where type parameters end: any game's position behind one trait, with moves as text.
 
+use fastrand::Rng;
 use plyforge_game::reason::{self, Explanation};
 use plyforge_game::symmetry::{self, Symmetry};
 use plyforge_game::text::{self, MoveError, PositionError, Replay};
@@ -8,9 +9,12 @@ use plyforge_game::{GameResult, Player, perft};
 use plyforge_proof::{CheckError, Checker, NodeId, StrategyGraph};
 use plyforge_search::classic::Classic;
 use plyforge_search::endgame::EndgameSpec;
+use plyforge_search::handicap::HandicappedTurn;
 use plyforge_search::solve::{SnapshotStore, Solver};
 use plyforge_search::tree::Tree;
-use plyforge_search::{Analysis, OnProgress, Playable, Request, SearchEngine, Unit, classic};
+use plyforge_search::{
+    Analysis, Limits, OnProgress, Playable, Request, SearchEngine, Stop, Unit, classic, mcts,
+};
 
 use crate::erased_view::AnyView;
 
@@ -68,6 +72,14 @@ pub trait AnyReplay: AnyView + Send + Sync {
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis;
     fn run_classic(&self, request: &Request, options: classic::ClassicOptions<'_>) -> Analysis;
+    fn run_handicapped(
+        &self,
+        engine: &mut SearchEngine,
+        request: &Request,
+        progress: OnProgress<'_, String>,
+        turn: HandicappedTurn<'_>,
+    ) -> Analysis;
+    fn mcts_move(&self, limits: Limits, stop: &Stop, rng: &mut Rng) -> Option<String>;
 }
 
 fn write_all<G: Playable>(position: &G, moves: impl IntoIterator<Item = G::Move>) -> Vec<String> {
@@ -247,5 +259,27 @@ impl<G: Playable> AnyReplay for Replay<G> {
         let last_move = self.history.last().map(|&(mv, _)| mv);
         let analysis = classic::run::<G::Classic>(&self.position, last_move, request, options);
         analysis.map_moves(|&mv| self.position.write_move(mv))
+    }
+
+    fn run_handicapped(
+        &self,
+        engine: &mut SearchEngine,
+        request: &Request,
+        progress: OnProgress<'_, String>,
+        turn: HandicappedTurn<'_>,
+    ) -> Analysis {
+        let position = &self.position;
+        let history: Vec<_> = self.history.iter().map(|&(mv, _)| mv).collect();
+        let written = |it: Analysis<G::Move>| it.map_moves(|&mv| position.write_move(mv));
+        written(match progress {
+            Some(tell) => {
+                turn.run(engine, position, &history, request, Some(&mut |it| tell(written(it))))
+            }
+            None => turn.run(engine, position, &history, request, None),
+        })
+    }
+
+    fn mcts_move(&self, limits: Limits, stop: &Stop, rng: &mut Rng) -> Option<String> {
+        mcts::best_move(&self.position, limits, stop, rng).map(|mv| self.position.write_move(mv))
     }
 }

@@ -2,7 +2,7 @@
 
 use plyforge_game::text::{Notation, Replay};
 use plyforge_game::view::{
-    AnimationStep, Appearance, Card, Change, Editable, EditedBoard, Visible,
+    AnimationStep, Appearance, Card, Cell, Change, Diagram, Editable, EditedBoard, Visible,
 };
 
 /// [`Visible`] documents the methods.
@@ -12,6 +12,8 @@ pub trait AnyView {
     fn card(&self) -> Card;
     fn editable(&self) -> Editable;
     fn rules_text(&self) -> Vec<String>;
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram>;
+    fn objection(&self, cell: Cell) -> Option<&'static str>;
     fn prompt(&self) -> Option<&'static str>;
     fn is_swapped(&self) -> bool;
     /// Each listed move, with what it would do.
@@ -39,6 +41,14 @@ impl<G: Notation + Visible> AnyView for Replay<G> {
 
     fn rules_text(&self) -> Vec<String> {
         self.position.rules_text()
+    }
+
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram> {
+        self.position.diagrams(sides)
+    }
+
+    fn objection(&self, cell: Cell) -> Option<&'static str> {
+        self.position.result().is_none().then(|| self.position.objection(cell))?
     }
 
     fn prompt(&self) -> Option<&'static str> {

@@ -8,7 +8,9 @@ use plyforge::{Limits, Stop};
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
 use plyforge_session::review::{self, ReviewRequest};
 use plyforge_session::study::{self, StudySession, StudyView};
-use plyforge_session::{EngineQuery, GameFolder, Library, SavedKind, Timestamp, live_analysis};
+use plyforge_session::{
+    EngineQuery, GameFolder, Library, RatedGames, SavedKind, Timestamp, live_analysis, view,
+};
 use tokio::sync::watch;
 
 use crate::analysis::AnalysisScheduler;
@@ -54,6 +56,15 @@ impl Dispatcher {
         Ok(match ask {
             Ask::Catalog(()) => Answer::Catalog(workers.run(CatalogCard::all).await?),
             Ask::Rules(game) => Answer::Rules(workers.run(move || VariantForm::read(&game)).await?),
+            Ask::RulesPage(game, swapped) => {
+                Answer::RulesPage(workers.run(move || view::rules_views(&game, swapped)).await?)
+            }
+            Ask::Rating(game) => {
+                let (variant, games) =
+                    (game.parse().map_err(reason)?, self.library.store(SavedKind::Game).clone());
+                let rate = move || Ok(RatedGames::read(&games).map_err(reason)?.rating(&variant));
+                Answer::Rating(workers.run(rate).await?.report())
+            }
             Ask::View(place) => Answer::View(
                 workers.run(move || Ok(View::new(&place.read()?, place.swapped).into())).await?,
             ),

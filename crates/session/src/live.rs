@@ -12,6 +12,8 @@ use plyforge_records::set_main_line;
 
 use crate::clock::Timestamp;
 use crate::query::EngineQuery;
+use crate::rating::RATED;
+use crate::refusal;
 use crate::saved::{Forfeit, SavedGame};
 use crate::seat::Seat;
 use crate::time_management::Clock;
@@ -31,6 +33,8 @@ pub enum GameAction {
     Redo,
     /// The person to move gives up, or else the one who is waiting for the engine.
     Resign,
+    /// The person has had help, such as a hint, so the game is no longer rated.
+    Help,
     /// Changes who plays.
     SetSeats([Seat; 2]),
 }
@@ -185,7 +189,11 @@ impl LiveGame {
                 let loser = loser.ok_or("engines do not resign")?;
                 self.saved.terminate(loser, Forfeit::Resignation);
             }
+            GameAction::Help => _ = mover?,
             GameAction::SetSeats(seats) => self.saved.seats = *seats,
+        }
+        if matches!(action, GameAction::TakeBack | GameAction::Help | GameAction::SetSeats(_)) {
+            self.saved.record.tags.remove(RATED);
         }
         Ok(())
     }
@@ -207,7 +215,7 @@ impl LiveGame {
 
     fn play(&mut self, mv: &str, searched: Duration) -> Result<(), String> {
         let (mover, mut after) = (self.position.viewpoint(), self.position.clone());
-        let mv = after.play(mv).map_err(|error| error.to_string())?;
+        let mv = after.play(mv).map_err(|error| refusal::explain(&self.position, &error))?;
         if let Some(clock) = &mut self.saved.clock {
             clock.spend(mover, searched);
             if clock.has_run_out(mover) {

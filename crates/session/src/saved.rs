@@ -4,6 +4,7 @@ use plyforge::record::{Format, ReadError, Reader, Record};
 use plyforge::{GameResult, Player, Position};
 
 use crate::clock::{self, GameClock, Timestamp};
+use crate::rating::{self, RATED};
 use crate::seat::Seat;
 
 pub(crate) const SEATS: [&str; 2] = ["seat1", "seat2"];
@@ -11,7 +12,7 @@ pub(crate) const TERMINATION: &str = "termination";
 
 /// Whether a tag only serves to resume a game, and so is nothing to show.
 pub fn is_bookkeeping(tag: &str) -> bool {
-    SEATS.contains(&tag) || clock::STATE_TAGS.contains(&tag) || tag == TERMINATION
+    SEATS.contains(&tag) || clock::STATE_TAGS.contains(&tag) || [TERMINATION, RATED].contains(&tag)
 }
 
 /// How a game was lost without being played out.
@@ -54,6 +55,7 @@ impl SavedGame {
     pub fn new(position: &Position, seats: [Seat; 2], now: Timestamp) -> Self {
         let mut record = Record::new(position);
         record.date = Some(now.strftime("%F").to_string());
+        rating::enter(&mut record, seats);
         Self { record, seats, clock: None }
     }
 

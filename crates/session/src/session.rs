@@ -101,7 +101,9 @@ impl GameSession {
                 next = next.fork();
             }
             let is_saved = match action {
-                GameAction::ForcedMove | GameAction::SetSeats(_) => next.id.is_some() && !was_over,
+                GameAction::ForcedMove | GameAction::Help | GameAction::SetSeats(_) => {
+                    next.id.is_some() && !was_over
+                }
                 _ => true,
             };
             if !is_saved || next.try_save(store, now) {

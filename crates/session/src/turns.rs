@@ -3,6 +3,8 @@
 use plyforge::Position;
 use plyforge::view::Change;
 
+use crate::refusal::explain;
+
 /// Moves from `position`, a turn at a time. Where stones are sown, the moves of one turn are joined
 /// by `-` and a capture is marked with `x`. Elsewhere each move is a turn.
 pub fn turns(position: &Position, moves: &[String]) -> Vec<String> {
@@ -55,7 +57,7 @@ pub fn read_turn(position: &Position, text: &str) -> Result<Vec<String>, String>
     let mut after = position.clone();
     let refusal = match after.play(text) {
         Ok(mv) => return Ok(vec![mv]),
-        Err(error) => error.to_string(),
+        Err(error) => explain(position, &error),
     };
     let is_list = text.chars().count() > 1 && text.contains(|it: char| it.is_ascii_digit());
     if !is_sown(position) || !is_list {

@@ -2,7 +2,7 @@
 
 use plyforge::{Game, Position};
 use plyforge_session::view::{
-    BoardData, CatalogCard, ColourName, EditorDraft, GridData, Spot, VariantForm, View,
+    BoardData, CatalogCard, ColourName, EditorDraft, GridData, Spot, VariantForm, View, rules_views,
 };
 
 fn position(game: &str, text: &str) -> Position {
@@ -134,5 +134,28 @@ fn the_form_and_the_rules_text_follow_the_variant() {
     assert_eq!(usual.keys[0].range, Some([1, 12]));
     assert_eq!(usual.keys[3].choices, ["standard", "empty", "none"]);
     assert_eq!(avalanche.keys[3].choices, ["none"]);
-    assert!(usual.text[1].contains("facing pit") && avalanche.text[1].contains("sow on"));
+    let [usual, avalanche] = [usual, avalanche].map(|it| rules_views(&it.game, false).unwrap());
+    assert!(usual[1].text.contains("facing pit") && avalanche[1].text.contains("sow on"));
+}
+
+#[test]
+fn the_diagrams_of_every_preset_are_drawn_in_the_colours_in_hand() {
+    for name in Game::names() {
+        let presets = VariantForm::read(name).unwrap().presets.into_iter().map(|it| it.1);
+        for game in presets.chain([name.to_owned()]) {
+            let sections = rules_views(&game, false).unwrap();
+            assert!(sections.iter().flat_map(|it| &it.figures).count() >= 2, "{game}");
+        }
+    }
+    let foul = &rules_views("gomoku:rule=renju", true).unwrap()[2].figures[0];
+    assert!(foul.caption.starts_with("White may not") && foul.after.is_none());
+    assert_eq!(foul.before.as_ref().unwrap().colours[0], ColourName::White);
+}
+
+#[test]
+fn a_count_of_one_has_a_singular_caption() {
+    assert_eq!(
+        View::new(&position("reversi", "f5"), false).tally.unwrap().captions,
+        ["discs", "disc"]
+    );
 }

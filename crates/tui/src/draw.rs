@@ -12,27 +12,51 @@ use plyforge_session::wording;
 const MARGIN: i32 = 3;
 /// The most of such a board that is drawn, each way from the last move.
 const REACH: i32 = 12;
+/// The longest side of a board that a diagram shows whole.
+const MAX_DIAGRAM_SIDE: usize = 8;
 
 /// The board, with a line that says who is who, and one that says how the game stands.
 pub fn page(position: &Position) -> String {
     let board = match position.board() {
         Board::Grid(mut grid) => {
             // A glyph stands for a side, whichever player has it after a swap.
-            let game = position.game();
-            if position.side(Player::First) != game.side(Player::First) {
+            if position.side(Player::First) != position.game().side(Player::First) {
                 grid.stones.iter_mut().for_each(|(_, player)| *player = player.other());
             }
             let last = match position.last_change() {
                 Some(Change::Place { cell, .. }) => Some(cell),
                 _ => None,
             };
-            let key = Player::BOTH.map(|it| format!("{} {}", stone(it, false), game.side(it)));
-            format!("{}{}\n", draw_grid(&grid, last), key.join("   "))
+            let drawn = draw_grid(&grid, last, axes(&grid, last));
+            format!("{drawn}{}\n", key(position).unwrap_or_default())
         }
         Board::Pits(pits) => draw_pits(&pits, position),
         _ => unreachable!("every game is played on a grid or on pits"),
     };
     format!("{board}{}", wording::status(position))
+}
+
+/// Which glyph is which side's, on a grid.
+pub(crate) fn key(position: &Position) -> Option<String> {
+    let sides = Player::BOTH.map(|it| format!("{} {}", stone(it, false), position.game().side(it)));
+    position.grid().map(|_| sides.join("   "))
+}
+
+/// A board with one cell marked. A large one is cut down to that cell and the stones of `framed`.
+pub(crate) fn diagram(position: &Position, marked: Option<Cell>, framed: &Position) -> String {
+    let Some((grid, framed)) = position.grid().zip(framed.grid()) else {
+        return position.pits().map(|pits| draw_pits(&pits, position)).unwrap_or_default();
+    };
+    let cells = || framed.stones.iter().map(|it| it.0).chain(marked);
+    let cut = |mut axis: Axis, along: fn(Cell) -> i32| {
+        let (least, most) = (cells().map(along).min(), cells().map(along).max());
+        if let Some((least, most)) = least.zip(most).filter(|_| axis.len() > MAX_DIAGRAM_SIDE) {
+            axis.retain(|(at, _)| (least - 1..=most + 1).contains(at));
+        }
+        axis
+    };
+    let (columns, rows) = axes(&grid, marked);
+    draw_grid(&grid, marked, (cut(columns, |it| it.x), cut(rows, |it| it.y)))
 }
 
 fn stone(player: Player, is_winning: bool) -> String {
@@ -62,8 +86,7 @@ fn axes(grid: &Grid, last: Option<Cell>) -> (Axis, Axis) {
     (numbered(span(|cell| cell.x)), numbered(span(|cell| cell.y)))
 }
 
-fn draw_grid(grid: &Grid, last: Option<Cell>) -> String {
-    let (mut columns, rows) = axes(grid, last);
+fn draw_grid(grid: &Grid, last: Option<Cell>, (mut columns, rows): (Axis, Axis)) -> String {
     let mut notes = Vec::new();
     if columns.iter().any(|(_, name)| name.len() > 3) {
         notes.push(format!("x runs from {} to {}", columns[0].1, columns[columns.len() - 1].1));

@@ -5,4 +5,5 @@
 
 pub mod controller;
 pub mod draw;
+pub mod rules;
 pub mod screen;

@@ -6,6 +6,7 @@ mod classic;
 mod engine;
 mod minimax;
 mod rules;
+mod rules_page;
 mod symmetry;
 mod threats;
 mod view;

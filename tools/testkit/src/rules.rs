@@ -7,6 +7,7 @@ use fastrand::Rng;
 use plyforge_game::text::{Notation, read_position};
 use plyforge_game::view::Visible;
 
+use crate::rules_page::check_objections;
 use crate::view::{check_animation, check_card, check_editor};
 use crate::{position, random_game};
 
@@ -29,6 +30,9 @@ pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
             check_setup(&start, &position, &moves[ply..], &mut setups_by_key);
             check_move(&position, mv);
             check_editor(&start, &position);
+            if ply < PLIES_COMPARED || ply % 8 == 0 {
+                check_objections(&position);
+            }
             trail.push((snapshot(&position), position.make(mv)));
             assert_eq!(position.moves().is_empty(), position.result().is_some());
         }

@@ -6,6 +6,8 @@ use plyforge_game::Player;
 use plyforge_game::text::{KeyValues, Notation, Options, key_values, read_position};
 use plyforge_game::view::{AnimationStep, Board, Cell, Change, EditedBoard, Look, Visible, holes};
 
+use crate::rules_page::check_rules_page;
+
 /// The pieces on a grid by side, whoever has that side, and the stones in each hole.
 fn pieces<G: Visible>(position: &G) -> (BTreeMap<Cell, Player>, Vec<u32>) {
     match position.board() {
@@ -65,16 +67,17 @@ pub(crate) fn check_card<G: Notation + Visible>() {
     let apply = |keys: &str| Options::apply::<G>(keys).unwrap_or_else(|e| panic!("{keys}: {e}"));
     let (start, keys) = apply("");
     for key in &keys {
-        let values = match key_values(key) {
-            KeyValues::Range(range) => vec![range.start().to_string(), range.end().to_string()],
+        let values: Vec<_> = match key_values(key) {
+            KeyValues::Range(range) => range.clone().map(|it| it.to_string()).collect(),
             KeyValues::Choices(words) => words.iter().map(|&it| it.to_owned()).collect(),
             KeyValues::Text(words) => words.iter().map(|&it| it.to_owned()).collect(),
         };
         for value in values {
-            assert!(!apply(&format!("{}={value}", key.name)).0.rules_text().is_empty());
+            check_rules_page(&apply(&format!("{}={value}", key.name)).0);
         }
     }
-    G::CARD.presets.iter().for_each(|(_, keys)| drop(apply(keys)));
+    check_rules_page(&start);
+    G::CARD.presets.iter().for_each(|(_, keys)| check_rules_page(&apply(keys).0));
     for (keys, text) in [G::CARD.sample, ("", G::CARD.notation.0)] {
         assert!(read_position(&apply(keys).0, text).is_ok(), "{text}");
     }

@@ -14,7 +14,7 @@ impl Visible for TicTacToe {
         look: Look::Squares,
         colours: [Colour::Red, Colour::White],
         piece: "mark",
-        score_caption: "",
+        score_captions: [""; 2],
     };
     const CARD: Card = Card {
         tagline: "Mark a square. The first to have three in a line wins.",

@@ -139,6 +139,16 @@ export function coordinates({ axes, look }) {
   );
 }
 
+/** @param {string[]} names */
+function labelPixels(names) {
+  return Math.max(...names.map((it) => it.length), 1) * DIGIT_PIXELS + 8;
+}
+
+/** The most that the rulers of a board with edges cover. @param {GridData} grid */
+export function rulerPixels({ axes, look }) {
+  return { x: look === 'columns' ? 0 : labelPixels(axes?.[1] ?? []) + 2, y: RULER_PIXELS };
+}
+
 /**
  * Coordinates that stay at the edge of the view, at one size, however the board is moved.
  * @param {GridData} grid @param {Box} box @param {{x: number, y: number}} anchor
@@ -153,8 +163,7 @@ export function rulers({ axes, look }, box, anchor, pixel) {
     }),
   );
   /** @param {{name: string}[]} names */
-  const widest = (names) =>
-    (Math.max(...names.map((it) => it.name.length), 1) * DIGIT_PIXELS + 8) * pixel;
+  const widest = (names) => labelPixels(names.map((it) => it.name)) * pixel;
   /** @param {number} room */
   const stride = (room) => [1, 2, 5, 10].find((it) => it * CELL >= room) ?? 20;
   const [high, wide] = [RULER_PIXELS * pixel, look === 'columns' ? 0 : widest(rows) + 2 * pixel];

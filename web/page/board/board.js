@@ -5,7 +5,7 @@
 /** @import { DrawOptions } from './types.js' */
 /** @import { Point } from './pieces.js' */
 import { fill, html, set, svg } from '../dom.js';
-import { announce } from '../notices.js';
+import { announce, toast } from '../notices.js';
 import { button, iconButton } from '../parts/widgets.js';
 import { assessment, capital } from '../words.js';
 import { Camera, pointIn } from './camera.js';
@@ -33,6 +33,7 @@ export class Board {
   );
   /** The moves that are made on no cell. */
   #actions = html('div', { class: 'board-actions' });
+  #tip = html('div', { class: 'board-tip', role: 'status' });
   /** The cells chosen so far for an offer. @type {Spot[]} */
   #offered = [];
   #notesLayer = svg('g');
@@ -48,7 +49,7 @@ export class Board {
   #painter;
   #view;
   #listener;
-  element = html('div', { class: 'board' }, this.#surface, this.#zoom, this.#actions);
+  element = html('div', { class: 'board' }, this.#surface, this.#zoom, this.#actions, this.#tip);
 
   /**
    * `onMove` hears of moves. An editor gives `onSpot` instead, and hears of any spot.
@@ -73,7 +74,7 @@ export class Board {
     set(this.#surface, { 'aria-label': `${view.title} board. ${help}` });
     this.#listen();
     this.#fit();
-    if (pans) new ResizeObserver(() => this.#frame()).observe(this.#svg);
+    new ResizeObserver(() => this.#frame()).observe(this.#svg);
   }
 
   /**
@@ -86,6 +87,7 @@ export class Board {
     this.#options = options;
     this.#notes = {};
     if (hasMoved) this.#offered = [];
+    if (hasMoved) fill(this.#tip);
     this.#painter.draw(view, options);
     const action = (/** @type {string} */ move) =>
       button(capital(move), () => this.#listener.onMove?.(move), { class: 'primary' });
@@ -112,7 +114,7 @@ export class Board {
   }
 
   #drawOverlay() {
-    fill(this.#notesLayer, drawNotes(this.#painter, this.#view, this.#notes));
+    fill(this.#notesLayer, drawNotes(this.#painter, this.#view, this.#notes, this.#pixel()));
     this.#drawCursor();
   }
 
@@ -122,10 +124,16 @@ export class Board {
 
   /** The drawing's units to a pixel. */
   #pixel() {
-    return this.#box().width / (this.#svg.getBoundingClientRect().width || 600);
+    return this.#box().width / this.#width();
+  }
+
+  /** In pixels. */
+  #width() {
+    return this.#svg.getBoundingClientRect().width || 600;
   }
 
   #frame() {
+    this.#camera?.leaveRoom(this.#painter.rulerPixels(), this.#width());
     const { x, y, width, height } = this.#painter.frame(this.#box(), this.#pixel());
     set(this.#svg, { viewBox: `${x} ${y} ${width} ${height}` });
     this.#drawOverlay();
@@ -180,18 +188,38 @@ export class Board {
   #tap(spot, isTouch) {
     const [meant, aimed] = [spot, this.#cursor].map((it) => it && this.#painter.aim(it));
     const isSmall = CELL / this.#pixel() < FINGER && !this.#listener.onSpot;
-    if (isTouch && isSmall && meant?.isLegal && meant.move !== aimed?.move)
-      return this.#point(spot);
+    const mayAim = isTouch && isSmall && this.#options.isPlayable;
+    if (spot && mayAim && meant?.isLegal && meant.move !== aimed?.move) {
+      this.#point(spot);
+      return this.#explainAim(spot, meant.move);
+    }
     if (isTouch) this.#point(null);
     if (spot) this.#choose(spot);
+  }
+
+  /** Says that a second tap plays, in the half of the board that the finger is not in.
+   * @param {Spot} spot @param {string} move */
+  #explainAim(spot, move) {
+    const box = this.#box();
+    this.#tip.classList.toggle('low', this.#painter.locate(spot).y < box.y + box.height / 2);
+    fill(this.#tip, `Tap again to play ${move}`);
+  }
+
+  /** @param {Spot} spot */
+  #objection({ x, y }) {
+    const has = (/** @type {Spot} */ it) => it.x === x && it.y === y;
+    return this.#view.objections.find(([, spots]) => spots.some(has))?.[0];
   }
 
   /** @param {Spot} spot */
   #choose(spot) {
     this.#listener.onSpot?.(spot);
-    if (this.#options.isPlayable && this.#view.offers.length > 0) return this.#offer(spot);
-    // An illegal move is reported too, so that the server can say what is wrong with it.
-    const move = this.#options.isPlayable && this.#painter.aim(spot)?.move;
+    if (!this.#options.isPlayable) return;
+    if (this.#view.offers.length > 0) return this.#offer(spot);
+    const objection = this.#objection(spot);
+    if (objection) return toast(objection);
+    // Where the game gives no objection, the server says what is wrong with an illegal move.
+    const move = this.#painter.aim(spot)?.move;
     if (move) this.#listener.onMove?.(move);
   }
 
@@ -241,6 +269,7 @@ export class Board {
   #point(spot) {
     if (spot?.x === this.#cursor?.x && spot?.y === this.#cursor?.y) return;
     this.#cursor = spot;
+    fill(this.#tip);
     this.#drawCursor();
   }
 

@@ -16,19 +16,33 @@ function clamp(value, least, most) {
 export class Camera {
   #centre = { x: 0, y: 0 };
   #span = MAX_SPAN;
+  /** The shares of the view's width and height that the rulers cover, at the left and the bottom. */
+  #covered = { x: 0, y: 0 };
   #bounds;
 
   /** @param {Box | null} bounds @param {number} ratio The view's width over its height. */
   constructor(bounds, ratio) {
-    const rim = CELL * 0.6;
-    // The rulers cover a strip at the left and at the bottom.
-    this.#bounds = bounds && {
-      ...bounds,
-      x: bounds.x - rim,
-      width: bounds.width + rim,
-      height: bounds.height + rim,
-    };
+    this.#bounds = bounds;
     this.ratio = ratio;
+  }
+
+  /**
+   * Keeps the board's edges clear of the rulers, whose size on the screen does not change with zoom.
+   * @param {Point} rulers In pixels. @param {number} width The view's, in pixels.
+   */
+  leaveRoom(rulers, width) {
+    const wasWhole = this.#span >= this.#widest();
+    const share = (/** @type {number} */ pixels) => Math.min(0.5, pixels / width);
+    this.#covered = { x: share(rulers.x), y: share(rulers.y * this.ratio) };
+    this.look(this.#centre, wasWhole ? Infinity : this.#span);
+  }
+
+  /** The span that shows the whole board. */
+  #widest() {
+    const [bounds, { x, y }] = [this.#bounds, this.#covered];
+    return bounds
+      ? Math.max(bounds.width / (1 - x), (bounds.height * this.ratio) / (1 - y))
+      : MAX_SPAN;
   }
 
   /** @returns {Box} */
@@ -40,13 +54,13 @@ export class Camera {
   /** @param {Point} centre @param {number} span */
   look(centre, span = this.#span) {
     const bounds = this.#bounds;
-    const most = bounds ? Math.max(bounds.width, bounds.height * this.ratio) : MAX_SPAN;
-    this.#span = clamp(span, LEAST_SPAN, most);
+    this.#span = clamp(span, LEAST_SPAN, this.#widest());
     const [wide, high] = [this.#span / 2, this.#span / this.ratio / 2];
+    const [left, below] = [2 * wide * this.#covered.x, 2 * high * this.#covered.y];
     this.#centre = bounds
       ? {
-          x: clamp(centre.x, bounds.x + wide, bounds.x + bounds.width - wide),
-          y: clamp(centre.y, bounds.y + high, bounds.y + bounds.height - high),
+          x: clamp(centre.x, bounds.x - left + wide, bounds.x + bounds.width - wide),
+          y: clamp(centre.y, bounds.y + high, bounds.y + bounds.height + below - high),
         }
       : centre;
   }
@@ -76,8 +90,8 @@ export class Camera {
     const [wide, high] = [this.box.width / 2 - 1.5 * CELL, this.box.height / 2 - 1.5 * CELL];
     const { x, y } = this.#centre;
     const near = {
-      x: clamp(x, point.x - wide, point.x + wide),
-      y: clamp(y, point.y - high, point.y + high),
+      x: clamp(x, point.x - wide, point.x + wide - this.box.width * this.#covered.x),
+      y: clamp(y, point.y - high + this.box.height * this.#covered.y, point.y + high),
     };
     this.look(Math.hypot(near.x - x, near.y - y) > 4 * CELL ? point : near);
   }

@@ -5,7 +5,14 @@
 /** @import { DrawOptions, Painter } from './types.js' */
 /** @import { Point } from './pieces.js' */
 import { fill, svg } from '../dom.js';
-import { boundsOf, coordinates, emptyBoard, infiniteGrid, rulers } from './background.js';
+import {
+  boundsOf,
+  coordinates,
+  emptyBoard,
+  infiniteGrid,
+  rulerPixels,
+  rulers,
+} from './background.js';
 import { animate } from './motion.js';
 import { at, CELL, piece } from './pieces.js';
 
@@ -70,6 +77,10 @@ export class GridPainter {
     if (!this.bounds) fill(this.#under, infiniteGrid(local, this.#anchor));
     if (this.pans) fill(this.#rulers, rulers(this.#grid, local, this.#anchor, pixel));
     return local;
+  }
+
+  rulerPixels() {
+    return rulerPixels(this.#grid);
   }
 
   /** @param {Spot} spot @param {number} reach */

@@ -26,6 +26,9 @@ export const GLYPHS = {
 /** The width and height of a value. Points are the smallest on the screen, so theirs fill them. */
 const BADGES = { columns: [64, 38], squares: [82, 46], points: [98, 72], pits: [100, 46] };
 
+/** No value's text is smaller on the screen, in pixels, so its badge may outgrow its cell. */
+const LEAST_TEXT_PIXELS = 11;
+
 /** The class that colours a mark. @param {string} name */
 export function markClass(name) {
   return `mark-${name.split(' ')[0]}`;
@@ -48,30 +51,56 @@ export function spotOf({ board, targets }, move) {
 
 /**
  * A proof is solid and square, and an estimate is round.
- * @param {Line} line @param {View} view @param {boolean} isBest
+ * @param {Line} line @param {View} view @param {boolean} isBest @param {number} pixel
  */
-function badge(line, view, isBest) {
+function badge(line, view, isBest, pixel) {
   const { board } = view;
-  const [width, height] = BADGES[board.kind === 'pits' ? 'pits' : board.look];
-  const shape = { x: -width / 2, y: -height / 2, width, height, rx: line.outcome ? 7 : height / 2 };
+  const [usualWidth, usualHeight] = BADGES[board.kind === 'pits' ? 'pits' : board.look];
   const letters =
     line.label.length + (/[W%]/.test(line.label) ? 0.6 : 0) - (line.label.includes('.') ? 0.5 : 0);
-  const size = Math.min(height * 0.56, (width * 1.28) / letters);
-  return svg(
+  const fitting = Math.min(usualHeight * 0.56, (usualWidth * 1.28) / letters);
+  const size = Math.max(fitting, LEAST_TEXT_PIXELS * pixel);
+  const width = Math.max(usualWidth, size * (0.62 * letters + 0.2));
+  const height = Math.max(usualHeight, size * 1.25);
+  const shape = { x: -width / 2, y: -height / 2, width, height, rx: line.outcome ? 7 : height / 2 };
+  const element = svg(
     'g',
     { class: `value ${tone(line)}${isBest ? ' best' : ''}` },
     svg('rect', shape),
     svg('text', { 'font-size': size }, line.label),
   );
+  return { element, width, height };
 }
 
-/** @param {Painter} painter @param {View} view @param {Notes} notes */
-export function drawNotes(painter, view, { lines = [], hint, mark }) {
-  const drawn = lines.flatMap((line, rank) => {
+/**
+ * The values, best first. One that a better one would cover is left as a dot.
+ * @param {Painter} painter @param {View} view @param {Line[]} lines @param {number} pixel
+ */
+function drawValues(painter, view, lines, pixel) {
+  /** @type {{x: number, y: number, width: number, height: number}[]} */
+  const taken = [];
+  return lines.flatMap((line, rank) => {
     const spot = spotOf(view, line.move);
+    if (!spot) return [];
     const isBest = rank === 0 || (line.outcome !== null && line.label === lines[0].label);
-    return spot ? [at(painter.labelAt(spot), badge(line, view, isBest))] : [];
+    const { element, width, height } = badge(line, view, isBest, pixel);
+    const { x, y } = painter.labelAt(spot);
+    const isCovered = taken.some(
+      (it) =>
+        2 * Math.abs(it.x - x) < it.width + width && 2 * Math.abs(it.y - y) < it.height + height,
+    );
+    if (!isCovered) taken.push({ x, y, width, height });
+    const dot = svg('circle', { class: `value-dot ${tone(line)}`, r: 20 });
+    return [at({ x, y }, isCovered ? dot : element)];
   });
+}
+
+/**
+ * @param {Painter} painter @param {View} view @param {Notes} notes
+ * @param {number} pixel In the drawing's units.
+ */
+export function drawNotes(painter, view, { lines = [], hint, mark }, pixel) {
+  const drawn = drawValues(painter, view, lines, pixel);
   const hinted = hint ? spotOf(view, hint) : null;
   if (hinted) {
     const rings = [

@@ -68,6 +68,10 @@ export class PitsPainter {
     return box;
   }
 
+  rulerPixels() {
+    return { x: 0, y: 0 };
+  }
+
   /** 1 for the row at the bottom, −1 for the other. @param {number} player */
   #sign(player) {
     return player === this.#near ? 1 : -1;

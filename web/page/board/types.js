@@ -19,6 +19,7 @@
  * @property {Box | null} bounds
  * @property {boolean} pans Whether the board is too large to be always seen whole.
  * @property {(box: Box, pixel: number) => Box} frame Prepares a part, and gives its `viewBox`.
+ * @property {() => Point} rulerPixels The width of the left ruler and the height of the lower.
  * @property {(view: View, options: DrawOptions) => void} draw
  * @property {() => Promise<void>} animate
  * @property {(spot: Spot) => Point} locate Where a spot is for the camera.

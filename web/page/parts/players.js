@@ -15,7 +15,7 @@ export class Players {
     const cards = sides.map((side, player) => {
       const name = names[player] ?? side;
       const notes = name === side ? player === mover && 'to move' : side;
-      const counted = tally && html('small', {}, tally.caption);
+      const counted = tally && html('small', {}, tally.captions[player]);
       return html(
         'div',
         { class: `player${player === mover ? ' moving' : ''}` },

@@ -1,6 +1,7 @@
-// A variant's rules in words, and the form for its keys. The game supplies both.
+// A variant's rules in words and diagrams, and the form for its keys. The game supplies both.
 
 /** @import { KeyField, VariantForm, View } from '../messages.js' */
+import { diagram } from '../board/figure.js';
 import { fill, html } from '../dom.js';
 import { reasonOf } from '../notices.js';
 import { ask } from '../socket.js';
@@ -9,11 +10,15 @@ import { capital, family, variant } from '../words.js';
 import { button, dialog, input, keepingFocus, select } from './widgets.js';
 
 /** Opens the rules of the game on the board. @param {View} view */
-export function rulesButton({ game, title }) {
+export function rulesButton({ game, title, near, swapped }) {
   const next = succession(new AbortController().signal);
   const open = async () => {
-    const { text } = await ask('rules', game, next());
-    const paragraphs = text.map((it) => html('p', {}, it));
+    // The first side is player 2's either since a swap move, or because the colours are swapped.
+    const sections = await ask('rulespage', [game, (near === 1) !== swapped], next());
+    const paragraphs = sections.flatMap(({ text, figures }) => [
+      html('p', {}, text),
+      html('div', { class: 'figures' }, figures.map(diagram)),
+    ]);
     dialog(
       `Rules of ${title}`,
       variant(game) && html('p', { class: 'muted' }, variant(game)),

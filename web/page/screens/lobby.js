@@ -7,6 +7,7 @@ import { picture } from '../board/painter.js';
 import { defaultGame, GAMES, lastVariant, rememberVariant, taglineOf } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall, remember } from '../memory.js';
+import { ratingNote } from '../parts/rating.js';
 import { RulesForm, rulesButton } from '../parts/rules.js';
 import { button, choice, keepingFocus, row, select, sideOptions } from '../parts/widgets.js';
 import { ask, viewOf } from '../socket.js';
@@ -63,6 +64,7 @@ class Lobby {
   #settings;
   #form;
   #next;
+  #nextRating;
 
   /**
    * @param {{rules: VariantForm, view: View, position: string, settings: typeof DEFAULTS}} start
@@ -73,6 +75,7 @@ class Lobby {
     this.#position = position;
     this.#settings = settings;
     this.#next = succession(scope);
+    this.#nextRating = succession(scope);
     this.#form = new RulesForm(rules, (game) => this.#selectVariant(game), scope);
     this.#draw();
   }
@@ -167,6 +170,7 @@ class Lobby {
     return [
       row('Players', players),
       mode === 'engine' && level('Level', 0),
+      mode === 'engine' && this.#position === 'start' && row('Rating', this.#rating()),
       mode === 'engine' &&
         row(
           'You play',
@@ -187,6 +191,14 @@ class Lobby {
         select('Clock', [['', 'None'], ...clocks], clock, (it) => this.#change({ clock: it })),
       ),
     ];
+  }
+
+  #rating() {
+    const playAt = (/** @type {number} */ level) => {
+      this.#change({ levels: this.#settings.levels.with(0, `${level}`) });
+      return this.#leave('play');
+    };
+    return ratingNote(this.#view.game, this.#nextRating(), playAt);
   }
 
   /** @param {string} screen */

@@ -15,6 +15,7 @@ import { Clocks } from '../parts/clocks.js';
 import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
+import { ratingNote } from '../parts/rating.js';
 import { lineButton, playLine, USUAL_PLIES } from '../parts/reason.js';
 import { button, keepingFocus, linkButton, preference } from '../parts/widgets.js';
 import { ask, connection } from '../socket.js';
@@ -90,6 +91,9 @@ class Play {
   #nextLook;
   #nextWatch;
   #nextRefresh;
+  #nextRating;
+  /** What a rated game has led to, once it is over. @type {HTMLElement | null} */
+  #rating = null;
 
   /** @param {GameRef} game @param {GameState} current @param {AbortSignal} scope */
   constructor(game, current, scope) {
@@ -99,6 +103,7 @@ class Play {
     this.#nextLook = succession(scope);
     this.#nextWatch = succession(scope);
     this.#nextRefresh = succession(scope);
+    this.#nextRating = succession(scope);
     const onMove = (/** @type {string} */ move) => this.#move(move);
     this.#board = new Board(current.view, { onMove });
     this.#moves = new MoveList(current.view, (ply) => this.#browse(ply), scope);
@@ -232,6 +237,7 @@ class Play {
         : state(current.view);
       announce([isNew && current.view.last?.text, outcome].filter(Boolean).join('. '));
     }
+    this.#rating = current.ending && current.isRated ? this.#ratingNote() : null;
     this.#moves.draw(this.#root);
     await this.#browse(
       follows ? end(this.#root) : follow(this.#root, movesTo(seen)),
@@ -305,9 +311,24 @@ class Play {
       this.#status,
       html('strong', {}, this.#headline()),
       html('p', {}, sentence(detail)),
+      this.#rating,
       warning && html('p', { class: 'fault' }, `This game is not saved: ${warning}`),
     );
     keepingFocus(this.#actions, () => fill(this.#actions, this.#buttons()));
+  }
+
+  #ratingNote() {
+    const { settings } = this.#current;
+    const playAt = (/** @type {number} */ level) => {
+      const [second, first] = settings.seats.map((it) => (it === 'human' ? it : `${level}`));
+      go(linkTo({ ...settings, seats: [first, second] }));
+    };
+    return ratingNote(settings.game, this.#nextRating(), playAt);
+  }
+
+  /** Takes the game out of the rating, before the engine helps the player. */
+  async #noteHelp() {
+    if (this.#current.isRated && !this.#current.ending) await this.#send({ kind: 'help' });
   }
 
   #buttons() {
@@ -321,6 +342,12 @@ class Play {
           swapped: settings.swapped,
         };
     const analyse = linkButton('Analyse', link('analyse', study), 'search');
+    if (id && this.#current.isRated && !ending)
+      analyse.addEventListener('click', async (event) => {
+        event.preventDefault();
+        await this.#noteHelp();
+        go(link('analyse', study));
+      });
     const isWatched = this.#humans().length === 0;
     const takeBack =
       !isWatched &&
@@ -366,6 +393,7 @@ class Play {
   }
 
   async #hint() {
+    await this.#noteHelp();
     const { settings, view } = this.#current;
     this.#drawPanel('Looking for a hint…');
     const place = { ...settings, moves: movesTo(this.#ply) };

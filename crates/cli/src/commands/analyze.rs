@@ -6,7 +6,7 @@ use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Limits, Position, Requ
 
 use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
-use crate::settings::{EngineChoice, Settings};
+use crate::settings::{EngineChoice, Settings, read_level};
 use crate::{answer, interrupt, output, progress};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -29,6 +29,9 @@ pub struct Args {
     /// Give the value and the line of this many of the best moves [default: 1]
     #[arg(long, value_name = "N|all", value_parser = read_lines)]
     lines: Option<usize>,
+    /// Answer as this level would play, with what it overlooks; --seed varies that
+    #[arg(long, value_name = "1..10", default_value = "10", value_parser = read_level)]
+    level: Level,
     /// With --engine classic, print the search tree with each window, value and cut-off
     #[arg(long, conflicts_with_all = ["json", "batch"])]
     trace: bool,
@@ -41,8 +44,9 @@ pub struct Args {
 impl Args {
     fn limits(&self) -> Limits {
         let given = self.settings.limits();
-        // A classic engine has a depth of its own, and a clock would make it differ between machines.
-        let is_unlimited = given == Limits::default() && self.choice.engine == EngineKind::Main;
+        // A level or a classic engine has its own limit, and a clock would make it differ between machines.
+        let has_own_limit = self.choice.engine == EngineKind::Classic || self.level < Level::MAX;
+        let is_unlimited = given == Limits::default() && !has_own_limit;
         if is_unlimited { given.with_time(DEFAULT_TIME) } else { given }
     }
 }
@@ -62,10 +66,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     let mut request = Request::new(Goal::BestMove).with_limits(args.limits());
     let game = &args.input.game;
-    let mut options = args.settings.options(game, &args.choice, Level::MAX)?;
+    let mut options = args.settings.options(game, &args.choice, args.level)?;
     // An opening book of estimates is for varied play, and would stand in for the search that was asked for.
     options.book &= game.unit() != Unit::Engine;
-    // The classic engine breaks ties at random, and one question is to have one answer.
+    // Levels and the classic engine choose at random, and one question is to have one answer.
     options.seed.get_or_insert(0);
     let mut engine = Engine::new(options).map_err(Failure::usage)?;
     let stop = request.stop.clone();

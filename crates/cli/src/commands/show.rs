@@ -4,7 +4,7 @@ use plyforge::report::PositionReport;
 use plyforge::{Position, Stop};
 use plyforge_session::view::supplied;
 use plyforge_session::{turns, wording};
-use plyforge_tui::draw;
+use plyforge_tui::{draw, rules};
 
 use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
@@ -23,7 +23,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: PositionInput,
-    /// Also print the rules of the game, as its keys choose them
+    /// Also print the rules of the game, as its keys choose them, with diagrams
     #[arg(long, conflicts_with = "batch")]
     rules: bool,
 }
@@ -44,11 +44,11 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             &WithRules { position: PositionReport::new(position), rules: rules() },
         ),
         Form::Row => output::line(&format!("{}  {}", position.setup(), wording::status(position))),
-        Form::Page => {
-            let paragraphs =
-                rules().into_iter().flatten().map(|it| textwrap::fill(&it, TEXT_WIDTH));
-            output::line(&paragraphs.fold(page(position), |text, it| format!("{text}\n\n{it}")))
+        Form::Page if args.rules => {
+            let rules = rules::page(position.game(), TEXT_WIDTH).map_err(Failure::Running)?;
+            output::line(&format!("{}\n\n{rules}", page(position)))
         }
+        Form::Page => output::line(&page(position)),
     })
 }
 

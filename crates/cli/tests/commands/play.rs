@@ -247,3 +247,31 @@ fn without_a_game_there_is_a_menu() {
     assert_says(&run.out, &[" 5  Pente", "there is no game `chess`", "Game: f5"]);
     assert_eq!(play("", "").status, Some(2));
 }
+
+#[test]
+fn the_rules_have_diagrams_in_a_game_and_outside_one() {
+    let caption = "White encloses 2 stones, and captures them.";
+    let shown = crate::run("show pente --rules").out;
+    assert_says(&shown, &[caption, "10 . X O O(.).", "10 . X . .(X)."]);
+    assert_says(&play("pente", "rules\n").out, &[caption]);
+}
+
+#[test]
+fn a_finished_game_gives_a_rating_unless_the_engine_helped() {
+    let rating = "Your rating is 625 after 1 rated game. Level 2 suits you.";
+    assert_says(&play("connect4 --level 3", "4\nresign\n").out, &[rating]);
+    for help in ["hint", "play", "values", "undo", "stronger"] {
+        let out = play("connect4 --level 3", &format!("4\n{help}\nresign\n")).out;
+        assert!(out.contains("resigned") && !out.contains("rating"), "{help}: {out}");
+    }
+}
+
+#[test]
+fn analysis_at_a_level_overlooks_what_full_strength_does_not() {
+    let best = |flags: String| {
+        crate::run(&format!("analyze connect4 17171 --json --hash 1 {flags}")).object()["best"]
+            .clone()
+    };
+    assert_eq!(best("--level 10 --depth 4".to_owned()), "1");
+    assert!((0..8).any(|seed| best(format!("--level 1 --seed {seed}")) != "1"));
+}

@@ -159,3 +159,18 @@ fn a_match_that_cannot_be_played_is_refused_with_the_cause() {
         assert_refused(folder.path(), words, &["classic"], cause);
     }
 }
+
+#[test]
+fn mcts_beats_random_play_and_both_follow_the_seed() {
+    let folder = tempdir().unwrap();
+    // Kalah's turns need not alternate, which a search must not assume.
+    for game in ["connect4", "kalah:stones=3"] {
+        let words = format!("{game} --games 20 --opening-plies 0 --nodes 200");
+        let play = || report(folder.path(), &words, &["mcts", "random"])["pairings"][0].clone();
+        let pairing = play();
+        assert!(pairing["wins"].as_u64().unwrap() >= 18, "{pairing}");
+        assert_eq!(pairing, play());
+    }
+    let words = "gomoku:size=infinite --games 2 --opening-plies 0 --max-plies 6 --nodes 2";
+    assert_eq!(report(folder.path(), words, &["mcts", "random"])["pairings"][0]["draws"], 2);
+}

@@ -9,8 +9,8 @@ pub struct Appearance {
     pub colours: [Colour; 2],
     /// What one piece is called: `disc`.
     pub piece: &'static str,
-    /// What follows a player's score, in a game that keeps one: `in store`.
-    pub score_caption: &'static str,
+    /// What follows a score of one and any other, in a game that keeps one: `["disc", "discs"]`.
+    pub score_captions: [&'static str; 2],
 }
 
 /// A kind of board.

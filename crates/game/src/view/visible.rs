@@ -1,8 +1,9 @@
 //! All that a game tells a front end.
 
 use super::appearance::{Appearance, Card};
-use super::board::{Board, Tally};
+use super::board::{Board, Cell, Tally};
 use super::change::{AnimationStep, Change, placement_steps};
+use super::diagram::Diagram;
 use super::editor::{Editable, EditedBoard};
 use crate::Game;
 
@@ -19,6 +20,18 @@ pub trait Visible: Game {
 
     /// The rules of this variant, in a few short paragraphs.
     fn rules_text(&self) -> Vec<String>;
+
+    /// The diagrams that go with [`Visible::rules_text`]. Captions call the players `sides`.
+    fn diagrams(&self, _sides: [&str; 2]) -> Vec<Diagram> {
+        Vec::new()
+    }
+
+    /// Why the mover may not play on a cell of the board, in a player's terms: `that column is
+    /// full`. It names no side, as colours may be swapped. On pits, `y` is the owner's index and `x`
+    /// the pit, or one past the last for the store.
+    fn objection(&self, _cell: Cell) -> Option<&'static str> {
+        None
+    }
 
     /// The board.
     fn board(&self) -> Board;

@@ -78,7 +78,7 @@ impl TableCache {
         let (name, loaded) = (table.name(), self.layers.len());
         if let TableError::Memory { .. } = fault {
             log::warn!(
-                "the layers of {name} from {loaded} stones on do not fit in memory, and are not used"
+                "the layers of {name} from layer {loaded} on do not fit in memory, and are not used"
             );
         } else {
             let stones = table.stones().unwrap_or(loaded);

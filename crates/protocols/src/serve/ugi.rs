@@ -239,7 +239,7 @@ fn write_info(analysis: &Analysis, game: &Game, out: &mut LineWriter) {
 }
 
 fn score(line: &Line, game: &Game) -> String {
-    // Only the classic engine counts a line's nodes. The lowest levels judge as it does.
+    // Only the classic engine counts a line's nodes.
     let is_in_own_units = line.nodes.is_some() || game.unit() == Unit::Engine;
     let verdict = line.verdict;
     let hundredths = verdict.value() * if is_in_own_units { 1.0 } else { 100.0 };
@@ -274,12 +274,12 @@ mod tests {
     }
 
     #[test]
-    fn a_level_that_judges_as_the_classic_engine_scores_in_its_units() {
+    fn only_the_classic_engine_scores_in_units_of_its_own() {
         let position = "reversi".parse::<Game>().unwrap().position("f5 d6 c3").unwrap();
-        for (level, scale) in [(2, 1.0), (3, 100.0)] {
+        for (kind, level, scale) in [(EngineKind::Classic, 10, 1.0), (EngineKind::Main, 2, 100.0)] {
             let mut options = EngineOptions::default();
             (options.level, options.hash_mb) = (Level::new(level).unwrap(), Some(1));
-            options.seed = Some(1);
+            (options.kind, options.seed) = (kind, Some(1));
             let request = Request::new(Goal::BestMove).with_lines(usize::MAX);
             let lines = Engine::new(options).unwrap().run(&position, &request).lines;
             let line = lines.iter().find(|line| line.verdict.value() != 0.0).unwrap();

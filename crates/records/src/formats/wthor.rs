@@ -116,10 +116,11 @@ impl Parser for WthorParser {
         let header = self.header.map_or_else(|| read_header(stream), Ok)?;
         let games = self.header.insert(header).games;
         let bytes = stream.peek(GAME_BYTES);
+        let noun = if games == 1 { "game" } else { "games" };
         match (games - self.read, bytes.len()) {
             (0, 0) => Ok(None),
             (0, _) => Err(ParseError::File(format!(
-                "it goes on after the {games} games that it announces"
+                "it goes on after the {games} {noun} that it announces"
             ))),
             (_, GAME_BYTES) => {
                 let raw = self.read(bytes, header);
@@ -127,7 +128,9 @@ impl Parser for WthorParser {
                 self.read += 1;
                 Ok(Some(raw?))
             }
-            _ => Err(ParseError::File(format!("it ends after {} of its {games} games", self.read))),
+            _ => {
+                Err(ParseError::File(format!("it ends after {} of its {games} {noun}", self.read)))
+            }
         }
     }
 }

@@ -42,9 +42,10 @@ impl Parser for YixinParser {
             ParseError::File("it goes on after the moves that it announces".to_owned())
         })?;
         let mut raw = RawRecord::new(board.rules(None));
+        let noun = if count == 1 { "move" } else { "moves" };
         for number in 0..count {
             let line = next_line(stream)
-                .ok_or_else(|| format!("it ends after {number} of its {count} moves"))?;
+                .ok_or_else(|| format!("it ends after {number} of its {count} {noun}"))?;
             let (x, y) = read_move(&line).ok_or_else(|| {
                 ParseError::File(format!(
                     "`{}` is not a row and a column such as 7 7",

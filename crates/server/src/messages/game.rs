@@ -48,6 +48,8 @@ pub enum PlayAction {
     TakeBack,
     Redo,
     Resign,
+    /// The player is about to have help, so the game is no longer rated.
+    Help,
 }
 
 #[derive(Clone, Serialize)]
@@ -72,6 +74,8 @@ pub struct GameState {
     pub automatic: bool,
     pub can_take_back: bool,
     pub can_redo: bool,
+    /// Whether the result counts towards the player's rating.
+    pub is_rated: bool,
     /// Why the game is not on disk.
     pub warning: Option<String>,
 }

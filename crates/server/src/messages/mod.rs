@@ -10,10 +10,13 @@ pub use game::*;
 use plyforge::report::{AnalysisReport, ReviewReport};
 use plyforge_session::live_analysis::{Hint, WordedVerdict};
 use plyforge_session::puzzle::{PuzzleAnswer, PuzzleRequest};
+use plyforge_session::rating::RatingReport;
 use plyforge_session::retry::{RetryAnswer, RetryAttempt};
 use plyforge_session::review::ReviewRequest;
 use plyforge_session::study::{EditedStudy, StudyEdit, StudyView};
-pub use plyforge_session::view::{CatalogCard, EditorDraft, Place, VariantForm, View};
+pub use plyforge_session::view::{
+    CatalogCard, EditorDraft, Place, RulesSection, VariantForm, View,
+};
 pub use saved::*;
 use serde::{Deserialize, Serialize};
 pub use study::*;
@@ -32,8 +35,12 @@ pub struct ClientMessage {
 pub enum Ask {
     /// The games on offer.
     Catalog(()),
-    /// The keys and the rules of a variant.
+    /// The keys of a variant.
     Rules(String),
+    /// The rules page of a variant, and whether the colours are swapped.
+    RulesPage(String, bool),
+    /// The player's rating in a variant.
+    Rating(String),
     View(Place),
     /// The position that the editor's board makes.
     Compose(EditorDraft),
@@ -64,6 +71,8 @@ pub enum Ask {
 pub enum Answer {
     Catalog(Vec<CatalogCard>),
     Rules(VariantForm),
+    RulesPage(Vec<RulesSection<View>>),
+    Rating(RatingReport),
     View(Box<View>),
     Compose(Box<View>),
     Study(Box<StudyView>),

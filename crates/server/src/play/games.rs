@@ -20,7 +20,7 @@ const MAX_CACHED: usize = 16;
 const MAX_UNSAVED: usize = 256;
 /// The weaker engines have limits of their own. This keeps a deep one from holding up every tab.
 const MAX_SEARCH_TIME: Duration = Duration::from_secs(10);
-/// Ample for the few thousand nodes of a level.
+/// Enough for the nodes of a level below the top.
 const SMALL_HASH_MB: usize = 8;
 
 pub struct OpenGames {
@@ -112,6 +112,7 @@ impl OpenGames {
                 PlayAction::Move { r#move } => Some(GameAction::Move(r#move.clone())),
                 PlayAction::TakeBack => Some(GameAction::TakeBack),
                 PlayAction::Redo => Some(GameAction::Redo),
+                PlayAction::Help => Some(GameAction::Help),
                 PlayAction::Resign => Some(GameAction::Resign),
             };
             let outcome = match action {

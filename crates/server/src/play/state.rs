@@ -6,7 +6,9 @@ use plyforge::record::Node;
 use plyforge::{Game, Level};
 use plyforge_session::study::{self, Ending, is_swapped};
 use plyforge_session::view::supplied;
-use plyforge_session::{GameClock, GameId, GameSession, LiveGame, SavedGame, Seat, Timestamp};
+use plyforge_session::{
+    GameClock, GameId, GameSession, LiveGame, SavedGame, Seat, Timestamp, rating,
+};
 
 use crate::messages::{GameSettings, GameState, View};
 use crate::refusal::{Refusable, reason};
@@ -43,6 +45,7 @@ pub fn describe(session: &GameSession, is_stale: bool, now: Timestamp) -> GameSt
         automatic: game.is_automatic(),
         can_take_back: game.can_take_back(),
         can_redo: game.can_redo(),
+        is_rated: rating::is_rated(record),
         warning: session.save_error().map(str::to_owned),
     }
 }

@@ -43,8 +43,6 @@ pub struct VariantForm {
     pub keys: Vec<KeyField>,
     /// Each well-known variant's label and standard spelling.
     pub presets: Vec<(&'static str, String)>,
-    /// The rules, in paragraphs.
-    pub text: Vec<String>,
     pub editor: EditorOptions,
     /// Why these keys make no game, although each is in its range.
     pub fault: Option<String>,
@@ -60,7 +58,6 @@ impl VariantForm {
             game: game.to_string(),
             keys: game.keys().iter().map(KeyField::new).collect(),
             presets: presets.collect::<Result<_, String>>()?,
-            text: supplied::rules_text(&game),
             editor: EditorOptions::new(&game.start()),
             fault: supplied::unwinnable(&game),
         })

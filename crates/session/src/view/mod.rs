@@ -7,9 +7,11 @@ mod board;
 mod catalog;
 mod editor;
 mod position;
+mod rules;
 pub mod supplied;
 
 pub use board::{BoardData, ColourName, GridData, LookName, Spot, Stone, Target};
 pub use catalog::{CatalogCard, KeyField, VariantForm};
 pub use editor::{EditorDraft, EditorOptions};
 pub use position::{AnimationData, LastMove, Place, ScoreData, View, winner};
+pub use rules::{Figure, RulesSection, rules_page, rules_views};

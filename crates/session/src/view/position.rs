@@ -1,6 +1,8 @@
 //! A position, with all that the page needs to draw it and to take a move.
 
-use plyforge::view::{Cell, Change};
+use std::collections::BTreeMap;
+
+use plyforge::view::{Board, Cell, Change};
 use plyforge::{Game, GameResult, Player, Position};
 use plyforge_game::view::{AnimationStep, holes};
 use plyforge_registry::replay;
@@ -78,6 +80,8 @@ pub struct View {
     pub pass: Option<String>,
     /// What an opening rule demands of the mover.
     pub prompt: Option<&'static str>,
+    /// Why the mover may not play on some cells or pits, each reason with its spots.
+    pub objections: Vec<(&'static str, Vec<Spot>)>,
     pub last: Option<LastMove>,
 }
 
@@ -86,8 +90,10 @@ pub struct View {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[allow(missing_docs)]
 pub struct ScoreData {
-    /// What follows each count: `discs`.
+    /// What is counted: `discs`.
     pub caption: &'static str,
+    /// What follows each count: `disc` or `discs`.
+    pub captions: [&'static str; 2],
     pub counts: [u32; 2],
 }
 
@@ -155,6 +161,7 @@ impl View {
         let offered = view.offers.iter().flat_map(|(_, spots)| spots).copied();
         view.board.mark(position, view.targets.iter().map(|it| it.spot).chain(offered).collect());
         view.prompt = supplied::prompt(position);
+        view.objections = objections(position);
         view.placer ^= usize::from(matches!(position.last_change(), Some(Change::Offer { .. })));
         view.last = last_move(position, swapped);
         view
@@ -163,7 +170,12 @@ impl View {
     /// The pieces alone, for a small picture.
     pub fn still(position: &Position, swapped: bool) -> Self {
         let (game, players) = (position.game(), shown_as(swapped));
-        let caption = replay(position).appearance().score_caption;
+        let [one, caption] = replay(position).appearance().score_captions;
+        let tally = |counts: [u32; 2]| ScoreData {
+            caption,
+            captions: counts.map(|it| if it == 1 { one } else { caption }),
+            counts,
+        };
         Self {
             game: game.to_string(),
             title: game.title(),
@@ -176,13 +188,14 @@ impl View {
             mover: position.to_move().map(Player::index),
             placer: position.viewpoint().index(),
             winner: position.result().and_then(winner),
-            tally: position.score().map(|it| ScoreData { caption, counts: it.counts }),
+            tally: position.score().map(|it| tally(it.counts)),
             board: BoardData::new(position),
             targets: Vec::new(),
             offers: Vec::new(),
             actions: Vec::new(),
             pass: position.forced_pass(),
             prompt: None,
+            objections: Vec::new(),
             last: None,
         }
     }
@@ -207,6 +220,30 @@ fn spot_of(change: &Change, player: Player) -> Option<Spot> {
         Change::Sow { pit, .. } => Some(Cell { x: pit as i32, y: player.index() as i32 }.into()),
         _ => None,
     }
+}
+
+fn objections(position: &Position) -> Vec<(&'static str, Vec<Spot>)> {
+    let all = |width: usize, height: usize| -> Vec<Cell> {
+        (0..width as i32).flat_map(|x| (0..height as i32).map(move |y| Cell { x, y })).collect()
+    };
+    let cells = match position.board() {
+        Board::Pits(pits) => all(pits.rows[0].len() + 1, 2),
+        Board::Grid(grid) => match &grid.axes {
+            Some(axes) => all(axes.columns.len(), axes.rows.len()),
+            None => {
+                let fouls = position.forbidden().into_iter().filter_map(|mv| grid.cell(&mv));
+                grid.stones.iter().map(|it| it.0).chain(fouls).collect()
+            }
+        },
+        _ => Vec::new(),
+    };
+    let mut objections = BTreeMap::<_, Vec<Spot>>::new();
+    for cell in cells {
+        if let Some(objection) = replay(position).objection(cell) {
+            objections.entry(objection).or_default().push(cell.into());
+        }
+    }
+    objections.into_iter().collect()
 }
 
 fn last_move(position: &Position, swapped: bool) -> Option<LastMove> {

@@ -7,5 +7,6 @@ mod folder;
 mod harness;
 mod library;
 mod queries;
+mod rating;
 mod saving;
 mod studies;

@@ -1,6 +1,8 @@
 //! Passing actions to the session, and telling the player what came of them.
 
-use plyforge_session::{ActionError, Forfeit, GameAction, Seat, Timestamp, moves};
+use plyforge_session::{
+    ActionError, Forfeit, GameAction, RatedGames, Seat, Timestamp, moves, rating,
+};
 
 use super::state::{Controller, ControllerEvent, MoveSource};
 
@@ -109,7 +111,16 @@ impl Controller {
         self.log_if_over();
     }
 
+    /// Takes the game out of the rating, as the engine is about to help the player.
+    pub(super) fn note_help(&mut self) -> Result<(), String> {
+        if rating::is_rated(self.game().record()) { self.apply(&GameAction::Help) } else { Ok(()) }
+    }
+
     pub(super) fn log_if_over(&mut self) {
+        let is_counted = self.result().is_some() && rating::is_rated(self.game().record());
+        if is_counted && let Ok(games) = RatedGames::read(&self.folder) {
+            self.note(games.rating(self.position().game()).report().text);
+        }
         if let Some(log) = self.log.as_ref().filter(|_| self.result().is_some())
             && let Err(error) = log.append(&self.game().saved().to_record())
         {

@@ -31,6 +31,8 @@ pub enum PlayCommand {
     Last,
     /// Start again.
     New,
+    /// Show the rules of the game.
+    Rules,
     /// List the commands.
     Help,
     /// Leave.
@@ -59,7 +61,7 @@ const fn help(
 }
 
 /// Every command but a move.
-pub static COMMANDS: [CommandHelp; 15] = [
+pub static COMMANDS: [CommandHelp; 16] = [
     help(PlayCommand::Hint, &["hint", "h"], "Tab", "Show the best move, without playing it"),
     help(PlayCommand::PlayForMe, &["play", "p"], "!", "Play this move for me"),
     help(PlayCommand::Now, &["now", "m"], "Space", "Make the engine move now"),
@@ -73,6 +75,7 @@ pub static COMMANDS: [CommandHelp; 15] = [
     help(PlayCommand::Last, &["last", "l", "board"], ".", "Show the last move"),
     help(PlayCommand::Resign, &["resign"], "", "Give the game up"),
     help(PlayCommand::New, &["new"], "", "Start a new game"),
+    help(PlayCommand::Rules, &["rules"], "=", "Show the rules, with diagrams"),
     help(PlayCommand::Help, &["help", "?"], "?", "Show this list"),
     help(PlayCommand::Quit, &["quit", "q", "exit"], "Esc", "Leave; the game is saved"),
 ];

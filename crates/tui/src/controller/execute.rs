@@ -9,7 +9,7 @@ use super::state::{Controller, MoveSource};
 impl Controller {
     /// Carries out a command, or says in a sentence why not. A refusal changes nothing.
     ///
-    /// [`PlayCommand::Last`], [`PlayCommand::Help`] and [`PlayCommand::Quit`] are for the front end.
+    /// The front end carries out those that only show something, and [`PlayCommand::Quit`].
     pub fn execute(&mut self, command: &PlayCommand) -> Result<(), String> {
         match command {
             PlayCommand::Move(text) => self.play(text)?,
@@ -25,7 +25,7 @@ impl Controller {
             PlayCommand::Report => self.toggle_report()?,
             PlayCommand::Auto => self.toggle_auto()?,
             PlayCommand::New => self.restart(),
-            PlayCommand::Last | PlayCommand::Help | PlayCommand::Quit => {}
+            PlayCommand::Last | PlayCommand::Rules | PlayCommand::Help | PlayCommand::Quit => {}
         }
         Ok(())
     }

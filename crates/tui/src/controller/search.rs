@@ -67,6 +67,9 @@ impl Controller {
     }
 
     pub(super) fn start_search(&mut self, purpose: SearchPurpose) -> Result<(), String> {
+        if self.game().seat(self.position().viewpoint()) == Seat::Human {
+            self.note_help()?;
+        }
         let for_move = |seat| self.game().move_query(seat, self.limits, Timestamp::now());
         let mut query = match purpose {
             SearchPurpose::OwnMove => for_move(self.seat(self.position().viewpoint())),

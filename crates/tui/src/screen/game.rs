@@ -41,6 +41,8 @@ pub struct GameScreen {
     pub messages: VecDeque<Message>,
     /// How far the help is scrolled, while it is open.
     pub help: Option<usize>,
+    /// Whether the help is the rules, and not the keys.
+    pub shows_rules: bool,
     /// How far the panel's list is scrolled from its best or latest entry.
     pub scroll: usize,
     pub warnings: Vec<String>,
@@ -71,6 +73,7 @@ impl GameScreen {
             typed_ahead: VecDeque::new(),
             messages: VecDeque::new(),
             help: None,
+            shows_rules: false,
             scroll: 0,
             warnings: Vec::new(),
             is_done: false,
@@ -153,7 +156,9 @@ impl GameScreen {
         self.messages.retain(|message| !message.is_error);
         match command {
             PlayCommand::Quit => self.is_done = true,
-            PlayCommand::Help => self.help = Some(0),
+            PlayCommand::Help | PlayCommand::Rules => {
+                (self.help, self.shows_rules) = (Some(0), *command == PlayCommand::Rules);
+            }
             PlayCommand::Last => self.board.move_cursor_to_last(),
             PlayCommand::Now => self.pause_end = None,
             PlayCommand::Undo | PlayCommand::New | PlayCommand::Auto => self.typed_ahead.clear(),
@@ -176,8 +181,10 @@ impl GameScreen {
         match (input, self.help) {
             (Event::Key(key), Some(scroll)) => {
                 self.help = match key.code {
-                    KeyCode::Down | KeyCode::PageDown => Some(scroll + 1),
-                    KeyCode::Up | KeyCode::PageUp => Some(scroll.saturating_sub(1)),
+                    KeyCode::Down => Some(scroll + 1),
+                    KeyCode::Up => Some(scroll.saturating_sub(1)),
+                    KeyCode::PageDown => Some(scroll.saturating_add_signed(PAGE)),
+                    KeyCode::PageUp => Some(scroll.saturating_add_signed(-PAGE)),
                     _ => None,
                 };
             }

@@ -1,11 +1,13 @@
-//! The list of keys.
+//! The list of keys, and the rules.
 
+use plyforge::Game;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
 use super::canvas::Canvas;
 use super::theme::{StyleRole, Theme};
 use crate::controller::COMMANDS;
+use crate::rules;
 
 const MOVING: [(&str, &str); 4] = [
     ("Arrows", "Move the cursor; five cells with Shift. Enter plays there"),
@@ -28,10 +30,24 @@ pub fn draw(canvas: &mut Canvas<'_>, scroll: &mut usize, theme: Theme) {
     }
     let captured = theme.glyph("×", "#");
     lines.extend([
-        Line::default(),
         format!("[ ] cursor   ( ) last move   {captured} captured   * hint   ! foul").into(),
         "Values: W5, L5 and D are proven; +3 and 54% are estimates; 1 to 9 are ranks".into(),
     ]);
+    draw_scrolled(canvas, lines, scroll, theme);
+}
+
+pub fn draw_rules(canvas: &mut Canvas<'_>, game: &Game, scroll: &mut usize, theme: Theme) {
+    let page = rules::page(game, canvas.area.width.min(80).into()).unwrap_or_else(|error| error);
+    let lines = page.lines().map(|it| console::strip_ansi_codes(it).into_owned().into());
+    draw_scrolled(canvas, lines.collect(), scroll, theme);
+}
+
+fn draw_scrolled(
+    canvas: &mut Canvas<'_>,
+    lines: Vec<Line<'static>>,
+    scroll: &mut usize,
+    theme: Theme,
+) {
     let height = canvas.area.height - 1;
     *scroll = (*scroll).min(lines.len().saturating_sub(height.into()));
     let is_cut = lines.len() > height.into();

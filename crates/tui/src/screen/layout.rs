@@ -1,5 +1,6 @@
 //! The layout of a game: the board, the panel, the messages, the prompt and the keys.
 
+use plyforge_session::refusal::explain;
 use plyforge_session::view::supplied;
 use plyforge_session::wording;
 use ratatui::buffer::Buffer;
@@ -45,7 +46,13 @@ impl GameScreen {
             Canvas::new(buffer, area).lines(0, notice);
             return None;
         } else if let Some(scroll) = &mut self.help {
-            help::draw(&mut Canvas::new(buffer, area), scroll, self.theme);
+            let canvas = &mut Canvas::new(buffer, area);
+            match self.shows_rules {
+                true => {
+                    help::draw_rules(canvas, self.controller.position().game(), scroll, self.theme)
+                }
+                false => help::draw(canvas, scroll, self.theme),
+            }
             return None;
         }
         let below = self.draw_board_and_panel(buffer);
@@ -125,7 +132,8 @@ impl GameScreen {
         }
         let mv = self.board.selected();
         if let Err(refusal) = position.clone().play(&mv) {
-            let reason = format!("{mv} {}", refusal.reason.split(';').next().unwrap_or_default());
+            let reason = explain(position, &refusal);
+            let reason = reason.split(';').next().unwrap_or_default().to_owned();
             return prompt.map_or(reason, str::to_owned);
         }
         let value = self.controller.values().and_then(|values| {

@@ -1,6 +1,7 @@
 //! Choosing a game, new or saved.
 
 use plyforge::{EngineKind, Game, Level};
+use plyforge_session::RatedGames;
 use ratatui::buffer::Buffer;
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
@@ -11,8 +12,8 @@ use super::canvas::{Canvas, MAX_INPUT_BYTES, wrapped};
 use super::theme::{StyleRole, Theme};
 use crate::controller::{Controller, GameStart, PlayCommand, PlayOptions, Seating};
 
-/// The rows below the list: the settings, two of detail, the prompt and the keys.
-const FOOT_HEIGHT: u16 = 6;
+/// The rows below the list: the settings, the rating, two of detail, the prompt and the keys.
+const FOOT_HEIGHT: u16 = 7;
 const KEYS: [(&str, &str); 5] = [
     ("Up Down", "game"),
     ("Enter", "start"),
@@ -30,6 +31,7 @@ pub struct Menu {
     options: PlayOptions,
     theme: Theme,
     choices: Vec<GameStart>,
+    rated_games: RatedGames,
     selected: usize,
     /// The choice on each row of the screen, as it was last drawn.
     rows: Vec<Option<usize>>,
@@ -41,6 +43,7 @@ impl Menu {
     pub fn new(options: PlayOptions, theme: Theme) -> Self {
         let choices = GameStart::choices(&options.folder);
         Self {
+            rated_games: RatedGames::read(&options.folder).unwrap_or_default(),
             options,
             theme,
             choices,
@@ -175,9 +178,13 @@ impl Menu {
         let mut canvas = Canvas::new(buffer, area);
         canvas.lines(0, lines);
         canvas.lines(below, [self.settings().into()]);
-        canvas.lines(below + 1, self.detail(area.width).into_iter().take(2));
-        canvas.keys(below + 4, &KEYS, self.theme);
+        if let GameStart::New(start) = &self.choices[self.selected] {
+            let rating = self.rated_games.rating(start.game()).report();
+            canvas.lines(below + 1, [rating.text.into()]);
+        }
+        canvas.lines(below + 2, self.detail(area.width).into_iter().take(2));
+        canvas.keys(below + 5, &KEYS, self.theme);
         let remark = "or type a game, such as gomoku:size=infinite";
-        canvas.prompt(below + 3, &self.typed, if self.typed.is_empty() { remark } else { "" })
+        canvas.prompt(below + 4, &self.typed, if self.typed.is_empty() { remark } else { "" })
     }
 }

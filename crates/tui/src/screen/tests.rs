@@ -271,7 +271,7 @@ fn a_click_plays_what_is_drawn_there() {
 fn the_board_scrolls_with_the_cursor_and_a_key_returns_to_the_last_move() {
     let mut harness = Harness::manual("gomoku:size=infinite", "3:4");
     harness.press(&"→".repeat(30)).shows("Enter plays 33:4").shows("1 stone out of view");
-    assert!(!harness.press(".").shows("3:4 is taken").screen().contains("out of view"));
+    assert!(!harness.press(".").shows("3:4: that point is taken").screen().contains("out of view"));
 }
 
 #[test]

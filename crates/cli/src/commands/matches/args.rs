@@ -22,7 +22,9 @@ const PLAYERS: &str = "\
 A SPEC is KIND or KIND:key=value,key=value.
   main, classic               built in; keys: threads, hash, book=on|off, level, eval
   ugi, gomocup, nboard, gtp   another program; keys: cmd, dir, timeout, option.NAME
-  any player                  keys: name, time, clock, depth, nodes, margin
+  any of those                keys: name, time, clock, depth, nodes, margin
+  mcts                        plain Monte Carlo tree search; keys: name, time, clock, nodes, margin
+  random                      any legal move; key: name
 
 Examples:
   plyforge match kalah --player main --player classic --time 20ms

@@ -168,7 +168,7 @@ impl MixGuard {
 fn default_concurrency(config: &MatchConfig) -> usize {
     let threads = config.players().iter().map(|player| match &player.engine {
         EngineConfig::BuiltIn(options) => options.threads,
-        EngineConfig::External(_) => 1,
+        EngineConfig::Baseline(_) | EngineConfig::External(_) => 1,
     });
     (EngineOptions::default().threads / threads.max().unwrap_or(1)).max(1)
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use plyforge::{EngineKind, EngineOptions, Level, Limits};
-use plyforge_arena::{EngineConfig, PlayerConfig, TimeControl};
+use plyforge_arena::{Baseline, EngineConfig, PlayerConfig, TimeControl};
 use plyforge_protocols::Protocol;
 use plyforge_protocols::drive::EngineCommand;
 use plyforge_session::Clock;
@@ -28,6 +28,7 @@ const DEFAULT_HASH_MB: usize = 64;
 #[derive(Clone, Copy, PartialEq)]
 enum PlayerKind {
     BuiltIn(EngineKind),
+    Baseline(Baseline),
     External(Protocol),
 }
 
@@ -44,6 +45,10 @@ impl PlayerKind {
     fn keys(self) -> Vec<&'static str> {
         let own: &[&str] = match self {
             Self::BuiltIn(_) => &BUILT_IN_KEYS,
+            Self::Baseline(Baseline::Random) => return vec!["name"],
+            Self::Baseline(Baseline::Mcts) => {
+                return vec!["name", "time", "clock", "nodes", "margin"];
+            }
             Self::External(_) => &EXTERNAL_KEYS,
         };
         [&["name"], &LIMIT_KEYS[..], &["margin"], own].concat()
@@ -52,6 +57,7 @@ impl PlayerKind {
     fn name(self) -> String {
         match self {
             Self::BuiltIn(kind) => kind.to_string(),
+            Self::Baseline(baseline) => baseline.to_string(),
             Self::External(protocol) => protocol.to_string(),
         }
     }
@@ -65,12 +71,14 @@ impl FromStr for PlayerSpec {
             return Err("a player is written on one line, with no control characters".to_owned());
         }
         let (kind, pairs) = text.split_once(':').unwrap_or((text, ""));
-        let kind = match (kind.parse(), kind.parse()) {
-            (Ok(kind), _) => PlayerKind::BuiltIn(kind),
-            (_, Ok(protocol)) if protocol != Protocol::Kgp => PlayerKind::External(protocol),
+        let kind = match (kind.parse(), kind.parse(), kind.parse()) {
+            (Ok(kind), ..) => PlayerKind::BuiltIn(kind),
+            (_, Ok(baseline), _) => PlayerKind::Baseline(baseline),
+            (.., Ok(protocol)) if protocol != Protocol::Kgp => PlayerKind::External(protocol),
             _ => {
                 return Err("a player is KIND or KIND:key=value,key=value, where KIND is main, \
-                            classic, ugi, gomocup, nboard or gtp; such as ugi:cmd=./engine,depth=6"
+                            classic, mcts, random, ugi, gomocup, nboard or gtp; such as \
+                            ugi:cmd=./engine,depth=6"
                     .to_owned());
             }
         };
@@ -118,6 +126,7 @@ impl PlayerSpec {
         }
         let needs_limit = match self.kind {
             PlayerKind::BuiltIn(kind) => kind == EngineKind::Main && self.level()? == Level::MAX,
+            PlayerKind::Baseline(_) => false,
             PlayerKind::External(protocol) => matches!(protocol, Protocol::Ugi | Protocol::Gomocup),
         };
         if needs_limit && !self.has_limit() {
@@ -161,6 +170,7 @@ impl PlayerSpec {
                 options.level = self.level()?;
                 Ok(EngineConfig::BuiltIn(options))
             }
+            PlayerKind::Baseline(baseline) => Ok(EngineConfig::Baseline(baseline)),
             PlayerKind::External(protocol) => {
                 let mut words = self.command()?.into_iter();
                 let path = words.next().ok_or("it needs cmd=PROGRAM and any arguments")?.into();
@@ -313,6 +323,8 @@ mod tests {
         for (text, cause) in [
             ("./engine", "KIND is main"),
             ("kgp:cmd=x", "KIND is main"),
+            ("random:nodes=5", "its keys: name ("),
+            ("mcts:depth=5", "no key `depth`"),
             ("ugi", "needs cmd="),
             ("ugi:cmd=x,hash=4", "no key `hash`"),
             ("ugi:cmd='x", "not closed"),

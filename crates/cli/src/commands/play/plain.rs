@@ -13,7 +13,7 @@ use plyforge_tui::controller::{
     COMMANDS, Controller, ControllerEvent, EngineOutput, GameStart, PlayCommand, PlayOptions,
     SearchPurpose,
 };
-use plyforge_tui::draw;
+use plyforge_tui::{draw, rules};
 
 use crate::batch::refuse;
 use crate::failure::Failure;
@@ -27,6 +27,7 @@ const TICK: Duration = Duration::from_millis(20);
 const CLOCK_TICK: Duration = Duration::from_millis(100);
 /// How often a person at a terminal is told what the engine thinks.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+const TEXT_WIDTH: usize = 80;
 
 struct Console {
     lines: Receiver<io::Result<InputLine>>,
@@ -209,6 +210,10 @@ impl Console {
             Ok(PlayCommand::Quit) => return Ok(false),
             Ok(PlayCommand::Move(text)) if text.is_empty() => Ok(()),
             Ok(PlayCommand::Help) => Ok(self.help()?),
+            Ok(PlayCommand::Rules) => match rules::page(controller.position().game(), TEXT_WIDTH) {
+                Ok(page) => Ok(self.say(&page)?),
+                Err(error) => Err(error),
+            },
             Ok(PlayCommand::Last) => {
                 self.show(controller)?;
                 Ok(self.say(&format!("Moves: {}", turns::history(controller.position())))?)

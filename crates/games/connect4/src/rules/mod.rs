@@ -1,5 +1,6 @@
 //! The rules, on boards from 4×4 to 64×64 with lines of 3 to 8.
 
+mod diagrams;
 mod notation;
 mod reasons;
 mod setup;

@@ -99,7 +99,8 @@ fn read_rows(dims: Dimensions, text: &str) -> Result<Vec<Vec<Option<Player>>>, S
         match cells.len() {
             found if found == dims.width => Ok(cells),
             found => Err(format!(
-                "row {number} from the top has {found} cells; the board is {} wide",
+                "row {number} from the top has {found} cell{}; the board is {} wide",
+                if found == 1 { "" } else { "s" },
                 dims.width
             )),
         }

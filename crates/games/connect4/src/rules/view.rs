@@ -1,9 +1,11 @@
 //! The board as front ends show it.
 
 use plyforge_game::view::{
-    Appearance, Board, Card, Cell, Change, Colour, Editable, EditedBoard, Look, Visible, make,
+    Appearance, Board, Card, Cell, Change, Colour, Diagram, Editable, EditedBoard, Look, Visible,
+    make,
 };
 
+use super::diagrams::diagrams;
 use crate::rules::setup::{SetupFault, TWO_LINES};
 use crate::rules::{Connect4, Dimensions};
 
@@ -13,7 +15,7 @@ impl Visible for Connect4 {
         look: Look::Columns,
         colours: [Colour::Red, Colour::Yellow],
         piece: "disc",
-        score_caption: "",
+        score_captions: [""; 2],
     };
     const CARD: Card = Card {
         tagline: "Drop discs into the columns. The first to make a line, in any direction, wins.",
@@ -40,6 +42,14 @@ impl Visible for Connect4 {
                  diagonally. A full board with no line is a draw."
             ),
         ]
+    }
+
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram> {
+        diagrams(self.dims.connect, sides)
+    }
+
+    fn objection(&self, cell: Cell) -> Option<&'static str> {
+        (self.height_of(cell.x as usize) == self.dims.height).then_some("that column is full")
     }
 
     fn board(&self) -> Board {

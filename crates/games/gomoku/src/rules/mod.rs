@@ -1,5 +1,6 @@
 //! The rules: who has won, and which points may be played.
 
+mod diagrams;
 mod foul;
 mod notation;
 mod reasons;

@@ -9,7 +9,7 @@ use plyforge_lines::rules::notation::{Lettering, Setup, TAKEN, is_setup};
 use crate::rules::{Foul, Gomoku, GomokuRule, MAX_COORDINATE};
 
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
-const RULES: [(&str, GomokuRule); 5] = [
+pub(super) const RULES: [(&str, GomokuRule); 5] = [
     ("freestyle", GomokuRule::Freestyle),
     ("standard", GomokuRule::Standard),
     ("renju", GomokuRule::Renju),
@@ -88,7 +88,7 @@ impl Notation for Gomoku {
             Some(Foul::DoubleFour) => "a double four",
             Some(Foul::DoubleThree) => "a double three",
         };
-        Err(format!("makes {foul}, a foul for Black under Renju"))
+        Err(format!("makes {foul}, a foul for the first player under Renju"))
     }
 
     fn write_move(&self, cell: Cell) -> String {

@@ -2,12 +2,13 @@
 
 use plyforge_game::text::Notation;
 use plyforge_game::view::{
-    Appearance, Board, Card, Cell, Change, Colour, EditedBoard, Look, Visible, make,
+    Appearance, Board, Card, Cell, Change, Colour, Diagram, EditedBoard, Look, Visible, make,
 };
 use plyforge_game::{Game, GameResult};
 use plyforge_lines::rules::notation::{Lettering, Setup};
 
-use crate::rules::{Gomoku, GomokuRule};
+use super::diagrams::diagrams;
+use crate::rules::{Foul, Gomoku, GomokuRule};
 
 const RENJU_FOULS: &str = "The player who starts may not make six or more in a row, two fours at \
     once or two open threes at once, unless the move also makes five. A three counts only if the \
@@ -20,7 +21,7 @@ impl Visible for Gomoku {
         look: Look::Points,
         colours: [Colour::Black, Colour::White],
         piece: "stone",
-        score_caption: "",
+        score_captions: [""; 2],
     };
     const CARD: Card = Card {
         tagline: "Place a stone on any point. The first to line up five wins.",
@@ -60,6 +61,21 @@ impl Visible for Gomoku {
         ];
         text.extend((self.rule == GomokuRule::Renju).then(|| RENJU_FOULS.to_owned()));
         text
+    }
+
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram> {
+        diagrams(self.rule, sides)
+    }
+
+    fn objection(&self, cell: Cell) -> Option<&'static str> {
+        if self.stones.at(cell).owner().is_some() {
+            return Some("that point is taken");
+        }
+        Some(match self.foul(cell)? {
+            Foul::Overline => "that makes six or more in a row, a foul for the player who starts",
+            Foul::DoubleFour => "that makes two fours, a foul for the player who starts",
+            Foul::DoubleThree => "that makes two open threes, a foul for the player who starts",
+        })
     }
 
     fn board(&self) -> Board {

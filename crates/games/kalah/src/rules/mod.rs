@@ -1,5 +1,6 @@
 //! The rules, with up to 12 pits a side and 288 stones.
 
+mod diagrams;
 mod notation;
 mod reasons;
 mod sowing;

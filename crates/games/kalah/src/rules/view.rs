@@ -2,10 +2,12 @@
 
 use plyforge_game::text::Notation;
 use plyforge_game::view::{
-    AnimationStep, Appearance, Board, Card, Change, Colour, EditedBoard, Look, Tally, Visible, make,
+    AnimationStep, Appearance, Board, Card, Cell, Change, Colour, Diagram, EditedBoard, Look,
+    Tally, Visible, make,
 };
 use plyforge_game::{Game, Player};
 
+use super::diagrams::diagrams;
 use super::sowing::{CaptureRule, SowingRule};
 use crate::rules::{Kalah, MAX_STONES};
 
@@ -15,7 +17,7 @@ impl Visible for Kalah {
         look: Look::Pits,
         colours: [Colour::Green, Colour::Orange],
         piece: "stone",
-        score_caption: "in store",
+        score_captions: ["in store"; 2],
     };
     const CARD: Card = Card {
         tagline: "Sow the stones of one of your pits anticlockwise, and move again if the last \
@@ -60,6 +62,21 @@ impl Visible for Kalah {
              fuller store wins, and equal stores are a draw."
                 .to_owned(),
         ]
+    }
+
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram> {
+        diagrams(self.rules, sides)
+    }
+
+    fn objection(&self, cell: Cell) -> Option<&'static str> {
+        match self.side(self.mover()).0.get(cell.x as usize) {
+            None => Some("stones stay in a store; choose a pit in your own row"),
+            _ if cell.y as usize != self.mover().index() => {
+                Some("that pit is your opponent's; choose one in your own row")
+            }
+            Some(0) => Some("that is an empty pit; choose one with stones in it"),
+            Some(_) => None,
+        }
     }
 
     fn board(&self) -> Board {

@@ -1,5 +1,6 @@
 //! The rules: captures, the two ways to win, and the opening.
 
+mod diagrams;
 pub mod notation;
 mod reasons;
 mod symmetry;

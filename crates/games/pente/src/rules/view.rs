@@ -2,13 +2,14 @@
 
 use plyforge_game::text::Notation;
 use plyforge_game::view::{
-    Appearance, Board, Card, Cell, Change, Colour, Editable, EditedBoard, Look, Tally, Visible,
-    make,
+    Appearance, Board, Card, Cell, Change, Colour, Diagram, Editable, EditedBoard, Look, Tally,
+    Visible, make,
 };
 use plyforge_lines::rules::notation::Setup;
 
+use super::diagrams::diagrams;
 use crate::rules::notation::{LETTERING, most_captured};
-use crate::rules::{OpeningRule, Pente, PenteVariant, RAYS};
+use crate::rules::{CENTRE, OpeningRule, Pente, PenteVariant, RAYS};
 
 impl Visible for Pente {
     const SIDES: [&'static str; 2] = ["White", "Black"];
@@ -16,7 +17,7 @@ impl Visible for Pente {
         look: Look::Points,
         colours: [Colour::White, Colour::Black],
         piece: "stone",
-        score_caption: "captured",
+        score_captions: ["captured"; 2],
     };
     const CARD: Card = Card {
         tagline: "Line up five, or win on captures: enclose a pair between two of your stones to \
@@ -53,6 +54,22 @@ impl Visible for Pente {
         text.push(Vec::from_iter(opening).join(" "));
         text.retain(|paragraph| !paragraph.is_empty());
         text
+    }
+
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram> {
+        diagrams(self.variant, self.opening, sides)
+    }
+
+    fn objection(&self, cell: Cell) -> Option<&'static str> {
+        Some(match self.opening {
+            _ if self.at(cell).owner().is_some() => "that point is taken",
+            opening if opening.allows(self.plies, cell) => return None,
+            _ if self.plies == 0 => "the first stone goes in the centre",
+            OpeningRule::G if cell.x == CENTRE.x || cell.y == CENTRE.y => {
+                "in the centre's row or column, the third stone goes at least five points away"
+            }
+            _ => "the third stone goes at least three points from the centre",
+        })
     }
 
     fn board(&self) -> Board {

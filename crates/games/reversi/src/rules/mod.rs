@@ -1,6 +1,7 @@
 //! The rules: moves, passes and the end of the game.
 
 pub mod bitboard;
+mod diagrams;
 mod notation;
 mod reasons;
 mod symmetry;

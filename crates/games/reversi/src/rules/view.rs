@@ -3,9 +3,10 @@
 use plyforge_game::Player;
 use plyforge_game::text::Notation;
 use plyforge_game::view::{
-    Appearance, Board, Card, Cell, Change, Colour, EditedBoard, Look, Tally, Visible, make,
+    Appearance, Board, Card, Cell, Change, Colour, Diagram, EditedBoard, Look, Tally, Visible, make,
 };
 
+use super::diagrams::diagrams;
 use crate::rules::bitboard::Squares;
 use crate::rules::{Move, Reversi};
 
@@ -22,7 +23,7 @@ impl Visible for Reversi {
         look: Look::Squares,
         colours: [Colour::Black, Colour::White],
         piece: "disc",
-        score_caption: "discs",
+        score_captions: ["disc", "discs"],
     };
     const CARD: Card = Card {
         tagline: "Enclose a line of the other colour to flip it. Whoever has more discs at the end \
@@ -42,6 +43,23 @@ impl Visible for Reversi {
         ]
         .map(String::from)
         .into()
+    }
+
+    fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram> {
+        diagrams(sides)
+    }
+
+    fn objection(&self, cell: Cell) -> Option<&'static str> {
+        let square = ((7 - cell.y) * 8 + cell.x) as u32;
+        if self.discs.empty() >> square & 1 == 0 {
+            Some("that square is taken")
+        } else if self.flips(square) == 0 {
+            Some(
+                "a disc there flips nothing; it must enclose your opponent's discs in a line with one of yours",
+            )
+        } else {
+            None
+        }
     }
 
     fn board(&self) -> Board {
