@@ -88,17 +88,17 @@ impl RetryAttempt {
         }
         let (position, equivalents) = self.read()?;
         let mv = &equivalents[0];
-        let compared = engine.compare_and_explain(&position, mv, &self.best, limits, stop);
-        let (comparison, reason) = compared.map_err(|it| it.to_string())?;
-        let (accepted, text) = self.weigh(comparison);
-        let reason = reason.filter(|it| !accepted && !it.names_better_move());
+        let compared = engine.compare_moves(&position, mv, &self.best, limits, stop);
+        let comparison = compared.map_err(|it| it.to_string())?;
+        let (accepted, text) = self.weigh(&comparison);
+        let reason = comparison.reason.filter(|it| !accepted && !it.names_better_move());
         let title = if accepted { "is good too" } else { "is not good enough" };
         Ok(RetryAnswer { accepted, title: format!("{mv} {title}"), text, reason })
     }
 
     /// The figure given for the best move is always the review's.
-    fn weigh(&self, comparison: Comparison) -> (bool, String) {
-        let Comparison { tried, best, .. } = comparison;
+    fn weigh(&self, comparison: &Comparison) -> (bool, String) {
+        let Comparison { tried, best, .. } = *comparison;
         let proven_best =
             self.proven.then_some(self.chances).or(best.outcome().map(|_| best.win_chance()));
         let accepted = match (tried.outcome(), proven_best) {

@@ -9,13 +9,15 @@ use super::searcher::MoveSearcher;
 use crate::{Engine, Goal, Limits, MoveError, Outcome, Position, Stop, Verdict};
 
 /// A move beside the best one known. The verdicts are seen from their player.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The value of the move in question.
     pub tried: Verdict,
     /// The value of the best move.
     pub best: Verdict,
+    /// Why the move is worse, if it would get a mark and the rules show why.
+    pub reason: Option<Reason>,
 }
 
 impl Comparison {
@@ -38,18 +40,6 @@ impl Engine {
         limits: Limits,
         stop: &Stop,
     ) -> Result<Comparison, MoveError> {
-        Ok(self.compare_and_explain(position, tried, best, limits, stop)?.0)
-    }
-
-    /// As [`Engine::compare_moves`], with the reason against `tried` if it would get a mark.
-    pub fn compare_and_explain(
-        &mut self,
-        position: &Position,
-        tried: &str,
-        best: &str,
-        limits: Limits,
-        stop: &Stop,
-    ) -> Result<(Comparison, Option<Reason>), MoveError> {
         let mut position = position.clone();
         for mv in [tried, best] {
             position.play(mv)?;
@@ -65,7 +55,7 @@ impl Engine {
         let [tried, best] = match line.verdict.outcome() {
             Some(Outcome::Win) => {
                 let best = backup::of_position(line.verdict);
-                return Ok((Comparison { tried: line.verdict, best }, None));
+                return Ok(Comparison { tried: line.verdict, best, reason: None });
             }
             Some(_) => [line, searcher.line_after(best, Goal::Outcome, part(2))],
             None => {
@@ -73,8 +63,8 @@ impl Engine {
                 searcher.equalise(lines, part(6))
             }
         };
-        let comparison = Comparison { tried: tried.verdict, best: best.verdict };
-        let reason = |_| Reason::against(&searcher.position, &tried.moves, &best.moves);
-        Ok((comparison, comparison.mark().and_then(reason)))
+        let reason = Mark::of(best.verdict, tried.verdict)
+            .and_then(|_| Reason::against(&searcher.position, &tried.moves, &best.moves));
+        Ok(Comparison { tried: tried.verdict, best: best.verdict, reason })
     }
 }
