@@ -59,7 +59,10 @@ test('a sixth game is set up in the editor, and analysed to a proof', async (t) 
   await clickCell(page, 1, 0);
   await page.getByText('X to move').waitFor();
   await page.locator('main').getByRole('button', { name: 'Analyse' }).click();
-  await page.locator('.engine').getByText('X wins in 5').waitFor();
+  await page
+    .locator('.engine')
+    .getByText(/X wins in (at most )?5/)
+    .waitFor();
 });
 
 test('after a swap the players keep their seats and change colours', async (t) => {

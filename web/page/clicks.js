@@ -23,7 +23,7 @@ export function isRepeat() {
   return false;
 }
 
-/** Guards all controls but those with `data-repeats`. A board's screen asks `isRepeat` itself. */
+/** Guards all controls but those with `data-repeats`. A board asks `isRepeat` itself. */
 export function ignoreRepeats() {
   const capture = true;
   /** @type {PointerEvent | null} */

@@ -4,6 +4,7 @@
 /** @import { Notes } from './notes.js' */
 /** @import { DrawOptions } from './types.js' */
 /** @import { Point } from './pieces.js' */
+import { isRepeat } from '../clicks.js';
 import { fill, html, set, svg } from '../dom.js';
 import { announce, toast } from '../notices.js';
 import { button, iconButton } from '../parts/widgets.js';
@@ -214,7 +215,7 @@ export class Board {
   /** @param {Spot} spot */
   #choose(spot) {
     this.#listener.onSpot?.(spot);
-    if (!this.#options.isPlayable) return;
+    if (!this.#options.isPlayable || isRepeat()) return;
     if (this.#view.offers.length > 0) return this.#offer(spot);
     const objection = this.#objection(spot);
     if (objection) return toast(objection);

@@ -7,7 +7,6 @@
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
 import { defaultGame } from '../catalog.js';
-import { isRepeat } from '../clicks.js';
 import { fill, html } from '../dom.js';
 import { recall } from '../memory.js';
 import { announce, reasonOf, toast } from '../notices.js';
@@ -319,7 +318,6 @@ class Analysis {
 
   /** @param {string} move */
   #move(move) {
-    if (isRepeat()) return;
     return this.#retry ? this.#retry.attempt(move) : this.#extend(this.#ply, [move]);
   }
 

@@ -8,7 +8,6 @@ import { Board } from '../board/board.js';
 import { mayMove } from '../board/motion.js';
 import { spotOf } from '../board/notes.js';
 import { defaultGame, taglineOf } from '../catalog.js';
-import { isRepeat } from '../clicks.js';
 import { fill, html } from '../dom.js';
 import { announce, reasonOf, toast } from '../notices.js';
 import { Clocks } from '../parts/clocks.js';
@@ -160,7 +159,6 @@ class Play {
 
   /** @param {string} move */
   #move(move) {
-    if (isRepeat()) return;
     if (this.#isPlayable() && !this.#isAsking) return this.#send({ kind: 'move', move });
     if (this.#ply !== end(this.#root)) return toast('go to the last position to play on');
     toast(this.#current.ending ? 'the game is over' : 'it is not your turn');
