@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Limits};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Limits, Weights};
 
 use crate::failure::Failure;
 
@@ -27,6 +28,9 @@ pub struct Settings {
     /// Use no opening book
     #[arg(long)]
     no_book: bool,
+    /// Evaluate with this network, and not with the embedded one
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Weights::open))]
+    weights: Option<Weights>,
     /// Make random choices repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -58,6 +62,7 @@ impl Settings {
         options.threads = self.threads.unwrap_or(options.threads);
         options.hash_mb = self.hash;
         options.level = level;
+        options.weights = self.weights.clone();
         options.seed = self.seed;
         options
     }

@@ -7,7 +7,7 @@
 
 use std::sync::LazyLock;
 
-/// The environment variable that forces the scalar code when set to `scalar`.
+/// The environment variable that rules out SIMD when set to `scalar`, and AVX-512 when `avx2`.
 pub const VARIABLE: &str = "PLYFORGE_SIMD";
 
 fn setting() -> String {
@@ -17,7 +17,8 @@ fn setting() -> String {
 /// The value of [`VARIABLE`] if it means nothing. Ignoring a typing error would spoil a comparison.
 pub fn unknown_setting() -> Option<String> {
     let setting = setting();
-    (!["", "auto", "scalar"].contains(&setting.as_str())).then(|| crate::text::excerpt(&setting))
+    (!["", "auto", "scalar", "avx2"].contains(&setting.as_str()))
+        .then(|| crate::text::excerpt(&setting))
 }
 
 /// An instruction set. Holding a value proves that this processor has it.
@@ -69,6 +70,68 @@ impl Isa for Avx2 {
     }
 }
 
+/// All that [`Avx2`] has, and AVX-512 with VNNI. Only networks that gain by it ask for it, so it is
+/// no [`Path`].
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Avx512(Avx2);
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    /// The proof, if this processor has it all. [`VARIABLE`] is not consulted.
+    pub fn detect() -> Option<Self> {
+        let has_all = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vnni");
+        Avx2::detect().filter(|_| has_all).map(Self)
+    }
+
+    /// The proof, if [`VARIABLE`] allows it too, decided once.
+    #[inline]
+    pub fn current() -> Option<Self> {
+        static CURRENT: LazyLock<Option<Avx512>> = LazyLock::new(|| {
+            Avx512::detect().filter(|_| !["scalar", "avx2"].contains(&setting().as_str()))
+        });
+        *CURRENT
+    }
+
+    /// The instruction set that this one extends.
+    #[inline(always)]
+    pub fn avx2(self) -> Avx2 {
+        self.0
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx512 {
+    #[inline(always)]
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+        #[target_feature(
+            enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vnni"
+        )]
+        #[inline]
+        fn with_features<T>(body: impl FnOnce() -> T) -> T {
+            body()
+        }
+        // SAFETY: only `detect` makes an `Avx512`, and it has seen each of these features.
+        unsafe { with_features(body) }
+    }
+}
+
+/// The 128-bit vectors that the target always has: NEON, or WebAssembly's SIMD.
+#[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd128;
+
+#[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]
+impl Isa for Simd128 {
+    #[inline(always)]
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+        body()
+    }
+}
+
 /// The instruction set in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Path {
@@ -77,6 +140,9 @@ pub enum Path {
     /// The AVX2 kernels.
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    /// The NEON or WebAssembly kernels.
+    #[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]
+    Simd128(Simd128),
 }
 
 impl Path {
@@ -88,22 +154,26 @@ impl Path {
     }
 
     fn detect() -> Self {
-        if setting() == "scalar" {
-            return Self::Scalar;
-        }
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect() {
-            return Self::Avx2(avx2);
-        }
-        Self::Scalar
+        let vectors = std::cfg_select! {
+            target_arch = "x86_64" => Avx2::detect().map(Self::Avx2),
+            any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")) => {
+                Some(Self::Simd128(Simd128))
+            }
+            _ => None,
+        };
+        vectors.filter(|_| setting() != "scalar").unwrap_or(Self::Scalar)
     }
 
-    /// `scalar` or `avx2`.
+    /// `scalar`, `avx2`, `avx512`, `neon` or `simd128`: the most that any game uses.
     pub fn name(self) -> &'static str {
         match self {
             Self::Scalar => "scalar",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "avx2",
+            Self::Avx2(_) => Avx512::current().map_or("avx2", |_| "avx512"),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Self::Simd128(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(_) => "simd128",
         }
     }
 }
@@ -125,6 +195,24 @@ macro_rules! dispatch {
             }
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Path::Avx2($isa) => $body,
+            #[cfg(any(
+                target_feature = "simd128",
+                all(target_arch = "aarch64", target_feature = "neon")
+            ))]
+            $crate::simd::Path::Simd128($isa) => $body,
+        }
+    };
+}
+
+/// As [`dispatch!`], but also with AVX-512. Each instruction set is another copy of the code, so
+/// this is for a network's layers and not for a whole search.
+#[macro_export]
+macro_rules! dispatch_with_avx512 {
+    ($isa:ident => $body:expr) => {
+        match () {
+            #[cfg(target_arch = "x86_64")]
+            () if let Some($isa) = $crate::simd::Avx512::current() => $body,
+            () => $crate::dispatch!($isa => $body),
         }
     };
 }

@@ -17,7 +17,7 @@ pub struct BenchResult {
     pub nodes: u64,
     /// The wall time taken.
     pub elapsed: Duration,
-    /// The instruction set of the game's hot loops: `scalar` or `avx2`.
+    /// The instruction set in use: `scalar`, `avx2`, `avx512`, `neon` or `simd128`.
     pub simd: &'static str,
 }
 

@@ -18,7 +18,7 @@ use crate::{
     Checkpoint,
     tables::{self, TableCache},
 };
-use crate::{Game, Level, Position, machine};
+use crate::{Game, Level, Position, Weights, machine};
 
 const DEFAULT_HASH_MB: usize = 256;
 
@@ -82,6 +82,8 @@ pub struct EngineOptions {
     pub hash_mb: Option<usize>,
     /// How well [`Goal::BestMove`] is played. Proofs are always sought at full strength.
     pub level: Level,
+    /// A network in place of the embedded one of its game. Other games keep theirs.
+    pub weights: Option<Weights>,
     /// Makes random choices repeatable.
     pub seed: Option<u64>,
     /// Where endgame tables are looked for. The default is [`tables::default_folder`]. A damaged
@@ -99,6 +101,7 @@ impl Default for EngineOptions {
             threads: machine::cores(),
             hash_mb: None,
             level: Level::MAX,
+            weights: None,
             seed: None,
             #[cfg(feature = "native")]
             tables: tables::default_folder(),
@@ -109,6 +112,12 @@ impl Default for EngineOptions {
 impl EngineOptions {
     /// Refuses options that contradict each other, or that would have no effect on `game`.
     pub fn check(&self, game: &Game) -> Result<(), EngineError> {
+        if let Some(other) =
+            self.weights.as_ref().map(Weights::game).filter(|&it| it != game.name())
+        {
+            let reason = format!("the weights are for {other}, not for {}", game.name());
+            return Err(EngineError::Choice { reason });
+        }
         self.check_choices(plyforge_registry::family(game).classic_evals)
     }
 
@@ -116,6 +125,9 @@ impl EngineOptions {
         let reason = match (self.kind, self.eval.as_deref()) {
             (EngineKind::Classic, _) if self.level < Level::MAX => {
                 "the classic engine has no levels; set its depth instead".to_owned()
+            }
+            (EngineKind::Classic, _) if self.weights.is_some() => {
+                "the classic engine has no weights".to_owned()
             }
             (EngineKind::Main, Some(_)) => {
                 "only the classic engine has a choice of eval".to_owned()
@@ -169,7 +181,7 @@ pub enum EngineError {
         megabytes: usize,
     },
     /// `PLYFORGE_SIMD` has a value that means nothing.
-    #[error("{}={} is not accepted; it is `scalar` or `auto`", simd::VARIABLE, .value)]
+    #[error("{}={} is not accepted; it is `scalar`, `avx2` or `auto`", simd::VARIABLE, .value)]
     #[non_exhaustive]
     Simd {
         /// The value.
@@ -200,6 +212,7 @@ pub struct Engine {
     book: bool,
     level: Level,
     rng: Rng,
+    weights: Option<Weights>,
     /// The game that the hash table's entries belong to.
     game: Option<Game>,
     #[cfg(feature = "native")]
@@ -240,6 +253,7 @@ impl Engine {
             book,
             level,
             rng,
+            weights: options.weights,
             game: None,
             #[cfg(feature = "native")]
             tables: TableCache::new(options.tables),
@@ -342,6 +356,7 @@ impl Engine {
             return replay(position).run_classic(request, options);
         }
         if self.game.replace(position.game().clone()).as_ref() != Some(position.game()) {
+            self.core.set_weights(Weights::for_game(self.weights.as_ref(), position.game()));
             self.core.forget();
         }
         let plays = role == Role::Player && request.goal == Goal::BestMove;

@@ -102,6 +102,7 @@ pub mod review;
 pub mod split;
 #[cfg(feature = "native")]
 pub mod tables;
+mod weights;
 
 /// What an interface needs to draw a position and its last move, without knowing the rules.
 pub mod view {
@@ -117,6 +118,7 @@ pub use plyforge_game::text::{GameKey, MoveError, PositionError};
 pub use plyforge_game::{GameResult, Outcome, Player};
 pub use plyforge_registry::{Canonical, Game, GameError, Position};
 pub use plyforge_search::{Analysis, Bounds, Goal, Limits, Line, Request, Stop, Unit, Verdict};
+pub use weights::{Weights, WeightsError};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

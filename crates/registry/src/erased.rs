@@ -13,7 +13,8 @@ use plyforge_search::handicap::HandicappedTurn;
 use plyforge_search::solve::{SnapshotStore, Solver};
 use plyforge_search::tree::Tree;
 use plyforge_search::{
-    Analysis, Limits, OnProgress, Playable, Request, SearchEngine, Stop, Unit, classic, mcts,
+    Analysis, EvalWeights, Limits, OnProgress, Playable, Request, SearchEngine, Stop, Unit,
+    classic, mcts,
 };
 
 use crate::erased_view::AnyView;
@@ -212,7 +213,7 @@ impl<G: Playable> AnyReplay for Replay<G> {
     }
 
     fn has_solver(&self) -> bool {
-        G::Solver::new(&self.position).is_some()
+        G::Solver::new(&self.position, &EvalWeights::EMBEDDED).is_some()
     }
 
     fn secured(&self, player: Player) -> i32 {
@@ -229,8 +230,10 @@ impl<G: Playable> AnyReplay for Replay<G> {
     }
 
     fn winning_move(&self, engine: &SearchEngine, request: &Request) -> Option<String> {
-        let (mut tree, winner) = (G::Tree::new(&self.position), self.position.mover());
-        let proof = engine.with_task(request, |task| task.alone(|it| tree.prove(winner, it)))?;
+        let proof = engine.with_task(request, |task| {
+            let mut tree = G::Tree::new(&self.position, task.weights);
+            task.alone(|it| tree.prove(self.position.mover(), it))
+        })?;
         Some(self.position.write_move(*proof.line.first()?))
     }
 

@@ -7,7 +7,8 @@ use std::sync::{Arc, PoisonError, RwLock};
 use plyforge_game::Player;
 use plyforge_game::text::{GameKey, Options, Replay, RulesError, excerpt, split_name};
 use plyforge_search::classic::Classic;
-use plyforge_search::{BenchCase, Playable, Unit};
+use plyforge_search::framing::FormatError;
+use plyforge_search::{BenchCase, EvalWeights, Playable, Unit};
 
 use crate::erased::AnyReplay;
 
@@ -46,10 +47,17 @@ pub struct Family {
     pub classic_evals: &'static [&'static str],
     /// The positions of `plyforge bench`.
     pub bench: &'static [BenchCase],
+    /// As [`Playable::read_weights`].
+    pub read_weights: fn(&[u8]) -> Result<EvalWeights, FormatError>,
     start: fn(&str) -> Result<Start, RulesError>,
 }
 
 impl Family {
+    /// As [`Game::name`].
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
     const fn of<G: Playable>() -> Self {
         Self {
             names: G::NAMES,
@@ -58,6 +66,7 @@ impl Family {
             unit: G::UNIT,
             classic_evals: G::Classic::EVALS,
             bench: G::BENCH,
+            read_weights: G::read_weights,
             start: |keys| {
                 let (position, keys) = Options::apply::<G>(keys)?;
                 Ok((Box::new(Replay { origin: None, history: Vec::new(), position }), keys))
@@ -119,12 +128,12 @@ struct RuleSet {
 impl Game {
     /// The name of each game.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        families().map(|family| family.names[0])
+        families().map(Family::name)
     }
 
     /// The name without its keys: `connect4`.
     pub fn name(&self) -> &'static str {
-        self.0.family.names[0]
+        self.0.family.name()
     }
 
     /// The name that people know it by: `Connect Four`.

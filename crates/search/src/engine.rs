@@ -13,8 +13,8 @@ use crate::solve::{SnapshotStore, SnapshotTimer, SolveResult, Solver, SolverDriv
 use crate::tree::{IterativeDeepening, MoveOf, Tree};
 use crate::tt::TranspositionTable;
 use crate::{
-    Analysis, Goal, Line, OutOfMemory, Playable, Request, Search, SearchOutcome, SearchTask, Stop,
-    is_repeatable,
+    Analysis, EvalWeights, Goal, Line, OutOfMemory, Playable, Request, Search, SearchOutcome,
+    SearchTask, Stop, is_repeatable,
 };
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
@@ -38,6 +38,7 @@ struct SharedState {
     tt: TranspositionTable,
     abdada: AbdadaTable,
     threads: usize,
+    weights: EvalWeights,
 }
 
 impl SharedState {
@@ -46,6 +47,7 @@ impl SharedState {
             goal: request.goal,
             lines: request.lines.max(1),
             depth: request.limits.depth,
+            weights: &self.weights,
             tt: self.tt.view(),
             abdada: &self.abdada,
             layers: &[],
@@ -60,7 +62,8 @@ impl SearchEngine {
     /// endgame table that it builds.
     pub fn new(hash_bytes: usize, threads: usize) -> Result<Self, OutOfMemory> {
         let (tt, abdada) = (TranspositionTable::new(hash_bytes)?, AbdadaTable::new());
-        let shared = SharedState { tt, abdada, threads: threads.max(1) };
+        let shared =
+            SharedState { tt, abdada, threads: threads.max(1), weights: EvalWeights::EMBEDDED };
         let endgames = EndgameCache::new(hash_bytes as u64 / 2);
         Ok(Self { shared, endgames, uses_book: true, book_choice: None })
     }
@@ -69,6 +72,11 @@ impl SearchEngine {
     pub fn forget(&mut self) {
         self.shared.tt.clear();
         self.endgames.clear();
+    }
+
+    /// Evaluates with these weights from now on. Call [`SearchEngine::forget`] if they are new.
+    pub fn set_weights(&mut self, weights: EvalWeights) {
+        self.shared.weights = weights;
     }
 
     /// Gives the solver the first layers of the endgame table of the rules in hand.
@@ -113,7 +121,7 @@ impl SearchEngine {
         let Some(excluded) = &excluded_moves(position, request) else { return unsearched() };
         self.prepare(request);
         // Before the clock starts, as the first solver of a process may have weights to unpack.
-        let solver = G::Solver::new(position);
+        let solver = G::Solver::new(position, &self.shared.weights);
         let solver = if self.uses_book { solver.map(Solver::with_book) } else { solver };
         let usage = Usage::start();
         let budget = Budget::new(&usage, &request.stop, request.limits);
@@ -154,7 +162,8 @@ impl SearchEngine {
             Some(driver.run(position, &mut |solved| {
                 if is_watched {
                     let searched = searched.as_ref().map(|it| it.analysis.clone());
-                    let so_far = searched.unwrap_or_else(|| static_analysis(position));
+                    let so_far =
+                        searched.unwrap_or_else(|| static_analysis(position, &self.shared.weights));
                     report(merge(position, request, so_far, solved));
                 }
             }))
@@ -167,7 +176,7 @@ impl SearchEngine {
             (Some(searched), _) => searched.analysis,
             (None, Some(SolveResult { is_complete: true, bounds, .. })) => match bounds.outcome() {
                 Some(_) => unsearched(),
-                None => static_analysis(position),
+                None => static_analysis(position, &self.shared.weights),
             },
             (None, _) => {
                 let (never, mut task) = (Stop::new(), self.shared.task(request, budget));

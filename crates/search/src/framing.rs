@@ -35,6 +35,9 @@ pub enum FormatError {
     /// The contents are whole, but not as long as the format says.
     #[error("its contents have the wrong length")]
     Length,
+    /// The contents are whole, but one of their numbers cannot be used.
+    #[error("one of its numbers is out of range")]
+    Range,
 }
 
 impl BinaryFormat {

@@ -29,6 +29,7 @@ mod task;
 mod threads;
 pub mod tree;
 pub mod tt;
+mod weights;
 mod window;
 
 pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict};
@@ -43,4 +44,5 @@ pub use score::Score;
 pub use search::{Estimates, Search, SearchOutcome};
 pub use task::SearchTask;
 pub use threads::STACK_BYTES;
+pub use weights::EvalWeights;
 pub use window::{SearchResult, Window};

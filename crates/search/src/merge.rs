@@ -5,11 +5,12 @@ use plyforge_game::Outcome;
 use crate::analysis::{estimate, verdict_of_bounds};
 use crate::solve::SolveResult;
 use crate::tree::Tree;
-use crate::{Analysis, Line, Playable, Request};
+use crate::{Analysis, EvalWeights, Line, Playable, Request};
 
 /// What stands in for a search while a solve that no search came before has not settled the outcome.
-pub fn static_analysis<G: Playable>(position: &G) -> Analysis<G::Move> {
-    Analysis::new(estimate(position, G::Tree::new(position).evaluate().unproven()), Vec::new(), 0)
+pub fn static_analysis<G: Playable>(position: &G, weights: &EvalWeights) -> Analysis<G::Move> {
+    let score = G::Tree::new(position, weights).evaluate();
+    Analysis::new(estimate(position, score.unproven()), Vec::new(), 0)
 }
 
 /// A search's analysis, corrected by what the solver has proven.

@@ -7,9 +7,10 @@ use plyforge_game::view::Visible;
 
 use crate::classic::Classic;
 use crate::endgame::EndgameSpec;
+use crate::framing::FormatError;
 use crate::solve::Solver;
 use crate::tree::Tree;
-use crate::{Score, Search, Valued};
+use crate::{EvalWeights, Score, Search, Valued};
 
 /// A whole game: rules, notation, view and engine.
 pub trait Playable: Notation + Visible + Explained + Symmetric + Valued {
@@ -23,6 +24,11 @@ pub trait Playable: Notation + Visible + Explained + Symmetric + Valued {
     type Solver: Solver<Game = Self>;
     /// A second or so of typical work.
     const BENCH: &'static [BenchCase];
+
+    /// Reads a file of weights, as the trainer writes it for this game.
+    fn read_weights(_file: &[u8]) -> Result<EvalWeights, FormatError> {
+        Err(FormatError::Kind)
+    }
 
     /// The moves of an opening book of estimates, each good enough to play, with their values.
     fn book_moves(&self) -> Vec<(Self::Move, Score)> {

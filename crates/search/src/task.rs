@@ -7,7 +7,7 @@ use crate::abdada::{Abdada, AbdadaTable};
 use crate::budget::Budget;
 use crate::threads::with_helpers;
 use crate::tt::TtView;
-use crate::{Goal, NodeCounter, SearchContext, Stopped};
+use crate::{EvalWeights, Goal, NodeCounter, SearchContext, Stopped};
 
 /// Work gets threads only once it has outgrown this, as starting them costs about as much.
 const SOLO_NODES: u64 = 10_000;
@@ -21,6 +21,8 @@ pub struct SearchTask<'a> {
     pub lines: usize,
     /// The most plies to search.
     pub depth: Option<u32>,
+    /// What the game evaluates with.
+    pub weights: &'a EvalWeights,
     pub(crate) tt: TtView<'a>,
     pub(crate) abdada: &'a AbdadaTable,
     /// The layers of the game's endgame table, from 0.

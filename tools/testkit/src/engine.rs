@@ -4,7 +4,7 @@ use fastrand::Rng;
 use plyforge_game::Outcome;
 use plyforge_search::solve::Solver;
 use plyforge_search::tree::Tree;
-use plyforge_search::{Analysis, Goal, Playable, SearchEngine, Unit, Verdict};
+use plyforge_search::{Analysis, EvalWeights, Goal, Playable, SearchEngine, Unit, Verdict};
 
 use crate::{Minimax, position, random_game, request};
 
@@ -26,10 +26,15 @@ pub fn check_tree<G: Playable>(keys: &str, games: u64) {
     };
     for seed in 0..games {
         let mut game: G = position(keys, "start");
-        let mut tree = G::Tree::new(&game);
+        let mut tree = G::Tree::new(&game, &EvalWeights::EMBEDDED);
         for mv in random_game(&game, 150, &mut Rng::with_seed(seed)) {
             let before = (tree.key(), describe(&mut tree, &game));
-            assert_eq!(before.1, describe(&mut G::Tree::new(&game), &game), "{}", game.setup());
+            assert_eq!(
+                before.1,
+                describe(&mut G::Tree::new(&game, &EvalWeights::EMBEDDED), &game),
+                "{}",
+                game.setup()
+            );
             let mut candidates = Vec::new();
             tree.candidates(&mut candidates);
             assert!(!candidates.is_empty(), "{}", game.setup());
@@ -76,7 +81,7 @@ pub fn check_solver_against_minimax<G: Playable>(positions: &[G]) {
                 let asked = request(Goal::AtLeast(value), 1, None, None);
                 let analysis = engine.run(position, &asked, None);
                 check_claims(position, &analysis, &mut minimax);
-                if G::Solver::new(position).is_some() {
+                if G::Solver::new(position, &EvalWeights::EMBEDDED).is_some() {
                     assert_eq!(analysis.is_at_least(value), Some(truth >= value), "{at}: {value}");
                     let achieved = minimax.move_value(position, *analysis.best().expect("a move"));
                     assert!(truth < value || achieved >= value, "{at}: {value}");

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use plyforge_game::{GameResult, Outcome, Player};
 use plyforge_search::tree::{Coverage, Tree};
-use plyforge_search::{Analysis, Goal, Playable, Score, SearchEngine};
+use plyforge_search::{Analysis, EvalWeights, Goal, Playable, Score, SearchEngine};
 
 use crate::minimax::forced_win;
 use crate::request;
@@ -18,7 +18,7 @@ pub fn sharp_game<G: Playable>(start: &G, width: usize, max_plies: usize, seed: 
     while positions.len() < max_plies && position.result().is_none() {
         positions.push(position.clone());
         let mut candidates = Vec::new();
-        G::Tree::new(&position).candidates(&mut candidates);
+        G::Tree::new(&position, &EvalWeights::EMBEDDED).candidates(&mut candidates);
         candidates.sort_by_key(|candidate| -candidate.priority);
         position.make(candidates[rng.usize(..width.min(candidates.len()))].mv);
     }
@@ -29,7 +29,8 @@ pub fn sharp_game<G: Playable>(start: &G, width: usize, max_plies: usize, seed: 
 /// dismisses as lost does lose in four plies, and no later than the best move that it keeps.
 /// Says whether moves were dismissed. Turns must alternate.
 pub fn check_forced_moves<G: Playable>(position: &G) -> bool {
-    let (mut tree, mover, at) = (G::Tree::new(position), position.mover(), position.setup());
+    let (mut tree, mover, at) =
+        (G::Tree::new(position, &EvalWeights::EMBEDDED), position.mover(), position.setup());
     let decided = tree.terminal_score();
     let wins = forced_win(&mut position.clone(), mover, 1);
     assert_eq!(decided == Some(Score::win_in(1)), wins, "{at}");
@@ -89,7 +90,7 @@ pub fn check_strategy<G: Playable>(position: &G, nodes: u64) -> Option<u32> {
     assert!(analysis.pv().len() <= plies as usize, "{at}: {analysis:?}");
 
     let start = if is_win { position.after(*analysis.best()?) } else { position.clone() };
-    let (tree, held) = (G::Tree::new(&start), HashSet::new());
+    let (tree, held) = (G::Tree::new(&start, &EvalWeights::EMBEDDED), HashSet::new());
     Strategy { position: start, tree, winner, engine, held, last_win: None }.defend();
     Some(plies)
 }
@@ -190,12 +191,12 @@ pub fn check_shortest_win<G: Playable>(position: &G) -> Option<u32> {
 /// Checks that a tree which has followed a game there and back, judging now and then, judges each
 /// position as a new tree does.
 pub fn check_estimates<G: Playable>(start: &G, plies: usize, seed: u64) {
-    let (mut tree, mut rng) = (G::Tree::new(start), Rng::with_seed(seed));
+    let (mut tree, mut rng) = (G::Tree::new(start, &EvalWeights::EMBEDDED), Rng::with_seed(seed));
     let (mut position, mut path) = (start.clone(), Vec::new());
     for _ in 0..plies {
         let mut candidates = Vec::new();
         if position.result().is_none() {
-            let mut fresh = G::Tree::new(&position);
+            let mut fresh = G::Tree::new(&position, &EvalWeights::EMBEDDED);
             fresh.candidates(&mut candidates);
             if rng.bool() {
                 assert_eq!(tree.evaluate(), fresh.evaluate(), "{}", position.setup());

@@ -2,10 +2,13 @@
 
 mod connect4;
 mod files;
+mod gate;
 mod kalah;
 mod learning;
 mod lines;
+mod progress;
 mod reversi;
+mod vector;
 
 use std::process::ExitCode;
 
@@ -24,6 +27,8 @@ enum TrainCommand {
     Gomoku(learning::TrainArgs),
     /// Learn Pente's network by self-play
     Pente(learning::TrainArgs),
+    /// Tune the search of Gomoku or Pente to a network, by SPSA
+    Tune(lines::tune::TuneArgs),
     /// Build Pente's opening book
     PenteBook(lines::book::PenteBookArgs),
     /// Learn Reversi's evaluation by self-play, and calibrate its search
@@ -36,6 +41,7 @@ fn main() -> ExitCode {
         TrainCommand::Kalah(args) => kalah::run(&args),
         TrainCommand::Gomoku(args) => lines::run::<lines::curriculum::GomokuCurriculum>(&args),
         TrainCommand::Pente(args) => lines::run::<lines::curriculum::PenteCurriculum>(&args),
+        TrainCommand::Tune(args) => lines::tune::run(&args),
         TrainCommand::PenteBook(args) => lines::book::run(&args),
         TrainCommand::Reversi(args) => reversi::run(&args),
     };

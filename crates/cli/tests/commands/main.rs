@@ -16,6 +16,7 @@ mod search;
 mod split;
 mod stored;
 mod tables;
+mod weights;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -5,9 +5,10 @@ mod rules;
 
 use plyforge_lines::engine::eval::network::ODDS_SCALE;
 use plyforge_lines::engine::tree::ThreatTree;
+use plyforge_search::framing::FormatError;
 use plyforge_search::solve::NoSolver;
 use plyforge_search::tree::IterativeDeepening;
-use plyforge_search::{BenchCase, Playable, Unit, Valued};
+use plyforge_search::{BenchCase, EvalWeights, Playable, Unit, Valued};
 
 pub use engine::training;
 use engine::{classic, tactics};
@@ -33,4 +34,8 @@ impl Playable for Gomoku {
         BenchCase::search("size=infinite", "0:0 1:1 -1:2 2:0", 15),
         BenchCase::search("rule=caro", "h8 i9 g10 j8", 14),
     ];
+
+    fn read_weights(file: &[u8]) -> Result<EvalWeights, FormatError> {
+        Self::Tree::read_weights(file)
+    }
 }

@@ -3,10 +3,13 @@
 mod engine;
 mod rules;
 
+use std::sync::Arc;
+
 use plyforge_game::{Game, Player};
 use plyforge_search::endgame::EndgameSpec;
+use plyforge_search::framing::FormatError;
 use plyforge_search::tree::IterativeDeepening;
-use plyforge_search::{BenchCase, Playable, Unit, Valued};
+use plyforge_search::{BenchCase, EvalWeights, Playable, Unit, Valued};
 
 pub use engine::training;
 use engine::{classic, endgame, search, solver};
@@ -47,6 +50,12 @@ impl Playable for Kalah {
         BenchCase::search("stones=4,sowing=avalanche", "start", 12),
         BenchCase::solve("pits=5,stones=4", "start"),
     ];
+
+    fn read_weights(file: &[u8]) -> Result<EvalWeights, FormatError> {
+        Ok(EvalWeights::new(Arc::new(training::Evaluators::new(training::Networks::from_bytes(
+            file,
+        )?))))
+    }
 
     fn endgames(&self) -> Option<Box<dyn EndgameSpec>> {
         Some(Box::new(endgame::EndgameBuilder::new(self)))

@@ -4,7 +4,7 @@ use plyforge_game::Game;
 use plyforge_game::view::Visible;
 use plyforge_kalah::Kalah;
 use plyforge_search::tree::Tree;
-use plyforge_search::{Goal, Playable, Request, Score, SearchEngine, Valued};
+use plyforge_search::{EvalWeights, Goal, Playable, Request, Score, SearchEngine, Valued};
 use plyforge_testkit::{
     Minimax, check_search_against_minimax, check_solver_against_minimax, endgame_layers, position,
     random_positions,
@@ -81,8 +81,11 @@ fn the_evaluation_is_nearer_the_truth_than_the_stores_are() {
             let truth = solved(&mut engine, &position) * Score::PER_UNIT;
             let stores = position.score().unwrap().counts.map(|stones| stones as i32);
             let lead = stores[position.mover().index()] - stores[position.mover().other().index()];
-            by_network +=
-                (<Kalah as Playable>::Tree::new(&position).evaluate().get() - truth).abs();
+            by_network += (<Kalah as Playable>::Tree::new(&position, &EvalWeights::EMBEDDED)
+                .evaluate()
+                .get()
+                - truth)
+                .abs();
             by_stores += (lead * Score::PER_UNIT - truth).abs();
         }
         assert!(by_network < by_stores * 4 / 5, "{keys}: {by_network} against {by_stores}");

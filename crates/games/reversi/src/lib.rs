@@ -3,7 +3,10 @@
 mod engine;
 mod rules;
 
-use plyforge_search::{BenchCase, Playable, Unit, Valued};
+use std::sync::Arc;
+
+use plyforge_search::framing::FormatError;
+use plyforge_search::{BenchCase, EvalWeights, Playable, Unit, Valued};
 
 pub use engine::training;
 use engine::{classic, eval, root, solver, tree};
@@ -14,7 +17,7 @@ impl Valued for Reversi {
     const UNIT: Unit = Unit::Margin("disc");
 
     fn odds_scale(&self) -> f64 {
-        eval::CALIBRATION.odds_scale(count(self.discs.empty()), false)
+        eval::EvalParams::embedded().calibration.odds_scale(count(self.discs.empty()), false)
     }
 
     fn value_ceiling(&self) -> i32 {
@@ -30,7 +33,7 @@ impl Playable for Reversi {
     type Classic = classic::ReversiClassic;
     type Tree = tree::ReversiTree;
     type Search = root::ReversiSearch;
-    type Solver = solver::ReversiSolver<'static>;
+    type Solver = solver::ReversiSolver;
 
     /// Positions from self-play: searches with 60, 44 and 32 empty squares, and solves with 20.
     const BENCH: &'static [BenchCase] = &[
@@ -49,4 +52,8 @@ impl Playable for Reversi {
         BenchCase::solve("", "--XXXXX---OOOX--XOXOOO---XOXOO-O--XOXO-OXXXOXOXO--XOXX---XXXXXX- X"),
         BenchCase::solve("", "OO--X---XOOXXX--OOOOXOX-OOXXXXXX-OOXXO--OOOOXO----XXOX----XXXXX- X"),
     ];
+
+    fn read_weights(file: &[u8]) -> Result<EvalWeights, FormatError> {
+        Ok(EvalWeights::new(Arc::new(eval::EvalParams::from_bytes(file)?)))
+    }
 }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use plyforge_game::Game;
 
-use crate::{Bounds, SearchContext, Stopped, Valued};
+use crate::{Bounds, EvalWeights, SearchContext, Stopped, Valued};
 
 /// A move of the game that a solver solves.
 pub type MoveOf<S> = <<S as Solver>::Game as Game>::Move;
@@ -20,7 +20,7 @@ pub trait Solver: Sized + Sync {
 
     /// The solver for `root` and all that follows it, if these rules have one. Made for each
     /// request, so it should be cheap.
-    fn new(root: &Self::Game) -> Option<Self>;
+    fn new(root: &Self::Game, weights: &EvalWeights) -> Option<Self>;
 
     /// The same solver allowed to use its opening book, if it has one.
     #[must_use]
@@ -76,7 +76,7 @@ pub struct NoSolver<G>(std::convert::Infallible, PhantomData<G>);
 impl<G: Valued> Solver for NoSolver<G> {
     type Game = G;
 
-    fn new(_: &G) -> Option<Self> {
+    fn new(_: &G, _: &EvalWeights) -> Option<Self> {
         None
     }
 

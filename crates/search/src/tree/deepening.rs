@@ -32,7 +32,12 @@ impl<T: Tree, S> Search<T::Game, S> for IterativeDeepening<T> {
         let abdada = if uses_abdada { task.abdada.start() } else { Abdada::NONE };
         let root = || {
             let context = task.context(NodeCounter::new(task.budget, &abort), abdada);
-            Root::new(position, excluded, SearchThread::new(T::new(position), context), task.lines)
+            Root::new(
+                position,
+                excluded,
+                SearchThread::new(T::new(position, task.weights), context),
+                task.lines,
+            )
         };
         let help = |number: usize| {
             // Threads that do not divide the moves fill in for each other by keeping a ply apart.

@@ -31,7 +31,7 @@ pub(super) fn extend_pvs<T: Tree>(
         return;
     }
     // One of each for all lines, as making them takes time in proportion to the stones.
-    let (tree, mut position) = (T::new(root), root.clone());
+    let (tree, mut position) = (T::new(root, task.weights), root.clone());
     let mut extend = |tree: T, budget: Budget<'_>, last_depth: i32| {
         let thread =
             SearchThread::new(tree, task.context(NodeCounter::alone(budget), Abdada::NONE));

@@ -5,7 +5,7 @@ use plyforge_game::{Game, Player};
 use super::history::MAX_BONUS;
 use super::pvs::Pvs;
 use super::traits::{Candidate, Coverage, Tree};
-use crate::{Score, Unit, Valued};
+use crate::{EvalWeights, Score, Unit, Valued};
 
 /// What each place in the game's own order of moves counts for against the history of cut-offs.
 const PRIORITY_STEP: i32 = MAX_BONUS / 16;
@@ -33,7 +33,7 @@ impl<G: StaticEval> Tree for PlainTree<G> {
     type Undo = G::Undo;
     type Search = Pvs<G::Move>;
 
-    fn new(root: &G) -> Self {
+    fn new(root: &G, _: &EvalWeights) -> Self {
         Self { position: root.clone(), moves: Vec::new() }
     }
 

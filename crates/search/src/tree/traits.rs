@@ -2,7 +2,9 @@
 
 use plyforge_game::{Game, Player};
 
-use crate::{NodeCounter, Score, SearchContext, SearchResult, Stopped, Valued, Window};
+use crate::{
+    EvalWeights, NodeCounter, Score, SearchContext, SearchResult, Stopped, Valued, Window,
+};
 
 /// A move of the game that a tree walks.
 pub type MoveOf<T> = <<T as Tree>::Game as Game>::Move;
@@ -21,7 +23,7 @@ pub trait Tree: Sized {
     const PROVES: bool = false;
 
     /// The tree that grows from `root`. Each thread makes its own.
-    fn new(root: &Self::Game) -> Self;
+    fn new(root: &Self::Game, weights: &EvalWeights) -> Self;
 
     /// Who moves next.
     fn mover(&self) -> Player;

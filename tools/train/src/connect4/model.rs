@@ -2,6 +2,8 @@
 
 use plyforge_connect4::training::{HIDDEN, OpenTest, POLICY_FORMAT, ROWS, WEIGHT_SCALE};
 
+use crate::vector::{add_scaled, dot};
+
 /// The critic sees the policy's hidden units and as many of its own.
 const CRITIC_HIDDEN: usize = 2 * HIDDEN;
 const INITIAL_WEIGHT: f32 = 0.05;
@@ -23,21 +25,6 @@ pub struct CriticValue {
     pub chance: f32,
     /// The natural logarithm of the nodes that it takes.
     pub cost: f32,
-}
-
-#[inline(always)]
-fn add(sum: &mut [f32], row: &[f32], factor: f32) {
-    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += factor * weight);
-}
-
-#[inline(always)]
-fn dot(one: &[f32], other: &[f32]) -> f32 {
-    // Separate sums, so that the compiler may keep them in vectors.
-    let mut sums = [0.0; 16];
-    for (one, other) in one.as_chunks::<16>().0.iter().zip(other.as_chunks::<16>().0) {
-        (0..16).for_each(|lane| sums[lane] += one[lane] * other[lane]);
-    }
-    (0..8).map(|lane| sums[lane] + sums[lane + 8]).sum()
 }
 
 #[inline(always)]
@@ -79,7 +66,7 @@ impl Model {
             test.features.each_input(
                 #[inline(always)]
                 |input| {
-                    add(&mut sums, &self.rows[input].0[64 * part..][..64], 1.0);
+                    add_scaled(&mut sums, &self.rows[input].0[64 * part..][..64], 1.0);
                 },
             );
             hidden
@@ -118,8 +105,8 @@ impl Model {
         let mut step = [0.0; CRITIC_HIDDEN];
         let deltas = [CHANCE_LOSS_WEIGHT * errors[0], (errors[1] / COST_UNIT).clamp(-1.0, 1.0)];
         for (row, delta) in self.critics[role(test)].iter_mut().zip(deltas) {
-            add(&mut step, row, rate * delta);
-            add(row, &hidden, rate * delta * CRITIC_RATE);
+            add_scaled(&mut step, row, rate * delta);
+            add_scaled(row, &hidden, rate * delta * CRITIC_RATE);
         }
         if target.chance > MIN_POLICY_CHANCE {
             let (policy_hidden, mut logits) = (&hidden[..HIDDEN], [f32::NEG_INFINITY; 7]);
@@ -131,8 +118,8 @@ impl Model {
             for (column, rows) in test.features.outputs() {
                 let delta = rate * target.chance.sqrt() * (target_policy[column] - policy[column]);
                 for row in rows {
-                    add(&mut step[..HIDDEN], &self.rows[row].0, delta);
-                    add(&mut self.rows[row].0, policy_hidden, delta);
+                    add_scaled(&mut step[..HIDDEN], &self.rows[row].0, delta);
+                    add_scaled(&mut self.rows[row].0, policy_hidden, delta);
                 }
             }
         }
@@ -141,7 +128,7 @@ impl Model {
             .for_each(|(step, unit)| *step = if unit > 0.0 { *step } else { 0.0 });
         test.features.each_input(
             #[inline(always)]
-            |input| add(&mut self.rows[input].0, &step, 1.0),
+            |input| add_scaled(&mut self.rows[input].0, &step, 1.0),
         );
         [errors[0] * errors[0], errors[1] * errors[1]]
     }

@@ -1,16 +1,15 @@
 //! Self-play under all the rule sets, labelled by temporal differences (Watkins's Q(λ)).
 
-use std::sync::OnceLock;
-
 use fastrand::Rng;
 use plyforge_game::Game;
 use plyforge_game::text::Options;
 use plyforge_kalah::Kalah;
-use plyforge_kalah::training::{Evaluator, Inputs, Networks, lead};
+use plyforge_kalah::training::{Evaluator, Evaluators, Inputs, lead};
 use plyforge_search::{Score, Valued};
 
 use super::sample::Sample;
-use crate::learning::draw;
+use crate::gate::{Gated, after_random_moves};
+use crate::learning::{SelfPlayGame, SelfPlayPly, draw};
 
 /// Each variant, and how often it is drawn.
 const VARIANTS: [(&str, u32); 4] =
@@ -26,49 +25,63 @@ const EXPLORATION: f32 = 0.12;
 /// How much of a label comes from the next position's label, and not from the search.
 const LAMBDA: f32 = 0.7;
 
-/// The networks as they play.
-pub struct KalahActor {
-    pub networks: Networks,
-    evaluators: [[OnceLock<Evaluator>; VARIANTS.len()]; WIDTHS.len()],
+/// The start under the rules that a game's variant stands for: four bits each for the pits, the
+/// stones and the place among the [`VARIANTS`].
+fn start(variant: u16) -> Kalah {
+    let [pits, stones, rules] = [0, 4, 8].map(|shift| usize::from(variant >> shift & 15));
+    let keys = format!("pits={},stones={},{}", pits + 1, stones + 1, VARIANTS[rules].0);
+    Options::apply::<Kalah>(&keys).expect("the keys are valid").0
 }
 
-impl KalahActor {
-    pub fn new(networks: Networks) -> Self {
-        Self { networks, evaluators: Default::default() }
+impl Gated for Kalah {
+    const GATE_NODES: u64 = 2_000;
+
+    fn random_opening(rng: &mut Rng) -> Self {
+        after_random_moves(Options::apply::<Self>("").expect("no keys are valid keys").0, 6, rng)
+    }
+}
+
+/// Plays one game under rules drawn at random. Labels are final margins, in hundredths of a stone.
+pub fn play(evaluators: &Evaluators, rng: &mut Rng) -> SelfPlayGame {
+    let (width, rules) = (draw(&WIDTHS, rng), draw(&VARIANTS.map(|(_, odds)| odds), rng));
+    let stones = if width < 6 { draw(&STONES, rng) } else { rng.usize(..STONES.len()) };
+    let variant = (width | stones << 4 | rules << 8) as u16;
+    let mut position = start(variant);
+    let evaluator = evaluators.get(&position);
+
+    let (mut turns, mut moves) = (Vec::new(), Vec::new());
+    while position.result().is_none() {
+        let (margin, best) =
+            search(&evaluator, &position, PLIES, [-i32::MAX, i32::MAX], &mut moves);
+        let played = match rng.f32() < EXPLORATION {
+            true => rng.choice(position.moves()).unwrap_or(best),
+            false => best,
+        };
+        turns.push((position.make(played).mover(), margin as f32, played, best));
     }
 
-    /// Plays one game under rules drawn at random, and appends a sample for each position.
-    pub fn play(&self, samples: &mut Vec<Sample>, rng: &mut Rng) {
-        let (width, variant) = (draw(&WIDTHS, rng), draw(&VARIANTS.map(|(_, odds)| odds), rng));
-        let stones = if width < 6 { draw(&STONES, rng) } else { rng.usize(..STONES.len()) };
-        let keys = format!("pits={},stones={},{}", width + 1, stones + 1, VARIANTS[variant].0);
-        let (mut position, _) = Options::apply::<Kalah>(&keys).expect("the keys are valid");
-        let evaluator = self.evaluators[width][variant]
-            .get_or_init(|| Evaluator::with(&self.networks, &position));
-
-        let (mut turns, mut moves) = (Vec::new(), Vec::new());
-        while position.result().is_none() {
-            let (margin, best) =
-                search(evaluator, &position, PLIES, [-i32::MAX, i32::MAX], &mut moves);
-            let chosen = match rng.f32() < EXPLORATION {
-                true => rng.choice(position.moves()).unwrap_or(best),
-                false => best,
-            };
-            turns.push((
-                position.make(chosen),
-                margin as f32 / Score::PER_UNIT as f32,
-                chosen == best,
-            ));
-        }
-
-        let (mut label, mut mover) = (position.final_value() as f32, position.mover());
-        for (position, searched, was_best) in turns.into_iter().rev() {
-            let later = if position.mover() == mover { label } else { -label };
-            label = if was_best { searched + LAMBDA * (later - searched) } else { searched };
-            mover = position.mover();
-            samples.push(Sample::new(Inputs::of(&position), label - lead(&position) as f32));
-        }
+    let mut label = (position.final_value() * Score::PER_UNIT) as f32;
+    let (mut next_mover, mut plies) = (position.mover(), Vec::new());
+    for (mover, searched, played, best) in turns.into_iter().rev() {
+        let later = if mover == next_mover { label } else { -label };
+        label = if played == best { searched + LAMBDA * (later - searched) } else { searched };
+        next_mover = mover;
+        let (played, best) = (played.into(), best.into());
+        plies.push(SelfPlayPly { played, best, label: Some(label.round() as i16) });
     }
+    plies.reverse();
+    SelfPlayGame { variant, plies }
+}
+
+/// The labelled positions of a game.
+pub fn samples(game: &SelfPlayGame) -> Vec<Sample> {
+    let mut position = start(game.variant);
+    let sample = |ply: &SelfPlayPly| {
+        let before = position.make(ply.played as u8);
+        let margin = f32::from(ply.label?) / Score::PER_UNIT as f32;
+        Some(Sample::new(Inputs::of(&before), margin - lead(&before) as f32))
+    };
+    game.plies.iter().filter_map(sample).collect()
 }
 
 /// The mover's margin in hundredths, and the best pit, by alpha-beta. `moves` is a stack.

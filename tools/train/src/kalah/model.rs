@@ -3,12 +3,13 @@
 use std::array::from_fn;
 
 use fastrand::Rng;
-use plyforge_kalah::training::{COUNTS, HIDDEN, MAX_WEIGHT, Networks, Weights};
+use plyforge_kalah::training::{COUNTS, Evaluators, HIDDEN, MAX_WEIGHT, Networks, Weights};
 use plyforge_search::framing::BinaryFormat;
 
-use super::games::KalahActor;
-use super::sample::{Sample, add, dot};
-use crate::learning::Learner;
+use super::games;
+use super::sample::Sample;
+use crate::learning::{Learner, SelfPlayGame, TrainingStage};
+use crate::vector::{add_scaled, dot};
 
 /// The learning rate at the start of a run and at its end. It decays exponentially.
 const LEARNING_RATES: [f32; 2] = [0.004, 0.000_08];
@@ -35,7 +36,7 @@ impl Model {
     fn step(&mut self, index: usize, rate: f32, factor: f32, gradient: &Weights, square: f32) {
         let mean = &mut self.squares[index];
         *mean += MEAN_SQUARE_RATE * (factor * factor * square + MEAN_SQUARE_RATE - *mean);
-        add(&mut self.networks.0[index], -rate * factor / mean.sqrt(), gradient);
+        add_scaled(&mut self.networks.0[index], gradient, -rate * factor / mean.sqrt());
     }
 
     fn learn(&mut self, sample: &Sample, rate: f32) {
@@ -59,9 +60,9 @@ impl Model {
 }
 
 impl Learner for Model {
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"KALAHFIT", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"KALAHFIT", version: 2 };
     type Sample = Sample;
-    type Actor = KalahActor;
+    type Actor = Evaluators;
 
     fn new(rng: &mut Rng) -> Self {
         let weights = |_| from_fn(|_| INITIAL_WEIGHT * (2.0 * rng.f32() - 1.0));
@@ -73,14 +74,16 @@ impl Learner for Model {
         vec![self.networks.0.as_flattened_mut(), &mut self.squares]
     }
 
-    fn actor(&self) -> KalahActor {
-        KalahActor::new(self.networks.clone())
+    fn actor(&self) -> Evaluators {
+        Evaluators::new(self.networks.clone())
     }
 
-    fn play(actor: &KalahActor, games: u32, _: f32, rng: &mut Rng) -> Vec<Sample> {
-        let mut samples = Vec::new();
-        (0..games).for_each(|_| actor.play(&mut samples, rng));
-        samples
+    fn play(actor: &Evaluators, count: u32, _: TrainingStage, rng: &mut Rng) -> Vec<SelfPlayGame> {
+        (0..count).map(|_| games::play(actor, rng)).collect()
+    }
+
+    fn samples(_: &Evaluators, game: &SelfPlayGame) -> Vec<Sample> {
+        games::samples(game)
     }
 
     fn fit(&mut self, samples: &[Sample], [done, _]: [f32; 2]) {
@@ -91,7 +94,7 @@ impl Learner for Model {
         }
     }
 
-    fn error(actor: &KalahActor, sample: &Sample) -> (usize, f64) {
+    fn error(actor: &Evaluators, sample: &Sample) -> (usize, f64) {
         // The last count of each side is its largest capture, which lies in the other's pits.
         let sides = sample.counts.chunks(COUNTS / 2);
         let stones: u16 = sides.flat_map(|side| &side[..side.len() - 1]).sum();
@@ -105,7 +108,7 @@ mod tests {
     use plyforge_game::Game;
     use plyforge_game::text::Options;
     use plyforge_kalah::Kalah;
-    use plyforge_kalah::training::{Evaluator, Inputs, lead};
+    use plyforge_kalah::training::{Inputs, lead};
 
     use super::*;
 
@@ -113,10 +116,10 @@ mod tests {
     fn the_stored_networks_play_as_they_were_fitted() {
         let mut rng = Rng::with_seed(1);
         let fitted = Model::new(&mut rng).networks;
-        let stored = Networks::from_bytes(&fitted.to_bytes()).unwrap();
+        let stored = Evaluators::new(Networks::from_bytes(&fitted.to_bytes()).unwrap());
         for keys in ["pits=5,capture=empty", "pits=12,stones=12", "pits=7,sowing=avalanche"] {
             let (mut position, _) = Options::apply::<Kalah>(keys).unwrap();
-            let evaluator = Evaluator::with(&stored, &position);
+            let evaluator = stored.get(&position);
             for _ in 0..12 {
                 let played = evaluator.margin(&position) as f32 / 100.0 - lead(&position) as f32;
                 let (_, error) = Sample::new(Inputs::of(&position), played).forward(&fitted);
@@ -130,7 +133,8 @@ mod tests {
     fn fitting_lowers_the_error() {
         let mut rng = Rng::with_seed(1);
         let mut model = Model::new(&mut rng);
-        let samples = Model::play(&model.actor(), 40, 0.0, &mut rng);
+        let games = Model::play(&model.actor(), 40, TrainingStage::default(), &mut rng);
+        let samples = crate::learning::samples_of::<Model>(&model.actor(), &games);
         let error = |model: &Model| -> f32 {
             samples.iter().map(|sample| sample.forward(&model.networks).1.abs()).sum()
         };

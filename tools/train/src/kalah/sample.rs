@@ -1,15 +1,12 @@
 //! A labelled position, and the network's forward pass on it.
 
-use std::array::from_fn;
-
-use bytemuck::{Pod, Zeroable};
 use plyforge_kalah::training::{
     COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, Networks, STONE_INPUT, Weights,
 };
 
+use crate::vector::{add_scaled, dot};
+
 /// A position's inputs, and the margin that its mover got from the stones in play.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
 pub struct Sample {
     label: f32,
     pub output: u16,
@@ -35,21 +32,8 @@ impl Sample {
     #[inline(always)]
     pub fn forward(&self, Networks(weights): &Networks) -> (Weights, f32) {
         let mut hidden = [0.0; HIDDEN];
-        self.each_input(|index, input| add(&mut hidden, input, &weights[index]));
+        self.each_input(|index, input| add_scaled(&mut hidden, &weights[index], input));
         let hidden = hidden.map(|unit| unit.max(0.0));
         (hidden, dot(&hidden, &weights[usize::from(self.output)]) - self.label)
     }
-}
-
-#[inline(always)]
-pub fn add(sum: &mut Weights, factor: f32, weights: &Weights) {
-    sum.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += factor * weight);
-}
-
-#[inline(always)]
-pub fn dot(one: &Weights, other: &Weights) -> f32 {
-    // Separate sums, which the compiler may keep in one vector.
-    let lanes: [f32; 4] =
-        from_fn(|lane| (0..HIDDEN / 4).map(|at| one[4 * at + lane] * other[4 * at + lane]).sum());
-    lanes.iter().sum()
 }

@@ -1,15 +1,16 @@
 //! The files of a run. Each is written atomically, so a kill never leaves a broken one.
 //!
-//! Numbers are in the machine's own byte order: these files are not meant to be kept.
+//! The model is in the machine's own byte order, as it is not meant to be kept.
 
 use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_collect_to_vec};
+use bytemuck::{cast_slice, cast_slice_mut};
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
+use super::game::{self, SelfPlayGame};
 use super::learner::Learner;
 use super::schedule::TrainingSchedule;
 use crate::files::write_atomically;
@@ -25,7 +26,7 @@ pub struct WorkFolder {
 impl WorkFolder {
     /// Creates the folder, or checks that it holds a run of the same schedule.
     pub fn open(schedule: &TrainingSchedule, format: BinaryFormat) -> Result<Self> {
-        let (folder, summary) = (Self { path: schedule.work.clone(), format }, schedule.summary());
+        let (folder, summary) = (Self { path: schedule.work.clone(), format }, schedule.summary()?);
         let path = folder.path.display();
         fs::create_dir_all(&folder.path).with_context(|| format!("cannot create {path}"))?;
         match folder.read(SCHEDULE_FILE)? {
@@ -66,16 +67,13 @@ impl WorkFolder {
         self.path.join(games_file(generation, batch)).exists()
     }
 
-    pub fn write_games(&self, generation: u32, batch: u32, samples: &[impl Pod]) -> Result<()> {
-        self.write(&games_file(generation, batch), cast_slice(samples))
+    pub fn write_games(&self, generation: u32, batch: u32, games: &[SelfPlayGame]) -> Result<()> {
+        write_atomically(&self.path.join(games_file(generation, batch)), &game::encode(games))
     }
 
-    /// A batch's samples. One of an earlier generation that was removed has none.
-    pub fn read_games<S: Pod>(&self, generation: u32, batch: u32) -> Result<Vec<S>> {
-        let name = games_file(generation, batch);
-        let bytes = self.read(&name)?.unwrap_or_default();
-        ensure!(bytes.len() % size_of::<S>() == 0, self.unusable(&name, FormatError::Length));
-        Ok(pod_collect_to_vec(&bytes))
+    /// A batch's games. One of an earlier generation that was removed has none.
+    pub fn read_games(&self, generation: u32, batch: u32) -> Result<Vec<SelfPlayGame>> {
+        Ok(self.read_with(&games_file(generation, batch), game::decode)?.unwrap_or_default())
     }
 
     pub fn drop_games_before(&self, generation: u32) -> Result<()> {
@@ -101,12 +99,20 @@ impl WorkFolder {
     }
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        self.read_with(name, |file| self.format.decode(file).map(<[u8]>::to_vec))
+    }
+
+    fn read_with<T>(
+        &self,
+        name: &str,
+        decode: impl FnOnce(&[u8]) -> Result<T, FormatError>,
+    ) -> Result<Option<T>> {
         let path = self.path.join(name);
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.with_context(|| format!("cannot read {}", path.display()))?,
         };
-        Ok(Some(self.format.decode(&bytes).map_err(|why| self.unusable(name, why))?.to_vec()))
+        decode(&bytes).map(Some).map_err(|why| self.unusable(name, why))
     }
 
     fn unusable(&self, name: &str, why: FormatError) -> anyhow::Error {

@@ -4,6 +4,7 @@
 //! So the result depends on neither threads, shards nor interruptions.
 
 mod folder;
+mod game;
 mod learner;
 pub mod regression;
 mod schedule;
@@ -16,22 +17,30 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use indicatif::{ProgressBar, ProgressStyle};
 use plyforge_game::hash::mix_pair;
 use rayon::prelude::*;
 
-use crate::files::write_atomically;
+use crate::files::{read, write_atomically};
+use crate::gate::{self, Gated};
+use crate::progress::progress;
 use folder::WorkFolder;
-pub use learner::Learner;
+pub use game::{SelfPlayGame, SelfPlayPly};
+pub use learner::{Learner, TrainingStage};
 use schedule::{HELD_OUT, TrainingSchedule};
 
+/// The last network of a run, in the work folder.
+const CANDIDATE_FILE: &str = "candidate.bin";
 /// How often a shard looks for what the others have written.
 const POLL: Duration = Duration::from_millis(200);
 
 /// Runs the schedule from where its folder stands. Only the first shard gets the final actor.
 fn learn<L: Learner>(schedule: &TrainingSchedule) -> Result<Option<L::Actor>> {
+    let mut model = match &schedule.from {
+        Some(path) => L::from_weights(&read(path)?)
+            .with_context(|| format!("cannot go on from {}", path.display()))?,
+        None => L::new(&mut Rng::with_seed(schedule.seed)),
+    };
     let folder = WorkFolder::open(schedule, L::FORMAT)?;
-    let mut model = L::new(&mut Rng::with_seed(schedule.seed));
     let mut generation = folder.load(&mut model)?;
     while generation < schedule.generations {
         play::<L>(schedule, &folder, &model.actor(), generation)?;
@@ -58,6 +67,9 @@ pub struct TrainArgs {
     /// Where the results go [default: the work folder]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+    /// The pairs of games that the new network plays against one that it would replace
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = clap::value_parser!(u32).range(2..=1_000_000))]
+    gate_pairs: u32,
 }
 
 impl TrainArgs {
@@ -72,19 +84,33 @@ impl TrainArgs {
         learn::<L>(&self.schedule)
     }
 
-    /// Stores a result under this name.
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.folder().join(name);
-        write_atomically(&path, bytes)?;
+    /// Stores a weights file under this name, unless one that is there plays at least as well.
+    pub fn promote<G: Gated>(&self, name: &str, weights: &[u8]) -> Result<()> {
+        let (path, candidate) = (self.folder().join(name), self.schedule.work.join(CANDIDATE_FILE));
+        write_atomically(&candidate, weights)?;
+        let champion = path.exists().then(|| read(&path)).transpose()?;
+        if let Some(champion) = champion.filter(|it| it != weights) {
+            let players = [
+                G::read_weights(weights)?,
+                G::read_weights(&champion).with_context(|| {
+                    format!(
+                        "cannot play against {}; the new network is {}",
+                        path.display(),
+                        candidate.display()
+                    )
+                })?,
+            ];
+            let result = gate::play_match::<G>(&players, self.gate_pairs, self.schedule.seed);
+            eprintln!("against {}: {result}", path.display());
+            if !result.is_clear_win() {
+                eprintln!("it is not clearly better, so it stays in {}", candidate.display());
+                return Ok(());
+            }
+        }
+        write_atomically(&path, weights)?;
         eprintln!("wrote {}", path.display());
         Ok(())
     }
-}
-
-/// A bar on standard error, if that is a terminal.
-pub fn progress(steps: u64, task: String) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left");
-    ProgressBar::new(steps).with_style(style.expect("the template is valid")).with_message(task)
 }
 
 /// A random index, drawn in proportion to its entry in `odds`.
@@ -116,10 +142,10 @@ fn play<L: Learner>(
     mine.into_par_iter().try_for_each(|batch| {
         let mut rng =
             Rng::with_seed(mix_pair(mix_pair(schedule.seed, generation.into()), batch.into()));
-        let samples =
-            L::play(actor, schedule.games_in::<L>(batch), schedule.done(generation), &mut rng);
+        let games =
+            L::play(actor, schedule.games_in::<L>(batch), schedule.stage(generation), &mut rng);
         bar.inc(1);
-        folder.write_games(generation, batch, &samples)
+        folder.write_games(generation, batch, &games)
     })?;
     bar.finish_and_clear();
     let is_waiting =
@@ -139,16 +165,27 @@ fn fit<L: Learner>(
     model: &mut L,
     generation: u32,
 ) -> Result<()> {
-    let mut samples = Vec::new();
+    let mut games = Vec::new();
     for source in (generation + 1).saturating_sub(L::REPLAY_WINDOW)..=generation {
         for batch in HELD_OUT + 1..=schedule.batches::<L>() {
-            samples.extend(folder.read_games::<L::Sample>(source, batch)?);
+            games.extend(folder.read_games(source, batch)?);
         }
     }
-    Rng::with_seed(mix_pair(schedule.seed, generation.into())).shuffle(&mut samples);
+    let mut rng = Rng::with_seed(mix_pair(schedule.seed, generation.into()));
+    rng.shuffle(&mut games);
+    let mut wanted = L::samples_to_fit(games.iter().map(SelfPlayGame::labelled).sum());
+    games.retain(|game| {
+        let is_wanted = wanted > 0;
+        wanted = wanted.saturating_sub(game.labelled());
+        is_wanted
+    });
+    let mut samples = samples_of::<L>(&model.actor(), &games);
+    rng.shuffle(&mut samples);
     model.fit(&samples, [schedule.done(generation), schedule.done(generation + 1)]);
 
-    let errors = errors_by_phase::<L>(&model.actor(), &folder.read_games(generation, HELD_OUT)?);
+    let actor = model.actor();
+    let held_out = samples_of::<L>(&actor, &folder.read_games(generation, HELD_OUT)?);
+    let errors = errors_by_phase::<L>(&actor, &held_out);
     let errors: Vec<String> = errors.iter().map(|error| format!("{error:.2}")).collect();
     eprintln!(
         "generation {}/{}: {} samples; held-out RMS error by phase: {}",
@@ -158,6 +195,11 @@ fn fit<L: Learner>(
         errors.join(" ")
     );
     Ok(())
+}
+
+/// The labelled positions of all the games, in order.
+pub fn samples_of<L: Learner>(actor: &L::Actor, games: &[SelfPlayGame]) -> Vec<L::Sample> {
+    games.par_iter().flat_map_iter(|game| L::samples(actor, game)).collect()
 }
 
 fn errors_by_phase<L: Learner>(actor: &L::Actor, samples: &[L::Sample]) -> Vec<f64> {

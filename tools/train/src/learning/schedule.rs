@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use plyforge_input::Shard;
 
-use super::learner::Learner;
+use super::learner::{Learner, TrainingStage};
+use crate::files::read;
 
 /// The batch of each generation that is never fitted to.
 pub const HELD_OUT: u32 = 0;
@@ -21,6 +23,12 @@ pub struct TrainingSchedule {
     /// Games in each generation
     #[arg(long, default_value_t = 14_000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub games: u32,
+    /// Gomoku and Pente: the nodes a move [default: from 30 to 300 over the run]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
+    pub nodes: Option<u64>,
+    /// Gomoku and Pente: go on from this network, and not from nothing
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
     /// Decides every random choice
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -50,8 +58,18 @@ impl TrainingSchedule {
         generation as f32 / self.generations as f32
     }
 
+    pub(super) fn stage(&self, generation: u32) -> TrainingStage {
+        TrainingStage { done: self.done(generation), nodes: self.nodes }
+    }
+
     /// The settings that decide the result.
-    pub(super) fn summary(&self) -> String {
-        format!("--generations {} --games {} --seed {}", self.generations, self.games, self.seed)
+    pub(super) fn summary(&self) -> Result<String> {
+        let Self { generations, games, seed, .. } = self;
+        let mut summary = format!("--generations {generations} --games {games} --seed {seed}");
+        summary.extend(self.nodes.map(|nodes| format!(" --nodes {nodes}")));
+        if let Some(path) = &self.from {
+            summary += &format!(" --from (a file of CRC-32 {:08x})", crc32fast::hash(&read(path)?));
+        }
+        Ok(summary)
     }
 }

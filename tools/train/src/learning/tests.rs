@@ -26,8 +26,16 @@ impl Learner for Toy {
         self.0[0]
     }
 
-    fn play(actor: &f32, games: u32, done: f32, rng: &mut Rng) -> Vec<f32> {
-        (0..games).map(|_| actor + done + rng.f32()).collect()
+    fn play(actor: &f32, games: u32, stage: TrainingStage, rng: &mut Rng) -> Vec<SelfPlayGame> {
+        let game = |_| {
+            let label = Some((1_000.0 * (actor + stage.done + rng.f32())) as i16);
+            SelfPlayGame { variant: 0, plies: vec![SelfPlayPly { played: 0, best: 0, label }] }
+        };
+        (0..games).map(game).collect()
+    }
+
+    fn samples(_: &f32, game: &SelfPlayGame) -> Vec<f32> {
+        game.plies.iter().filter_map(|ply| Some(f32::from(ply.label?) / 1_000.0)).collect()
     }
 
     fn fit(&mut self, samples: &[f32], _: [f32; 2]) {
@@ -44,6 +52,8 @@ fn schedule(work: &Path, shard: &str) -> TrainingSchedule {
         work: work.into(),
         generations: 5,
         games: 1_700,
+        nodes: None,
+        from: None,
         seed: 7,
         shard: shard.parse().unwrap(),
     }
@@ -111,5 +121,21 @@ fn other_settings_and_damaged_files_are_refused_by_name() {
         fs::write(work.path().join(name), bytes).unwrap();
         let said = refusal(schedule(work.path(), "1/1"));
         assert!(said.contains(name) && said.contains("checksum"), "{said}");
+    }
+}
+
+#[test]
+fn a_network_replaces_another_only_by_winning_the_gate_match() {
+    use crate::kalah::Model;
+
+    let work = tempfile::tempdir().unwrap();
+    let args = TrainArgs { schedule: schedule(work.path(), "1/1"), out: None, gate_pairs: 12 };
+    let untrained = Model::new(&mut Rng::with_seed(1)).actor().networks.to_bytes();
+    let trained = include_bytes!("../../../../crates/games/kalah/assets/networks.bin").to_vec();
+    for (offered, kept) in [(&untrained, &untrained), (&trained, &trained), (&untrained, &trained)]
+    {
+        args.promote::<plyforge_kalah::Kalah>("networks.bin", offered).unwrap();
+        assert!(fs::read(work.path().join("networks.bin")).unwrap() == *kept);
+        assert!(fs::read(work.path().join(CANDIDATE_FILE)).unwrap() == *offered);
     }
 }

@@ -14,7 +14,7 @@ use plyforge_search::{Goal, Request, SearchEngine};
 use rayon::prelude::*;
 
 use crate::files::write_atomically;
-use crate::learning::progress;
+use crate::progress::progress;
 
 const VARIANTS: [&str; 2] = ["pente", "keryo"];
 const HASH_BYTES: usize = 128 << 20;

@@ -1,11 +1,12 @@
 //! Backpropagation. The loss is the cross-entropy of the value plus that of the policy.
 
-use plyforge_lines::engine::eval::network::{
-    ACCUMULATOR_SCALE, HIDDEN, Head, Network, ONE, WIDTH, affine, dot,
-};
+use plyforge_lines::engine::eval::network::{ACTIVATION_ONE, HIDDEN, Network, ONE, WIDTH};
 use plyforge_lines::engine::eval::pattern::Pattern;
+use plyforge_nnue::Vectors;
 
+use super::head::FloatHead;
 use super::sample::{ForwardPass, Sample};
+use crate::vector::{add_scaled, dot};
 
 /// The weight of the policy's loss.
 const POLICY_LOSS_WEIGHT: f32 = 0.15;
@@ -13,7 +14,7 @@ const POLICY_LOSS_WEIGHT: f32 = 0.15;
 pub struct Gradient {
     /// By [`Pattern::class`], in both players' channels.
     pub rows: Vec<[f32; WIDTH]>,
-    pub head: Box<Head>,
+    pub head: Box<FloatHead>,
     forward: ForwardPass,
     /// By active point, the gradient of its move's logit.
     logit_gradients: Vec<f32>,
@@ -23,7 +24,7 @@ pub struct Gradient {
 #[inline(always)]
 fn add_outer<const N: usize>(rows: &mut [[f32; N]], inputs: &[f32], gradients: &[f32; N]) {
     for (row, &input) in rows.iter_mut().zip(inputs.iter().chain(&[1.0])) {
-        *row = affine(*row, &[*gradients], &[input]);
+        add_scaled(row, gradients, input);
     }
 }
 
@@ -42,15 +43,26 @@ impl Gradient {
         Self { rows, head, forward: ForwardPass::new(), logit_gradients: Vec::new() }
     }
 
+    pub fn clear(&mut self) {
+        self.rows.fill([0.0; WIDTH]);
+        bytemuck::write_zeroes(&mut *self.head);
+    }
+
     /// Adds one sample's part.
     #[inline(always)]
-    pub fn add(&mut self, network: &Network, sample: &Sample) {
-        let error = self.forward.run(network, sample) - sample.value;
-        let policy_weights = network.head.policy_weights(&self.forward.first);
+    pub fn add(
+        &mut self,
+        isa: impl Vectors,
+        (network, head): (&Network, &FloatHead),
+        sample: &Sample,
+    ) {
+        let error = self.forward.run(isa, (network, head), sample) - sample.value;
+        let policy_weights = head.policy_weights(&self.forward.first);
         let d_weights = self.add_policy(&policy_weights);
-        let d_feature = self.add_head(&network.head, sample, error, &d_weights);
+        let d_feature = self.add_head(head, sample, error, &d_weights);
         for (point, &gradient) in self.forward.points.iter().zip(&self.logit_gradients) {
-            let mut gradients = affine(d_feature, &[policy_weights], &[gradient]);
+            let mut gradients = d_feature;
+            add_scaled(&mut gradients, &policy_weights, gradient);
             for (gradient, feature) in gradients.iter_mut().zip(point.features.0) {
                 *gradient = if feature > 0 && feature < i8::MAX { *gradient } else { 0.0 };
             }
@@ -84,8 +96,7 @@ impl Gradient {
         }
         for &at in candidates {
             gradients[at] = POLICY_LOSS_WEIGHT * (gradients[at] / sum - f32::from(at == best));
-            d_weights =
-                affine(d_weights, &[as_floats(points[at].features.0)], &[gradients[at] / ONE]);
+            add_scaled(&mut d_weights, &as_floats(points[at].features.0), gradients[at] / ONE);
         }
         d_weights
     }
@@ -95,7 +106,7 @@ impl Gradient {
     #[inline(always)]
     fn add_head(
         &mut self,
-        head: &Head,
+        head: &FloatHead,
         sample: &Sample,
         error: f32,
         d_weights: &[f32; WIDTH],
@@ -117,7 +128,7 @@ impl Gradient {
             add_outer(&mut self.head.extra[input..=input], &[], &d_first);
         }
         for (gradient, row) in d_feature.iter_mut().zip(&head.first) {
-            *gradient = dot(row, &d_first) * ACCUMULATOR_SCALE * ONE;
+            *gradient = dot(row, &d_first) * (ONE / ACTIVATION_ONE);
         }
         d_feature
     }

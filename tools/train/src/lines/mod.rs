@@ -4,15 +4,20 @@ pub mod book;
 pub mod curriculum;
 mod games;
 mod gradient;
+mod head;
 mod model;
+mod rows;
 mod sample;
+pub mod tune;
 
 use anyhow::Result;
+use plyforge_lines::engine::tactics::Tactics;
 
+use crate::gate::Gated;
 use crate::learning::TrainArgs;
 use curriculum::Curriculum;
 
-pub fn run<S: Curriculum>(args: &TrainArgs) -> Result<()> {
-    let Some(network) = args.learn::<model::Model<S>>()? else { return Ok(()) };
-    args.write("network.bin", &network.to_bytes())
+pub fn run<S: Curriculum<Game: Gated>>(args: &TrainArgs) -> Result<()> {
+    let Some(actor) = args.learn::<model::Model<S>>()? else { return Ok(()) };
+    args.promote::<S::Game>("network.bin", &actor.network.to_bytes(S::Board::WEIGHTS_KIND))
 }

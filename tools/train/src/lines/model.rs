@@ -1,38 +1,44 @@
 //! The network as it is fitted, by AdamW.
 //!
-//! Feature factorisation: a pattern's row is the sum of one of its own, one for each of its sides
-//! and one for its shapes, so a rare pattern shares what similar ones have learned. Training is
-//! quantisation-aware: gradients are taken at the rounded rows.
+//! Training is quantisation-aware: gradients are taken at the rounded rows.
 
-use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use anyhow::Result;
+use bytemuck::{Zeroable, cast_slice};
 use fastrand::Rng;
+use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
-use plyforge_game::{Player, dispatch};
-use plyforge_lines::engine::eval::network::{
-    CHANNELS, HIDDEN, Head, MAX_WEIGHT, Network, ONE, WIDTH, rounded,
-};
-use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, SIDES};
-use plyforge_lines::engine::shape::{Shape, ShapeTable};
-use plyforge_lines::rules::LineRule;
+use plyforge_lines::engine::eval::network::{CHANNELS, HIDDEN, MAX_WEIGHT, Network, WIDTH};
+use plyforge_lines::engine::eval::pattern::Pattern;
+use plyforge_lines::engine::params::SearchParams;
+use plyforge_lines::engine::tactics::Tactics;
 use plyforge_search::framing::BinaryFormat;
+use rayon::prelude::*;
 
 use super::curriculum::Curriculum;
 use super::games;
 use super::gradient::Gradient;
+use super::head::FloatHead;
+use super::rows::{FactorRow, PatternClass, ROWS, SHAPE_ROWS, SIDE_ROWS, factorise};
 use super::sample::{ForwardPass, Sample};
-use crate::learning::Learner;
+use crate::learning::{Learner, SelfPlayGame, TrainingStage};
+use crate::vector::add_scaled;
 
-const BATCH_SIZE: usize = 1024;
+const BATCH_SIZE: usize = 2048;
+/// The parts of a batch that threads work on. The number is fixed, so that the sums are too.
+const BATCH_PARTS: usize = 4;
 /// A generation is fitted to one in this many of the replay window's samples, but to at least
 /// `MIN_SAMPLES`. More passes overfit.
 const SUBSAMPLING: usize = 6;
 const MIN_SAMPLES: usize = 150_000;
 /// The learning rate at the start and at the end of a run.
 const LEARNING_RATES: [f32; 2] = [2.5e-3, 1e-4];
+/// The part of that rate for a network that is trained already.
+const FINE_TUNING_RATE: f32 = 0.5;
+/// The rate rises over so many steps, while Adam's means settle.
+const WARM_UP_STEPS: f32 = 100.0;
 /// One minus Adam's β₁ and β₂.
 const MOMENT_RATES: [f32; 2] = [0.1, 0.004];
 /// The weight decay of the patterns' own rows, and of all else.
@@ -41,95 +47,98 @@ const WEIGHT_DECAYS: [f32; 2] = [0.3, 0.03];
 const PHASE_STONES: usize = 15;
 const PHASES: usize = 5;
 
-const SHAPES: usize = Shape::ALL.len();
-const SIDE_ROWS: usize = Pattern::CLASSES;
-const SHAPE_ROWS: usize = SIDE_ROWS + CENTRES.len() * SIDES;
-const ROWS: usize = SHAPE_ROWS + CENTRES.len() * SHAPES * SHAPES;
 /// The rows come first among the weights, and then the head.
 const HEAD: usize = ROWS * CHANNELS;
-
-/// A class of patterns.
-#[derive(Clone, Copy, Default)]
-struct PatternClass {
-    /// The rows that add up to its row.
-    parts: [usize; 4],
-    recoloured: usize,
-}
 
 pub struct Model<S> {
     weights: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
+    steps: [f32; 1],
+    rate_scale: f32,
+    params: SearchParams,
     classes: Vec<PatternClass>,
     curriculum: PhantomData<S>,
 }
 
-fn classes() -> Vec<PatternClass> {
-    let (mut classes, shapes) =
-        (vec![PatternClass::default(); Pattern::CLASSES], ShapeTable::of(LineRule::FiveOrMore));
-    for pattern in Pattern::all() {
-        let [own, enemy] = Player::BOTH.map(|it| shapes.get(pattern.window(), it) as usize);
-        let [before, after] = pattern.sides.map(|side| SIDE_ROWS + pattern.centre * SIDES + side);
-        let shape = SHAPE_ROWS + (pattern.centre * SHAPES + own) * SHAPES + enemy;
-        let parts = [pattern.class(), before, after, shape];
-        classes[pattern.class()] = PatternClass { parts, recoloured: pattern.recoloured().class() };
-    }
-    classes
+/// The network as it plays, and its head before rounding.
+pub struct LinesActor {
+    pub network: Arc<Network>,
+    head: Box<FloatHead>,
 }
 
 impl<S> Model<S> {
-    /// The row of a class, in units of the rounded rows.
-    #[inline(always)]
-    fn row(&self, class: &PatternClass) -> [f32; CHANNELS] {
-        let mut row = [0.0; CHANNELS];
-        for part in class.parts {
-            for (sum, weight) in row.iter_mut().zip(&self.weights.as_chunks::<CHANNELS>().0[part]) {
-                *sum += weight * ONE;
-            }
+    fn with(
+        factors: &[FactorRow],
+        head: &FloatHead,
+        params: SearchParams,
+        rate_scale: f32,
+    ) -> Self {
+        let weights = [factors.as_flattened(), cast_slice(std::slice::from_ref(head))].concat();
+        let (means, squares) = (vec![0.0; weights.len()], vec![0.1; weights.len()]);
+        let (steps, classes) = ([0.0], PatternClass::all());
+        Self {
+            weights,
+            means,
+            squares,
+            steps,
+            rate_scale,
+            params,
+            classes,
+            curriculum: PhantomData,
         }
-        row
+    }
+
+    fn factors(&self) -> &[FactorRow] {
+        self.weights[..HEAD].as_chunks().0
+    }
+
+    fn head(&self) -> &FloatHead {
+        &cast_slice(&self.weights[HEAD..])[0]
     }
 
     #[inline(always)]
     fn network(&self) -> Network {
+        /// Adding this leaves a small number, rounded, in the low bits. A cast would not vectorise.
+        const ROUNDER: f32 = (3 << 22) as f32;
         let (mut rows, most) = (vec![[0; CHANNELS]; Pattern::CLASSES], f32::from(MAX_WEIGHT));
         for (row, class) in rows.iter_mut().zip(&self.classes) {
-            for (weight, exact) in row.iter_mut().zip(self.row(class)) {
-                *weight = rounded(exact.clamp(-most, most)) as i8;
+            for (weight, exact) in row.iter_mut().zip(class.row(self.factors())) {
+                *weight = (exact.clamp(-most, most) + ROUNDER).to_bits() as i8;
             }
         }
-        Network::new(&rows, Box::new(cast_slice(&self.weights[HEAD..])[0]))
+        Network::new(&rows, Box::new(self.head().quantised()), self.params)
     }
 
-    /// Moves `gradient` into `flat`, which has a number for each weight.
+    /// Sets `flat`, which has a number for each weight, to the sum of the parts.
     #[inline(always)]
-    fn flatten_gradient(&self, gradient: &mut Gradient, flat: &mut [f32]) {
+    fn flatten_gradient(&self, parts: &[Gradient], flat: &mut [f32]) {
         flat.fill(0.0);
         for (at, class) in self.classes.iter().enumerate() {
-            let (own, other) = (&gradient.rows[at], &gradient.rows[class.recoloured]);
-            let mut sums = self.row(class);
-            for (channel, sum) in sums.iter_mut().enumerate() {
-                let derivative = own[channel] + other[CHANNELS + channel];
-                let is_clipped = sum.abs() >= f32::from(MAX_WEIGHT) && *sum * derivative < 0.0;
-                *sum = if is_clipped { 0.0 } else { derivative };
+            let mut sums = [0.0; CHANNELS];
+            for part in parts {
+                add_scaled(&mut sums, &part.rows[at][..CHANNELS], 1.0);
+                add_scaled(&mut sums, &part.rows[class.recoloured][CHANNELS..], 1.0);
             }
-            for part in class.parts {
-                for (derivative, sum) in
-                    flat.as_chunks_mut::<CHANNELS>().0[part].iter_mut().zip(sums)
-                {
-                    *derivative += sum;
-                }
+            for (sum, weight) in sums.iter_mut().zip(class.row(self.factors())) {
+                let is_clipped = (weight.abs() >= f32::from(MAX_WEIGHT)) & (weight * *sum < 0.0);
+                *sum = if is_clipped { 0.0 } else { *sum };
+            }
+            for factor in class.parts {
+                add_scaled(&mut flat.as_chunks_mut::<CHANNELS>().0[factor], &sums, 1.0);
             }
         }
-        gradient.rows.fill([0.0; WIDTH]);
-        cast_slice_mut(&mut flat[HEAD..])[0] =
-            std::mem::replace(&mut *gradient.head, Head::zeroed());
+        for part in parts {
+            add_scaled(&mut flat[HEAD..], cast_slice(std::slice::from_ref(&*part.head)), 1.0);
+        }
     }
 
     #[inline(always)]
     fn step(&mut self, flat: &[f32], rate: f32) {
         // These keep the means of what is never seen clear of subnormal numbers, which are slow.
         const EPSILON: [f32; 2] = [1e-12, 1e-5];
+        self.steps[0] += 1.0;
+        let rate = rate * self.rate_scale * (self.steps[0] / WARM_UP_STEPS).min(1.0);
         let own_rows = SIDE_ROWS * CHANNELS;
         for (range, decay) in
             [(0..own_rows, WEIGHT_DECAYS[0]), (own_rows..flat.len(), WEIGHT_DECAYS[1])]
@@ -150,67 +159,91 @@ impl<S: Curriculum> Learner for Model<S> {
     const REPLAY_WINDOW: u32 = 24;
     const BATCH_GAMES: u32 = 100;
     type Sample = Sample;
-    type Actor = Arc<Network>;
+    type Actor = LinesActor;
 
     fn new(rng: &mut Rng) -> Self {
         let mut randomise = |weights: &mut [f32], most: f32| {
             weights.fill_with(|| most * (2.0 * rng.f32() - 1.0));
         };
-        let mut weights = vec![0.0; HEAD + size_of::<Head>() / size_of::<f32>()];
-        randomise(&mut weights[SHAPE_ROWS * CHANNELS..HEAD], 0.15);
+        let (mut factors, mut head) = (vec![[0.0; CHANNELS]; ROWS], FloatHead::zeroed());
+        randomise(factors[SHAPE_ROWS..].as_flattened_mut(), 0.15);
         // Features start near nothing on the lines that hold nothing, of which there are many.
-        let blank = classes()[0].parts[3];
-        weights[blank * CHANNELS..][..CHANNELS].fill(0.0);
-        let head: &mut Head = &mut cast_slice_mut(&mut weights[HEAD..])[0];
-        randomise(head.first.as_flattened_mut(), 0.15);
+        factors[PatternClass::all()[0].parts[3]].fill(0.0);
+        randomise(head.first[..WIDTH].as_flattened_mut(), 0.15);
         randomise(head.second[..HIDDEN].as_flattened_mut(), 0.3);
         randomise(head.policy.as_flattened_mut(), 0.1);
         randomise(&mut head.value, 0.2);
         head.extra.as_flattened_mut().fill(0.1);
-        let (means, squares) = (vec![0.0; weights.len()], vec![0.1; weights.len()]);
-        Self { weights, means, squares, classes: classes(), curriculum: PhantomData }
+        Self::with(&factors, &head, SearchParams::UNTUNED, 1.0)
+    }
+
+    fn from_weights(file: &[u8]) -> Result<Self> {
+        let network = Network::from_bytes(S::Board::WEIGHTS_KIND, file)?;
+        let factors = factorise(&network.class_rows(), &PatternClass::all());
+        Ok(Self::with(&factors, &FloatHead::of(&network.head), network.params, FINE_TUNING_RATE))
     }
 
     fn parameters(&mut self) -> Vec<&mut [f32]> {
-        vec![&mut self.weights, &mut self.means, &mut self.squares]
+        vec![&mut self.weights, &mut self.means, &mut self.squares, &mut self.steps]
     }
 
-    fn actor(&self) -> Arc<Network> {
-        Arc::new(self.network())
+    fn actor(&self) -> LinesActor {
+        LinesActor { network: Arc::new(self.network()), head: Box::new(*self.head()) }
     }
 
-    fn play(network: &Arc<Network>, count: u32, done: f32, rng: &mut Rng) -> Vec<Sample> {
-        games::play::<S>(network, count, done, rng)
+    fn play(
+        actor: &LinesActor,
+        count: u32,
+        stage: TrainingStage,
+        rng: &mut Rng,
+    ) -> Vec<SelfPlayGame> {
+        games::play::<S>(&actor.network, count, stage, rng)
+    }
+
+    fn samples(actor: &LinesActor, game: &SelfPlayGame) -> Vec<Sample> {
+        games::samples::<S>(&actor.network, game)
+    }
+
+    fn samples_to_fit(window: usize) -> usize {
+        (window / SUBSAMPLING).max(MIN_SAMPLES)
     }
 
     fn fit(&mut self, samples: &[Sample], [done, _]: [f32; 2]) {
         let rate =
             LEARNING_RATES[0] + (LEARNING_RATES[1] - LEARNING_RATES[0]) * done * (2.0 - done);
-        let samples = &samples[..(samples.len() / SUBSAMPLING).max(MIN_SAMPLES).min(samples.len())];
-        let (mut gradient, mut flat) = (Gradient::new(), vec![0.0; self.weights.len()]);
-        dispatch!(isa => isa.enter(#[inline(always)] || {
-            for batch in samples.chunks(BATCH_SIZE) {
-                let network = self.network();
-                for sample in batch {
-                    gradient.add(&network, sample);
-                }
-                self.flatten_gradient(&mut gradient, &mut flat);
+        let mut parts: Vec<_> = (0..BATCH_PARTS).map(|_| Gradient::new()).collect();
+        let mut flat = vec![0.0; self.weights.len()];
+        for batch in samples.chunks(BATCH_SIZE) {
+            let network = dispatch!(isa => isa.enter(#[inline(always)] || self.network()));
+            let weights = (&network, self.head());
+            parts.par_iter_mut().enumerate().for_each(|(first, gradient)| {
+                gradient.clear();
+                dispatch!(isa => isa.enter(#[inline(always)] || {
+                    for sample in batch.iter().skip(first).step_by(BATCH_PARTS) {
+                        gradient.add(isa, weights, sample);
+                    }
+                }));
+            });
+            dispatch!(isa => isa.enter(#[inline(always)] || {
+                self.flatten_gradient(&parts, &mut flat);
                 self.step(&flat, rate);
-            }
-        }));
+            }));
+        }
     }
 
-    fn error(network: &Arc<Network>, sample: &Sample) -> (usize, f64) {
-        thread_local!(static FORWARD: RefCell<ForwardPass> = RefCell::new(ForwardPass::new()));
+    fn error(actor: &LinesActor, sample: &Sample) -> (usize, f64) {
         let phase = (usize::from(sample.stones) / PHASE_STONES).min(PHASES - 1);
-        let error = FORWARD.with_borrow_mut(|forward| forward.run(network, sample)) - sample.value;
-        (phase, 100.0 * f64::from(error))
+        let chance = dispatch!(isa => isa.enter(#[inline(always)] || {
+            ForwardPass::new().run(isa, (&actor.network, &actor.head), sample)
+        }));
+        (phase, 100.0 * f64::from(chance - sample.value))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use plyforge_game::Game;
+    use plyforge_game::simd::Scalar;
     use plyforge_game::text::Options;
     use plyforge_game::view::Cell;
     use plyforge_lines::engine::eval::network::ODDS_SCALE;
@@ -219,10 +252,23 @@ mod tests {
     use super::*;
     use crate::lines::curriculum::{GomokuCurriculum, PenteCurriculum};
 
+    const KIND: [u8; 8] = plyforge_pente::training::PenteBoard::WEIGHTS_KIND;
+
+    #[test]
+    fn a_run_that_goes_on_from_a_network_starts_with_the_same() {
+        let file = plyforge_pente::training::PenteBoard::embedded_network().to_bytes(KIND);
+        let model = Model::<PenteCurriculum>::from_weights(&file).unwrap();
+        let (before, after) = (Network::from_bytes(KIND, &file).unwrap(), model.actor().network);
+        assert!(before.class_rows() == after.class_rows());
+        assert!(before.head.policy.weight(3, 40) == after.head.policy.weight(3, 40));
+        assert!((before.head.first, before.head.second) == (after.head.first, after.head.second));
+        assert!(Model::<GomokuCurriculum>::from_weights(&file).is_err());
+    }
+
     #[test]
     fn the_stored_network_plays_as_it_was_fitted() {
         let fitted = Model::<PenteCurriculum>::new(&mut Rng::with_seed(1)).actor();
-        let stored = Arc::new(Network::from_bytes(&fitted.to_bytes()).unwrap());
+        let stored = Arc::new(Network::from_bytes(KIND, &fitted.network.to_bytes(KIND)).unwrap());
         let (mut position, _) = Options::apply::<plyforge_pente::Pente>("opening=free").unwrap();
         let mut search =
             SelfPlaySearch::<plyforge_pente::training::PenteBoard>::new(&position, stored);
@@ -233,8 +279,8 @@ mod tests {
             search.play(cell);
             let (turn, best) = ((position.mover(), search.extra_inputs()), Cell { x: 0, y: 0 });
             let sample = Sample::new(19, turn, |it| search.at(it), [].into_iter(), best);
-            let chance = ForwardPass::new().run(&fitted, &sample);
-            assert!(((chance / (1.0 - chance)).ln() - played).abs() < 0.01);
+            let chance = ForwardPass::new().run(Scalar, (&fitted.network, &fitted.head), &sample);
+            assert!(((chance / (1.0 - chance)).ln() - played).abs() < 0.02);
         }
     }
 
@@ -242,13 +288,17 @@ mod tests {
     fn fitting_lowers_the_error() {
         let mut rng = Rng::with_seed(1);
         let mut model = Model::<GomokuCurriculum>::new(&mut rng);
-        let mut samples = Model::<GomokuCurriculum>::play(&model.actor(), 4, 0.0, &mut rng);
+        let games =
+            Model::<GomokuCurriculum>::play(&model.actor(), 4, TrainingStage::default(), &mut rng);
+        let mut samples =
+            crate::learning::samples_of::<Model<GomokuCurriculum>>(&model.actor(), &games);
         // A new network's own labels are mostly its own estimates, which leaves little to learn.
         samples.iter_mut().for_each(|it| it.value = f32::from(it.stones < 15));
-        let error = |network: Arc<Network>| -> f64 {
+        let error = |network: LinesActor| -> f64 {
             samples.iter().map(|it| Model::<GomokuCurriculum>::error(&network, it).1.powi(2)).sum()
         };
         let before = error(model.actor());
+        model.steps = [WARM_UP_STEPS];
         (0..40).for_each(|_| model.fit(&samples, [0.0; 2]));
         assert!(error(model.actor()) < 0.8 * before);
     }

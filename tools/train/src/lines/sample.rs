@@ -1,16 +1,22 @@
 //! A position with its labels, and the network's forward pass on it.
 
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::{
-    ACCUMULATOR_SCALE, ExtraInputs, HIDDEN, Network, PointFeatures, WIDTH, dot,
+    ACTIVATION_ONE, ExtraInputs, HIDDEN, Network, PointFeatures, WIDTH,
 };
 use plyforge_lines::engine::eval::pattern::{
     CENTRES, PATTERN_REACH, Pattern, PointPatterns, is_counted,
 };
 use plyforge_lines::engine::window::LineWindow;
 use plyforge_lines::rules::grid::{Content, DIRECTIONS, cells};
+use plyforge_nnue::Vectors;
+
+use super::head::FloatHead;
+use crate::vector::dot;
 
 /// The side of the largest board.
 const SIDE: usize = 20;
@@ -94,7 +100,7 @@ pub struct ActivePoint {
 /// The activations of one sample, kept for backpropagation.
 pub struct ForwardPass {
     /// By side of the board.
-    empty_grids: Vec<PaddedWindows>,
+    empty_grids: &'static [PaddedWindows],
     pub points: Vec<ActivePoint>,
     /// The indices of the candidate moves among the `points`, and of the best.
     pub candidates: Vec<usize>,
@@ -106,6 +112,7 @@ pub struct ForwardPass {
 
 impl ForwardPass {
     pub fn new() -> Self {
+        static EMPTY_GRIDS: OnceLock<Vec<PaddedWindows>> = OnceLock::new();
         let empty_grid = |side: usize| {
             let (mut grid, board) =
                 ([[LineWindow::default(); 4]; _], PATTERN_REACH..PATTERN_REACH + side);
@@ -117,7 +124,7 @@ impl ForwardPass {
             grid
         };
         Self {
-            empty_grids: (0..=SIDE).map(empty_grid).collect(),
+            empty_grids: EMPTY_GRIDS.get_or_init(|| (0..=SIDE).map(empty_grid).collect()),
             points: Vec::new(),
             candidates: Vec::new(),
             best: None,
@@ -129,7 +136,12 @@ impl ForwardPass {
 
     /// The score that the network expects for the mover.
     #[inline(always)]
-    pub fn run(&mut self, network: &Network, sample: &Sample) -> f32 {
+    pub fn run(
+        &mut self,
+        isa: impl Vectors,
+        (network, head): (&Network, &FloatHead),
+        sample: &Sample,
+    ) -> f32 {
         let side = usize::from(sample.side);
         let index = |x: usize, y: usize| (x + PATTERN_REACH) * PADDED + y + PATTERN_REACH;
         let content = |mark: u8| CENTRES[usize::from(mark % CANDIDATE)];
@@ -160,16 +172,16 @@ impl ForwardPass {
                     (classes[line], patterns) =
                         (pattern.class() as u16, patterns.with(line, pattern));
                 }
-                let features = network.features(patterns);
+                let features = network.rows().features(isa, patterns);
                 for (total, feature) in accumulator.iter_mut().zip(features.0) {
                     *total += i32::from(feature);
                 }
                 self.points.push(ActivePoint { features, classes });
             }
         }
-        self.inputs = accumulator.map(|total| total as f32 * ACCUMULATOR_SCALE);
-        self.first = network.head.first_layer(&self.inputs, sample.extra);
-        self.second = network.head.second_layer(&self.first);
-        1.0 / (1.0 + (-dot(&self.second, &network.head.value)).exp())
+        self.inputs = accumulator.map(|total| total as f32 / ACTIVATION_ONE);
+        self.first = head.first_layer(&self.inputs, sample.extra);
+        self.second = head.second_layer(&self.first);
+        1.0 / (1.0 + (-dot(&self.second, &head.value)).exp())
     }
 }

@@ -1,5 +1,7 @@
 //! Measures the engine's search with a new network: its errors for ProbCut, then its odds.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use fastrand::Rng;
 use plyforge_game::hash::mix_pair;
@@ -10,8 +12,8 @@ use plyforge_search::{Estimates, Goal, Limits, Request, SearchEngine};
 use rayon::prelude::*;
 
 use super::games::{self, empties};
-use crate::learning::progress;
 use crate::learning::regression::{Prediction, log_deviation, log_odds_scale};
+use crate::progress::progress;
 
 const HASH_BYTES: usize = 8 << 20;
 /// The deepest search whose errors are measured. Those of deeper ones follow from the model.
@@ -29,8 +31,8 @@ const NODES_PER_MOVE: u64 = 10_000;
 const FIRST_GUESS: f64 = 6.2;
 
 /// Fits the calibration to `size` measurements of each kind.
-pub fn calibrate(network: Network, size: u32, seed: u64) -> Result<Calibration> {
-    let params = EvalParams::new(network, Calibration::NO_PRUNING);
+pub fn calibrate(network: Network, size: u32, seed: u64) -> Result<EvalParams> {
+    let params = Arc::new(EvalParams::new(network, Calibration::NO_PRUNING));
     let calibrator = Calibrator { params: &params, size, seed };
     let midgame = calibrator.measure("midgame errors", Calibrator::midgame_errors)?.concat();
     let endgame = calibrator.measure("endgame errors", Calibrator::endgame_errors)?.concat();
@@ -40,13 +42,13 @@ pub fn calibrate(network: Network, size: u32, seed: u64) -> Result<Calibration> 
         ..Calibration::NO_PRUNING
     };
 
-    let params = params.calibrated(pruning);
+    let params = Arc::new(params.calibrated(pruning));
     let predictions = Calibrator { params: &params, size, seed }
         .measure("odds", Calibrator::predictions)?
         .concat();
     let odds = log_odds_scale(&predictions, [FIRST_GUESS, 0.0, 0.0]);
     report_odds(&predictions, odds);
-    Ok(Calibration { odds, ..pruning })
+    Ok(params.calibrated(Calibration { odds, ..pruning }))
 }
 
 /// Prints, for each tenth of the chances, what was expected and what came.
@@ -64,7 +66,7 @@ fn report_odds(predictions: &[([f64; 3], Prediction)], odds: [f64; 3]) {
 }
 
 struct Calibrator<'a> {
-    params: &'a EvalParams,
+    params: &'a Arc<EvalParams>,
     size: u32,
     seed: u64,
 }

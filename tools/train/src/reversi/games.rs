@@ -2,7 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
+use plyforge_reversi::Reversi;
 use plyforge_reversi::training::{self, Discs, Network, SOLVED_EMPTIES, ShallowSolver};
+
+use crate::gate::{Gated, after_random_moves};
+use crate::learning::{SelfPlayGame, SelfPlayPly};
 
 /// From each part of the run on: the plies searched, and the share of a label that comes from the
 /// next position's label, as in TD(λ). A poor network gains little by depth, and much by results.
@@ -41,12 +45,25 @@ pub struct PlayedPosition {
     sign: i32,
     /// The mover's, in hundredths of a disc: from a search, or exact near the end.
     pub value: i32,
-    /// Whether the move played was the one that gave the value.
-    is_best: bool,
+    /// The square that gave the value.
+    best: u32,
+    played: u32,
 }
 
 pub fn empties(discs: Discs) -> i32 {
     discs.empty().count_ones() as i32
+}
+
+impl Gated for Reversi {
+    const GATE_NODES: u64 = 20_000;
+
+    fn random_opening(rng: &mut Rng) -> Self {
+        after_random_moves(training::position(training::opening()), 8, rng)
+    }
+}
+
+fn must_pass(discs: Discs) -> bool {
+    training::moves(discs).next().is_none()
 }
 
 /// Plays a game to its end.
@@ -59,7 +76,6 @@ pub fn play(
     let (mut discs, mut sign, mut turns) =
         (training::opening(), 1, Vec::<PlayedPosition>::with_capacity(60));
     let random_plies = rng.usize(RANDOM_PLIES);
-    let must_pass = |discs| training::moves(discs).next().is_none();
     loop {
         if must_pass(discs) {
             (discs, sign) = (discs.passed(), -sign);
@@ -80,33 +96,43 @@ pub fn play(
         } else {
             best
         };
-        turns.push(PlayedPosition { discs, sign, value, is_best: square == best });
+        turns.push(PlayedPosition { discs, sign, value, best, played: square });
         (discs, sign) = (training::play(discs, square), -sign);
     }
 }
 
-/// Plays games and labels their positions.
-pub fn samples(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<Sample> {
+/// Plays games and labels their positions. Passes are left out.
+pub fn play_labelled(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<SelfPlayGame> {
     let (_, depth, lambda) = STAGES.into_iter().rfind(|stage| done >= stage.0).unwrap_or(STAGES[0]);
-    let (mut solver, mut samples) = (ShallowSolver::default(), Vec::new());
-    for _ in 0..games {
-        label(&play(network, depth, &mut solver, rng), lambda, &mut samples);
-    }
-    samples
+    let mut solver = ShallowSolver::default();
+    (0..games).map(|_| label(&play(network, depth, &mut solver, rng), lambda)).collect()
+}
+
+/// The labelled positions of a game.
+pub fn samples(game: &SelfPlayGame) -> Vec<Sample> {
+    let mut discs = training::opening();
+    let sample = |ply: &SelfPlayPly| {
+        let before = if must_pass(discs) { discs.passed() } else { discs };
+        discs = training::play(before, ply.played.into());
+        Some(Sample { own: before.own, enemy: before.enemy, label: ply.label? })
+    };
+    game.plies.iter().filter_map(sample).collect()
 }
 
 /// Blends each search value with the labels after it. What follows a random move says nothing of
 /// the position before it, so there the blend starts afresh.
-fn label(turns: &[PlayedPosition], lambda: f32, samples: &mut Vec<Sample>) {
-    let mut for_black = None;
-    for &PlayedPosition { discs, sign, value, is_best } in turns.iter().rev() {
+fn label(turns: &[PlayedPosition], lambda: f32) -> SelfPlayGame {
+    let (mut for_black, mut plies) = (None, Vec::new());
+    for &PlayedPosition { sign, value, best, played, .. } in turns.iter().rev() {
         let searched = (sign * value) as f32;
-        let later = for_black.filter(|_| is_best).unwrap_or(searched);
+        let later = for_black.filter(|_| played == best).unwrap_or(searched);
         let blend = searched + lambda * (later - searched);
         for_black = Some(blend);
-        let label = (blend * sign as f32).round() as i16;
-        samples.push(Sample { own: discs.own, enemy: discs.enemy, label });
+        let label = Some((blend * sign as f32).round() as i16);
+        plies.push(SelfPlayPly { played: played as u16, best: best as u16, label });
     }
+    plies.reverse();
+    SelfPlayGame { variant: 0, plies }
 }
 
 #[cfg(test)]
@@ -119,13 +145,13 @@ mod tests {
             discs: training::opening(),
             sign,
             value,
-            is_best,
+            best: 1,
+            played: u32::from(is_best),
         };
         let turns =
             [(1, 100, true), (-1, 300, false), (1, 0, true), (1, 400, true), (-1, -800, true)];
-        let mut samples = Vec::new();
-        label(&turns.map(turn), 0.5, &mut samples);
-        let labels: Vec<i16> = samples.iter().rev().map(|sample| sample.label).collect();
+        let game = label(&turns.map(turn), 0.5);
+        let labels: Vec<i16> = game.plies.iter().filter_map(|ply| ply.label).collect();
         assert_eq!(labels, [-100, 300, 300, 600, -800]);
     }
 }

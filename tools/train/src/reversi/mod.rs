@@ -19,9 +19,6 @@ pub struct ReversiArgs {
 
 pub fn run(ReversiArgs { run, measurements }: &ReversiArgs) -> Result<()> {
     let Some(network) = run.learn::<model::Model>()? else { return Ok(()) };
-    let weights = network.to_bytes();
-    let calibration = calibrate::calibrate(network, *measurements, run.schedule.seed)?;
-    let source = format!("// Written by `train reversi`.\n{calibration:#.4?}\n");
-    run.write("network.bin", &weights)?;
-    run.write("calibration.rs", source.as_bytes())
+    let params = calibrate::calibrate(network, *measurements, run.schedule.seed)?;
+    run.promote::<plyforge_reversi::Reversi>("network.bin", &params.to_bytes())
 }

@@ -9,12 +9,14 @@ use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use fastrand::Rng;
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
+use plyforge_nnue::Dense;
 use plyforge_reversi::training::{self as game, *};
 use plyforge_search::framing::BinaryFormat;
 use plyforge_search::prefetch;
 
 use super::games::{self, Sample, empties};
-use crate::learning::Learner;
+use crate::learning::{Learner, SelfPlayGame, TrainingStage};
+use crate::vector::{add_scaled, dot};
 
 /// The hundredths of a disc that an output of 1 stands for.
 const OUTPUT_UNIT: f32 = 1600.0;
@@ -39,20 +41,12 @@ struct Vector([f32; WIDTH]);
 impl Vector {
     #[inline(always)]
     fn add_scaled(&mut self, other: &Self, factor: f32) {
-        for at in 0..WIDTH {
-            self.0[at] += other.0[at] * factor;
-        }
+        add_scaled(&mut self.0, &other.0, factor);
     }
 
-    /// Summed in a fixed order that suits vectors, so that every processor gets the same result.
     #[inline(always)]
     fn dot(&self, other: &Self) -> f32 {
-        let term = |at: usize| self.0[at] * other.0[at];
-        let mut sums = [0.0; 8];
-        for (at, sum) in sums.iter_mut().enumerate() {
-            *sum = (term(at) + term(at + 8)) + (term(at + 16) + term(at + 24));
-        }
-        ((sums[0] + sums[4]) + (sums[2] + sums[6])) + ((sums[1] + sums[5]) + (sums[3] + sums[7]))
+        dot(&self.0, &other.0)
     }
 }
 
@@ -73,12 +67,11 @@ impl FloatHead {
         let sum_unit = OUTPUT_UNIT * shifted;
         let hidden_unit = active * HIDDEN_SCALE / shifted;
         let weight =
-            |unit: usize, at: usize| (self.hidden[unit].0[at] * HIDDEN_SCALE).round() as i16;
+            |at: usize, unit: usize| (self.hidden[unit].0[at] * HIDDEN_SCALE).round() as i16;
         // The shifts round down, which half a step makes up for.
         let start = |sum: f32| (sum + shifted / 2.0).round() as i32;
         Head {
-            hidden: from_fn(|pair| from_fn(|unit| from_fn(|at| weight(unit, 2 * pair + at)))),
-            biases: self.biases.map(|bias| start(bias * active * HIDDEN_SCALE)),
+            hidden: Dense::new(weight, |unit| start(self.biases[unit] * active * HIDDEN_SCALE)),
             output: self.output.map(|weight| (weight * sum_unit / hidden_unit).round() as i16),
             direct: self.direct.0.map(|weight| (weight * sum_unit / active).round() as i16),
             offset: start(self.offset[0] * sum_unit),
@@ -267,7 +260,7 @@ fn backpropagate(
 }
 
 impl Learner for Model {
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFRVTR", version: 1 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFRVTR", version: 2 };
     type Sample = Sample;
     type Actor = Network;
 
@@ -297,8 +290,17 @@ impl Learner for Model {
         })
     }
 
-    fn play(network: &Network, games: u32, done: f32, rng: &mut Rng) -> Vec<Sample> {
-        games::samples(network, games, done, rng)
+    fn play(
+        network: &Network,
+        count: u32,
+        stage: TrainingStage,
+        rng: &mut Rng,
+    ) -> Vec<SelfPlayGame> {
+        games::play_labelled(network, count, stage.done, rng)
+    }
+
+    fn samples(_: &Network, game: &SelfPlayGame) -> Vec<Sample> {
+        games::samples(game)
     }
 
     fn fit(&mut self, samples: &[Sample], done: [f32; 2]) {
@@ -320,8 +322,10 @@ mod tests {
     fn fitting_lowers_the_error_on_other_games() {
         let mut rng = Rng::with_seed(1);
         let mut model = Model::new(&mut rng);
-        let [mut fitted, held_out] =
-            [500, 100].map(|it| Model::play(&model.actor(), it, 0.0, &mut rng));
+        let [mut fitted, held_out] = [500, 100].map(|count| {
+            let games = Model::play(&model.actor(), count, TrainingStage::default(), &mut rng);
+            crate::learning::samples_of::<Model>(&model.actor(), &games)
+        });
         let squared_error = |network: Network| {
             held_out.iter().map(|sample| Model::error(&network, sample).1.powi(2)).sum::<f64>()
         };

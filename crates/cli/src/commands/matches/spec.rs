@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use plyforge::{EngineKind, EngineOptions, Level, Limits};
+use plyforge::{EngineKind, EngineOptions, Level, Limits, Weights};
 use plyforge_arena::{Baseline, EngineConfig, PlayerConfig, TimeControl};
 use plyforge_protocols::Protocol;
 use plyforge_protocols::drive::EngineCommand;
@@ -15,7 +15,7 @@ use super::quotes::{split_unquoted, unquote};
 use crate::settings::{read_duration, read_level};
 
 const LIMIT_KEYS: [&str; 4] = ["time", "clock", "depth", "nodes"];
-const BUILT_IN_KEYS: [&str; 5] = ["threads", "hash", "book", "level", "eval"];
+const BUILT_IN_KEYS: [&str; 6] = ["threads", "hash", "book", "level", "eval", "weights"];
 const EXTERNAL_KEYS: [&str; 4] = ["cmd", "dir", "timeout", "option.NAME"];
 const OPTION_PREFIX: &str = "option.";
 
@@ -168,6 +168,8 @@ impl PlayerSpec {
                 options.threads = self.get("threads", read_count)?.unwrap_or(1);
                 options.hash_mb = self.get("hash", read_count)?.or(Some(DEFAULT_HASH_MB));
                 options.level = self.level()?;
+                options.weights =
+                    self.get("weights", |it| Weights::open(it).map_err(|why| why.to_string()))?;
                 Ok(EngineConfig::BuiltIn(options))
             }
             PlayerKind::Baseline(baseline) => Ok(EngineConfig::Baseline(baseline)),

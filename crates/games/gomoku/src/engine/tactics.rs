@@ -75,6 +75,7 @@ impl GomokuBoard {
 impl Tactics for GomokuBoard {
     type Game = Gomoku;
     type Undo = ();
+    const WEIGHTS_KIND: [u8; 8] = *b"PLYGOMOK";
 
     fn new(game: &Gomoku) -> Self {
         let corners = match game.stones.size() {
@@ -115,9 +116,8 @@ impl Tactics for GomokuBoard {
         self.mover = self.mover.other();
     }
 
-    fn undo(&mut self, point: PointId, (): ()) {
-        self.mover = self.mover.other();
-        self.grid.remove(point, self.mover);
+    fn undo(&mut self, _: PointId, (): ()) {
+        (_, self.mover) = self.grid.undo();
         self.winner = None;
     }
 
@@ -190,9 +190,10 @@ impl Tactics for GomokuBoard {
         }
     }
 
-    fn network() -> Arc<Network> {
-        static NETWORK: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Network::embedded(include_bytes!("../../assets/network.bin")));
+    fn embedded_network() -> Arc<Network> {
+        static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Network::embedded(GomokuBoard::WEIGHTS_KIND, include_bytes!("../../assets/network.bin"))
+        });
         NETWORK.clone()
     }
 

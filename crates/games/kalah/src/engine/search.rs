@@ -1,8 +1,10 @@
 //! The tree that the heuristic search walks.
 
+use std::sync::Arc;
+
 use plyforge_game::{Game, Player};
-use plyforge_search::Score;
 use plyforge_search::tree::{Candidate, Coverage, MAX_BONUS, Pvs, Tree};
+use plyforge_search::{EvalWeights, Score};
 
 use crate::engine::eval::Evaluator;
 use crate::rules::Kalah;
@@ -18,7 +20,7 @@ const PIT_SIZES: u16 = 32;
 /// A position is small enough to be its own tree.
 pub struct KalahTree {
     position: Kalah,
-    evaluator: &'static Evaluator,
+    evaluator: Arc<Evaluator>,
 }
 
 impl Tree for KalahTree {
@@ -26,8 +28,8 @@ impl Tree for KalahTree {
     type Undo = Kalah;
     type Search = Pvs<u8>;
 
-    fn new(root: &Kalah) -> Self {
-        Self { position: root.clone(), evaluator: Evaluator::embedded(root.rules) }
+    fn new(root: &Kalah, weights: &EvalWeights) -> Self {
+        Self { position: root.clone(), evaluator: Evaluator::of(weights, root.rules) }
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! What training needs: the networks' layout, and an evaluator with any weights.
 
-pub use crate::engine::eval::Evaluator;
 pub use crate::engine::eval::network::{
     COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, MAX_WEIGHT, Networks, STONE_INPUT, Weights,
 };
+pub use crate::engine::eval::{Evaluator, Evaluators};
 use crate::rules::Kalah;
 
 /// The mover's store less the other.

@@ -4,7 +4,8 @@ use plyforge_search::Window;
 use plyforge_search::tree::Coverage;
 
 use crate::engine::eval::{POLICY_BIT, log_sum_exp};
-use crate::engine::search_stack::{MAX_BONUS, PolicyMove};
+use crate::engine::params::SearchParams;
+use crate::engine::search_stack::PolicyMove;
 use crate::engine::tactics::Tactics;
 use crate::engine::tree::ThreatTree;
 
@@ -14,20 +15,6 @@ pub const PLY: i32 = 64;
 pub const MAX_POLICY_COST: i32 = 16 * POLICY_BIT;
 /// With no more empty points than this, all are listed.
 const FEW_POINTS: usize = 12;
-/// Late-move pruning: how far a move's policy cost may pass the least, and how much more for each
-/// ply.
-const LMP_MARGIN: [i32; 2] = [92, 66];
-/// The hundredths of the static evaluation's distance below alpha that come off that margin, and
-/// off late moves' depth.
-const BELOW_ALPHA_SHARES: [i32; 2] = [10, 14];
-/// The policy cost from which a late move is reduced.
-const LMR_FREE_COST: i32 = 50;
-/// The reduction for each further bit, and how much more for each doubling of the depth.
-const LMR_PER_BIT: [i32; 2] = [30, 5];
-/// How much less it is at a PV node.
-pub const LMR_PV_DISCOUNT: i32 = 18;
-/// What is taken off the killer move's policy cost.
-const KILLER_BONUS: i32 = 100;
 
 /// What a position is searched with.
 #[derive(Clone, Copy)]
@@ -61,10 +48,11 @@ impl<T: Tactics> ThreatTree<T> {
         eval_below_alpha: i32,
         tt_move: Option<u16>,
     ) -> MoveList {
-        let margin = LMP_MARGIN[0] + LMP_MARGIN[1] * args.depth.max(0) / PLY
-            - eval_below_alpha * BELOW_ALPHA_SHARES[0] / 100;
+        let params = &self.params;
+        let margin = params.lmp_margin + params.lmp_per_ply * args.depth.max(0) / PLY
+            - eval_below_alpha * params.lmp_below_alpha / 100;
         let (margin, reduction_bonus) =
-            (margin.max(POLICY_BIT / 2), eval_below_alpha * BELOW_ALPHA_SHARES[1] / 100);
+            (margin.max(POLICY_BIT / 2), eval_below_alpha * params.lmr_below_alpha / 100);
         let first = self.stack.moves.len();
         let (coverage, max_cost) = (Coverage::Complete, i32::MAX);
         let mut list = MoveList {
@@ -87,7 +75,7 @@ impl<T: Tactics> ThreatTree<T> {
         } else if !self.list_forced() {
             list.is_forced = false;
             if self.board.grid().empty_count() > FEW_POINTS as u64 {
-                self.evaluator.candidate_logits(&mut self.logits);
+                self.evaluator.candidate_logits(self.board.grid_mut(), &mut self.logits);
                 list.has_pruned_moves = self.logits.iter().any(|it| self.board.is_legal(it.point));
                 list.coverage = Coverage::Partial;
             }
@@ -96,7 +84,7 @@ impl<T: Tactics> ThreatTree<T> {
             }
         }
         if !list.has_pruned_moves {
-            self.evaluator.move_logits(self.board.grid(), &self.moves, &mut self.logits);
+            self.evaluator.move_logits(self.board.grid_mut(), &self.moves, &mut self.logits);
             self.moves.clear();
         }
         list.max_cost = self.push_by_policy(args.ply, tt_move, margin, list.has_pruned_moves);
@@ -112,17 +100,17 @@ impl<T: Tactics> ThreatTree<T> {
         margin: i32,
         prunes: bool,
     ) -> i32 {
-        let (board, stack) = (&self.board, &mut self.stack);
+        let (board, stack, params) = (&self.board, &mut self.stack, &self.params);
         let (first, killer) = (stack.moves.len(), stack.killers[ply]);
         let best = self.logits.iter().map(|it| it.logit).max().unwrap_or(0);
-        let floor = if prunes { best - margin - MAX_BONUS } else { i32::MIN };
+        let floor = if prunes { best - margin - params.history_bonus } else { i32::MIN };
         let is_tt_move = |point| tt_move.is_some_and(|code| code == board.grid().code(point));
         self.logits
             .retain(|it| it.logit >= floor || killer == Some(it.point) || is_tt_move(it.point));
         let normaliser = log_sum_exp(&self.logits);
         for it in self.logits.iter().filter(|it| board.is_legal(it.point)) {
-            let bonus = stack.bonus(board.mover(), it.point)
-                + if killer == Some(it.point) { KILLER_BONUS } else { 0 };
+            let bonus = stack.bonus(board.mover(), it.point, params.history_bonus)
+                + if killer == Some(it.point) { params.killer_bonus } else { 0 };
             let policy_cost = (normaliser - it.logit - bonus).min(MAX_POLICY_COST);
             stack.moves.push(PolicyMove { point: it.point, policy_cost });
         }
@@ -134,7 +122,7 @@ impl<T: Tactics> ThreatTree<T> {
     /// Pushes the moves that were too unlikely to list at first.
     pub(crate) fn push_pruned_moves(&mut self, first: usize) {
         self.static_eval();
-        self.evaluator.candidate_logits(&mut self.logits);
+        self.evaluator.candidate_logits(self.board.grid_mut(), &mut self.logits);
         let (stack, normaliser) = (&mut self.stack.moves, log_sum_exp(&self.logits));
         let listed = stack.len();
         for it in &self.logits {
@@ -149,9 +137,9 @@ impl<T: Tactics> ThreatTree<T> {
 }
 
 /// The late-move reduction (LMR).
-pub fn late_move_reduction(mv: PolicyMove, args: SearchArgs) -> i32 {
+pub fn late_move_reduction(params: &SearchParams, mv: PolicyMove, args: SearchArgs) -> i32 {
     let doublings = (args.depth.max(0) / PLY + 1).ilog2() as i32;
-    let per_bit = LMR_PER_BIT[0] + LMR_PER_BIT[1] * doublings;
-    let pv_discount = if args.window.is_pv() { LMR_PV_DISCOUNT } else { 0 };
-    (mv.policy_cost - LMR_FREE_COST) * per_bit / POLICY_BIT - pv_discount
+    let per_bit = params.lmr_per_bit + params.lmr_per_doubling * doublings;
+    let pv_discount = if args.window.is_pv() { params.lmr_pv_discount } else { 0 };
+    (mv.policy_cost - params.lmr_free_cost) * per_bit / POLICY_BIT - pv_discount
 }

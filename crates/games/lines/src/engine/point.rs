@@ -18,7 +18,7 @@ impl PointId {
 }
 
 /// The points in line with one, by line, side and gap as in a
-/// [`LineWindow`](crate::engine::window::Window).
+/// [`LineWindow`](crate::engine::window::LineWindow).
 pub type Neighbours = [[[PointId; REACH]; 2]; 4];
 
 /// A set of points.
@@ -29,21 +29,17 @@ pub struct PointSet {
 }
 
 impl PointSet {
-    /// Adds a point that is not in the set.
-    #[inline(always)]
-    pub fn insert(&mut self, point: PointId) {
-        if self.words.len() <= point.index() / 64 {
-            self.words.resize(point.index() / 64 + 1, 0);
-        }
-        self.words[point.index() / 64] |= 1 << (point.0 % 64);
-        self.len += 1;
+    /// Makes room for the first `count` points.
+    pub fn reserve(&mut self, count: usize) {
+        self.words.resize(count.div_ceil(64), 0);
     }
 
-    /// Removes a point that is in the set.
+    /// Adds a point that is not in the set, or removes one that is.
     #[inline(always)]
-    pub fn remove(&mut self, point: PointId) {
-        self.words[point.index() / 64] &= !(1 << (point.0 % 64));
-        self.len -= 1;
+    pub fn toggle(&mut self, point: PointId) {
+        let (word, bit) = (&mut self.words[point.index() / 64], point.0 % 64);
+        *word ^= 1 << bit;
+        self.len = self.len + 2 * (*word >> bit & 1) as usize - 1;
     }
 
     /// The number of points.

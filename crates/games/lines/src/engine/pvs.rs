@@ -7,9 +7,7 @@ use plyforge_search::tree::{Coverage, Tree};
 use plyforge_search::tt::{TtEntry, TtKey};
 use plyforge_search::{Score, SearchContext, SearchResult, Stopped, Window};
 
-use crate::engine::move_list::{
-    LMR_PV_DISCOUNT, MAX_POLICY_COST, MoveList, PLY, SearchArgs, late_move_reduction,
-};
+use crate::engine::move_list::{MAX_POLICY_COST, MoveList, PLY, SearchArgs, late_move_reduction};
 use crate::engine::point::PointId;
 use crate::engine::search_stack::{MAX_PLY, PolicyMove};
 use crate::engine::tactics::Tactics;
@@ -17,13 +15,8 @@ use crate::engine::tree::{LEAF_VCF_CHECKS, ThreatTree};
 
 /// The depth of one step in the transposition table.
 const TT_DEPTH_STEP: i32 = PLY / 4;
-/// Reverse futility pruning: by how much the static evaluation must pass beta, and how much more
-/// for each ply.
-const RFP_MARGIN: [i32; 2] = [65, 112];
-/// A static evaluation further below alpha than this narrows the search no more.
-const MAX_EVAL_BELOW_ALPHA: i32 = 400;
-/// Half the width of the first aspiration window, and of the last.
-const ASPIRATION: [i32; 2] = [80, 1000];
+/// Half the width of the last aspiration window.
+const MAX_ASPIRATION: i32 = 1000;
 const MIN_ASPIRATION_DEPTH: i32 = 4 * PLY;
 const ABDADA_DEPTH: i32 = PLY;
 
@@ -51,7 +44,8 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
             self.aspiration_search(point, args)?
         } else {
             let mv = listed.map_or(PolicyMove { point, policy_cost: MAX_POLICY_COST }, |it| *it);
-            let reduction = late_move_reduction(mv, args) - LMR_PV_DISCOUNT;
+            let reduction =
+                late_move_reduction(&self.tree.params, mv, args) - self.tree.params.lmr_pv_discount;
             self.try_late_move(point, reduction, args)?
         };
         let cells = self.tree.stack.pv[1].iter().map(|&it| self.tree.board.grid().cell(it));
@@ -68,10 +62,10 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         let last = self.context.probe_entry(TtKey::from_hash(self.tree.board.key_after(point)), 1);
         let mut guess =
             last.map(|entry| -entry.result.score).filter(|_| args.depth >= MIN_ASPIRATION_DEPTH);
-        let (mut margin, widest) = (ASPIRATION[0], args.window);
+        let (mut margin, widest) = (self.tree.params.aspiration, args.window);
         loop {
             let window = match guess.filter(|&it| !it.counts_plies() && it > widest.alpha) {
-                Some(guess) if margin < ASPIRATION[1] => Window {
+                Some(guess) if margin < MAX_ASPIRATION => Window {
                     alpha: guess.plus(-margin).max(widest.alpha),
                     beta: guess.plus(margin),
                 },
@@ -171,8 +165,8 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
                 }
                 return Ok(entry.result);
             } else if !window.is_pv() && !window.alpha.counts_plies() {
-                eval_below_alpha =
-                    (window.alpha.get() - static_eval.get()).clamp(0, MAX_EVAL_BELOW_ALPHA);
+                eval_below_alpha = (window.alpha.get() - static_eval.get())
+                    .clamp(0, self.tree.params.max_below_alpha);
             }
         }
         let (result, best) = self.search_moves(args, eval_below_alpha, tt_move)?;
@@ -206,8 +200,8 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         let SearchArgs { depth, ply, window } = args;
         let stand_pat = Some(TtEntry::new(SearchResult::inexact(static_eval), window, 0, None));
         let may_prune = !window.is_pv() && !window.alpha.counts_plies();
-        let is_far_ahead =
-            static_eval >= window.beta.plus(RFP_MARGIN[0] + RFP_MARGIN[1] * depth / PLY);
+        let margin = self.tree.params.rfp_margin + self.tree.params.rfp_per_ply * depth / PLY;
+        let is_far_ahead = static_eval >= window.beta.plus(margin);
         // Stand pat, and reverse futility pruning.
         if depth <= 0 && static_eval >= window.beta || may_prune && is_far_ahead {
             return stand_pat;
@@ -284,7 +278,7 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
             } else {
                 self.try_late_move(
                     mv.point,
-                    late_move_reduction(mv, child_args) + list.reduction_bonus,
+                    late_move_reduction(&self.tree.params, mv, child_args) + list.reduction_bonus,
                     child_args,
                 )?
             };

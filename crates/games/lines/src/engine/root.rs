@@ -3,7 +3,9 @@
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
 use plyforge_search::tree::{Candidate, Coverage, Proof, SubtreeSearch, Tree};
-use plyforge_search::{NodeCounter, Score, SearchContext, SearchResult, Stopped, Window};
+use plyforge_search::{
+    EvalWeights, NodeCounter, Score, SearchContext, SearchResult, Stopped, Window,
+};
 
 use crate::engine::dfpn::DfPn;
 use crate::engine::eval::MoveLogit;
@@ -49,8 +51,8 @@ impl<T: Tactics> Tree for ThreatTree<T> {
     type Search = ThreatSearch;
     const PROVES: bool = true;
 
-    fn new(root: &T::Game) -> Self {
-        Self::with_network(root, T::network())
+    fn new(root: &T::Game, weights: &EvalWeights) -> Self {
+        Self::with_network(root, weights.get().unwrap_or_else(T::embedded_network))
     }
 
     fn mover(&self) -> Player {

@@ -3,12 +3,10 @@
 use plyforge_game::Player;
 use plyforge_search::tree::adjust_history;
 
-use crate::engine::eval::{MoveLogit, POLICY_BIT, log_sum_exp};
+use crate::engine::eval::{MoveLogit, log_sum_exp};
 use crate::engine::point::PointId;
 
 pub const MAX_PLY: usize = 250;
-/// The most that history adds to a move's policy cost or takes off it.
-pub const MAX_BONUS: i32 = POLICY_BIT * 9 / 8;
 const MAX_HISTORY: i32 = 4096;
 /// What a cutoff adds to a move's history for each ply.
 const HISTORY_STEP: i32 = 128;
@@ -17,7 +15,7 @@ const HISTORY_STEP: i32 = 128;
 #[derive(Clone, Copy)]
 pub struct PolicyMove {
     pub point: PointId,
-    /// −log p under the policy: a [`POLICY_BIT`] for each halving of its probability.
+    /// −log p under the policy: a `POLICY_BIT` for each halving of its probability.
     pub policy_cost: i32,
 }
 
@@ -53,11 +51,11 @@ impl SearchStack {
         self.root_moves = logits.iter().map(policy_move).collect();
     }
 
-    /// What history takes off a move's policy cost.
+    /// What history takes off a move's policy cost: `most` at most.
     #[inline]
-    pub fn bonus(&self, mover: Player, point: PointId) -> i32 {
+    pub fn bonus(&self, mover: Player, point: PointId, most: i32) -> i32 {
         let history = self.history.get(point.index()).map_or(0, |it| it[mover.index()]);
-        i32::from(history) * MAX_BONUS / MAX_HISTORY
+        i32::from(history) * most / MAX_HISTORY
     }
 
     /// Credits the move at `best` on the stack, and debits those from `first` that came before it.

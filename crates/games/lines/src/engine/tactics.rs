@@ -22,6 +22,8 @@ pub trait Tactics {
     type Game: Valued<Move = Cell>;
     /// What [`Tactics::undo`] needs besides the point.
     type Undo;
+    /// Tells the game's weights files from the other game's.
+    const WEIGHTS_KIND: [u8; 8];
 
     /// The same position as `game`.
     fn new(game: &Self::Game) -> Self;
@@ -71,8 +73,8 @@ pub trait Tactics {
     /// that may lead to another.
     fn checks(&mut self, all: bool, moves: &mut Vec<PointId>);
 
-    /// The network that evaluates this game's positions.
-    fn network() -> Arc<Network>;
+    /// The network that the game is built with.
+    fn embedded_network() -> Arc<Network>;
 
     /// What the network must know besides the stones.
     fn extra_inputs(&self) -> ExtraInputs;

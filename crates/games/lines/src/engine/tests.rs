@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use plyforge_game::Player;
+use plyforge_game::simd::Scalar;
 use plyforge_game::view::Cell;
+use plyforge_nnue::Dense;
 
 use super::eval::Evaluator;
 use super::eval::network::{Head, MAX_WEIGHT, Network, WIDTH};
 use super::eval::pattern::{PATTERN_REACH, Pattern, PointPatterns, is_counted};
+use super::params::SearchParams;
 use super::shape::{Shape, ShapeTable};
 use super::threat::Threat;
 use super::threat_grid::ThreatGrid;
@@ -78,7 +81,12 @@ impl RandomWalk {
         let cell = at(x + self.rng.i32(0..PATCH_SIDE), y + self.rng.i32(0..PATCH_SIDE));
         if self.rng.u8(..6) == 0 || self.stones.contains_key(&cell) && self.rng.bool() {
             let changes = self.moves.pop().unwrap_or_default();
-            changes.into_iter().rev().for_each(|stone| self.toggle(stone));
+            for (cell, player) in changes.into_iter().rev() {
+                assert_eq!(self.grid.undo(), (self.grid.point(cell), player));
+                if self.stones.remove(&cell).is_none() {
+                    self.stones.insert(cell, player);
+                }
+            }
         } else if !self.stones.contains_key(&cell) {
             // Each patch is mostly one player's, so that long rows arise.
             let player = Player::BOTH[patch ^ usize::from(self.rng.u8(..5) == 0)];
@@ -137,9 +145,12 @@ fn random_network() -> Arc<Network> {
     let mut row = |_| std::array::from_fn(|_| rng.i8(-MAX_WEIGHT..=MAX_WEIGHT));
     let rows: Vec<_> = (0..Pattern::CLASSES).map(&mut row).collect();
     let mut head = bytemuck::zeroed_box::<Head>();
-    let weights: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *head));
-    weights.fill_with(|| 0.1 * (rng.f32() - 0.5));
-    Arc::new(Network::new(&rows, head))
+    let mut weight = |_, _| rng.i16(-100..100);
+    head.first = Dense::new(&mut weight, |_| 0);
+    head.second = Dense::new(&mut weight, |_| 0);
+    head.policy = Dense::new(&mut weight, |_| 0);
+    head.value = std::array::from_fn(|at| 20 * weight(at, 0));
+    Arc::new(Network::new(&rows, head, SearchParams::UNTUNED))
 }
 
 #[test]
@@ -219,18 +230,25 @@ fn the_accumulator_the_value_and_the_policy_follow_the_stones() {
         let mut evaluator = Evaluator::new(network.clone(), &mut walk.grid, Player::First, extra);
         for round in 0..STEPS / 2 {
             // Updates are lazy, so several moves and undos may fall between two evaluations.
-            (0..walk.rng.usize(..5)).for_each(|_| walk.step());
+            // Some of those are only previewed, as no policy is asked for.
             let mover = Player::BOTH[round % 2];
+            for _ in 0..walk.rng.usize(..5) {
+                walk.step();
+                if walk.rng.bool() {
+                    evaluator.static_eval(&mut walk.grid, mover, extra);
+                }
+            }
             let updated = outputs(&mut evaluator, &mut walk.grid, mover);
 
             let mut sums = [0; WIDTH];
             for cell in walk.cells_within(PATTERN_REACH) {
                 let (content, windows) = (walk.content(cell), walk.windows(cell));
                 assert!(is_counted(content, windows));
-                let features = network.features(PointPatterns::new(content, windows));
+                let features =
+                    network.rows().features(Scalar, PointPatterns::new(content, windows));
                 sums.iter_mut().zip(features.0).for_each(|(sum, it)| *sum += i32::from(it));
             }
-            assert_eq!(evaluator.accumulator(), sums, "{:?} {:?}", walk.rules, walk.stones);
+            assert_eq!(evaluator.accumulator().0, sums, "{:?} {:?}", walk.rules, walk.stones);
 
             let stones: Vec<_> = walk.stones.clone().into_iter().collect();
             let mut grid = ThreatGrid::new(walk.corners, walk.rules, &stones);
@@ -246,7 +264,7 @@ fn the_accumulator_the_value_and_the_policy_follow_the_stones() {
         mover: Player,
     ) -> (i32, BTreeMap<Cell, i32>) {
         let (value, mut logits) = (evaluator.static_eval(grid, mover, [0, 1, 2]), Vec::new());
-        evaluator.candidate_logits(&mut logits);
+        evaluator.candidate_logits(grid, &mut logits);
         (value, logits.into_iter().map(|it| (grid.cell(it.point), it.logit)).collect())
     }
 }

@@ -54,22 +54,26 @@ impl Threat {
 
 /// Both players' shapes on a point: a byte for each line, with the first player's in its low half.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct PackedShapes(u32);
+pub(crate) struct PackedShapes(pub [u8; 4]);
 
 impl PackedShapes {
     /// One player's shapes.
     #[inline]
     pub fn shapes(self, player: Player) -> [Shape; 4] {
-        (self.0 >> (4 * player.index())).to_le_bytes().map(|it| Shape::ALL[usize::from(it & 15)])
+        self.0.map(|both| Shape::ALL[usize::from(both >> (4 * player.index()) & 15)])
     }
 
     /// These with other shapes along one line.
     #[inline(always)]
     #[must_use]
-    pub fn with(self, line: usize, shapes: u8) -> Self {
-        Self(self.0 & !(255 << (8 * line)) | u32::from(shapes) << (8 * line))
+    pub fn with(mut self, line: usize, shapes: u8) -> Self {
+        self.0[line] = shapes;
+        self
     }
 }
+
+/// Bit 3 of each of the shapes.
+pub(crate) const THREAT_BITS: u32 = 0x8888_8888;
 
 static KINDS: HalfWindowKinds = HalfWindowKinds::new(REACH);
 const SIDES: usize = HalfWindowKinds::new(REACH).count;
@@ -123,15 +127,18 @@ impl ThreatTable {
         self.shapes[kind(0) * SIDES + kind(1)]
     }
 
-    /// Whether either player's threat can be other than [`Threat::None`] in either.
+    /// Has some of the [`THREAT_BITS`] if any shape of a point, or one of those that a line is to
+    /// have instead, can be part of a threat.
     #[inline(always)]
-    pub fn may_threaten(&self, one: PackedShapes, other: PackedShapes) -> bool {
-        ((one.0 + self.lift) | (other.0 + self.lift)) & 0x8888_8888 != 0
+    pub fn threat_bits<const GAPS: usize>(&self, old: PackedShapes, new: u8) -> u32 {
+        // Only Renju has a lift, and its windows are whole.
+        let lift = if GAPS == REACH { self.lift } else { 0 };
+        (u32::from_le_bytes(old.0) + lift) | (u32::from(new) + lift)
     }
 
     #[inline(always)]
     pub fn threat(&self, packed: PackedShapes, player: Player) -> Threat {
-        let own = packed.0 >> (4 * player.index()) & 0x0f0f_0f0f;
+        let own = u32::from_le_bytes(packed.0) >> (4 * player.index()) & 0x0f0f_0f0f;
         self.threats[player.index()][usize::from((own | own >> 12) as u16)]
     }
 }

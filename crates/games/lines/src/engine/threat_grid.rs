@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::point::{Neighbours, PointId, PointSet};
 use crate::engine::shape::Shape;
-use crate::engine::threat::{PackedShapes, Threat, ThreatTable};
+use crate::engine::threat::{PackedShapes, THREAT_BITS, Threat, ThreatTable};
 use crate::engine::window::{LineWindow, REACH};
 use crate::rules::LineRule;
 use crate::rules::grid::{Content, DIRECTIONS, step, stone_key};
@@ -20,37 +20,78 @@ struct PointState {
     windows: [LineWindow; 4],
     /// What a stone would make here, were the point empty.
     packed: PackedShapes,
-    /// Its index among the neighbour lists once it has been played, else [`NO_NEIGHBOURS`].
-    neighbours: u32,
     code: u16,
+    /// The [`THREAT_BITS`] if it is empty, and else none.
+    watched: u32,
     /// For each player; none under a stone.
     threats: [Threat; 2],
     content: Content,
 }
+
+const _: () = assert!(size_of::<PointState>() == 32, "two share a cache line");
 
 /// A point and its owner.
 pub(crate) type PlacedStone = (PointId, Player);
 
 const NO_NEIGHBOURS: u32 = u32::MAX;
 
-/// The points of each player by threat, but for [`Threat::None`].
+/// The points of each player by threat. Those of [`Threat::None`] mean nothing: that set only
+/// spares a branch.
 type ThreatSets = [[PointSet; Threat::COUNT]; 2];
 
 impl PointState {
     #[inline(always)]
-    fn update_threats(&mut self, point: PointId, table: &ThreatTable, sets: &mut ThreatSets) {
-        for player in Player::BOTH {
-            let new = match self.content {
-                Content::Empty => table.threat(self.packed, player),
-                _ => Threat::None,
-            };
-            let old = std::mem::replace(&mut self.threats[player.index()], new);
-            if old != new {
-                if old != Threat::None {
-                    sets[player.index()][old as usize].remove(point);
-                }
-                if new != Threat::None {
-                    sets[player.index()][new as usize].insert(point);
+    fn set_content(&mut self, content: Content) {
+        (self.content, self.watched) =
+            (content, if content == Content::Empty { THREAT_BITS } else { 0 });
+    }
+
+    #[inline(always)]
+    fn has_threat(&self) -> bool {
+        self.threats != [Threat::None; 2]
+    }
+
+    /// Gives the threats that it had.
+    #[inline(always)]
+    fn set_threats(
+        &mut self,
+        point: PointId,
+        new: [Threat; 2],
+        sets: &mut ThreatSets,
+    ) -> [Threat; 2] {
+        let old = std::mem::replace(&mut self.threats, new);
+        for (player, sets) in sets.iter_mut().enumerate() {
+            sets[old[player] as usize].toggle(point);
+            sets[new[player] as usize].toggle(point);
+        }
+        old
+    }
+}
+
+/// What a stone that came or went has overwritten. Copying it back is cheaper than looking it up.
+struct GridChange {
+    stone: PlacedStone,
+    key: u64,
+    /// The shapes of each of its [`Neighbours`].
+    shapes: [[[PackedShapes; REACH]; 2]; 4],
+    /// How many old threats were kept before.
+    old_threats: usize,
+}
+
+impl GridChange {
+    #[inline(always)]
+    fn restore_neighbours<const GAPS: usize>(
+        &self,
+        neighbours: &Neighbours,
+        states: &mut [PointState],
+    ) {
+        let stone = Content::Stone(self.stone.1);
+        for (line, rays) in neighbours.iter().enumerate() {
+            for (side, ray) in rays.iter().enumerate() {
+                for (gap, &near) in ray[..GAPS].iter().enumerate() {
+                    let state = &mut states[near.index()];
+                    state.windows[line] = state.windows[line].toggled(1 - side, gap, stone);
+                    state.packed = self.shapes[line][side][gap];
                 }
             }
         }
@@ -66,9 +107,13 @@ pub struct ThreatGrid {
     table: &'static ThreatTable,
     ids: FxHashMap<Cell, PointId>,
     cells: Vec<Cell>,
+    /// By point, its index among the neighbour lists once it has been played, else [`NO_NEIGHBOURS`].
+    lists: Vec<u32>,
     states: Vec<PointState>,
     neighbour_lists: Vec<Neighbours>,
     sets: ThreatSets,
+    changes: Vec<GridChange>,
+    old_threats: Vec<(PointId, [Threat; 2])>,
     dirty_stones: Vec<PlacedStone>,
     stone_count: usize,
     key: u64,
@@ -83,8 +128,8 @@ impl ThreatGrid {
         let outside = PointState {
             windows: Default::default(),
             packed: PackedShapes::default(),
-            neighbours: NO_NEIGHBOURS,
             code: 0,
+            watched: 0,
             threats: Default::default(),
             content: Content::Edge,
         };
@@ -97,9 +142,12 @@ impl ThreatGrid {
             table: ThreatTable::of(rules),
             ids: FxHashMap::default(),
             cells: vec![low],
+            lists: vec![NO_NEIGHBOURS],
             states: vec![outside],
             neighbour_lists: Vec::new(),
             sets: Default::default(),
+            changes: Vec::new(),
+            old_threats: Vec::new(),
             dirty_stones: Vec::new(),
             stone_count: 0,
             key: 0,
@@ -113,6 +161,8 @@ impl ThreatGrid {
             let point = grid.point(cell);
             grid.place(point, player);
             grid.clear_dirty();
+            grid.changes.clear();
+            grid.old_threats.clear();
         }
         grid
     }
@@ -144,9 +194,13 @@ impl ThreatGrid {
         let packed = (0..4).fold(PackedShapes::default(), |packed, line| {
             packed.with(line, self.table.shapes(windows[line]))
         });
-        let (code, content) = (cell_code(cell), Content::Empty);
-        self.states.push(PointState { windows, packed, code, content, ..self.states[0] });
+        let (code, watched, content) = (cell_code(cell), THREAT_BITS, Content::Empty);
+        self.states.push(PointState { windows, packed, code, watched, content, ..self.states[0] });
+        if point.index() % 64 <= 1 {
+            self.sets.as_flattened_mut().iter_mut().for_each(|set| set.reserve(point.index() + 1));
+        }
         self.cells.push(cell);
+        self.lists.push(NO_NEIGHBOURS);
         self.ids.insert(cell, point);
         point
     }
@@ -160,7 +214,7 @@ impl ThreatGrid {
 
     #[inline(always)]
     fn neighbours_index(&mut self, point: PointId) -> usize {
-        match self.states[point.index()].neighbours {
+        match self.lists[point.index()] {
             NO_NEIGHBOURS => self.link_neighbours(point) as usize,
             index => index as usize,
         }
@@ -176,7 +230,7 @@ impl ThreatGrid {
             }
         }
         self.neighbour_lists.push(neighbours);
-        self.states[point.index()].neighbours = index;
+        self.lists[point.index()] = index;
         index
     }
 
@@ -195,44 +249,93 @@ impl ThreatGrid {
     }
 
     fn toggle(&mut self, point: PointId, player: Player, content: Content) {
+        let (stone, neighbours) = ((point, player), self.neighbours_index(point));
+        let old_threats = self.old_threats.len();
+        self.changes.push(GridChange {
+            stone,
+            key: self.key,
+            shapes: Default::default(),
+            old_threats,
+        });
         self.key ^= stone_key(self.cell(point), player);
-        self.toggle_dirty((point, player));
+        self.toggle_dirty(stone);
         let state = &mut self.states[point.index()];
-        state.content = content;
-        if self.table.may_threaten(state.packed, state.packed) {
-            state.update_threats(point, self.table, &mut self.sets);
+        state.set_content(content);
+        if content == Content::Empty {
+            self.update_threats(point);
+        } else if state.has_threat() {
+            let old = state.set_threats(point, [Threat::None; 2], &mut self.sets);
+            self.old_threats.push((point, old));
         }
-        let neighbours = self.neighbours_index(point);
         match self.reach {
             REACH => self.update_neighbours::<REACH>(neighbours, player),
             _ => self.update_neighbours::<{ REACH - 1 }>(neighbours, player),
         }
     }
 
+    /// Looks up the threats of an empty point.
+    #[inline(always)]
+    fn update_threats(&mut self, point: PointId) {
+        let state = &mut self.states[point.index()];
+        let threat = |player| self.table.threat(state.packed, player);
+        let new = [threat(Player::First), threat(Player::Second)];
+        if new != state.threats {
+            self.old_threats.push((point, state.set_threats(point, new, &mut self.sets)));
+        }
+    }
+
     /// Updates a stone's neighbours after it has come or gone. Stones and the outside are updated
     /// too, which costs less than a branch.
     #[inline(always)]
-    fn update_neighbours<const GAPS: usize>(&mut self, neighbours: usize, player: Player) {
+    fn update_neighbours<const GAPS: usize>(&mut self, list: usize, player: Player) {
         let (states, table, neighbours) =
-            (&mut self.states[..], self.table, &self.neighbour_lists[neighbours]);
+            (&mut self.states[..], self.table, &self.neighbour_lists[list]);
+        let saved = &mut self.changes.last_mut().expect("the change was just pushed").shapes;
         // Few points need a new threat. Noting them without a branch saves mispredictions.
-        let (mut stale, mut count) = ([PointId::OUTSIDE; 64], 0);
+        let mut stale = 0_u64;
         for (line, rays) in neighbours.iter().enumerate() {
             for (side, ray) in rays.iter().enumerate() {
                 for (gap, &near) in ray[..GAPS].iter().enumerate() {
                     let state = &mut states[near.index()];
                     let window = state.windows[line].toggled(1 - side, gap, Content::Stone(player));
-                    let (old, new) = (state.packed, state.packed.with(line, table.shapes(window)));
-                    (state.windows[line], state.packed) = (window, new);
-                    stale[count % 64] = near;
-                    let is_empty = state.content == Content::Empty;
-                    count += usize::from(is_empty & table.may_threaten(old, new));
+                    let (old, new) = (state.packed, table.shapes(window));
+                    (state.windows[line], state.packed.0[line]) = (window, new);
+                    saved[line][side][gap] = old;
+                    let bits = table.threat_bits::<GAPS>(old, new) & state.watched;
+                    stale = stale << 1 | u64::from(bits != 0);
                 }
             }
         }
-        for &point in &stale[..count] {
-            states[point.index()].update_threats(point, table, &mut self.sets);
+        while stale != 0 {
+            let at = 8 * GAPS - 1 - stale.trailing_zeros() as usize;
+            self.update_threats(self.neighbour_lists[list].as_flattened()[at / GAPS][at % GAPS]);
+            stale &= stale - 1;
         }
+    }
+
+    /// Takes back the last [`ThreatGrid::place`] or [`ThreatGrid::remove`], and gives its stone.
+    pub fn undo(&mut self) -> (PointId, Player) {
+        let change = self.changes.last().expect("a change is left to take back");
+        let ((point, player), states) = (change.stone, &mut self.states[..]);
+        let state = &mut states[point.index()];
+        let content;
+        (content, self.stone_count) = match state.content {
+            Content::Empty => (Content::Stone(player), self.stone_count + 1),
+            _ => (Content::Empty, self.stone_count - 1),
+        };
+        state.set_content(content);
+        let neighbours = &self.neighbour_lists[self.lists[point.index()] as usize];
+        match self.reach {
+            REACH => change.restore_neighbours::<REACH>(neighbours, states),
+            _ => change.restore_neighbours::<{ REACH - 1 }>(neighbours, states),
+        }
+        for (point, old) in self.old_threats.drain(change.old_threats..) {
+            states[point.index()].set_threats(point, old, &mut self.sets);
+        }
+        self.key = change.key;
+        self.changes.pop();
+        self.toggle_dirty((point, player));
+        (point, player)
     }
 
     /// The dirty stones: those that have come or gone since the accumulator was last updated.
@@ -252,8 +355,8 @@ impl ThreatGrid {
 
     /// The neighbours of a point that has been played.
     #[inline]
-    pub(crate) fn played_neighbours(&self, point: PointId) -> &Neighbours {
-        &self.neighbour_lists[self.states[point.index()].neighbours as usize]
+    pub fn played_neighbours(&self, point: PointId) -> &Neighbours {
+        &self.neighbour_lists[self.lists[point.index()] as usize]
     }
 
     #[inline]
@@ -294,6 +397,12 @@ impl ThreatGrid {
         self.states[point.index()].windows
     }
 
+    /// What lies along one line through a point.
+    #[inline(always)]
+    pub(crate) fn window(&self, point: PointId, line: usize) -> LineWindow {
+        self.states[point.index()].windows[line]
+    }
+
     /// The shapes that `player` would make on a point, were it empty.
     #[inline]
     pub fn shapes(&self, point: PointId, player: Player) -> [Shape; 4] {
@@ -306,7 +415,7 @@ impl ThreatGrid {
         self.states[point.index()].threats[player.index()]
     }
 
-    /// The points on which `player` would make this threat.
+    /// The points on which `player` would make this threat, which is not [`Threat::None`].
     #[inline]
     pub fn points(&self, player: Player, threat: Threat) -> &PointSet {
         &self.sets[player.index()][threat as usize]

@@ -4,10 +4,13 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use plyforge_search::EvalWeights;
+use plyforge_search::framing::FormatError;
 use plyforge_search::tree::Coverage;
 
 use crate::engine::eval::network::Network;
 use crate::engine::eval::{Evaluator, MoveLogit};
+use crate::engine::params::SearchParams;
 use crate::engine::point::PointId;
 use crate::engine::proof_number::DfPnStack;
 use crate::engine::search_stack::SearchStack;
@@ -22,6 +25,7 @@ pub(crate) const LEAF_VCF_CHECKS: u32 = 24;
 pub struct ThreatTree<T> {
     pub(crate) board: T,
     pub(crate) evaluator: Evaluator,
+    pub(crate) params: SearchParams,
     /// The moves just listed. Whoever asked for them leaves it empty.
     pub(crate) moves: Vec<PointId>,
     /// The logits last asked for.
@@ -31,11 +35,17 @@ pub struct ThreatTree<T> {
 }
 
 impl<T: Tactics> ThreatTree<T> {
+    /// See [`Playable::read_weights`](plyforge_search::Playable::read_weights).
+    pub fn read_weights(file: &[u8]) -> Result<EvalWeights, FormatError> {
+        Ok(EvalWeights::new(Arc::new(Network::from_bytes(T::WEIGHTS_KIND, file)?)))
+    }
+
     /// The tree that grows from `root`, evaluated by any network.
     pub(crate) fn with_network(root: &T::Game, network: Arc<Network>) -> Self {
         let mut board = T::new(root);
         let (mover, extra) = (board.mover(), board.extra_inputs());
         Self {
+            params: network.params,
             evaluator: Evaluator::new(network, board.grid_mut(), mover, extra),
             board,
             moves: Vec::new(),
@@ -64,8 +74,8 @@ impl<T: Tactics> ThreatTree<T> {
             return;
         }
         self.static_eval();
+        self.evaluator.move_logits(self.board.grid_mut(), &self.moves, &mut self.logits);
         let grid = self.board.grid();
-        self.evaluator.move_logits(grid, &self.moves, &mut self.logits);
         self.logits.sort_unstable_by_key(|it| (Reverse(it.logit), grid.cell(it.point)));
         self.moves.splice(.., self.logits.iter().map(|it| it.point));
     }
@@ -98,8 +108,8 @@ impl<T: Tactics> ThreatTree<T> {
             return self.list_central(usize::MAX);
         }
         self.static_eval();
+        self.evaluator.candidate_logits(self.board.grid_mut(), &mut self.logits);
         let (board, logits) = (&self.board, &mut self.logits);
-        self.evaluator.candidate_logits(logits);
         logits.retain(|it| board.is_legal(it.point));
         if logits.is_empty() {
             return self.list_central(width);

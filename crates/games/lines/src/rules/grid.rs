@@ -62,7 +62,7 @@ pub fn are_in_line(one: Cell, other: Cell) -> bool {
 
 /// The place among the [`DIRECTIONS`] of the line on which one five could hold two points.
 #[inline]
-pub(crate) fn line_between(one: Cell, other: Cell) -> Option<usize> {
+pub fn line_between(one: Cell, other: Cell) -> Option<usize> {
     let line = match (other.x - one.x, other.y - one.y) {
         (_, 0) => 0,
         (0, _) => 1,

@@ -56,13 +56,13 @@ impl PenteBoard {
         captures
     }
 
-    pub(super) fn take_back(&mut self, point: PointId, captures: Captures) {
-        let player = self.mover.other();
-        self.remove(point, player);
-        if captures != Captures::default() {
-            self.for_each_captured(point, captures, |board, it| board.place(it, player.other()));
-            self.captured[player.index()] -= u32::from(captures.iter().sum::<u8>());
+    pub(super) fn take_back(&mut self, captures: Captures) {
+        let (player, captured) = (self.mover.other(), u32::from(captures.iter().sum::<u8>()));
+        for _ in 0..=captured {
+            let stone = self.grid.undo();
+            self.pairs.update(&self.grid, stone);
         }
+        self.captured[player.index()] -= captured;
         self.mover = player;
         self.plies -= 1;
         self.winner = None;
@@ -88,12 +88,12 @@ impl PenteBoard {
 
     fn place(&mut self, point: PointId, player: Player) {
         self.grid.place(point, player);
-        self.pairs.update(&mut self.grid, point);
+        self.pairs.update(&self.grid, (point, player));
     }
 
     fn remove(&mut self, point: PointId, player: Player) {
         self.grid.remove(point, player);
-        self.pairs.update(&mut self.grid, point);
+        self.pairs.update(&self.grid, (point, player));
     }
 
     /// The stones that `player` must still capture to win.
@@ -166,7 +166,7 @@ mod tests {
         assert_eq!((board.key(), board.captured), (game.key(), game.captured));
         assert_eq!(board.outcome(), game.result().map(|it| it.outcome_for(game.mover())));
         assert!(cells(SIZE, SIZE).all(|cell| board.grid.at(cell) == game.at(cell)));
-        let listed = |counts: &StoneCounts| -> BTreeMap<Cell, u32> {
+        let listed = |counts: StoneCounts| -> BTreeMap<Cell, u32> {
             counts.points().map(|point| (board.grid.cell(point), counts.at(point))).collect()
         };
         for player in Player::BOTH {

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod book;
 pub mod classic;
+mod lookahead;
 mod pairs;
 mod tactics;
 pub mod training;

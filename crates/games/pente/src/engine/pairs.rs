@@ -1,5 +1,7 @@
 //! What each empty point captures or threatens to capture, kept up to date beside a [`ThreatGrid`].
 
+use std::array::from_fn;
+
 use plyforge_game::Player;
 use plyforge_lines::engine::point::{PointId, PointSet};
 use plyforge_lines::engine::threat_grid::ThreatGrid;
@@ -47,46 +49,39 @@ impl RayPattern {
     }
 }
 
-/// A number of stones for each point, and the points where it is not 0.
-pub struct StoneCounts {
-    stones: [u8; (SIZE * SIZE) as usize + 1],
-    points: PointSet,
+/// Stones counted at a point, a byte each: those that each player captures, and then those that each
+/// threatens to. Sums of rays never carry from one byte to the next.
+type PackedCounts = u32;
+const POINTS: usize = (SIZE * SIZE) as usize + 1;
+
+/// One of the counts of every point.
+#[derive(Clone, Copy)]
+pub struct StoneCounts<'a> {
+    pairs: &'a CapturePairs,
+    byte: usize,
 }
 
-impl StoneCounts {
-    fn new() -> Self {
-        Self { stones: [0; _], points: PointSet::default() }
+impl<'a> StoneCounts<'a> {
+    #[inline]
+    pub fn at(self, point: PointId) -> u32 {
+        self.pairs.counts[point.index()] >> (8 * self.byte) & 0xff
     }
 
+    /// The points where it is not 0.
     #[inline]
-    fn set(&mut self, point: PointId, stones: u8) {
-        let old = std::mem::replace(&mut self.stones[point.index()], stones);
-        match (old, stones) {
-            (0, 1..) => self.points.insert(point),
-            (1.., 0) => self.points.remove(point),
-            _ => {}
-        }
-    }
-
-    #[inline]
-    pub fn at(&self, point: PointId) -> u32 {
-        self.stones[point.index()].into()
-    }
-
-    #[inline]
-    pub fn points(&self) -> impl Iterator<Item = PointId> {
-        self.points.iter()
+    pub fn points(self) -> impl Iterator<Item = PointId> + 'a {
+        self.pairs.sets[self.byte].iter()
     }
 
     /// Whether it is 0 everywhere.
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.points.is_empty()
+    pub fn is_empty(self) -> bool {
+        self.pairs.sets[self.byte].is_empty()
     }
 
     /// The most on any one point.
     #[inline]
-    pub fn most(&self) -> u32 {
+    pub fn most(self) -> u32 {
         self.points().map(|point| self.at(point)).max().unwrap_or(0)
     }
 }
@@ -95,34 +90,56 @@ impl StoneCounts {
 pub struct CapturePairs {
     longest: u8,
     rays: [[RayPattern; 2]; RAY_CODES],
-    capturable: [StoneCounts; 2],
-    threatened: [StoneCounts; 2],
+    /// What each ray adds to its point.
+    ray_counts: [PackedCounts; RAY_CODES],
+    /// For each ray, the stones before its first empty point, if a capture could span them.
+    first_empty: [Option<u8>; RAY_CODES],
+    counts: [PackedCounts; POINTS],
+    sets: [PointSet; 4],
 }
 
 impl CapturePairs {
     pub fn new(variant: PenteVariant, grid: &ThreatGrid) -> Self {
-        let mut pairs = Self {
-            longest: variant.longest_capture() as u8,
-            rays: std::array::from_fn(|code| {
-                Player::BOTH.map(|it| RayPattern::read(variant, it, code))
-            }),
-            capturable: [StoneCounts::new(), StoneCounts::new()],
-            threatened: [StoneCounts::new(), StoneCounts::new()],
+        let longest = variant.longest_capture() as u8;
+        let rays = from_fn(|code| Player::BOTH.map(|it| RayPattern::read(variant, it, code)));
+        let packed = |[one, other]: [RayPattern; 2]| {
+            u32::from_le_bytes([one.capturable, other.capturable, one.threatened, other.threatened])
         };
-        grid.empty_points().for_each(|point| pairs.recount(grid, point));
+        let first_empty = from_fn(|code| {
+            let at = |gap: u8| LineWindow::new(code as u16, 0).get(0, gap.into());
+            let gap = (0..longest).take_while(|&gap| at(gap).owner().is_some()).count() as u8;
+            (at(gap) == Content::Empty).then_some(gap)
+        });
+        let (ray_counts, counts, mut sets) = (rays.map(packed), [0; _], <[PointSet; 4]>::default());
+        sets.iter_mut().for_each(|set| set.reserve(POINTS));
+        let mut pairs = Self { longest, rays, ray_counts, first_empty, counts, sets };
+        grid.empty_points().for_each(|point| pairs.set(point, pairs.count(grid.windows(point))));
         pairs
     }
 
     /// The stones that `player` captures from each point.
     #[inline]
-    pub fn capturable(&self, player: Player) -> &StoneCounts {
-        &self.capturable[player.index()]
+    pub fn capturable(&self, player: Player) -> StoneCounts<'_> {
+        StoneCounts { pairs: self, byte: player.index() }
     }
 
     /// The stones that `player` newly threatens to capture from each point.
     #[inline]
-    pub fn threatened(&self, player: Player) -> &StoneCounts {
-        &self.threatened[player.index()]
+    pub fn threatened(&self, player: Player) -> StoneCounts<'_> {
+        StoneCounts { pairs: self, byte: 2 + player.index() }
+    }
+
+    /// The stones that `player` captures from a point between these windows.
+    #[inline]
+    pub fn capturable_between(&self, windows: [LineWindow; 4], player: Player) -> u32 {
+        self.count(windows) >> (8 * player.index()) & 0xff
+    }
+
+    /// The gap of the first empty point along one side of a window, if a capture from there could
+    /// reach the centre.
+    #[inline(always)]
+    pub fn first_empty(&self, window: LineWindow, side: usize) -> Option<usize> {
+        self.first_empty[window.half(side) % RAY_CODES].map(usize::from)
     }
 
     #[inline(always)]
@@ -147,33 +164,46 @@ impl CapturePairs {
     }
 
     /// Follows the coming or going of a stone. Only the nearest empty point each way can care.
-    pub fn update(&mut self, grid: &mut ThreatGrid, point: PointId) {
-        self.recount(grid, point);
-        for (line, window) in grid.windows(point).into_iter().enumerate() {
-            for side in 0..2 {
-                let is_stone = |&gap: &usize| matches!(window.get(side, gap), Content::Stone(_));
-                let gap = (0..usize::from(self.longest)).take_while(is_stone).count();
-                if window.get(side, gap) == Content::Empty {
-                    let near = grid.neighbours(point)[line][side][gap];
-                    self.recount(grid, near);
+    pub fn update(&mut self, grid: &ThreatGrid, (point, player): (PointId, Player)) {
+        let (windows, neighbours) = (grid.windows(point), grid.played_neighbours(point));
+        let own = if grid.content(point) == Content::Empty { self.count(windows) } else { 0 };
+        if own != self.counts[point.index()] {
+            self.set(point, own);
+        }
+        for (line, window) in windows.into_iter().enumerate() {
+            for (side, ray) in neighbours[line].iter().enumerate() {
+                let first_empty = self.first_empty(window, side);
+                let gap = first_empty.unwrap_or(0) % SPAN;
+                let near = ray[gap];
+                let new = grid.windows(near)[line];
+                let old = new.toggled(1 - side, gap, Content::Stone(player));
+                let change =
+                    self.ray_count(new, 1 - side).wrapping_sub(self.ray_count(old, 1 - side));
+                if first_empty.is_some() & (change != 0) {
+                    self.set(near, self.counts[near.index()].wrapping_add(change));
                 }
             }
         }
     }
 
-    fn recount(&mut self, grid: &ThreatGrid, point: PointId) {
-        let (mut capturable, mut threatened) = ([0; 2], [0; 2]);
-        if grid.content(point) == Content::Empty {
-            for half in grid.windows(point).into_iter().flat_map(|it| [it.half(0), it.half(1)]) {
-                for (player, ray) in self.rays[half % RAY_CODES].iter().enumerate() {
-                    capturable[player] += ray.capturable;
-                    threatened[player] += ray.threatened;
-                }
-            }
-        }
-        for player in 0..2 {
-            self.capturable[player].set(point, capturable[player]);
-            self.threatened[player].set(point, threatened[player]);
+    #[inline(always)]
+    fn ray_count(&self, window: LineWindow, side: usize) -> PackedCounts {
+        self.ray_counts[window.half(side) % RAY_CODES]
+    }
+
+    #[inline(always)]
+    fn count(&self, windows: [LineWindow; 4]) -> PackedCounts {
+        windows.into_iter().map(|it| self.ray_count(it, 0) + self.ray_count(it, 1)).sum()
+    }
+
+    #[inline]
+    fn set(&mut self, point: PointId, new: PackedCounts) {
+        let old = std::mem::replace(&mut self.counts[point.index()], new);
+        // No count reaches 128, so this carries into a byte's top bit just if the byte is not 0.
+        let mut changed = ((old + 0x7f7f_7f7f) ^ (new + 0x7f7f_7f7f)) & 0x8080_8080;
+        while changed != 0 {
+            self.sets[changed.trailing_zeros() as usize / 8].toggle(point);
+            changed &= changed - 1;
         }
     }
 }

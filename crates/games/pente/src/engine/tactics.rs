@@ -1,7 +1,7 @@
 //! Pente's threats, as the search sees them.
 //!
 //! A check is a four or a threat to capture enough. Any capture may evade one, or give one by
-//! opening a line or a point to replay, so captures are tried on the board and not reasoned about.
+//! opening a line or a point to replay, so every capture is tried.
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,37 +14,12 @@ use plyforge_lines::engine::tactics::{
 };
 use plyforge_lines::engine::threat::Threat;
 use plyforge_lines::engine::threat_grid::ThreatGrid;
-use plyforge_lines::rules::grid::{Content, are_in_line, stone_key};
+use plyforge_lines::rules::grid::Content;
 
 use super::board::PenteBoard;
 use crate::rules::{Captures, Pente, state_key};
 
 impl PenteBoard {
-    /// A point on which the opponent still wins after the mover plays `point`.
-    fn threat_after(&mut self, point: PointId) -> Option<PointId> {
-        let enemy = self.mover.other();
-        if self.is_quiet(point) {
-            return self.winning_points(enemy).find(|&it| it != point);
-        }
-        if let Some(threat) = self.untouched_threat(point) {
-            return Some(threat);
-        }
-        let captures = self.play(point);
-        let threat = self.winning_points(enemy).next();
-        self.take_back(point, captures);
-        threat
-    }
-
-    /// The opponent's first winning point, if a move neither fills it nor captures near it.
-    fn untouched_threat(&mut self, point: PointId) -> Option<PointId> {
-        let threat = self.winning_points(self.mover.other()).next().filter(|&it| it != point)?;
-        let (cell, mut is_touched) = (self.grid.cell(threat), false);
-        self.for_each_captured(point, self.captures(point), |board, it| {
-            is_touched |= are_in_line(board.grid.cell(it), cell);
-        });
-        (!is_touched).then_some(threat)
-    }
-
     /// Appends all that may end a check on `threat`: the block and the captures.
     fn evasion_candidates(&self, threat: PointId, moves: &mut Vec<PointId>) {
         moves.push(threat);
@@ -68,7 +43,7 @@ impl PenteBoard {
             zone.extend(self.pairs.threatened(self.mover).points());
             all_fail
         });
-        self.take_back(point, captures);
+        self.take_back(captures);
         if wins {
             self.sacrifices(point, zone);
         } else {
@@ -128,6 +103,7 @@ impl PenteBoard {
 impl Tactics for PenteBoard {
     type Game = Pente;
     type Undo = Captures;
+    const WEIGHTS_KIND: [u8; 8] = *b"PLYPENTE";
 
     fn new(game: &Pente) -> Self {
         Self::of(game)
@@ -150,23 +126,15 @@ impl Tactics for PenteBoard {
     }
 
     fn key_after(&mut self, point: PointId) -> u64 {
-        if self.pairs.capturable(self.mover).at(point) == 0 {
-            let in_opening = self.opening.is_pending(self.plies + 1);
-            let state = state_key(self.mover.other(), self.captured, in_opening);
-            return self.grid.key() ^ stone_key(self.grid.cell(point), self.mover) ^ state;
-        }
-        let captures = self.play(point);
-        let key = self.key();
-        self.take_back(point, captures);
-        key
+        self.key_after_move(point)
     }
 
     fn make(&mut self, point: PointId) -> Captures {
         self.play(point)
     }
 
-    fn undo(&mut self, point: PointId, captures: Captures) {
-        self.take_back(point, captures);
+    fn undo(&mut self, _: PointId, captures: Captures) {
+        self.take_back(captures);
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -243,9 +211,10 @@ impl Tactics for PenteBoard {
         }
     }
 
-    fn network() -> Arc<Network> {
-        static NETWORK: LazyLock<Arc<Network>> =
-            LazyLock::new(|| Network::embedded(include_bytes!("../../assets/network.bin")));
+    fn embedded_network() -> Arc<Network> {
+        static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Network::embedded(PenteBoard::WEIGHTS_KIND, include_bytes!("../../assets/network.bin"))
+        });
         NETWORK.clone()
     }
 

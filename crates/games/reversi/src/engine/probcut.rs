@@ -27,6 +27,8 @@ pub struct Calibration {
 }
 
 impl Calibration {
+    /// With no weight larger than this, every modelled quantity is finite and above zero.
+    pub const MAX_WEIGHT: f64 = 40.0;
     /// Errors so large that nothing is pruned.
     pub const NO_PRUNING: Self = Self {
         midgame: [10.0, 0.0, 0.0, 0.0, 0.0],

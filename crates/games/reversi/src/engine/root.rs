@@ -50,7 +50,7 @@ struct ReversiRootMove {
 }
 
 struct StagedSearch<'a> {
-    solver: &'a ReversiSolver<'a>,
+    solver: &'a ReversiSolver,
     task: &'a SearchTask<'a>,
     empties: i32,
     /// Best first.
@@ -63,7 +63,7 @@ struct StagedSearch<'a> {
 /// The search in stages; or, so near the end that it has no stages, the general one.
 pub struct ReversiSearch;
 
-impl Search<Reversi, ReversiSolver<'static>> for ReversiSearch {
+impl Search<Reversi, ReversiSolver> for ReversiSearch {
     fn precedes_solver(position: &Reversi) -> bool {
         count(position.discs.empty()) > EMPTIES_IN_REACH
     }
@@ -71,7 +71,7 @@ impl Search<Reversi, ReversiSolver<'static>> for ReversiSearch {
     fn run(
         position: &Reversi,
         excluded: &[Move],
-        solver: Option<&ReversiSolver<'static>>,
+        solver: Option<&ReversiSolver>,
         task: &SearchTask<'_>,
         report: &mut dyn FnMut(Analysis<Move>),
     ) -> SearchOutcome<Move> {
@@ -89,7 +89,7 @@ impl Search<Reversi, ReversiSolver<'static>> for ReversiSearch {
 
 /// Searches an unfinished position until it is stopped, or only the solver can do better.
 pub fn search_in_stages(
-    solver: &ReversiSolver<'_>,
+    solver: &ReversiSolver,
     position: &Reversi,
     excluded: &[Move],
     task: &SearchTask<'_>,
@@ -121,7 +121,7 @@ impl<'a> StagedSearch<'a> {
     /// Orders the moves by static evaluation, so that there is an answer however soon the search is
     /// stopped.
     fn new(
-        solver: &'a ReversiSolver<'a>,
+        solver: &'a ReversiSolver,
         position: &Reversi,
         excluded: &[Move],
         task: &'a SearchTask<'a>,
@@ -131,7 +131,7 @@ impl<'a> StagedSearch<'a> {
             let static_eval = task.alone(|context| {
                 dispatch!(isa => isa.enter(|| {
                     let node = EvalNode::new(isa, after.discs, after.playable);
-                    -MidgameSearch::new(isa, context, solver.params).static_eval(&node)
+                    -MidgameSearch::new(isa, context, &solver.params).static_eval(&node)
                 }))
             });
             ReversiRootMove { mv, after, static_eval, value: static_eval }
@@ -260,7 +260,7 @@ impl<'a> StagedSearch<'a> {
         let value = self.task.race(|context| {
             dispatch!(isa => {
                 let node = isa.enter(|| EvalNode::new(isa, root_move.after.discs, root_move.after.playable));
-                let mut midgame = MidgameSearch::new(isa, context, self.solver.params);
+                let mut midgame = MidgameSearch::new(isa, context, &self.solver.params);
                 midgame.search(&node, -root_move.static_eval, depth, window.flipped())
             })
         })?;

@@ -1,5 +1,7 @@
 //! What training needs: the network's layout, short searches and a solver for the last moves.
 
+use std::sync::Arc;
+
 use plyforge_game::simd::Isa;
 use plyforge_game::{Player, dispatch};
 use plyforge_search::{Estimates, Request, SearchEngine};
@@ -59,12 +61,12 @@ pub fn position(discs: Discs) -> Reversi {
 /// Runs the engine's own search with other parameters than are built in, and gives what it has
 /// found after each stage and at its end. The position has a move.
 pub fn stage_results(
-    params: &EvalParams,
+    params: &Arc<EvalParams>,
     engine: &mut SearchEngine,
     discs: Discs,
     request: &Request,
 ) -> Vec<Estimates<u32>> {
-    let (solver, mut stages) = (ReversiSolver::with(params), Vec::new());
+    let (solver, mut stages) = (ReversiSolver::with(params.clone()), Vec::new());
     engine.forget();
     let last = engine.with_task(request, |task| {
         search_in_stages(&solver, &position(discs), &[], task, &mut |stage| stages.push(stage))

@@ -3,8 +3,8 @@
 mod threat_search;
 
 use plyforge_game::Player;
-use plyforge_search::Score;
 use plyforge_search::tree::{Candidate, Coverage, Pvs, Tree};
+use plyforge_search::{EvalWeights, Score};
 
 use crate::engine::eval::{EvalState, Evaluator};
 use crate::rules::{Connect4, MAX_SIDE, set_bits};
@@ -43,7 +43,7 @@ impl Tree for Connect4Tree {
     type Undo = EvalState;
     type Search = Pvs<u8>;
 
-    fn new(root: &Connect4) -> Self {
+    fn new(root: &Connect4, _: &EvalWeights) -> Self {
         Self { board: Evaluator::new(root), threat_search: ThreatSequenceSearch::new(root) }
     }
 

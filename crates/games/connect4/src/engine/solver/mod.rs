@@ -15,7 +15,7 @@ pub mod training_position;
 
 use plyforge_game::dispatch;
 use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
-use plyforge_search::{Bounds, SearchContext, Stopped};
+use plyforge_search::{Bounds, EvalWeights, SearchContext, Stopped};
 
 use crate::rules::{Connect4, Dimensions};
 use bitboard::{Bitboard, CustomBoard, Geometry, MAX_WIDTH, StandardBoard};
@@ -107,7 +107,7 @@ impl Solver for Connect4Solver {
     type Game = Connect4;
     const SETS_TRAPS: bool = true;
 
-    fn new(root: &Connect4) -> Option<Self> {
+    fn new(root: &Connect4, _: &EvalWeights) -> Option<Self> {
         (bits_needed(root.dims) <= 128).then_some(Self { dims: root.dims, book: None })
     }
 

@@ -1,6 +1,6 @@
 //! Null-window negamax. All values are fail-soft bounds, and all are proven.
 
-use plyforge_game::simd::Isa;
+use plyforge_nnue::Vectors;
 use plyforge_search::solve::TestResult;
 use plyforge_search::tt::BoundsEntry;
 use plyforge_search::{Bounds, SearchContext, Stopped};
@@ -69,7 +69,7 @@ pub struct Negamax<'a, 'w, G, O, I, const N: usize> {
     history: &'a mut MoveHistory,
 }
 
-impl<G: Geometry, O: Heuristics<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G, O, I, N> {
+impl<G: Geometry, O: Heuristics<G, N>, I: Vectors, const N: usize> Negamax<'_, '_, G, O, I, N> {
     /// Tests a position whose mover has a safe move and no win in one.
     pub fn test(
         (geometry, heuristics, isa): (G, O, I),
@@ -213,6 +213,7 @@ impl<G: Geometry, O: Heuristics<G, N>, I: Isa, const N: usize> Negamax<'_, '_, G
     ) -> MoveQueue<N> {
         let mut queue = MoveQueue([0; N]);
         self.heuristics.score(
+            self.isa,
             &self.geometry,
             node,
             children,

@@ -1,5 +1,6 @@
 //! The solver's move ordering.
 
+use plyforge_nnue::Vectors;
 use plyforge_search::Bounds;
 
 use super::bitboard::{Bitboard, Geometry};
@@ -25,6 +26,7 @@ pub trait Heuristics<G: Geometry, const N: usize>: Copy {
     /// Tells `score` how soon to try each safe move's column: the higher the sooner, within 16 bits.
     fn score(
         self,
+        isa: impl Vectors,
         geometry: &G,
         node: &SolverNode<G::Bitboard>,
         children: &ChildBatch<G::Bitboard, N>,
@@ -51,6 +53,7 @@ impl<G: Geometry, const N: usize> Heuristics<G, N> for ThreatHeuristics {
     #[inline(always)]
     fn score(
         self,
+        _: impl Vectors,
         geometry: &G,
         node: &SolverNode<G::Bitboard>,
         children: &ChildBatch<G::Bitboard, N>,

@@ -7,6 +7,8 @@
 
 use std::sync::LazyLock;
 
+use bytemuck::{Pod, Zeroable};
+use plyforge_nnue::{Vectors, WORDS, WeightsReader, dot};
 use plyforge_search::framing::BinaryFormat;
 
 use super::bitboard::{Bitboard, Geometry, StandardBoard};
@@ -152,9 +154,25 @@ impl PolicyInputs {
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct WeightRow([i8; HIDDEN]);
+
+impl WeightRow {
+    /// `sums` plus this row.
+    #[inline(always)]
+    fn added_to<I: Vectors>(
+        &self,
+        isa: I,
+        mut sums: [I::Vector; HIDDEN / WORDS],
+    ) -> [I::Vector; HIDDEN / WORDS] {
+        for (at, [low, high]) in sums.as_chunks_mut().0.iter_mut().enumerate() {
+            let weights = isa.widen_i8(isa.load(self, at));
+            (*low, *high) = (isa.add_i16(*low, weights[0]), isa.add_i16(*high, weights[1]));
+        }
+        sums
+    }
+}
 
 /// The network's weights.
 pub struct Policy(Box<[WeightRow; ROWS]>);
@@ -163,10 +181,14 @@ impl Policy {
     /// The weights that come with the program.
     pub fn embedded() -> &'static Self {
         static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-            let bytes = POLICY_FORMAT.decode(include_bytes!("../../../assets/policy.bin"));
-            let rows = bytes.expect("the embedded file is valid").as_chunks().0.iter();
-            let rows: Vec<_> = rows.map(|row| WeightRow(row.map(u8::cast_signed))).collect();
-            Policy(rows.try_into().ok().expect("the embedded file fits the network"))
+            let mut rows = bytemuck::zeroed_box::<[WeightRow; ROWS]>();
+            WeightsReader::new(POLICY_FORMAT, include_bytes!("../../../assets/policy.bin"))
+                .and_then(|mut reader| {
+                    reader.read::<i8>(bytemuck::cast_slice_mut(&mut rows[..]))?;
+                    reader.finish()
+                })
+                .expect("the embedded file is valid");
+            Policy(rows)
         });
         &POLICY
     }
@@ -175,29 +197,25 @@ impl Policy {
     #[inline(always)]
     pub(super) fn score(
         &self,
+        isa: impl Vectors,
         node: &SolverNode<u64>,
         children: &ChildBatch<u64, 8>,
         beta: i32,
         mut score: impl FnMut(usize, i32),
     ) {
         let features = PolicyInputs::of(node, children, beta);
-        let mut hidden = [0_i16; HIDDEN];
+        let zeros = [isa.zero(); HIDDEN / WORDS];
+        let mut hidden = zeros;
         features.each_input(
             #[inline(always)]
-            |input| {
-                for (sum, weight) in hidden.iter_mut().zip(&self.0[input].0) {
-                    *sum = sum.wrapping_add((*weight).into());
-                }
-            },
+            |input| hidden = self.0[input].added_to(isa, hidden),
         );
-        hidden.iter_mut().for_each(|sum| *sum = (*sum).max(0));
+        for sums in &mut hidden {
+            *sums = isa.max_i16(*sums, isa.zero());
+        }
         for (column, [one, other]) in features.outputs() {
-            let (one, other) = (&self.0[one].0, &self.0[other].0);
-            let mut product = 0_i32;
-            for at in 0..HIDDEN {
-                let weight = i16::from(one[at]) + i16::from(other[at]);
-                product = product.wrapping_add(i32::from(hidden[at]) * i32::from(weight));
-            }
+            let weights = self.0[other].added_to(isa, self.0[one].added_to(isa, zeros));
+            let product = dot(isa, hidden, weights);
             score(column, (product / SCORE_DIVISOR).clamp(i16::MIN.into(), i16::MAX.into()));
         }
     }

@@ -1,5 +1,6 @@
 //! What the solver knows of the standard board alone: a learned move ordering and a book.
 
+use plyforge_nnue::Vectors;
 use plyforge_search::Bounds;
 
 use super::bitboard::StandardBoard;
@@ -34,6 +35,7 @@ impl Heuristics<StandardBoard, 8> for StandardHeuristics<'_> {
     #[inline(always)]
     fn score(
         self,
+        isa: impl Vectors,
         geometry: &StandardBoard,
         node: &SolverNode<u64>,
         children: &ChildBatch<u64, 8>,
@@ -41,9 +43,10 @@ impl Heuristics<StandardBoard, 8> for StandardHeuristics<'_> {
         mut score: impl FnMut(usize, i32),
     ) {
         if node.plies_left(beta, geometry) < POLICY_PLIES {
-            return ThreatHeuristics.score(geometry, node, children, beta, score);
+            return ThreatHeuristics.score(isa, geometry, node, children, beta, score);
         }
         self.policy.score(
+            isa,
             node,
             children,
             beta,

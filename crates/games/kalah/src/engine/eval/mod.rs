@@ -5,9 +5,13 @@ mod captures;
 pub mod network;
 
 use std::array::from_fn;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use plyforge_search::Score;
+use bytemuck::{Pod, Zeroable};
+use plyforge_game::dispatch;
+use plyforge_game::simd::Isa;
+use plyforge_nnue::{Vectors, WORDS, dot};
+use plyforge_search::{EvalWeights, Score};
 
 use crate::rules::{Kalah, KalahRules, MAX_PITS, MAX_STONES, PitRows, SowingRule};
 use captures::largest_capture;
@@ -26,8 +30,8 @@ pub struct PitEval {
 }
 
 /// A number for each hidden unit, in one cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Accumulator([i16; HIDDEN]);
 
 impl Accumulator {
@@ -36,11 +40,22 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn add(&mut self, [mover, _]: &[Self; 2], [_, opponent]: &[Self; 2]) {
-        for unit in 0..HIDDEN {
-            self.0[unit] =
-                self.0[unit].saturating_add(mover.0[unit].saturating_add(opponent.0[unit]));
-        }
+    fn vectors<I: Vectors>(&self, isa: I) -> [I::Vector; HIDDEN / WORDS] {
+        [isa.load(self, 0), isa.load(self, 1)]
+    }
+}
+
+/// Adds what one feature contributes on the mover's side and another on the opponent's.
+#[inline(always)]
+fn accumulate<I: Vectors>(
+    isa: I,
+    sums: &mut [I::Vector; HIDDEN / WORDS],
+    [mover, _]: &[Accumulator; 2],
+    [_, opponent]: &[Accumulator; 2],
+) {
+    for (at, sum) in sums.iter_mut().enumerate() {
+        let both = isa.saturating_add_i16(isa.load(mover, at), isa.load(opponent, at));
+        *sum = isa.saturating_add_i16(*sum, both);
     }
 }
 
@@ -56,23 +71,39 @@ pub struct Evaluator {
     output: Accumulator,
 }
 
-impl Evaluator {
-    /// The evaluator with the embedded weights.
-    pub(crate) fn embedded(rules: KalahRules) -> &'static Self {
-        static NETWORKS: LazyLock<Networks> = LazyLock::new(|| {
-            Networks::from_bytes(include_bytes!("../../../assets/networks.bin"))
-                .expect("the embedded file is valid")
-        });
-        static EVALUATORS: [[OnceLock<Evaluator>; 4]; MAX_PITS] =
-            [const { [const { OnceLock::new() }; 4] }; MAX_PITS];
-        let variant =
-            if rules.sowing == SowingRule::Avalanche { 3 } else { rules.capture as usize };
-        EVALUATORS[usize::from(rules.pits) - 1][variant].get_or_init(|| Self::new(&NETWORKS, rules))
+/// Networks, with the evaluator of each rule set once it has been asked for.
+pub struct Evaluators {
+    /// The weights.
+    pub networks: Networks,
+    built: [[OnceLock<Arc<Evaluator>>; 4]; MAX_PITS],
+}
+
+impl Evaluators {
+    /// Builds none yet.
+    pub fn new(networks: Networks) -> Self {
+        Self { networks, built: Default::default() }
     }
 
-    /// The evaluator with other weights, for the rules of `position`.
-    pub fn with(networks: &Networks, position: &Kalah) -> Self {
-        Self::new(networks, position.rules)
+    /// The evaluator for the rules of `position`.
+    pub fn get(&self, position: &Kalah) -> Arc<Evaluator> {
+        self.for_rules(position.rules)
+    }
+
+    fn for_rules(&self, rules: KalahRules) -> Arc<Evaluator> {
+        let variant =
+            if rules.sowing == SowingRule::Avalanche { 3 } else { rules.capture as usize };
+        let built = &self.built[usize::from(rules.pits) - 1][variant];
+        built.get_or_init(|| Arc::new(Evaluator::new(&self.networks, rules))).clone()
+    }
+}
+
+impl Evaluator {
+    pub(crate) fn of(weights: &EvalWeights, rules: KalahRules) -> Arc<Self> {
+        static EMBEDDED: LazyLock<Evaluators> = LazyLock::new(|| {
+            let networks = Networks::from_bytes(include_bytes!("../../../assets/networks.bin"));
+            Evaluators::new(networks.expect("the embedded file is valid"))
+        });
+        weights.get::<Evaluators>().as_deref().unwrap_or_else(|| &EMBEDDED).for_rules(rules)
     }
 
     fn new(Networks(weights): &Networks, rules: KalahRules) -> Self {
@@ -100,39 +131,40 @@ impl Evaluator {
     /// The final margin that the mover can expect, in hundredths of a stone.
     #[inline]
     pub fn margin(&self, position: &Kalah) -> i32 {
-        position.lead() * Score::PER_UNIT + self.static_eval(&position.rows).margin
+        let pits =
+            dispatch!(isa => isa.enter(#[inline(always)] || self.static_eval(isa, &position.rows)));
+        position.lead() * Score::PER_UNIT + pits.margin
     }
 
-    #[inline]
-    pub(crate) fn static_eval(&self, rows: &PitRows) -> PitEval {
+    #[inline(always)]
+    pub(crate) fn static_eval(&self, isa: impl Vectors, rows: &PitRows) -> PitEval {
         let captures = [(&rows.own, &rows.other), (&rows.other, &rows.own)]
             .map(|(hunter, hunted)| largest_capture(self.rules, hunter, hunted));
         let held = |pit| [rows.own[pit], rows.other[pit]];
-        self.forward(self.rules.pits.into(), held, captures, rows.stones().into())
+        self.forward(isa, self.rules.pits.into(), held, captures, rows.stones().into())
     }
 
     /// The forward pass, given what each pit holds and the largest captures, the mover's first.
     #[inline(always)]
     pub(crate) fn forward(
         &self,
+        isa: impl Vectors,
         pits: usize,
         held: impl Fn(usize) -> [u16; 2],
         captures: [u16; 2],
         stones: i32,
     ) -> PitEval {
-        let mut hidden = self.bias;
-        hidden.add(
-            &self.captures[usize::from(captures[0])],
-            &self.captures[usize::from(captures[1])],
-        );
+        let mut hidden = self.bias.vectors(isa);
+        let [own, other] = captures.map(usize::from);
+        accumulate(isa, &mut hidden, &self.captures[own], &self.captures[other]);
         for (pit, contribution) in self.pits[..pits].iter().enumerate() {
-            let [own, other] = held(pit);
-            hidden.add(&contribution[usize::from(own)], &contribution[usize::from(other)]);
+            let [own, other] = held(pit).map(usize::from);
+            accumulate(isa, &mut hidden, &contribution[own], &contribution[other]);
         }
-        let mut output = 0;
-        for unit in 0..HIDDEN {
-            output += i32::from(hidden.0[unit].max(0)) * i32::from(self.output.0[unit]);
+        for sums in &mut hidden {
+            *sums = isa.max_i16(*sums, isa.zero());
         }
+        let output = dot(isa, hidden, self.output.vectors(isa));
         let all = stones * Score::PER_UNIT;
         PitEval {
             margin: (((output >> SCALE_BITS) * Score::PER_UNIT) >> SCALE_BITS).clamp(-all, all),

@@ -6,6 +6,7 @@
 
 use std::array::from_fn;
 
+use plyforge_nnue::{WeightsReader, WeightsWriter};
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
 use super::captures::largest_capture;
@@ -48,19 +49,21 @@ impl Networks {
 
     /// The form in which they are embedded.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let stored = |weight: &f32| ((weight * STORED_SCALE).round() as i16).to_le_bytes();
-        FORMAT.encode(&self.0.iter().flatten().flat_map(stored).collect::<Vec<_>>())
+        let stored = |weights: &Weights| weights.map(|it| (it * STORED_SCALE).round() as i16);
+        let mut writer = WeightsWriter::default();
+        self.0.iter().for_each(|weights| writer.write(&stored(weights)));
+        writer.finish(FORMAT)
     }
 
     /// Reads what [`Networks::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let bytes = FORMAT.decode(bytes)?;
-        if bytes.len() != Self::LEN * HIDDEN * size_of::<i16>() {
-            return Err(FormatError::Length);
-        }
-        let weight = |pair| f32::from(i16::from_le_bytes(pair)) / STORED_SCALE;
-        let lines = bytes.as_chunks().0.as_chunks::<HIDDEN>().0;
-        Ok(Self(lines.iter().map(|line| line.map(weight)).collect()))
+        let (mut reader, mut stored) =
+            (WeightsReader::new(FORMAT, bytes)?, vec![[0; HIDDEN]; Self::LEN]);
+        reader.read::<i16>(stored.as_flattened_mut())?;
+        reader.finish()?;
+        Ok(Self(
+            stored.iter().map(|it| it.map(|weight| f32::from(weight) / STORED_SCALE)).collect(),
+        ))
     }
 }
 

@@ -4,6 +4,7 @@
 use std::hint::select_unpredictable;
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use plyforge_nnue::Vectors;
 use plyforge_search::tt::BoundsEntry;
 use plyforge_search::tt::TtKey;
 use plyforge_search::{Bounds, SearchContext, prefetch};
@@ -65,11 +66,12 @@ impl<'a, L: PitLayout> ChildBounds<'a, L> {
     #[inline(always)]
     pub fn run<'w: 'a>(
         &mut self,
+        isa: impl Vectors,
         context: &SearchContext<'w>,
         test: &NullWindowTest<L::Pits>,
     ) -> (ScoredPit, MoveQueue) {
         let mut moves = OpenMoves { beta: test.beta, best_upper: 0, open: 0 };
-        match self.bound_moves(context, test, &mut moves) {
+        match self.bound_moves(isa, context, test, &mut moves) {
             Break(cutoff) => (cutoff, MoveQueue::default()),
             Continue(()) => (
                 ScoredPit { share: moves.best_upper, pit: NO_PIT },
@@ -82,6 +84,7 @@ impl<'a, L: PitLayout> ChildBounds<'a, L> {
     #[inline(always)]
     fn bound_moves<'w: 'a>(
         &mut self,
+        isa: impl Vectors,
         context: &SearchContext<'w>,
         test: &NullWindowTest<L::Pits>,
         moves: &mut OpenMoves,
@@ -122,7 +125,7 @@ impl<'a, L: PitLayout> ChildBounds<'a, L> {
         // neither.
         for pit in set_bits(if moves.open.is_power_of_two() { 0 } else { moves.open }) {
             let child = &self.children[pit];
-            let static_eval = layout.static_eval(&child.pits);
+            let static_eval = layout.static_eval(isa, &child.pits);
             let captured =
                 i32::from(static_eval.captures[0]) + i32::from(static_eval.captures[0] > 0);
             let next = Bounds { lower: captured, upper: test.stones - child.stored };

@@ -1,5 +1,9 @@
 //! The board representations' common trait, and the one that fits every game.
 
+use std::sync::Arc;
+
+use plyforge_nnue::Vectors;
+use plyforge_search::EvalWeights;
 use plyforge_search::tt::TtKey;
 
 use crate::engine::endgame::{EndgameIndex, RankedRow};
@@ -43,7 +47,7 @@ pub trait PitLayout: Sync {
     fn key(&self, pits: &Self::Pits) -> TtKey;
 
     /// The static evaluation of an unfinished position.
-    fn static_eval(&self, pits: &Self::Pits) -> PitEval;
+    fn static_eval(&self, isa: impl Vectors, pits: &Self::Pits) -> PitEval;
 }
 
 /// A move's result.
@@ -70,12 +74,12 @@ pub fn set_bits(mut set: u32) -> impl Iterator<Item = usize> {
 /// The rules' own rows: any size, any sowing.
 pub struct WideLayout {
     rules: KalahRules,
-    evaluator: &'static Evaluator,
+    evaluator: Arc<Evaluator>,
 }
 
 impl WideLayout {
-    pub fn new(rules: KalahRules) -> Self {
-        Self { rules, evaluator: Evaluator::embedded(rules) }
+    pub fn new(rules: KalahRules, weights: &EvalWeights) -> Self {
+        Self { rules, evaluator: Evaluator::of(weights, rules) }
     }
 }
 
@@ -142,7 +146,7 @@ impl PitLayout for WideLayout {
     }
 
     #[inline(always)]
-    fn static_eval(&self, rows: &PitRows) -> PitEval {
-        self.evaluator.static_eval(rows)
+    fn static_eval(&self, isa: impl Vectors, rows: &PitRows) -> PitEval {
+        self.evaluator.static_eval(isa, rows)
     }
 }

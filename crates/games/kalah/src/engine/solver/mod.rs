@@ -11,8 +11,9 @@ mod null_window;
 mod ordering;
 mod packed;
 
+use plyforge_game::simd::Scalar;
 use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
-use plyforge_search::{Bounds, Score, SearchContext, Stopped};
+use plyforge_search::{Bounds, EvalWeights, Score, SearchContext, Stopped};
 
 use crate::rules::{CaptureRule, Kalah, PitRows};
 use layout::{PitLayout, WideLayout};
@@ -44,7 +45,7 @@ trait AnyLayout: Sync {
 
 impl<L: PitLayout> AnyLayout for L {
     fn guess(&self, rows: &PitRows) -> i32 {
-        self.static_eval(&self.load(rows)).margin
+        self.static_eval(Scalar, &self.load(rows)).margin
     }
 
     fn test(
@@ -60,17 +61,17 @@ impl<L: PitLayout> AnyLayout for L {
 impl Solver for KalahSolver {
     type Game = Kalah;
 
-    fn new(root: &Kalah) -> Option<Self> {
+    fn new(root: &Kalah, weights: &EvalWeights) -> Option<Self> {
         let rules = root.rules;
         let packable = u8::try_from(root.rows.stones()).ok();
         Some(Self(match (rules.pits, packable) {
-            (3, Some(stones)) => Box::new(PackedLayout::<3>::new(rules, stones)),
-            (4, Some(stones)) => Box::new(PackedLayout::<4>::new(rules, stones)),
-            (5, Some(stones)) => Box::new(PackedLayout::<5>::new(rules, stones)),
-            (6, Some(stones)) => Box::new(PackedLayout::<6>::new(rules, stones)),
-            (7, Some(stones)) => Box::new(PackedLayout::<7>::new(rules, stones)),
-            (8, Some(stones)) => Box::new(PackedLayout::<8>::new(rules, stones)),
-            _ => Box::new(WideLayout::new(rules)),
+            (3, Some(stones)) => Box::new(PackedLayout::<3>::new(rules, stones, weights)),
+            (4, Some(stones)) => Box::new(PackedLayout::<4>::new(rules, stones, weights)),
+            (5, Some(stones)) => Box::new(PackedLayout::<5>::new(rules, stones, weights)),
+            (6, Some(stones)) => Box::new(PackedLayout::<6>::new(rules, stones, weights)),
+            (7, Some(stones)) => Box::new(PackedLayout::<7>::new(rules, stones, weights)),
+            (8, Some(stones)) => Box::new(PackedLayout::<8>::new(rules, stones, weights)),
+            _ => Box::new(WideLayout::new(rules, weights)),
         }))
     }
 

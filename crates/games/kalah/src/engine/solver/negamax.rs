@@ -5,6 +5,7 @@
 
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
+use plyforge_nnue::Vectors;
 use plyforge_search::solve::TestResult;
 use plyforge_search::tt::BoundsEntry;
 use plyforge_search::tt::TtKey;
@@ -35,7 +36,7 @@ pub fn test<L: PitLayout>(
     let mut search =
         Negamax { layout, child_bounds: ChildBounds::new(layout), context, stack: Vec::new() };
     let ScoredPit { share, pit } =
-        dispatch!(isa => isa.enter(#[inline(always)] || search.run(test)))?;
+        dispatch!(isa => isa.enter(#[inline(always)] || search.run(isa, test)))?;
     Ok(if share >= beta { TestResult::AtLeast(share, pit) } else { TestResult::AtMost(share) })
 }
 
@@ -80,9 +81,13 @@ struct Negamax<'a, 'w, L: PitLayout> {
 
 impl<L: PitLayout> Negamax<'_, '_, L> {
     #[inline(always)]
-    fn run(&mut self, mut test: NullWindowTest<L::Pits>) -> Result<ScoredPit, Stopped> {
+    fn run(
+        &mut self,
+        isa: impl Vectors,
+        mut test: NullWindowTest<L::Pits>,
+    ) -> Result<ScoredPit, Stopped> {
         loop {
-            let mut result = self.open(test)?;
+            let mut result = self.open(isa, test)?;
             test = loop {
                 let Some(frame) = self.stack.last_mut() else {
                     return Ok(result.expect("an open position is on the path"));
@@ -107,7 +112,11 @@ impl<L: PitLayout> Negamax<'_, '_, L> {
 
     /// Decides a test that needs no search of the moves, or else pushes its frame.
     #[inline(always)]
-    fn open(&mut self, test: NullWindowTest<L::Pits>) -> Result<Option<ScoredPit>, Stopped> {
+    fn open(
+        &mut self,
+        isa: impl Vectors,
+        test: NullWindowTest<L::Pits>,
+    ) -> Result<Option<ScoredPit>, Stopped> {
         let nodes_before = self.context.counter.nodes();
         self.context.counter.tick()?;
         let key = self.layout.key(&test.pits);
@@ -122,7 +131,7 @@ impl<L: PitLayout> Negamax<'_, '_, L> {
         }
 
         // Cutoffs from the children's bounds, and move ordering.
-        let (best, queue) = self.child_bounds.run(self.context, &test);
+        let (best, queue) = self.child_bounds.run(isa, self.context, &test);
         let Some(first) = queue.peek() else {
             self.context.store_bounds(key, best.added_to(known, test.beta), 1);
             return Ok(Some(best));

@@ -4,6 +4,10 @@ use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use plyforge_game::hash::mix;
+use std::sync::Arc;
+
+use plyforge_nnue::Vectors;
+use plyforge_search::EvalWeights;
 use plyforge_search::tt::TtKey;
 
 use super::layout::{PitLayout, Successor};
@@ -28,7 +32,7 @@ pub struct PackedLayout<const PITS: usize> {
     /// In the byte of the pit where the last stone may capture: 1 if it gets there directly, 2 if
     /// by way of the other row, 4 if that is the pit just emptied.
     landings: ByPit<u64, PITS>,
-    evaluator: &'static Evaluator,
+    evaluator: Arc<Evaluator>,
 }
 
 /// What sowing some number of stones from some pit does, short of capturing.
@@ -51,7 +55,7 @@ impl<const PITS: usize> PackedLayout<PITS> {
     const DISTANCES: u64 = EVERY_BYTE + (0x0001_0203_0405_0607 >> (8 * (8 - PITS)));
 
     /// The layout for positions with at most `stones` in play.
-    pub fn new(rules: KalahRules, stones: u8) -> Self {
+    pub fn new(rules: KalahRules, stones: u8, weights: &EvalWeights) -> Self {
         debug_assert_eq!(usize::from(rules.pits), PITS);
         let deltas = tabulate(stones, |pit, lifted| SowingDelta::new(rules, pit, lifted));
         let avalanche_deltas = (rules.sowing == SowingRule::Avalanche).then(|| {
@@ -74,7 +78,7 @@ impl<const PITS: usize> PackedLayout<PITS> {
             deltas,
             avalanche_deltas,
             landings,
-            evaluator: Evaluator::embedded(rules),
+            evaluator: Evaluator::of(weights, rules),
         }
     }
 
@@ -269,10 +273,10 @@ impl<const PITS: usize> PitLayout for PackedLayout<PITS> {
     }
 
     #[inline(always)]
-    fn static_eval(&self, &[own, other]: &[u64; 2]) -> PitEval {
+    fn static_eval(&self, isa: impl Vectors, &[own, other]: &[u64; 2]) -> PitEval {
         let capturable = [self.largest_capture(own, other), self.largest_capture(other, own)];
         let held = |pit| [byte(own, pit).into(), byte(other, pit).into()];
-        self.evaluator.forward(PITS, held, capturable, sum(own + other))
+        self.evaluator.forward(isa, PITS, held, capturable, sum(own + other))
     }
 }
 
@@ -289,7 +293,10 @@ mod tests {
         rng: &mut Rng,
     ) {
         let rules = KalahRules { pits: PITS as u8, capture, sowing };
-        let (packed, wide) = (PackedLayout::<PITS>::new(rules, u8::MAX), WideLayout::new(rules));
+        let (packed, wide) = (
+            PackedLayout::<PITS>::new(rules, u8::MAX, &EvalWeights::EMBEDDED),
+            WideLayout::new(rules, &EvalWeights::EMBEDDED),
+        );
         for _ in 0..2_000 {
             // Heaps of every size, down to single stones and up to the last that a byte holds.
             let (mut rows, mut left) = (PitRows::default(), 255 >> rng.u32(..6));
@@ -304,7 +311,12 @@ mod tests {
             assert_eq!(packed.own_stones(&pits), wide.own_stones(&rows), "{rows:?}");
             assert_eq!(packed.swept(&pits), wide.swept(&rows), "{rows:?}");
             assert_eq!(packed.guaranteed_stones(&pits), wide.guaranteed_stones(&rows), "{rows:?}");
-            assert_eq!(packed.static_eval(&pits), wide.static_eval(&rows), "{rows:?}");
+            let expected = wide.static_eval(plyforge_game::simd::Scalar, &rows);
+            assert_eq!(
+                plyforge_game::dispatch!(isa => packed.static_eval(isa, &pits)),
+                expected,
+                "{rows:?}"
+            );
             for pit in (0..PITS).filter(|&pit| rows.own[pit] > 0) {
                 let Successor { pits: after, stored, extra_move } = wide.play(&rows, pit);
                 let expected = Successor { pits: packed.load(&after), stored, extra_move };

@@ -4,17 +4,16 @@
 //! *features*, once as each player sees it. Two small layers turn their sum over all points, the
 //! accumulator, into the value. The policy head gives the weights that turn a point's features into
 //! the logit of a move there.
-//!
-//! The loops are plain, so that the compiler can vectorise them for each instruction set. None
-//! depends on the order of a sum, so every set gives the same result.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
+use plyforge_nnue::{Dense, Vectors, WORDS, WeightsReader, WeightsWriter, dot};
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
 use super::pattern::{Pattern, PointPatterns};
+use crate::engine::params::SearchParams;
 
 /// The features of a point as one player sees it.
 pub const CHANNELS: usize = 32;
@@ -28,12 +27,16 @@ pub const EXTRA_INPUTS: usize = 64;
 pub const ONE: f32 = 64.0;
 /// The largest row weight, so that two never overflow.
 pub const MAX_WEIGHT: i8 = 63;
-/// What the accumulator is multiplied by on its way into the first layer.
-pub const ACCUMULATOR_SCALE: f32 = 1.0 / (8.0 * ONE);
+/// An input of 1 to any layer, the accumulator's among them.
+pub const ACTIVATION_ONE: f32 = 8.0 * ONE;
+/// A layer's weight of 1 is two to this power.
+pub const WEIGHT_BITS: u32 = 11;
 /// The score that multiplies the odds of winning by e.
 pub const ODDS_SCALE: f32 = 300.0;
 
-const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYLINES", version: 1 };
+const FORMAT_VERSION: u32 = 2;
+const WIDTH_VECTORS: usize = WIDTH / WORDS;
+const HIDDEN_VECTORS: usize = HIDDEN / WORDS;
 
 /// Three one-hot inputs for what the stones do not show, each a number below [`EXTRA_INPUTS`].
 pub type ExtraInputs = [u8; 3];
@@ -43,161 +46,180 @@ pub type ExtraInputs = [u8; 3];
 #[repr(C, align(64))]
 pub struct PointFeatures(pub [i8; WIDTH]);
 
+/// The sum of the features of all points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Accumulator(pub [i32; WIDTH]);
+
+/// The activations of the first layer.
+pub(super) type FirstLayer = [i16; HIDDEN];
+
 /// The weights above the features. Their channels are the mover's first.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Head {
-    /// From each extra input to the first layer.
-    pub extra: [[f32; HIDDEN]; EXTRA_INPUTS],
+    /// What each extra input adds to the first layer's sums.
+    pub extra: [[[i32; WORDS]; HIDDEN_VECTORS]; EXTRA_INPUTS],
     /// From the accumulator to the first layer.
-    pub first: [[f32; HIDDEN]; WIDTH],
-    /// From the first layer to the second, and then the bias.
-    pub second: [[f32; HIDDEN]; HIDDEN + 1],
+    pub first: Dense<WIDTH_VECTORS, HIDDEN_VECTORS>,
+    /// From the first layer to the second.
+    pub second: Dense<HIDDEN_VECTORS, HIDDEN_VECTORS>,
     /// From the second layer to the logarithm of the odds.
-    pub value: [f32; HIDDEN],
-    /// From the first layer to the policy's weights, and then the bias.
-    pub policy: [[f32; WIDTH]; HIDDEN + 1],
+    pub value: [i16; HIDDEN],
+    /// From the first layer to the weights that turn a point's features into its logit.
+    pub policy: Dense<HIDDEN_VECTORS, WIDTH_VECTORS>,
 }
 
-/// `sums` plus the rows, each times its input.
+/// The place of a vector of channels with the mover's first, or back again.
 #[inline(always)]
-pub fn affine<const N: usize>(mut sums: [f32; N], rows: &[[f32; N]], inputs: &[f32]) -> [f32; N] {
-    for (row, input) in rows.iter().zip(inputs) {
-        for at in 0..N {
-            sums[at] += row[at] * input;
-        }
-    }
-    sums
+fn from_perspective(at: usize, mover: Player) -> usize {
+    at ^ (mover.index() * CHANNELS / WORDS)
 }
 
 #[inline(always)]
-fn relu(mut sums: [f32; HIDDEN]) -> [f32; HIDDEN] {
-    for sum in &mut sums {
-        *sum = if *sum > 0.0 { *sum } else { 0.0 };
+fn relu<I: Vectors>(isa: I, mut units: [I::Vector; HIDDEN_VECTORS]) -> [I::Vector; HIDDEN_VECTORS] {
+    for units in &mut units {
+        *units = isa.max_i16(*units, isa.zero());
     }
-    sums
-}
-
-/// The sum of the products, in an order that suits vectors.
-#[inline(always)]
-pub fn dot<const N: usize>(one: &[f32; N], other: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (one, other) in one.as_chunks::<8>().0.iter().zip(other.as_chunks::<8>().0) {
-        for at in 0..8 {
-            lanes[at] += one[at] * other[at];
-        }
-    }
-    let [a, b, c, d, e, f, g, h] = lanes;
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
+    units
 }
 
 impl Head {
-    /// The first layer, from the scaled accumulator.
+    /// The mover's score, and the first layer for [`Head::policy_weights`].
     #[inline(always)]
-    pub fn first_layer(&self, inputs: &[f32; WIDTH], extra: ExtraInputs) -> [f32; HIDDEN] {
-        let mut sums = [0.0; HIDDEN];
-        for input in extra {
-            sums = affine(sums, &self.extra[usize::from(input)..], &[1.0]);
+    pub(super) fn evaluate(
+        &self,
+        isa: impl Vectors,
+        accumulator: &Accumulator,
+        mover: Player,
+        extra: ExtraInputs,
+    ) -> (i32, FirstLayer) {
+        let mut inputs = [isa.zero(); WIDTH_VECTORS];
+        for (at, input) in inputs.iter_mut().enumerate() {
+            let at = 2 * from_perspective(at, mover);
+            *input = isa.narrow_i32([isa.load(accumulator, at), isa.load(accumulator, at + 1)]);
         }
-        relu(affine(sums, &self.first, inputs))
+        let mut biases = self.first.biases;
+        for at in 0..2 * HIDDEN_VECTORS {
+            let mut sums = isa.load(&biases, at);
+            for input in extra {
+                sums = isa.add_i32(sums, isa.load(&self.extra[usize::from(input)], at));
+            }
+            isa.store(&mut biases, at, sums);
+        }
+        let first = relu(isa, self.first.forward_from(isa, &biases, inputs, WEIGHT_BITS));
+        let second = relu(isa, self.second.forward(isa, first, WEIGHT_BITS));
+        let log_odds = dot(isa, second, bytemuck::cast(self.value));
+        let score =
+            i64::from(log_odds) * ODDS_SCALE as i64 / ((ACTIVATION_ONE as i64) << WEIGHT_BITS);
+        (score as i32, bytemuck::cast(first))
     }
 
-    /// The second layer, from the first.
+    /// The weight of each of a point's features in its logit.
     #[inline(always)]
-    pub fn second_layer(&self, first: &[f32; HIDDEN]) -> [f32; HIDDEN] {
-        // Seeing the product that follows, the compiler would choose narrow vectors for this one.
-        std::hint::black_box(relu(affine(self.second[HIDDEN], &self.second, first)))
-    }
-
-    /// What a feature of [`ONE`] adds to a move's logit, from the first layer.
-    #[inline(always)]
-    pub fn policy_weights(&self, first: &[f32; HIDDEN]) -> [f32; WIDTH] {
-        affine(self.policy[HIDDEN], &self.policy, first)
+    pub(super) fn policy_weights<I: Vectors>(
+        &self,
+        isa: I,
+        first: FirstLayer,
+        mover: Player,
+    ) -> [I::Vector; WIDTH_VECTORS] {
+        let outputs = self.policy.forward(isa, bytemuck::cast(first), WEIGHT_BITS);
+        let mut weights = outputs;
+        for (at, weights) in weights.iter_mut().enumerate() {
+            *weights = outputs[from_perspective(at, mover)];
+        }
+        weights
     }
 }
 
-/// The nearest whole number, which must fit. A cast would not vectorise.
-#[inline(always)]
-pub fn rounded(exact: f32) -> i16 {
-    /// Adding this leaves a small number, rounded, in the low bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
-    (exact + ROUNDER).to_bits() as i16
-}
-
-/// The channels with the mover's first, or back again.
-#[inline(always)]
-pub(super) fn from_perspective<T: Copy>(mut channels: [T; WIDTH], mover: Player) -> [T; WIDTH] {
-    if mover == Player::Second {
-        let (first, second) = channels.split_at_mut(CHANNELS);
-        first.swap_with_slice(second);
-    }
-    channels
-}
-
-/// The weights, laid out for play.
+/// The weights, laid out for play, with the search's parameters.
+#[derive(Clone)]
 pub struct Network {
-    rows: Vec<PointFeatures>,
+    rows: Arc<[PointFeatures; PointPatterns::LIMIT]>,
     /// The layers above the features.
     pub head: Box<Head>,
+    /// What the search uses with this network.
+    pub params: SearchParams,
 }
 
 impl Network {
     /// The network with a row for each [`Pattern::class`], as the first player sees it.
-    pub fn new(rows: &[[i8; CHANNELS]], head: Box<Head>) -> Self {
+    pub fn new(rows: &[[i8; CHANNELS]], head: Box<Head>, params: SearchParams) -> Self {
         let both = |pattern: Pattern| {
             bytemuck::cast([rows[pattern.class()], rows[pattern.recoloured().class()]])
         };
-        Self { rows: Pattern::all().map(both).chain([PointFeatures::zeroed()]).collect(), head }
+        let padded = Pattern::all().map(both).chain(std::iter::repeat(PointFeatures::zeroed()));
+        let rows: Arc<[_]> = padded.take(PointPatterns::LIMIT).collect();
+        Self { rows: rows.try_into().expect("the length was just set"), head, params }
+    }
+
+    /// The rows that [`Network::new`] was given.
+    pub fn class_rows(&self) -> Vec<[i8; CHANNELS]> {
+        let mut rows = vec![[0; CHANNELS]; Pattern::CLASSES];
+        for (pattern, row) in Pattern::all().zip(&*self.rows) {
+            rows[pattern.class()].copy_from_slice(&row.0[..CHANNELS]);
+        }
+        rows
     }
 
     /// The network that a game is built with.
     ///
     /// # Panics
     /// If the bytes are not a network, which any test of that game shows.
-    pub fn embedded(bytes: &[u8]) -> Arc<Self> {
-        Arc::new(Self::from_bytes(bytes).expect("the embedded file is valid"))
+    pub fn embedded(kind: [u8; 8], bytes: &[u8]) -> Arc<Self> {
+        Arc::new(Self::from_bytes(kind, bytes).expect("the embedded file is valid"))
     }
 
     /// Reads what [`Network::to_bytes`] wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        let (rows, numbers) = (FORMAT.decode(bytes)?.split_at_checked(Pattern::CLASSES * CHANNELS))
-            .filter(|(_, numbers)| numbers.len() == size_of::<Head>())
-            .ok_or(FormatError::Length)?;
+    pub fn from_bytes(kind: [u8; 8], bytes: &[u8]) -> Result<Self, FormatError> {
+        let mut reader = WeightsReader::new(BinaryFormat { kind, version: FORMAT_VERSION }, bytes)?;
+        let (mut rows, mut params) = (vec![[0; CHANNELS]; Pattern::CLASSES], SearchParams::UNTUNED);
         let mut head = bytemuck::zeroed_box::<Head>();
-        let weights: &mut [f32] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *head));
-        for (weight, &bytes) in weights.iter_mut().zip(numbers.as_chunks().0) {
-            *weight = f32::from_le_bytes(bytes);
-        }
-        Ok(Self::new(bytemuck::cast_slice(rows), head))
+        reader.read(rows.as_flattened_mut())?;
+        reader.read(head.extra.as_flattened_mut().as_flattened_mut())?;
+        (head.first, head.second) = (Dense::read(&mut reader)?, Dense::read(&mut reader)?);
+        reader.read(&mut head.value)?;
+        head.policy = Dense::read(&mut reader)?;
+        reader.read(params.values_mut())?;
+        reader.finish()?;
+        params.is_valid().then(|| Self::new(&rows, head, params)).ok_or(FormatError::Range)
     }
 
-    /// The rows by class and then the head, little-endian, behind a version and a checksum.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![0; Pattern::CLASSES * CHANNELS];
-        for (pattern, row) in Pattern::all().zip(&self.rows) {
-            bytes.as_chunks_mut::<CHANNELS>().0[pattern.class()]
-                .copy_from_slice(&bytemuck::bytes_of(row)[..CHANNELS]);
-        }
-        let weights: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&*self.head));
-        bytes.extend(weights.iter().flat_map(|weight| weight.to_le_bytes()));
-        FORMAT.encode(&bytes)
+    /// The weights file of the game that `kind` names.
+    pub fn to_bytes(&self, kind: [u8; 8]) -> Vec<u8> {
+        let mut writer = WeightsWriter::default();
+        writer.write(self.class_rows().as_flattened());
+        writer.write(self.head.extra.as_flattened().as_flattened());
+        self.head.first.write(&mut writer);
+        self.head.second.write(&mut writer);
+        writer.write(&self.head.value);
+        self.head.policy.write(&mut writer);
+        writer.write(self.params.values());
+        writer.finish(BinaryFormat { kind, version: FORMAT_VERSION })
     }
 
-    /// Starts loading the row of one line.
+    /// The row of each pattern.
     #[inline(always)]
-    pub(super) fn prefetch(&self, patterns: PointPatterns, line: usize) {
-        plyforge_search::prefetch(&self.rows[patterns.get(line)]);
+    pub fn rows(&self) -> PatternRows<'_> {
+        PatternRows(&self.rows)
     }
+}
 
+/// A network's first layer.
+#[derive(Clone, Copy)]
+pub struct PatternRows<'a>(&'a [PointFeatures; PointPatterns::LIMIT]);
+
+impl PatternRows<'_> {
     /// The features of a point.
     #[inline(always)]
-    pub fn features(&self, patterns: PointPatterns) -> PointFeatures {
-        let row = |line: usize| &self.rows[patterns.get(line)].0;
+    pub fn features(self, isa: impl Vectors, patterns: PointPatterns) -> PointFeatures {
+        let row = |line: usize| &self.0[patterns.get(line)];
         let (a, b, c, d) = (row(0), row(1), row(2), row(3));
         let mut features = PointFeatures::zeroed();
-        for at in 0..WIDTH {
-            let (one, other) = (a[at].wrapping_add(b[at]), c[at].wrapping_add(d[at]));
-            features.0[at] = one.saturating_add(other).max(0);
+        for at in 0..WIDTH / (2 * WORDS) {
+            let one = isa.add_i8(isa.load(a, at), isa.load(b, at));
+            let other = isa.add_i8(isa.load(c, at), isa.load(d, at));
+            isa.store(&mut features, at, isa.max_i8(isa.saturating_add_i8(one, other), isa.zero()));
         }
         features
     }

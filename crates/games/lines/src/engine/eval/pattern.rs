@@ -33,7 +33,7 @@ impl Pattern {
     /// The pattern of a window around `content`.
     #[inline(always)]
     pub fn new(content: Content, window: LineWindow) -> Self {
-        let centre = usize::from(content == CENTRES[1]) + 2 * usize::from(content == CENTRES[2]);
+        let centre = content.owner().map_or(0, |player| 1 + player.index());
         let side = |side| usize::from(KINDS.of[window.half(side)]);
         Self { centre, sides: [side(0), side(1)] }
     }
@@ -81,6 +81,8 @@ impl Pattern {
 pub struct PointPatterns(u64);
 
 impl PointPatterns {
+    /// No index reaches this, which spares the checks of bounds on a table so long.
+    pub(super) const LIMIT: usize = Pattern::COUNT.next_power_of_two();
     /// For a point that is not counted: each is one past the last.
     pub const NOTHING: Self = Self(Pattern::COUNT as u64 * 0x0001_0001_0001_0001);
 
@@ -93,7 +95,7 @@ impl PointPatterns {
     /// The index along one line.
     #[inline(always)]
     pub(super) fn get(self, line: usize) -> usize {
-        usize::from((self.0 >> (16 * line)) as u16)
+        (self.0 >> (16 * line)) as usize % Self::LIMIT
     }
 
     /// These with another along one line.

@@ -1,9 +1,10 @@
 //! One bound for all the SIMD code that a search needs.
 
-use crate::engine::eval::network::NetworkKernels;
+use plyforge_nnue::Vectors;
+
 use crate::rules::bitboard::BitboardKernels;
 
 /// The bitboard and network kernels of one instruction set.
-pub trait Kernels: BitboardKernels + NetworkKernels {}
+pub trait Kernels: BitboardKernels + Vectors {}
 
-impl<I: BitboardKernels + NetworkKernels> Kernels for I {}
+impl<I: BitboardKernels + Vectors> Kernels for I {}

@@ -16,11 +16,11 @@ mod ordering;
 mod shallow;
 mod stability;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use plyforge_game::dispatch;
 use plyforge_search::solve::{Solver, TestResult, ThresholdTest};
-use plyforge_search::{Bounds, Score, SearchContext, Stopped};
+use plyforge_search::{Bounds, EvalWeights, Score, SearchContext, Stopped};
 
 use crate::engine::eval::EvalParams;
 use crate::engine::probcut::Selectivity;
@@ -37,13 +37,13 @@ use stability::stability_bound;
 pub const EMPTIES_IN_REACH: i32 = 12;
 
 /// The solver. It gives each thread a local transposition table that lasts from test to test.
-pub struct ReversiSolver<'a> {
-    pub params: &'a EvalParams,
+pub struct ReversiSolver {
+    pub params: Arc<EvalParams>,
     spare_tts: Mutex<Vec<LocalTt>>,
 }
 
-impl<'a> ReversiSolver<'a> {
-    pub fn with(params: &'a EvalParams) -> Self {
+impl ReversiSolver {
+    pub fn with(params: Arc<EvalParams>) -> Self {
         Self { params, spare_tts: Mutex::default() }
     }
 
@@ -56,7 +56,7 @@ impl<'a> ReversiSolver<'a> {
         context: &mut SearchContext<'_>,
     ) -> Result<i32, Stopped> {
         self.with_local_tt(position, |local_tt| {
-            dispatch!(isa => DeepSearch::new(isa, context, self.params, local_tt, selectivity).bound(position, alpha))
+            dispatch!(isa => DeepSearch::new(isa, context, &self.params, local_tt, selectivity).bound(position, alpha))
         })
     }
 
@@ -70,11 +70,11 @@ impl<'a> ReversiSolver<'a> {
     }
 }
 
-impl Solver for ReversiSolver<'static> {
+impl Solver for ReversiSolver {
     type Game = Reversi;
 
-    fn new(_: &Reversi) -> Option<Self> {
-        Some(Self::with(EvalParams::embedded()))
+    fn new(_: &Reversi, weights: &EvalWeights) -> Option<Self> {
+        Some(Self::with(EvalParams::of(weights)))
     }
 
     fn is_in_reach(&self, position: &Reversi) -> bool {
@@ -107,7 +107,7 @@ impl Solver for ReversiSolver<'static> {
         threshold: i32,
         context: &mut SearchContext<'_>,
     ) -> Result<TestResult<Move>, Stopped> {
-        let (params, alpha) = (self.params, (threshold - 1) | 1);
+        let (params, alpha) = (&self.params, (threshold - 1) | 1);
         self.with_local_tt(position, |local_tt| {
             dispatch!(isa => DeepSearch::new(isa, context, params, local_tt, Selectivity::EXACT).answer(position, alpha))
         })

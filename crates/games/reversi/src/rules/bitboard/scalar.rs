@@ -62,3 +62,22 @@ impl BitboardKernels for Scalar {
         }
     }
 }
+
+/// The axes need shifts of different lengths in one register, which WebAssembly lacks.
+#[cfg(any(target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")))]
+impl BitboardKernels for plyforge_game::simd::Simd128 {
+    #[inline(always)]
+    fn moves(self, discs: Discs) -> u64 {
+        Scalar.moves(discs)
+    }
+
+    #[inline(always)]
+    fn flips(self, discs: Discs, square: u32) -> u64 {
+        Scalar.flips(discs, square)
+    }
+
+    #[inline(always)]
+    fn stable(self, discs: Discs) -> u64 {
+        Scalar.stable(discs)
+    }
+}

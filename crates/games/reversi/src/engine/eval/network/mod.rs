@@ -4,19 +4,20 @@
 //! results are added, which makes the whole the same in every mirror, and a [`Head`] for the phase
 //! of the game turns them into hundredths of a disc.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod patterns;
-mod scalar;
 #[cfg(test)]
 mod tests;
 
-use plyforge_search::framing::{BinaryFormat, FormatError};
+use std::hint::black_box;
 
+use bytemuck::{Pod, Zeroable};
+use plyforge_nnue::{Dense, Vectors, WORDS, WeightsReader, WeightsWriter, dot};
+use plyforge_search::framing::FormatError;
+
+use patterns::PADDED_ROWS;
 pub use patterns::{
     FIRST_DISC_ROW, GLOBAL_INPUTS, Inputs, LOCAL_INPUTS, Patterns, QUADRANTS, ROWS, canonical_rows,
 };
-use patterns::{IndexKernels, IndexVector, PADDED_ROWS};
 
 /// The numbers in a row of the first layer.
 pub const WIDTH: usize = 32;
@@ -27,9 +28,7 @@ pub const PHASES: usize = 14;
 /// What a quadrant's sums are clipped to. Four of these fit in a byte.
 pub const MAX_ACTIVATION: i8 = 63;
 /// The bits dropped from the sums of the hidden units, and again from the output.
-pub const SHIFT: i32 = 8;
-
-const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PLYFRVNN", version: 1 };
+pub const SHIFT: u32 = 8;
 
 /// The head that evaluates positions with so many empty squares.
 #[inline(always)]
@@ -37,25 +36,17 @@ pub fn phase(empties: i32) -> usize {
     ((empties - 1).max(0) as usize / 4).min(PHASES - 1)
 }
 
-/// The inference, once for each instruction set.
-pub trait NetworkKernels: IndexKernels {
-    /// The output for these inputs.
-    fn infer(self, rows: &[WeightRow; PADDED_ROWS], head: &Head, inputs: &Inputs) -> i32;
-}
-
 /// What one pattern adds to its quadrant. Sums saturate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
 pub struct WeightRow(pub [i8; WIDTH]);
 
 /// The layers after the first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
 #[repr(C, align(32))]
 pub struct Head {
-    /// By pair of pooled sums, hidden unit, and member of the pair: the order that SIMD needs.
-    pub hidden: [[[i16; 2]; HIDDEN]; WIDTH / 2],
-    /// Where each hidden unit's sum starts.
-    pub biases: [i32; HIDDEN],
+    /// From the pooled sums to the hidden units.
+    pub hidden: Dense<{ WIDTH / WORDS }, { HIDDEN / WORDS }>,
     /// The weights of the hidden units in the output.
     pub output: [i16; HIDDEN],
     /// The weights of the pooled sums in the output.
@@ -64,19 +55,8 @@ pub struct Head {
     pub offset: i32,
 }
 
-impl Head {
-    /// The fields in the order that they are stored in: the short ones, then the long ones.
-    fn numbers(&mut self) -> (impl Iterator<Item = &mut i16>, impl Iterator<Item = &mut i32>) {
-        let hidden = self.hidden.iter_mut().flatten().flatten();
-        (
-            hidden.chain(&mut self.output).chain(&mut self.direct),
-            self.biases.iter_mut().chain([&mut self.offset]),
-        )
-    }
-}
-
 /// All the weights.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Network {
     rows: Box<[WeightRow; PADDED_ROWS]>,
     heads: [Head; PHASES],
@@ -98,43 +78,64 @@ impl Network {
         Self { rows: rows.try_into().expect("the length was just set"), heads }
     }
 
-    /// The weights file: the heads, then the canonical rows.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for mut head in self.heads {
-            let (short, long) = head.numbers();
-            bytes.extend(short.flat_map(|number| number.to_le_bytes()));
-            bytes.extend(long.flat_map(|number| number.to_le_bytes()));
+    /// Appends the heads, then the canonical rows.
+    pub(crate) fn write(&self, writer: &mut WeightsWriter) {
+        for head in &self.heads {
+            head.hidden.write(writer);
+            writer.write(&head.output);
+            writer.write(&head.direct);
+            writer.write(&[head.offset]);
         }
         for (index, canonical) in canonical_rows().into_iter().enumerate() {
             if canonical as usize == index {
-                bytes.extend(self.rows[index].0.map(i8::cast_unsigned));
+                writer.write(&self.rows[index].0);
             }
         }
-        FORMAT.encode(&bytes)
     }
 
-    /// Reads a weights file.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        fn take<const N: usize>(rest: &mut Option<&[u8]>) -> [u8; N] {
-            let split = rest.and_then(<[u8]>::split_first_chunk);
-            *rest = split.map(|(_, rest)| rest);
-            split.map_or([0; N], |(first, _)| *first)
-        }
-        let mut rest = Some(FORMAT.decode(bytes)?);
-        let mut heads = [Head::default(); PHASES];
+    /// Reads what [`Network::write`] wrote.
+    pub(crate) fn read(reader: &mut WeightsReader<'_>) -> Result<Self, FormatError> {
+        let mut heads = [Head::zeroed(); PHASES];
         for head in &mut heads {
-            let (short, long) = head.numbers();
-            short.for_each(|number| *number = i16::from_le_bytes(take(&mut rest)));
-            long.for_each(|number| *number = i32::from_le_bytes(take(&mut rest)));
+            head.hidden = Dense::read(reader)?;
+            reader.read(&mut head.output)?;
+            reader.read(&mut head.direct)?;
+            reader.read(std::slice::from_mut(&mut head.offset))?;
         }
-        let network = Self::new(heads, |_| WeightRow(take(&mut rest).map(u8::cast_signed)));
-        rest.is_some_and(<[u8]>::is_empty).then_some(network).ok_or(FormatError::Length)
+        let mut status = Ok(());
+        let network = Self::new(heads, |_| {
+            let mut row = WeightRow::default();
+            status = status.and(reader.read(&mut row.0));
+            row
+        });
+        status.map(|()| network)
     }
 
     /// The mover's expected margin, in hundredths of a disc.
     #[inline(always)]
-    pub(crate) fn infer(&self, isa: impl NetworkKernels, inputs: &Inputs, empties: i32) -> i32 {
-        isa.infer(&self.rows, &self.heads[phase(empties)], inputs)
+    pub(crate) fn infer(&self, isa: impl Vectors, inputs: &Inputs, empties: i32) -> i32 {
+        // Indices are cheaper to read from memory than to pick out of vectors.
+        let (inputs, rows, zero) = (black_box(inputs), &self.rows, isa.zero());
+        let [mobility, stage] = inputs.global();
+        let shared = isa.saturating_add_i8(isa.load(&rows[mobility], 0), isa.load(&rows[stage], 0));
+        let mut pooled = zero;
+        for quadrant in 0..QUADRANTS {
+            let mut sum = shared;
+            for input in 0..LOCAL_INPUTS {
+                sum = isa.saturating_add_i8(sum, isa.load(&rows[inputs.local(quadrant, input)], 0));
+            }
+            let clipped = isa.min_i8(isa.max_i8(sum, zero), isa.splat([MAX_ACTIVATION; 4]));
+            pooled = isa.add_i8(pooled, clipped);
+        }
+        // The sums are unsigned, so their high bytes are cleared again.
+        let ([low, high], mask) = (isa.widen_i8(pooled), isa.splat([0xff_i16; 2]));
+        let (low, high) = (isa.and(low, mask), isa.and(high, mask));
+
+        let head = &self.heads[phase(empties)];
+        let [hidden] = head.hidden.forward(isa, [low, high], SHIFT);
+        let units = [isa.max_i16(hidden, zero), low, high];
+        let weights =
+            [isa.load(&head.output, 0), isa.load(&head.direct, 0), isa.load(&head.direct, 1)];
+        dot(isa, units, weights).wrapping_add(head.offset) >> SHIFT
     }
 }

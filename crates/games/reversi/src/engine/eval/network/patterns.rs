@@ -2,6 +2,9 @@
 //!
 //! Every quadrant reads the same patterns, mirrored so that its corner stands at a1.
 
+use bytemuck::{Pod, Zeroable};
+use plyforge_nnue::{Vectors, WORDS};
+
 use crate::rules::bitboard::{Discs, Squares, count};
 
 /// The quarters of the board.
@@ -65,32 +68,41 @@ const fn square(shape: &str, digit: usize, quadrant: usize, is_transposed: bool)
 }
 
 /// A number for each disc pattern of each quadrant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
-pub struct IndexVector(pub [u16; LANES]);
-
-/// Arithmetic on pattern indices, once for each instruction set.
-pub trait IndexKernels: Copy {
-    /// The sums of the lanes.
-    fn add(self, one: &IndexVector, other: &IndexVector) -> IndexVector;
-
-    /// The differences of the lanes.
-    fn subtract(self, one: &IndexVector, other: &IndexVector) -> IndexVector;
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct IndexVector([u16; LANES]);
 
 impl IndexVector {
+    #[inline(always)]
+    fn plus(&self, isa: impl Vectors, other: &Self) -> Self {
+        let mut sums = Self::zeroed();
+        for at in 0..LANES / WORDS {
+            isa.store(&mut sums, at, isa.add_i16(isa.load(self, at), isa.load(other, at)));
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn minus(&self, isa: impl Vectors, other: &Self) -> Self {
+        let mut differences = Self::zeroed();
+        for at in 0..LANES / WORDS {
+            isa.store(&mut differences, at, isa.sub_i16(isa.load(self, at), isa.load(other, at)));
+        }
+        differences
+    }
+
     /// The sum of the place values of a set of squares.
     #[inline(always)]
-    fn of(isa: impl IndexKernels, mut set: u64) -> Self {
+    fn of(isa: impl Vectors, mut set: u64) -> Self {
         /// Most moves flip no more discs, so the loop is seldom entered and seldom mispredicted.
         const USUAL_FLIPS: usize = 4;
         let mut sum = Self([0; LANES]);
         for _ in 0..USUAL_FLIPS {
-            sum = isa.add(&sum, &PLACE_VALUES[set.trailing_zeros() as usize]);
+            sum = sum.plus(isa, &PLACE_VALUES[set.trailing_zeros() as usize]);
             set &= set.wrapping_sub(1);
         }
         for square in Squares(set) {
-            sum = isa.add(&sum, &PLACE_VALUES[square as usize]);
+            sum = sum.plus(isa, &PLACE_VALUES[square as usize]);
         }
         sum
     }
@@ -134,7 +146,7 @@ pub struct Patterns {
 
 impl Patterns {
     #[inline(always)]
-    pub(crate) fn of(isa: impl IndexKernels, discs: Discs) -> Self {
+    pub(crate) fn of(isa: impl Vectors, discs: Discs) -> Self {
         Self { own: IndexVector::of(isa, discs.own), enemy: IndexVector::of(isa, discs.enemy) }
     }
 
@@ -144,11 +156,11 @@ impl Patterns {
     }
 
     #[inline(always)]
-    pub(crate) fn played(&self, isa: impl IndexKernels, square: u32, flips: u64) -> Self {
+    pub(crate) fn played(&self, isa: impl Vectors, square: u32, flips: u64) -> Self {
         let flipped = IndexVector::of(isa, flips);
         let placed = &PLACE_VALUES[square as usize % 64];
-        let enemy = isa.add(&isa.add(&self.own, &flipped), placed);
-        Self { own: isa.subtract(&self.enemy, &flipped), enemy }
+        let enemy = self.own.plus(isa, &flipped).plus(isa, placed);
+        Self { own: self.enemy.minus(isa, &flipped), enemy }
     }
 }
 
@@ -163,7 +175,7 @@ impl Inputs {
     /// `moves` are the squares open to the mover, and those that would be open to the enemy.
     #[inline(always)]
     pub(crate) fn new(
-        isa: impl IndexKernels,
+        isa: impl Vectors,
         patterns: &Patterns,
         empties: i32,
         moves: [u64; 2],
@@ -175,7 +187,7 @@ impl Inputs {
         }
         let mobility = |side: usize| (count(moves[side]) as usize).min(MOBILITIES - 1);
         Self {
-            discs: isa.add(&isa.add(&patterns.own, &patterns.enemy), &patterns.enemy),
+            discs: patterns.own.plus(isa, &patterns.enemy).plus(isa, &patterns.enemy),
             mobility_patterns,
             global: [
                 MOBILITY_START + MOBILITIES * mobility(0) + mobility(1),

@@ -2,20 +2,25 @@
 
 use fastrand::Rng;
 use plyforge_game::dispatch;
-use plyforge_game::simd::{Isa, Scalar};
+use plyforge_game::simd::Scalar;
 
 use super::*;
+use crate::engine::eval::{EvalParams, FORMAT};
+use crate::engine::probcut::Calibration;
 use crate::rules::bitboard::{BitboardKernels, Discs, Squares, count};
 
 /// With `reach` at 127 the sums saturate all the time, and at 7 never.
 fn random_network(reach: i8) -> Network {
     let mut rng = Rng::with_seed(5);
-    let mut heads = [Head::default(); PHASES];
-    for head in &mut heads {
-        let (short, long) = head.numbers();
-        short.for_each(|number| *number = rng.i16(..));
-        long.for_each(|number| *number = rng.i32(..));
-    }
+    let heads = std::array::from_fn(|_| {
+        let (mut weights, mut biases) = (rng.fork(), rng.fork());
+        Head {
+            hidden: Dense::new(|_, _| weights.i16(..), |_| biases.i32(..)),
+            output: std::array::from_fn(|_| rng.i16(..)),
+            direct: std::array::from_fn(|_| rng.i16(..)),
+            offset: rng.i32(..),
+        }
+    });
     Network::new(heads, |_| WeightRow(std::array::from_fn(|_| rng.i8(-reach..=reach))))
 }
 
@@ -29,7 +34,7 @@ fn boards() -> impl Iterator<Item = Discs> {
     })
 }
 
-fn output(isa: impl NetworkKernels + Isa, network: &Network, discs: Discs) -> i32 {
+fn output(isa: impl Vectors, network: &Network, discs: Discs) -> i32 {
     let (moves, empties) =
         ([discs, discs.passed()].map(|it| Scalar.moves(it)), count(discs.empty()));
     let inputs = Inputs::new(isa, &Patterns::of(isa, discs), empties, moves);
@@ -76,11 +81,12 @@ fn the_output_is_the_same_in_a_mirror() {
 
 #[test]
 fn a_file_gives_back_its_network_unless_its_length_is_wrong() {
-    let network = random_network(127);
-    let bytes = network.to_bytes();
-    assert!(Network::from_bytes(&bytes).is_ok_and(|read| read == network));
+    let params = EvalParams::new(random_network(127), Calibration::NO_PRUNING);
+    let bytes = params.to_bytes();
+    let read = EvalParams::from_bytes(&bytes).unwrap();
+    assert!(read.network == params.network && read.calibration == params.calibration);
     let contents = FORMAT.decode(&bytes).unwrap();
-    for wrong in [&[], &contents[1..], &[contents, &[0]].concat()[..]] {
-        assert_eq!(Network::from_bytes(&FORMAT.encode(wrong)).err(), Some(FormatError::Length));
+    for wrong in [&[], &contents[..contents.len() - 1], &[contents, &[0]].concat()[..]] {
+        assert_eq!(EvalParams::from_bytes(&FORMAT.encode(wrong)).err(), Some(FormatError::Length));
     }
 }
