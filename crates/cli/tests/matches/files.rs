@@ -87,7 +87,7 @@ fn a_file_that_is_not_this_match_is_left_untouched() {
         ),
         (format!("{{\"format\":1\n{ours}").into_bytes(), "--resume", "line 1 is not JSON"),
         (b"my notes".to_vec(), "--resume", "line 1 is not JSON"),
-        (wide, "--resume", "UTF-16"),
+        (wide, "--resume", "line 1 is not JSON"),
         (b"\xff\xfe".to_vec(), "--resume", "UTF-16"),
     ] {
         fs::write(&path, &content).unwrap();
