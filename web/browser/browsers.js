@@ -100,6 +100,15 @@ function separateClicks(page) {
   };
 }
 
+/** Playwright ignores a download that has no id, and Firefox gives none to that of a link. */
+function reportDownloads(page) {
+  const session = page._connection.toImpl(page).delegate._session;
+  for (const name of ['downloadWillBegin', 'downloadEnd'])
+    session.prependListener(`browsingContext.${name}`, (event) => {
+      event.download ??= event.url;
+    });
+}
+
 /** A Firefox for each kind of device, started when a test first asks for it. */
 class Firefoxes {
   #running = new Map();
@@ -109,7 +118,7 @@ class Firefoxes {
     const key = JSON.stringify(preferences);
     if (!this.#running.has(key)) this.#running.set(key, launchFirefox(preferences));
     const context = await (await this.#running.get(key)).newContext(options);
-    return context.on('page', addTouch).on('page', separateClicks);
+    return context.on('page', addTouch).on('page', separateClicks).on('page', reportDownloads);
   }
 
   async newPage() {

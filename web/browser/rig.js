@@ -77,7 +77,11 @@ export async function visit(test, browser, { binary, flags, ...options } = {}) {
   const server = await new Server({ binary, flags }).start();
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
-  context.on('weberror', (event) => faults.push(event.error().stack));
+  context.on('weberror', (event) => {
+    // Firefox reports a lost socket as an error of the page.
+    const { message, stack } = event.error();
+    if (!/connection to (the server at )?ws:/.test(`${message} ${stack}`)) faults.push(stack);
+  });
   context.on('console', (message) => {
     if (message.type() === 'error' && !/Failed to load|WebSocket/.test(message.text()))
       faults.push(message.text());

@@ -17,10 +17,10 @@ use plyforge_search::SearchEngine;
 use plyforge_search::handicap::{Handicap, HandicappedTurn};
 
 const HASH_MB: usize = 8;
-/// The pairs of games of each step, from level 1 against random play up.
-const PAIRS: [f64; 10] = [200.0, 200.0, 200.0, 200.0, 200.0, 100.0, 100.0, 50.0, 30.0, 20.0];
+/// The pairs of games of each step, from level 1 against random play up to level 8.
+const PAIRS: [f64; 8] = [200.0, 200.0, 200.0, 200.0, 200.0, 100.0, 100.0, 50.0];
 /// The same on the large boards, where a game costs more.
-const FEWER_PAIRS: [f64; 10] = [20.0, 50.0, 50.0, 50.0, 50.0, 50.0, 50.0, 40.0, 25.0, 15.0];
+const FEWER_PAIRS: [f64; 8] = [20.0, 50.0, 50.0, 50.0, 50.0, 50.0, 50.0, 40.0];
 /// The skills that `fit` plays against each other, unless it is given some.
 const GRID: [f64; 13] =
     [2.0, 8.0, 14.0, 21.0, 29.0, 37.0, 45.0, 53.0, 61.0, 69.0, 77.0, 85.0, 91.0];
@@ -96,8 +96,16 @@ fn play(game: &Game, mut contestants: [Contestant; 2], pairs: usize) -> (f64, f6
 }
 
 fn pairs(game: &Game, step: usize, effort: f64) -> usize {
-    let pairs = if matches!(game.name(), "gomoku" | "pente") { FEWER_PAIRS } else { PAIRS };
-    ((pairs[step.min(pairs.len() - 1)] * effort) as usize).max(2)
+    // The last two steps take most of the time.
+    let (lower, [ninth, tenth]) = match game.name() {
+        "connect4" => (PAIRS, [30.0, 10.0]),
+        "kalah" => (PAIRS, [30.0, 6.0]),
+        "gomoku" => (FEWER_PAIRS, [25.0, 6.0]),
+        "pente" => (FEWER_PAIRS, [15.0, 6.0]),
+        _ => (PAIRS, [30.0, 8.0]),
+    };
+    let pairs = lower.get(step).copied().unwrap_or(if step == lower.len() { ninth } else { tenth });
+    ((pairs * effort) as usize).max(2)
 }
 
 fn report(game: &Game, label: &str, pairs: usize, (score, margin): (f64, f64)) {
