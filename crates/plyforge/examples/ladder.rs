@@ -27,13 +27,14 @@ const GRID: [f64; 13] =
 /// What level 1 is to score against random play.
 const FIRST_SCORE: f64 = 0.75;
 
-/// Level 10's nodes a move, in place of its second. `LADDER_NODES` sets another number.
+/// Level 10's nodes a move: about what one thread searches in its second, unless `LADDER_NODES`
+/// sets another number.
 fn top_nodes(game: &Game) -> u64 {
     let usual = match game.name() {
-        "pente" => 50_000,
-        "gomoku" => 100_000,
-        "kalah" => 500_000,
-        _ => 1_000_000,
+        "pente" => 400_000,
+        "gomoku" => 800_000,
+        "reversi" => 20_000_000,
+        _ => 3_000_000,
     };
     env::var("LADDER_NODES").map_or(usual, |it| it.parse().expect("LADDER_NODES is a number"))
 }
@@ -99,9 +100,9 @@ fn pairs(game: &Game, step: usize, effort: f64) -> usize {
     // The last two steps take most of the time.
     let (lower, [ninth, tenth]) = match game.name() {
         "connect4" => (PAIRS, [30.0, 10.0]),
-        "kalah" => (PAIRS, [30.0, 6.0]),
-        "gomoku" => (FEWER_PAIRS, [25.0, 6.0]),
-        "pente" => (FEWER_PAIRS, [15.0, 6.0]),
+        "kalah" => (PAIRS, [20.0, 10.0]),
+        "gomoku" => (FEWER_PAIRS, [15.0, 8.0]),
+        "pente" => (FEWER_PAIRS, [15.0, 8.0]),
         _ => (PAIRS, [30.0, 8.0]),
     };
     let pairs = lower.get(step).copied().unwrap_or(if step == lower.len() { ninth } else { tenth });
