@@ -88,7 +88,9 @@ impl WthorParser {
         raw.keep(0, "wthor.depth", &header.depth.to_string());
         for &code in bytes[8..].iter().take_while(|&&code| code != 0) {
             let mv = match (code / 10, code % 10) {
-                (row @ 1..=8, column @ 1..=8) => format!("{}{row}", char::from(b'a' + column - 1)),
+                (row @ 1..=8, column @ 1..=8) => {
+                    [b'a' + column - 1, b'0' + row].map(char::from).iter().collect()
+                }
                 _ => format!("code {code}"),
             };
             raw.push(mv, None)?;

@@ -222,7 +222,7 @@ pub(crate) fn date_field<'a>(record: &'a Record, property: &str) -> (Option<&'a 
 
 /// `KEY[text]`, escaped.
 pub(crate) fn property(key: &str, text: &str) -> String {
-    let mut escaped = format!("{key}[");
+    let mut escaped = String::with_capacity(key.len() + text.len() + 2) + key + "[";
     // A bracket that starts a line might be taken for the start of another game.
     let mut starts_line = false;
     for character in text.chars() {

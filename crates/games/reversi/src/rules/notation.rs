@@ -14,12 +14,16 @@ const SETUP_FORM: &str = "a setup is 64 of X, O and -, from a1 to h8, then X or 
 
 impl fmt::Display for Move {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.square() {
-            Some(square) => {
-                write!(formatter, "{}{}", char::from(b'a' + square as u8 % 8), square / 8 + 1)
-            }
-            None => formatter.write_str(PASS_WORDS[0]),
-        }
+        formatter.write_str(self.name())
+    }
+}
+
+impl Move {
+    /// From a table, as converting a file of records is mostly naming moves.
+    fn name(self) -> &'static str {
+        const NAMES: &str = "a1b1c1d1e1f1g1h1a2b2c2d2e2f2g2h2a3b3c3d3e3f3g3h3a4b4c4d4e4f4g4h4\
+                             a5b5c5d5e5f5g5h5a6b6c6d6e6f6g6h6a7b7c7d7e7f7g7h7a8b8c8d8e8f8g8h8";
+        self.square().map_or(PASS_WORDS[0], |square| &NAMES[2 * square as usize..][..2])
     }
 }
 
@@ -131,7 +135,7 @@ impl Notation for Reversi {
     }
 
     fn write_move(&self, mv: Move) -> String {
-        mv.to_string()
+        mv.name().to_owned()
     }
 
     fn forced_pass(&self) -> Option<Move> {
