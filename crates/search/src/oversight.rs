@@ -29,7 +29,7 @@ const PER_PLY: f64 = 0.5;
 const MAX_LOG_ODDS: f64 = 6.0;
 
 /// A value and its line, last move first.
-type ValuedLine<M> = (i32, Vec<M>);
+type ReversedLine<M> = (i32, Vec<M>);
 
 /// Values the moves that are noticed with this `attention`, from 0 to 1, in the game's own unit.
 pub fn run<C: Classic<Game: Notation>>(
@@ -76,7 +76,7 @@ pub fn run<C: Classic<Game: Notation>>(
     usage.with_cost(Analysis::new(lines[0].verdict, lines, depth as u32))
 }
 
-fn line<G: Valued>(root: &G, (value, mut pv): ValuedLine<G::Move>, scale: f64) -> Line<G::Move> {
+fn line<G: Valued>(root: &G, (value, mut pv): ReversedLine<G::Move>, scale: f64) -> Line<G::Move> {
     pv.reverse();
     // Replies go unseen, so only a win on the spot is a proof.
     let is_won = root.after(pv[0]).result() == Some(GameResult::Win(root.mover()));
@@ -167,7 +167,7 @@ impl<C: Classic> Lookahead<'_, C> {
         value: i32,
         ply: usize,
         scored: i32,
-    ) -> Result<ValuedLine<MoveOf<C>>, Stopped> {
+    ) -> Result<ReversedLine<MoveOf<C>>, Stopped> {
         if ply + 1 == self.depth {
             return Ok((value, vec![mv]));
         }
@@ -181,7 +181,7 @@ impl<C: Classic> Lookahead<'_, C> {
         &mut self,
         ply: usize,
         scored: i32,
-    ) -> Result<Option<ValuedLine<MoveOf<C>>>, Stopped> {
+    ) -> Result<Option<ReversedLine<MoveOf<C>>>, Stopped> {
         let is_over = self.position.result().is_some();
         let moves = if is_over { Vec::new() } else { self.classic.moves(&self.position) };
         if moves.is_empty() {

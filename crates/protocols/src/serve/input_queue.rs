@@ -19,12 +19,12 @@ const MAX_BACKLOG_BYTES: usize = 4 << 20;
 const LINE_WEIGHT_BYTES: usize = 1 << 10;
 
 /// A line that is not blank, and when it came.
-pub struct InputLine {
+pub struct ClientLine {
     pub text: Result<String, TooLong>,
     pub at: Instant,
 }
 
-impl InputLine {
+impl ClientLine {
     fn weight(&self) -> usize {
         LINE_WEIGHT_BYTES + self.text.as_ref().map_or(0, String::len)
     }
@@ -37,7 +37,7 @@ pub enum SearchEvent {
 }
 
 enum QueueEvent {
-    Line(InputLine),
+    Line(ClientLine),
     End(Option<io::Error>),
     Search(SearchEvent),
 }
@@ -60,7 +60,7 @@ impl Drop for ProgressSender {
 pub struct InputQueue {
     events: Receiver<QueueEvent>,
     sender: Sender<QueueEvent>,
-    waiting: VecDeque<InputLine>,
+    waiting: VecDeque<ClientLine>,
     /// The weight of `waiting`.
     held: usize,
     /// That, and the weight of the lines still in the channel.
@@ -113,11 +113,11 @@ impl InputQueue {
     }
 
     /// The waiting line at `place`, counted from the oldest.
-    pub fn peek(&self, place: usize) -> Option<&InputLine> {
+    pub fn peek(&self, place: usize) -> Option<&ClientLine> {
         self.waiting.get(place)
     }
 
-    pub fn take(&mut self, place: usize) -> Option<InputLine> {
+    pub fn take(&mut self, place: usize) -> Option<ClientLine> {
         let line = self.waiting.remove(place)?;
         self.held -= line.weight();
         self.backlog.fetch_sub(line.weight(), SeqCst);
@@ -134,7 +134,7 @@ impl InputQueue {
 fn read(input: impl Read, lines: &Sender<QueueEvent>, backlog: &AtomicUsize) -> io::Result<()> {
     // Protocols are ASCII. The blank lines keep stray first bytes from being taken for UTF-16.
     for line in Lines::new(b"\n\n".chain(input)) {
-        let line = InputLine { text: line?.text, at: Instant::now() };
+        let line = ClientLine { text: line?.text, at: Instant::now() };
         if line.text.as_ref().is_ok_and(String::is_empty) {
             continue;
         }

@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Write};
 
-use plyforge_game::{GameResult, Player};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -13,6 +12,7 @@ use crate::limits::{MAX_GAME_BYTES, MAX_MOVES, MAX_TAGS, TOO_MANY_MOVES, TOO_MAN
 use crate::parser::{ParseResult, Parser};
 use crate::properties::Properties;
 use crate::raw::RawRecord;
+use crate::result_name::ResultName;
 use crate::stream::ByteStream;
 use crate::syntax::json;
 use crate::syntax::words::is_remark;
@@ -38,14 +38,6 @@ const RECORD_FIELDS: [&str; 11] = [
 ];
 const VARIATION_FIELDS: [&str; 5] = ["line", "after", "moves", "comments", "properties"];
 const MAX_PROPERTY_NAME_BYTES: usize = 200;
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ResultName {
-    P1,
-    P2,
-    Draw,
-}
 
 /// Whether the start of a file of JSON is ours. `convert` puts an error in a bad game's place.
 pub(crate) fn is_sample(sample: &str) -> bool {
@@ -109,11 +101,7 @@ fn read(line: &str) -> Result<RawRecord, String> {
     let mut raw = RawRecord::of(&fields.required::<String>("game")?);
     (raw.setup, raw.date) = (fields.optional("setup")?, fields.optional("date")?);
     raw.players = fields.optional("players")?.unwrap_or_default();
-    raw.stated_result = fields.optional("result")?.map(|name| match name {
-        ResultName::P1 => GameResult::Win(Player::First),
-        ResultName::P2 => GameResult::Win(Player::Second),
-        ResultName::Draw => GameResult::Draw,
-    });
+    raw.stated_result = fields.optional("result")?.map(ResultName::into);
     json::fields(fields.json("tags"), |name, value| {
         raw.tags.insert(name.to_owned(), json::value("tags", value)?);
         if raw.tags.len() > MAX_TAGS { Err(TOO_MANY_TAGS.to_owned()) } else { Ok(()) }
@@ -373,11 +361,7 @@ pub(crate) fn write(record: &Record) -> Result<Written, &'static str> {
         game: record.game().to_string(),
         setup: record.start().origin(),
         moves,
-        result: record.result().map(|result| match result {
-            GameResult::Win(Player::First) => ResultName::P1,
-            GameResult::Win(Player::Second) => ResultName::P2,
-            GameResult::Draw => ResultName::Draw,
-        }),
+        result: record.result().map(ResultName::from),
         players: &record.players,
         date: record.date.as_deref(),
         tags: &record.tags,

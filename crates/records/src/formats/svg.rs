@@ -43,13 +43,13 @@ fn element(
 
 /// Shapes, and the room that they take up.
 #[derive(Default)]
-struct Diagram {
+struct SvgDrawing {
     shapes: Vec<Event<'static>>,
     width: f64,
     height: f64,
 }
 
-impl Diagram {
+impl SvgDrawing {
     fn rectangle(&mut self, (x, y): (f64, f64), (width, height): (f64, f64), fill: &str) {
         let [x, y, width, height] = [x, y, width, height].map(pixels);
         let attributes = [
@@ -175,7 +175,7 @@ fn axes(grid: &Grid, last: Option<Cell>) -> [Vec<(i32, String)>; 2] {
 
 /// Draws the board, and returns how many stones are out of view.
 fn draw_grid(
-    diagram: &mut Diagram,
+    diagram: &mut SvgDrawing,
     end: &Position,
     grid: &Grid,
     placed: &[(usize, Cell)],
@@ -228,7 +228,7 @@ fn draw_grid(
 }
 
 /// Player 1 sits below and sows to the right.
-fn draw_pits(diagram: &mut Diagram, pits: &Pits) {
+fn draw_pits(diagram: &mut SvgDrawing, pits: &Pits) {
     const PITCH: f64 = 1.4;
     let count = pits.rows[0].len();
     let width = (count + 2) as f64 * PITCH + 0.4;
@@ -264,7 +264,7 @@ fn placements(mut position: Position, moves: &[&str]) -> Vec<(usize, Cell)> {
 
 pub(crate) fn write(record: &Record) -> Written {
     let (game, moves, end) = (record.game(), record.moves(), record.position(record.end()));
-    let mut diagram = Diagram::default();
+    let mut diagram = SvgDrawing::default();
     let mut notes = Vec::new();
     match end.board() {
         Board::Grid(grid) => {

@@ -1,37 +1,24 @@
 //! The game that a study was made from, whose result no edit changes.
 
 use plyforge::record::{Node, Record};
-use plyforge::{GameResult, Player};
-use plyforge_records::set_main_line;
+use plyforge_records::{ResultName, set_main_line};
 use serde::{Deserialize, Serialize};
 
 use crate::saved::TERMINATION;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ResultName {
-    P1,
-    P2,
-    Draw,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct PlayedGame {
+pub(super) struct SourceGame {
     pub moves: Vec<String>,
     result: Option<ResultName>,
     termination: Option<String>,
 }
 
-impl PlayedGame {
+impl SourceGame {
     /// A record is of a game, and not a mere line, if it states a result or names a player.
     pub fn of(record: &Record) -> Option<Self> {
         let moves: Vec<_> = record.moves().into_iter().map(str::to_owned).collect();
         let is_named = record.players.iter().any(Option::is_some) && !moves.is_empty();
-        let result = record.stated_result.map(|result| match result {
-            GameResult::Win(Player::First) => ResultName::P1,
-            GameResult::Win(Player::Second) => ResultName::P2,
-            GameResult::Draw => ResultName::Draw,
-        });
+        let result = record.stated_result.map(ResultName::from);
         let termination = record.tags.get(TERMINATION).cloned();
         (is_named || result.is_some()).then_some(Self { moves, result, termination })
     }
@@ -52,10 +39,6 @@ impl PlayedGame {
         let end = record.main_line().take(self.moves.len()).last();
         set_main_line(record, end.unwrap_or(Node::START));
         record.tags.extend(self.termination.clone().map(|it| (TERMINATION.to_owned(), it)));
-        record.stated_result = self.result.map(|name| match name {
-            ResultName::P1 => GameResult::Win(Player::First),
-            ResultName::P2 => GameResult::Win(Player::Second),
-            ResultName::Draw => GameResult::Draw,
-        });
+        record.stated_result = self.result.map(ResultName::into);
     }
 }

@@ -6,7 +6,7 @@ use plyforge_records::set_main_line;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::played::PlayedGame;
+use super::played::SourceGame;
 use super::record::read_record;
 use super::tree::reach;
 use crate::review;
@@ -21,7 +21,7 @@ struct StudyFile {
     #[serde(default)]
     name: String,
     record: Box<RawValue>,
-    played: Option<PlayedGame>,
+    played: Option<SourceGame>,
     review: Option<ReviewReport>,
 }
 
@@ -32,7 +32,7 @@ pub struct SavedStudy {
     pub name: String,
     /// The moves and the comments.
     pub record: Record,
-    pub(super) played: Option<PlayedGame>,
+    pub(super) played: Option<SourceGame>,
     /// It is kept while another line is the main one, since its own may be promoted again.
     pub(super) review: Option<ReviewReport>,
 }
@@ -41,7 +41,7 @@ impl SavedStudy {
     /// A study of a game, or of a line.
     pub fn new(mut record: Record) -> Self {
         let name = record.tags.remove(TITLE).unwrap_or_default();
-        Self { name, played: PlayedGame::of(&record), record, review: None }
+        Self { name, played: SourceGame::of(&record), record, review: None }
     }
 
     /// The name, or else the players, or else the game.
@@ -84,7 +84,7 @@ impl SavedStudy {
 
     /// Catches up with its game, which has gone on since. Says whether that changed anything.
     pub(super) fn follow(&mut self, game: &Record) -> bool {
-        let Some(played) = PlayedGame::of(game).filter(|it| self.played.as_ref() != Some(it))
+        let Some(played) = SourceGame::of(game).filter(|it| self.played.as_ref() != Some(it))
         else {
             return false;
         };

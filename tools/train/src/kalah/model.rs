@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use fastrand::Rng;
-use plyforge_kalah::training::{COUNTS, Evaluators, HIDDEN, MAX_WEIGHT, Networks, Weights};
+use plyforge_kalah::training::{COUNTS, Evaluators, HIDDEN, MAX_WEIGHT, Networks, UnitWeights};
 use plyforge_search::framing::BinaryFormat;
 
 use super::games;
@@ -33,7 +33,7 @@ pub struct Model {
 impl Model {
     /// Moves one input's weights against `factor` times `gradient`, whose mean square is `square`.
     #[inline(always)]
-    fn step(&mut self, index: usize, rate: f32, factor: f32, gradient: &Weights, square: f32) {
+    fn step(&mut self, index: usize, rate: f32, factor: f32, gradient: &UnitWeights, square: f32) {
         let mean = &mut self.squares[index];
         *mean += MEAN_SQUARE_RATE * (factor * factor * square + MEAN_SQUARE_RATE - *mean);
         add_scaled(&mut self.networks.0[index], gradient, -rate * factor / mean.sqrt());

@@ -1,7 +1,7 @@
 //! A labelled position, and the network's forward pass on it.
 
 use plyforge_kalah::training::{
-    COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, Networks, STONE_INPUT, Weights,
+    COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, Networks, STONE_INPUT, UnitWeights,
 };
 
 use crate::vector::{add_scaled, dot};
@@ -30,7 +30,7 @@ impl Sample {
 
     /// The hidden units, and the error of the output.
     #[inline(always)]
-    pub fn forward(&self, Networks(weights): &Networks) -> (Weights, f32) {
+    pub fn forward(&self, Networks(weights): &Networks) -> (UnitWeights, f32) {
         let mut hidden = [0.0; HIDDEN];
         self.each_input(|index, input| add_scaled(&mut hidden, &weights[index], input));
         let hidden = hidden.map(|unit| unit.max(0.0));

@@ -1,7 +1,7 @@
 //! What training needs: the networks' layout, and an evaluator with any weights.
 
 pub use crate::engine::eval::network::{
-    COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, MAX_WEIGHT, Networks, STONE_INPUT, Weights,
+    COUNTS, HIDDEN, Inputs, MAX_ONE_HOT, MAX_WEIGHT, Networks, STONE_INPUT, UnitWeights,
 };
 pub use crate::engine::eval::{Evaluator, Evaluators};
 use crate::rules::Kalah;

@@ -15,7 +15,7 @@ use plyforge_search::{EvalWeights, Score};
 
 use crate::rules::{Kalah, KalahRules, MAX_PITS, MAX_STONES, PitRows, SowingRule};
 use captures::largest_capture;
-use network::{Feature, HIDDEN, NetworkLayout, Networks, STONE_INPUT, Weights};
+use network::{Feature, HIDDEN, NetworkLayout, Networks, STONE_INPUT, UnitWeights};
 
 /// Hidden units and the output's weights are fixed-point numbers with this many bits of fraction.
 const SCALE_BITS: u32 = 8;
@@ -35,7 +35,7 @@ pub struct PitEval {
 struct Accumulator([i16; HIDDEN]);
 
 impl Accumulator {
-    fn of(weights: Weights) -> Self {
+    fn of(weights: UnitWeights) -> Self {
         Self(weights.map(|weight| (weight * (1 << SCALE_BITS) as f32).round_ties_even() as i16))
     }
 

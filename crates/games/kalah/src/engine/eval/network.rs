@@ -36,11 +36,11 @@ const VARIANTS: usize = 3;
 const CAPTURE_SIZES: usize = 16;
 
 /// One input's weight on each hidden unit, or each unit's weight on the output.
-pub type Weights = [f32; HIDDEN];
+pub type UnitWeights = [f32; HIDDEN];
 
 /// The weights of all the networks.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Networks(pub Vec<Weights>);
+pub struct Networks(pub Vec<UnitWeights>);
 
 impl Networks {
     /// The length of the list of weights.
@@ -49,7 +49,7 @@ impl Networks {
 
     /// The form in which they are embedded.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let stored = |weights: &Weights| weights.map(|it| (it * STORED_SCALE).round() as i16);
+        let stored = |weights: &UnitWeights| weights.map(|it| (it * STORED_SCALE).round() as i16);
         let mut writer = WeightsWriter::default();
         self.0.iter().for_each(|weights| writer.write(&stored(weights)));
         writer.finish(FORMAT)
