@@ -43,6 +43,9 @@ const KILLER_FACTOR: u32 = 2;
 /// The 1 + ε trick: a child's threshold, in sixteenths of the second least proof number. Going well
 /// past it saves re-expansions.
 const THRESHOLD_FACTOR: u32 = 28;
+/// The nodes that add 1 to the proof number of a position whose every defence is being refuted. Each
+/// may be easy while quiet moves below multiply them, and shorter proofs must get their turn.
+const NODES_PER_PN: u64 = 64;
 /// The slots of the killer table.
 const KILLER_SLOTS: usize = 1 << 14;
 
@@ -113,7 +116,7 @@ impl<T: Tactics> DfPn<'_, '_, T> {
         let status = match self.probe(hash) {
             Some(won @ ProofStatus::Won(_)) if path.ply > 0 => return won,
             known if self.is_winner_to_move() => self.or_node(known.is_none(), threshold, path),
-            _ => self.and_node(threshold, path),
+            known => self.and_node(known.map_or(0, ProofStatus::pn), threshold, path),
         };
         self.stack.children.truncate(first);
         let pn = self.context.counter.nodes() - nodes;
@@ -218,25 +221,25 @@ impl<T: Tactics> DfPn<'_, '_, T> {
 
     /// An AND node. Without a threat every legal move must be refuted, but the likeliest stand for
     /// all until they are.
-    fn and_node(&mut self, threshold: u32, path: PathKeys) -> ProofStatus {
+    fn and_node(&mut self, known_pn: u32, threshold: u32, path: PathKeys) -> ProofStatus {
         let first = self.stack.children.len();
         if self.tree.list_forced() {
             self.push_defences();
-            return self.search_defences(first, threshold, 16, path);
+            return self.search_defences(first, threshold, 16, None, path);
         }
         if !self.tree.board.grid().is_small() {
             return ProofStatus::Open(INFINITE_PN);
         }
         let coverage = self.tree.list_likeliest(DEFENCE_WIDTH);
         self.push_defences();
-        let status = self.search_defences(first, threshold, UNFORCED_FACTOR, path);
+        let status = self.search_defences(first, threshold, UNFORCED_FACTOR, None, path);
         if coverage == Coverage::Complete || matches!(status, ProofStatus::Open(_)) {
             return status;
         }
         self.stack.children.truncate(first);
         self.tree.list_all();
         self.push_defences();
-        self.search_defences(first, threshold, 16, path)
+        self.search_defences(first, threshold, 16, Some(known_pn), path)
     }
 
     /// Pushes the listed moves. An untried one has a proof number of 0.
@@ -251,13 +254,16 @@ impl<T: Tactics> DfPn<'_, '_, T> {
     }
 
     /// Works on the defences from `first` on, whose summed proof number is scaled by `sixteenths`.
+    /// It is at least any `floor`, which rises with the work done.
     fn search_defences(
         &mut self,
         first: usize,
         threshold: u32,
         sixteenths: u32,
+        floor: Option<u32>,
         path: PathKeys,
     ) -> ProofStatus {
+        let start = self.context.counter.nodes();
         loop {
             let (mut worst, mut most, mut sum, mut untried) = (first, ProofStatus::Won(0), 0, None);
             for (at, child) in self.stack.children.iter().enumerate().skip(first) {
@@ -279,8 +285,12 @@ impl<T: Tactics> DfPn<'_, '_, T> {
                 Some(at) => (at, 1),
                 None => (worst, budget.saturating_sub(others).max(greatest + 1)),
             };
-            if pn >= threshold && greatest > 0 || self.visit_child(at, next, path).is_none() {
-                return ProofStatus::Open(pn);
+            let work = (self.context.counter.nodes() - start) / NODES_PER_PN;
+            let raised = |floor| (u64::from(floor) + work).min((INFINITE_PN - 1).into()) as u32;
+            let least = floor.map_or(0, raised);
+            let is_costly = pn >= threshold && greatest > 0 || least >= threshold && work > 0;
+            if is_costly || self.visit_child(at, next, path).is_none() {
+                return ProofStatus::Open(pn.max(least));
             }
         }
     }
