@@ -24,7 +24,7 @@ const pieces = (page) => page.locator('.board :not(.ghost) > g > .piece').count(
 const setup = (page) => page.getByLabel('Setup').inputValue();
 const leave = (page, name) => page.locator('main').getByRole('button', { name }).click();
 
-test('a double click plays one move and resigns once, but takes two steps', async (t) => {
+test('a double click plays one move and does not resign, but takes two steps', async (t) => {
   const { server, open } = await visit(t, browser);
   const page = await open('play?game=connect4&seats=human,human');
   const played = () => page.locator('.board[data-ply="1"][data-playable]').waitFor();
@@ -37,8 +37,12 @@ test('a double click plays one move and resigns once, but takes two steps', asyn
   await reach(page, 1);
   await press(page, 'Last position');
 
-  // The second click is aimed at what would undo the first.
-  await doubleClick(page, await button('Resign'), async () => {
+  // The second click is aimed at what would confirm the first, and then at what would undo it.
+  await doubleClick(page, await button('Resign'), () => button('Give up'));
+  await press(page, 'Play on');
+  assert.equal(server.saved(page).result, null);
+  await press(page, 'Resign');
+  await doubleClick(page, await button('Give up'), async () => {
     await page.locator('.status.ended').waitFor();
     return button('Take back');
   });

@@ -25,7 +25,7 @@ test('the editor keeps a typed setup as it is until the board is edited', async 
   const page = await (await visit(t, browser)).open('edit?game=pente&position=p1=K10+p2=+turn=2');
   const setup = page.getByLabel('Setup');
   assert.equal(await setup.inputValue(), 'p1=K10 p2= turn=2 captured=0,0');
-  await choose(page, 'A click', 'Black');
+  await choose(page, 'Place', 'Black');
   await clickCell(page, 10, 10);
   await choose(page, 'To move', 'White');
   await page.getByText('The third stone goes').waitFor();
@@ -55,7 +55,7 @@ test('a sixth game is set up in the editor, and analysed to a proof', async (t) 
   await clickCell(page, 1, 1);
   await clickCell(page, 1, 0);
   await page.getByText('It has 2 x and 0 o').waitFor();
-  await choose(page, 'A click', 'O');
+  await choose(page, 'Place', 'O');
   await clickCell(page, 1, 0);
   await page.getByText('X to move').waitFor();
   await page.locator('main').getByRole('button', { name: 'Analyse' }).click();

@@ -81,6 +81,7 @@ test('the rating follows a game, unless there was a hint, and suggests a level',
     await type(page, '4');
     await page.locator('.board[data-playable]').waitFor();
     await press(page, 'Resign');
+    await press(page, 'Give up');
     await page.locator('.status.ended').waitFor();
   };
   await page.getByText('You have no rating yet').waitFor();
@@ -151,4 +152,16 @@ test('zoomed out, the rulers hide no piece', async (t) => {
     });
     assert.deepEqual(hidden, [false, false], game);
   }
+});
+
+test('a review of a game in progress takes it out of the rating', async (t) => {
+  const { server, open } = await visit(t, browser);
+  const page = await open('play?game=connect4&seats=human,1');
+  await type(page, '4');
+  await page.locator('.board[data-ply="2"][data-playable]').waitFor();
+  assert('rated' in server.saved(page).tags);
+  const other = await open('games');
+  await press(other, 'Review');
+  await other.locator('.graph').waitFor();
+  assert(!('rated' in server.saved(page).tags));
 });

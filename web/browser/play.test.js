@@ -94,6 +94,7 @@ test('a hint is not played; take back, redo, resign and rematch', async (t) => {
   await type(page, '2');
   await reach(page, 2);
   await press(page, 'Resign');
+  await press(page, 'Give up');
   await page.locator('.status').getByText('Yellow wins by resignation').waitFor();
   await press(page, 'Rematch');
   await reach(page, 1);

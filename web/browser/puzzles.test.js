@@ -33,10 +33,10 @@ for (const [way, device, use] of WAYS) {
     assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 
     await type(page, '4');
-    await page.getByText("It does not block Red's threat in column 1.").waitFor();
+    await page.getByText("It does not block the opponent's threat in column 1.").waitFor();
     await use(page, 'Try again');
     await type(page, '1');
-    await page.getByText("1 blocks Red's threat in column 1.").waitFor();
+    await page.getByText("1 blocks the opponent's threat in column 1.").waitFor();
     await page.getByText('It comes back in 10 minutes.').waitFor();
     await use(page, 'Why not 3');
     await previewed(page, 3);

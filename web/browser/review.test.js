@@ -14,7 +14,7 @@ for (const [way, device, use] of WAYS) {
     const page = await (await visit(t, browser, device)).open(SLIPS);
     await page.locator('.accuracy').first().waitFor();
     await page.getByRole('button', { name: /^Move 6,/ }).click();
-    await page.getByText("It does not block Red's threat in column 1.").waitFor();
+    await page.getByText("It does not block the opponent's threat in column 1.").waitFor();
     await use(page, 'Show why');
     await previewed(page, 7);
     await page.locator('.board .winning').waitFor();

@@ -113,6 +113,7 @@ test('a move tried after a game leaves its result, and its review is kept and ex
   const page = await open(`play?game=${SMALL}&seats=human,human`);
   await type(page, ...'33234');
   await press(page, 'Resign');
+  await press(page, 'Give up');
   await press(page, 'Review');
   await page.locator('.accuracy').first().waitFor();
   await type(page, '1');
@@ -171,6 +172,7 @@ test('the list of games says who won, and a double click deletes one', async (t)
     await type(page, '4');
     await reach(page, ply);
     await press(page, 'Resign');
+    await press(page, 'Give up');
     await press(page, ply === 2 ? 'Rematch' : 'My games');
     if (ply === 2) await reach(page, 1);
   }
@@ -189,7 +191,6 @@ test('an imported list is as it was left on return', async (t) => {
   await page.getByLabel('Record').fill(['Engine A', 'Engine B', 'Other B'].map(game).join('\n'));
   await press(page, 'Open');
   await retype(page.getByLabel('Find a game'), 'engine');
-  await page.keyboard.press('Enter');
   await page.getByRole('button', { name: /Other B/ }).waitFor({ state: 'detached' });
   await page.getByRole('button', { name: /Engine B/ }).click();
   await reach(page, 1);
@@ -228,4 +229,18 @@ test('reopening a game refunds no time, and a stale window says that it did noth
     await reach(tab, 2);
     assert.deepEqual(await moves(tab), server.saved(page).moves);
   }
+});
+
+test('a study that loses all its moves can be restored after a reload', async (t) => {
+  const page = await (await visit(t, browser)).open('analyse?game=connect4');
+  await type(page, '4', '4');
+  await press(page, 'Previous move');
+  await reach(page, 1);
+  await page.getByRole('button', { name: /^Delete/ }).click();
+  await reach(page, 0);
+  await page.reload();
+  await press(page, 'My games');
+  await page.getByText('Deleted', { exact: true }).click();
+  await press(page, 'Restore');
+  await page.locator('.saved li.gone').waitFor({ state: 'attached' });
 });

@@ -9,7 +9,9 @@ export function capital(text) {
 
 /** @param {string} text */
 export function sentence(text) {
-  return capital(text.trim()) + (/[.…!?]\s*$/.test(text) ? '' : '.');
+  // The quotes that suit a terminal are put in a reader's form.
+  const quoted = text.trim().replace(/`([^`]*)`/g, '“$1”');
+  return capital(quoted) + (/[.…!?]\s*$/.test(text) ? '' : '.');
 }
 
 /** @param {number} number @param {string} noun */

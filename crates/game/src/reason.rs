@@ -17,6 +17,8 @@ pub const ALLOWS_WIN: u32 = 3 * DECISIVE;
 const ENDS: u32 = 4 * DECISIVE;
 /// How much of a line is looked at.
 const MOST_PLIES: usize = 64;
+/// A fact that takes more moves to show teaches nothing of the first.
+const MOST_SHOWN: usize = 12;
 
 /// A game whose moves can be explained. Without any method, only wins at once are.
 ///
@@ -111,10 +113,9 @@ impl<G: Explained> PlayedLine<G> {
         self.positions[ply].mover() == self.positions[0].mover()
     }
 
-    /// The side that is to move after `ply` moves: `Black`.
+    /// Who is to move after `ply` moves. No colour is named, as a board may exchange them.
     pub fn side(&self, ply: usize) -> &'static str {
-        let position = &self.positions[ply];
-        G::SIDES[position.mover().index() ^ usize::from(position.is_swapped())]
+        if self.is_own(ply) { "the player" } else { "the opponent" }
     }
 
     /// The name of the move at `ply`.
@@ -254,5 +255,5 @@ fn distinct(own: Vec<Fact>, other: &[Fact], is_fit: impl Fn(&Fact) -> bool) -> O
 }
 
 fn weightiest(facts: impl IntoIterator<Item = Fact>) -> Option<Fact> {
-    facts.into_iter().max_by_key(|it| it.weight)
+    facts.into_iter().filter(|it| it.plies <= MOST_SHOWN).max_by_key(|it| it.weight)
 }

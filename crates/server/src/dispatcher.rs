@@ -73,8 +73,8 @@ impl Dispatcher {
             ),
             Ask::Study(source) => Answer::Study(self.study(source).await?),
             Ask::Edit(edit) => {
-                let studies = self.studies();
-                Answer::Edit(workers.run(move || edit.apply(&studies, Timestamp::now())).await?)
+                let library = self.library.clone();
+                Answer::Edit(workers.run(move || library.edit(&edit, Timestamp::now())).await?)
             }
             Ask::Play(request) => Answer::Play(self.play(request).await?.into()),
             Ask::Watch(id) => {
@@ -129,7 +129,11 @@ impl Dispatcher {
         self.workers.run(locked).await
     }
 
-    pub fn studies(&self) -> GameFolder {
+    pub fn library(&self) -> Library<GameFolder> {
+        self.library.clone()
+    }
+
+    fn studies(&self) -> GameFolder {
         self.library.store(SavedKind::Study).clone()
     }
 
@@ -138,7 +142,8 @@ impl Dispatcher {
         let session = match source {
             StudySource::Saved(name) => {
                 let id = name.parse().map_err(reason)?;
-                let game = self.with_games(move |games, now| games.open(name, now)).await?;
+                let game =
+                    self.with_games(move |games, now| games.open_for_study(name, now)).await?;
                 let record = game.game().saved().to_record();
                 self.workers
                     .run(move || Ok(StudySession::of_game(&studies, &id, &record, now)))

@@ -148,10 +148,10 @@ async fn export(
 
 /// For a study that is too large for the socket.
 async fn edit(State(shared): State<Arc<Shared>>, body: Body) -> Response {
-    let studies = shared.dispatcher.studies();
+    let library = shared.dispatcher.library();
     upload(&shared, body, move |bytes, _| {
         let edit: StudyEdit = serde_json::from_slice(bytes).map_err(reason)?;
-        edit.apply(&studies, Timestamp::now())
+        library.edit(&edit, Timestamp::now())
     })
     .await
 }

@@ -10,7 +10,7 @@ use crate::id::GameId;
 use crate::puzzle::PuzzleSet;
 use crate::session::GameSession;
 use crate::store::{GameStore, StoreError, Version};
-use crate::study::StudySession;
+use crate::study::{EditedStudy, StudyEdit, StudySession};
 use crate::summary::SavedSummary;
 
 /// How long something that was deleted can be restored.
@@ -128,6 +128,17 @@ impl<S: GameStore> Library<S> {
         // Only for the removal of what is old, which is no reason to fail.
         let _ = self.list_deleted(now);
         transfer(self.store(kind), &self.deleted[kind as usize], id, now)
+    }
+
+    /// Makes a change to a study. One that a deletion leaves empty can be restored as it was.
+    pub fn edit(&self, edit: &StudyEdit, now: Timestamp) -> Result<EditedStudy, String> {
+        let edited = edit.apply(self.store(SavedKind::Study), now)?;
+        if let Some(before) = edited.before.as_ref().filter(|_| !edited.view.held.is_stored()) {
+            let deleted = &self.deleted[SavedKind::Study as usize];
+            // The page still holds it for Undo, so a failure is no reason to refuse.
+            let _ = deleted.write(&GameId::random(now), before.as_bytes(), None);
+        }
+        Ok(edited)
     }
 
     /// Undoes a deletion, and gives the name that it has now.

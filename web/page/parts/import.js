@@ -60,6 +60,9 @@ function gameOptions() {
   return [['', 'Any game'], ...options];
 }
 
+/** The pause in typing after which a list is searched. */
+const TYPING_MS = 300;
+
 /** The last file of many games, as its list was left. @type {Importer | null} */
 let browsing = null;
 
@@ -77,9 +80,19 @@ class Importer {
   #more = button('More games', () => this.#read({ after: `${this.#last}` }), { class: 'wide' });
   #search = input(
     'Find a game',
-    { type: 'search', placeholder: 'Find by player, event, date or number' },
-    () => this.#read(),
+    {
+      type: 'search',
+      placeholder: 'Find by player, event, date or number',
+      // Not on a change, which comes with the click on a game and would replace it.
+      oninput: () => {
+        clearTimeout(this.#typing);
+        this.#typing = setTimeout(() => this.#read(), TYPING_MS);
+      },
+    },
+    () => {},
   );
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #typing;
   #many = html('div', { class: 'many', hidden: true }, this.#search, this.#list, this.#more);
   #another = button('Paste another', () => this.#forget());
   /** The entry that was opened last. @type {HTMLElement | null} */
@@ -125,7 +138,11 @@ class Importer {
   show() {
     fill(this.#message);
     this.#dialog = dialog('Import', ...this.#content);
-    this.#dialog.addEventListener('close', () => this.#dialog?.open || this.#next());
+    this.#dialog.addEventListener('close', () => {
+      if (this.#dialog?.open) return;
+      clearTimeout(this.#typing);
+      this.#next();
+    });
     if (this.#picked?.isConnected) this.#picked.focus();
   }
 

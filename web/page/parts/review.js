@@ -247,9 +247,14 @@ export class ReviewPanel {
     const ply = this.#line[number];
     const [from, to] = [before, after].map((it) => `${Math.round(100 * it.win_chance)}%`);
     const basis = proof === 'none' ? 'estimated' : 'proven';
+    // One that names the better move would give the retry away, so it waits to be asked for.
+    const hidden = /^(misses|worse)_/.test(reason?.kind ?? '');
+    const why = reason && html('b', { class: 'reason', hidden }, `It ${reason.text}. `);
     /** @param {string[] | null} line */
-    const onLine = (line) =>
-      line ? this.#listener.onLine(ply, line) : this.#listener.onChoose(ply);
+    const onLine = (line) => {
+      if (why) why.hidden = false;
+      return line ? this.#listener.onLine(ply, line) : this.#listener.onChoose(ply);
+    };
     const replies = judged.played_pv.length > 1 ? judged.played_pv.slice(0, USUAL_PLIES) : [];
     return html(
       'div',
@@ -263,7 +268,7 @@ export class ReviewPanel {
       html(
         'p',
         {},
-        reason && html('b', { class: 'reason' }, `It ${reason.text}. `),
+        why,
         `${this.#sides[player - 1]}’s chances fall from ${from} to ${to} (${basis}).`,
         number === deciding && ' It decided the game.',
       ),

@@ -261,7 +261,7 @@ class Editor {
     const { piece, mover: hasMover, score: hasScore } = this.#options;
     const hasPits = pitCount(this.#start) > 0;
     const tools = choice(
-      'A click',
+      'Place',
       hasPits
         ? [
             ['0', `Adds a ${piece}`],
@@ -279,7 +279,7 @@ class Editor {
     });
     const scores = tally && hasScore ? sides.map((side) => `${side} ${tally.caption}`) : [];
     return [
-      row(hasPits ? 'A click' : 'Place', tools),
+      row(hasPits ? 'Place' : 'Place', tools),
       row(
         'To move',
         hasMover

@@ -16,7 +16,7 @@ import { MoveList, moveField } from '../parts/moves.js';
 import { Players } from '../parts/players.js';
 import { ratingNote } from '../parts/rating.js';
 import { lineButton, playLine, USUAL_PLIES } from '../parts/reason.js';
-import { button, keepingFocus, linkButton, preference } from '../parts/widgets.js';
+import { button, dialog, keepingFocus, linkButton, preference } from '../parts/widgets.js';
 import { ask, connection } from '../socket.js';
 import { pause, succession } from '../tasks.js';
 import { end, follow, linked, movesTo } from '../tree.js';
@@ -340,12 +340,6 @@ class Play {
           swapped: settings.swapped,
         };
     const analyse = linkButton('Analyse', link('analyse', study), 'search');
-    if (id && this.#current.isRated && !ending)
-      analyse.addEventListener('click', async (event) => {
-        event.preventDefault();
-        await this.#noteHelp();
-        go(link('analyse', study));
-      });
     const isWatched = this.#humans().length === 0;
     const takeBack =
       !isWatched &&
@@ -380,7 +374,7 @@ class Play {
     return [
       button('Hint', () => this.#hint(), { icon: 'hint', disabled: !this.#isPlayable() }),
       takeBack,
-      button('Resign', () => this.#send({ kind: 'resign' }), {
+      button('Resign', () => this.#askToResign(), {
         icon: 'flag',
         disabled: steps.length === 0,
       }),
@@ -388,6 +382,18 @@ class Play {
       // Last, so that Resign never moves under the pointer.
       canRedo && button('Redo', () => this.#send({ kind: 'redo' }), { icon: 'again' }),
     ];
+  }
+
+  #askToResign() {
+    const resign = () => {
+      question.close();
+      this.#send({ kind: 'resign' });
+    };
+    const actions = [
+      button('Play on', () => question.close()),
+      button('Give up', resign, { icon: 'flag', class: 'primary' }),
+    ];
+    const question = dialog('Resign this game?', html('div', { class: 'actions' }, actions));
   }
 
   async #hint() {

@@ -61,7 +61,9 @@ fn check(shown: &Shown<'_>, kind: &str, text: &str) -> bool {
             says(text, &format!("columns {one} and {other}")) && is_bound()
         }
         ("stacked_threats", [column]) => says(text, &format!("column {column}")) && is_bound(),
-        ("zugzwang", []) => says(text, end.side(attacker.other())) && is_bound(),
+        ("zugzwang", []) => {
+            says(text, if attacker == player { "the opponent" } else { "the player" }) && is_bound()
+        }
         ("threatens_win", [column, ..]) => plies == 1 && says(text, &format!("column {column}")),
         ("block", _) => plies == 1 && had_threat(player.other(), first),
         ("prevents_double_threat", _) => {

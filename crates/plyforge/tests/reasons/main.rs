@@ -179,7 +179,7 @@ fn a_fault_that_the_best_move_shares_is_no_reason() {
 #[test]
 fn a_win_that_is_allowed_is_found_without_a_line() {
     let reason = against("connect4", "1 2 1 2 1", "2", "1");
-    assert_eq!(reason.unwrap(), "does not block Red's threat in column 1");
+    assert_eq!(reason.unwrap(), "does not block the opponent's threat in column 1");
 }
 
 #[test]

@@ -26,7 +26,8 @@ fn check(shown: &Shown<'_>, kind: &str, text: &str) -> bool {
         let mut open = CORNERS.iter().filter(|it| names(it[0]) && is_empty(it[0]));
         open.any(|it| it[range.clone()].contains(&shown.last()))
     };
-    let is_stuck = end.forced_pass().is_some() && says(text, end.side(end.viewpoint()));
+    let stuck = if end.viewpoint() == start.viewpoint() { "the player" } else { "the opponent" };
+    let is_stuck = end.forced_pass().is_some() && says(text, stuck);
     match (kind, plies) {
         ("corner" | "allows_corner", _) => shown.ends_with(kind == "corner") && names(shown.last()),
         ("x_square", 1) => is_beside(1..2),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use plyforge::{Engine, EngineOptions, Limits, Stop};
 use plyforge_session::{
     ActionError, EngineQuery, GameAction, GameFolder, GameId, GameSession, GameStore, SavedKind,
-    SavedName, SavedSummary, Seat, StoreError, Timestamp,
+    SavedName, SavedSummary, Seat, StoreError, Timestamp, rating,
 };
 
 use super::state;
@@ -72,8 +72,15 @@ impl OpenGames {
         self.sessions.push(session);
     }
 
-    pub fn open(&mut self, id: String, now: Timestamp) -> Refusable<GameSession> {
-        self.with_session(&GameRef::Saved(id), now, |session, _| session.clone())
+    /// A game that the engine is about to be asked about, which takes it out of the rating.
+    pub fn open_for_study(&mut self, id: String, now: Timestamp) -> Refusable<GameSession> {
+        self.with_session(&GameRef::Saved(id), now, |session, folder| {
+            if rating::is_rated(session.game().record()) {
+                // A finished game refuses, and stays rated.
+                let _ = session.apply(folder, &GameAction::Help, now);
+            }
+            session.clone()
+        })
     }
 
     /// The search that must come before a request can be carried out, if any.

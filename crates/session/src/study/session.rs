@@ -33,6 +33,13 @@ pub struct StudySession {
     save_error: Option<String>,
 }
 
+impl HeldStudy {
+    /// Whether a store has a version of it.
+    pub(crate) fn is_stored(&self) -> bool {
+        self.version.is_some()
+    }
+}
+
 impl StudySession {
     /// A study of a record, not saved yet.
     pub fn new(record: Record, now: Timestamp) -> Self {

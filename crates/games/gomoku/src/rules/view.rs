@@ -11,8 +11,9 @@ use super::diagrams::diagrams;
 use crate::rules::{Foul, Gomoku, GomokuRule};
 
 const RENJU_FOULS: &str = "The player who starts may not make six or more in a row, two fours at \
-    once or two open threes at once, unless the move also makes five. A three counts only if the \
-    move that would make it an open four is itself allowed. These fouls cannot be played, and that \
+    once or two open threes at once, unless the move also makes five. A four is a row that one more \
+    stone would make five. An open three is one that a stone would make an open four, which has two \
+    such points, and it counts only if that stone is itself allowed. These fouls cannot be played, and that \
     player loses when only fouls are left.";
 
 impl Visible for Gomoku {
