@@ -13,7 +13,8 @@ use public_api::{Builder, PublicApi, PublicItem};
 /// The crates whose types `plyforge` exports.
 const INTERNAL: [&str; 4] =
     ["plyforge_game", "plyforge_search", "plyforge_registry", "plyforge_records"];
-const STANDARD: [&str; 3] = ["core", "alloc", "std"];
+/// The crates whose types and traits may be named: the standard library, and serde for the reports.
+const STANDARD: [&str; 4] = ["core", "alloc", "std", "serde_core"];
 /// Automatic traits that are no part of the promise, unlike `Send` and `Sync`.
 const UNPROMISED: [&str; 5] =
     ["Freeze for", "TrivialClone for", "Unpin for", "UnwindSafe for", "StructuralPartialEq for"];
