@@ -4,7 +4,7 @@ use crate::Home;
 
 const REVIEW: &str = "review 1212131 --game connect4:width=4,height=4 --nodes 50000 --hash 1";
 const PUZZLES: &str = "puzzles --nodes 50000 --hash 1";
-const REASON: &str = "It does not block Red's threat in column 1 (3 1).";
+const REASON: &str = "It does not block the opponent's threat in column 1 (3 1).";
 
 #[test]
 fn every_form_of_a_review_gives_the_reason() {
@@ -46,7 +46,7 @@ fn a_mistake_is_posed_until_it_is_solved_and_only_the_first_answer_counts() {
     let out = home.run_with(PUZZLES, "4\r\n 1").out;
     for words in [
         "3 was played. Find a better move for Yellow.",
-        "4 is not good enough. It does not block Red's threat in column 1 (4 1).",
+        "4 is not good enough. It does not block the opponent's threat in column 1 (4 1).",
         "1 is the best move.",
         "No puzzle is due. The next is due in 10 minutes.",
     ] {
