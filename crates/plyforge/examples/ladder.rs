@@ -100,7 +100,7 @@ fn pairs(game: &Game, step: usize, effort: f64) -> usize {
     // The last two steps take most of the time.
     let (lower, [ninth, tenth]) = match game.name() {
         "connect4" => (PAIRS, [30.0, 10.0]),
-        "kalah" => (PAIRS, [20.0, 10.0]),
+        "kalah" => (PAIRS, [30.0, 6.0]),
         "gomoku" => (FEWER_PAIRS, [15.0, 8.0]),
         "pente" => (FEWER_PAIRS, [15.0, 8.0]),
         _ => (PAIRS, [30.0, 8.0]),
