@@ -8,6 +8,7 @@ use plyforge_game::simd::Scalar;
 use plyforge_game::{dispatch, dispatch_with_avx512};
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
+use crate::simd::scalar::Twin;
 use crate::*;
 
 type Bytes = [u8; 32];
@@ -52,7 +53,8 @@ fn every_operation_agrees_with_its_scalar_twin() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..3_000 {
         let (vectors, bits) = (from_fn(|_| extreme_vector(&mut rng)), rng.u32(..32));
-        let expected = every_operation(Scalar, vectors, bits);
+        let expected = every_operation(Twin, vectors, bits);
+        assert_eq!(every_operation(Scalar, vectors, bits), expected);
         assert_eq!(dispatch!(isa => every_operation(isa, vectors, bits)), expected);
         assert_eq!(dispatch_with_avx512!(isa => every_operation(isa, vectors, bits)), expected);
     }

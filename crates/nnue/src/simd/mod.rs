@@ -16,7 +16,10 @@ mod avx2;
 mod avx512;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
-mod scalar;
+#[cfg(any(test, not(target_arch = "x86_64")))]
+pub mod scalar;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 mod vectors;
 #[cfg(target_feature = "simd128")]
 mod wasm;

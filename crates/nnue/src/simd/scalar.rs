@@ -4,7 +4,8 @@ use std::array::from_fn;
 use std::ops::BitAnd;
 
 use bytemuck::cast;
-use plyforge_game::simd::Scalar;
+#[cfg(not(target_arch = "x86_64"))]
+pub use plyforge_game::simd::Scalar as Twin;
 
 use super::vectors::Vectors;
 
@@ -21,7 +22,19 @@ macro_rules! binary {
     }};
 }
 
-impl Vectors for Scalar {
+/// On x86-64 the twins serve only the tests.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub struct Twin;
+
+#[cfg(target_arch = "x86_64")]
+impl plyforge_game::simd::Isa for Twin {
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T {
+        body()
+    }
+}
+
+impl Vectors for Twin {
     type Vector = Bytes;
 
     lanewise!(
