@@ -19,6 +19,18 @@ pub struct Settings {
     /// Stop after visiting this many positions
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    #[command(flatten)]
+    resources: Resources,
+    /// Evaluate with this network, and not with the embedded one
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Weights::open))]
+    weights: Option<Weights>,
+    /// Make random choices repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct Resources {
     /// Search on this many threads [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -28,12 +40,6 @@ pub struct Settings {
     /// Use no opening book
     #[arg(long)]
     no_book: bool,
-    /// Evaluate with this network, and not with the embedded one
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Weights::open))]
-    weights: Option<Weights>,
-    /// Make random choices repeatable
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
 }
 
 /// The flags of commands in which an engine plays or analyses.
@@ -48,6 +54,15 @@ pub struct EngineChoice {
     eval: Option<String>,
 }
 
+impl Resources {
+    pub fn options(&self) -> EngineOptions {
+        let mut options = EngineOptions::default();
+        options.threads = self.threads.unwrap_or(options.threads);
+        (options.hash_mb, options.book) = (self.hash, !self.no_book);
+        options
+    }
+}
+
 impl Settings {
     pub fn limits(&self) -> Limits {
         Limits::default().with_time(self.time).with_depth(self.depth).with_nodes(self.nodes)
@@ -55,12 +70,9 @@ impl Settings {
 
     /// The options as they were given, for a command that does not know its game yet.
     pub fn unchecked_options(&self, choice: &EngineChoice, level: Level) -> EngineOptions {
-        let mut options = EngineOptions::default();
+        let mut options = self.resources.options();
         options.kind = choice.engine;
         options.eval = choice.eval.as_deref().map(str::to_ascii_lowercase);
-        options.book = !self.no_book;
-        options.threads = self.threads.unwrap_or(options.threads);
-        options.hash_mb = self.hash;
         options.level = level;
         options.weights = self.weights.clone();
         options.seed = self.seed;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use plyforge::split::{Job, SplitError, SplitSolve, SplitStatus};
-use plyforge::{Engine, EngineOptions, Game, Goal, Stop};
+use plyforge::{Engine, Game, Goal, Stop};
 use plyforge_input::{Lines, Shard};
 use plyforge_session::wording;
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::commands::solve::read_value;
 use crate::failure::Failure;
 use crate::help::{POSITION_HELP, game_help};
-use crate::settings::read_duration;
+use crate::settings::{Resources, read_duration};
 use crate::{batch, interrupt, output};
 
 /// How often `work` reports while the proven bounds stay the same.
@@ -111,23 +111,13 @@ struct Runner {
     /// Give up a job after this long, so that it is split into its moves
     #[arg(long, value_name = "TIME", value_parser = read_duration)]
     job_time: Option<Duration>,
-    /// Search on this many threads [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// The size of the hash table [default: 256, or half the free memory if that is less]
-    #[arg(long, value_name = "MB")]
-    hash: Option<usize>,
-    /// Use no opening book
-    #[arg(long)]
-    no_book: bool,
+    #[command(flatten)]
+    resources: Resources,
 }
 
 impl Runner {
     fn engine(&self) -> Result<Engine, Failure> {
-        let mut options = EngineOptions::default();
-        options.threads = self.threads.unwrap_or(options.threads);
-        (options.hash_mb, options.book) = (self.hash, !self.no_book);
-        Engine::new(options).map_err(Failure::usage)
+        Engine::new(self.resources.options()).map_err(Failure::usage)
     }
 }
 
