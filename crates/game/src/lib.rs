@@ -2,10 +2,11 @@
 //! crate.
 //!
 //! A game implements [`Game`] (rules), [`text::Notation`], [`symmetry::Symmetric`],
-//! [`view::Visible`] and [`reason::Explained`].
+//! [`view::Visible`], [`observation::Observable`] and [`reason::Explained`].
 
 mod game;
 pub mod hash;
+pub mod observation;
 mod perft;
 mod player;
 pub mod reason;

@@ -17,11 +17,12 @@ use plyforge_search::{
     classic, mcts,
 };
 
+use crate::erased_observation::AnyObservation;
 use crate::erased_view::AnyView;
 
 /// A position with its history. [`crate::Position`] documents the methods.
 #[allow(missing_docs)]
-pub trait AnyReplay: AnyView + Send + Sync {
+pub trait AnyReplay: AnyView + AnyObservation + Send + Sync {
     fn boxed_clone(&self) -> Box<dyn AnyReplay>;
     /// Reads a position's text, taking this one as the start.
     fn read(&self, text: &str) -> Result<Box<dyn AnyReplay>, PositionError>;

@@ -5,11 +5,15 @@
 //! function here and not a method.
 
 mod erased;
+mod erased_observation;
 mod erased_view;
 mod game;
 mod position;
+mod vector_env;
 
 pub use erased::AnyReplay;
+pub use erased_observation::AnyObservation;
 pub use erased_view::AnyView;
 pub use game::{Family, Game, GameError, families, family, given_keys, register};
 pub use position::{Canonical, Position, replay};
+pub use vector_env::{EnvError, StepResults, VectorEnv};

@@ -1,5 +1,6 @@
 //! What ties a game's parts together.
 
+use plyforge_game::observation::Observable;
 use plyforge_game::reason::Explained;
 use plyforge_game::symmetry::Symmetric;
 use plyforge_game::text::Notation;
@@ -13,7 +14,7 @@ use crate::tree::Tree;
 use crate::{EvalWeights, Score, Search, Valued};
 
 /// A whole game: rules, notation, view and engine.
-pub trait Playable: Notation + Visible + Explained + Symmetric + Valued {
+pub trait Playable: Notation + Visible + Observable + Explained + Symmetric + Valued {
     /// The plain engine that serves as a baseline.
     type Classic: Classic<Game = Self>;
     /// The position with its evaluation and its candidate moves.

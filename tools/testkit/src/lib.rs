@@ -5,6 +5,7 @@
 mod classic;
 mod engine;
 mod minimax;
+mod observation;
 mod rules;
 mod rules_page;
 mod symmetry;

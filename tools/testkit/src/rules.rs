@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 
 use fastrand::Rng;
+use plyforge_game::observation::Observable;
 use plyforge_game::text::{Notation, read_position};
 use plyforge_game::view::Visible;
 
+use crate::observation::check_observation;
 use crate::rules_page::check_objections;
 use crate::view::{check_animation, check_card, check_editor};
 use crate::{position, random_game};
@@ -16,8 +18,8 @@ const MAX_PLIES: usize = 400;
 const PLIES_COMPARED: usize = 3;
 
 /// Checks, along `games` random games under `keys`, that undo restores, text round-trips, keys
-/// follow positions, the view follows moves, and mangled text is refused without a panic.
-pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
+/// follow positions, the view and observations follow moves, and mangled text is refused without a panic.
+pub fn check_rules<G: Notation + Visible + Observable>(keys: &str, games: u64) {
     let start: G = position(keys, "start");
     check_card::<G>();
     let mut setups_by_key = HashMap::new();
@@ -32,11 +34,13 @@ pub fn check_rules<G: Notation + Visible>(keys: &str, games: u64) {
             check_editor(&start, &position);
             if ply < PLIES_COMPARED || ply % 8 == 0 {
                 check_objections(&position);
+                check_observation(&position);
             }
             trail.push((snapshot(&position), position.make(mv)));
             assert_eq!(position.moves().is_empty(), position.result().is_some());
         }
         check_setup(&start, &position, &[], &mut setups_by_key);
+        check_observation(&position);
         let list: Vec<String> = moves.iter().map(|&mv| start.write_move(mv)).collect();
         for text in
             [list.join(" "), list.join(",").to_uppercase(), format!("[{}].", list.join(", "))]

@@ -12,6 +12,7 @@
 
 mod engine;
 mod notation;
+mod observation;
 mod rules;
 mod view;
 

@@ -3,6 +3,7 @@
 mod diagrams;
 mod foul;
 mod notation;
+mod observation;
 mod reasons;
 mod stones;
 mod symmetry;

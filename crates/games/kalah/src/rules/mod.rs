@@ -2,6 +2,7 @@
 
 mod diagrams;
 mod notation;
+mod observation;
 mod reasons;
 mod sowing;
 mod view;

@@ -3,6 +3,7 @@
 pub mod grid;
 mod line_rule;
 pub mod notation;
+pub mod observation;
 pub mod reasons;
 
 pub use line_rule::LineRule;

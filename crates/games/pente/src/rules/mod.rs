@@ -2,6 +2,7 @@
 
 mod diagrams;
 pub mod notation;
+mod observation;
 mod reasons;
 mod symmetry;
 mod view;

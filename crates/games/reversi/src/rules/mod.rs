@@ -3,6 +3,7 @@
 pub mod bitboard;
 mod diagrams;
 mod notation;
+mod observation;
 mod reasons;
 mod symmetry;
 mod view;
