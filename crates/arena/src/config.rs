@@ -1,6 +1,6 @@
 //! What a match is: its game, players and openings, and who meets whom in each game.
 
-use plyforge::Game;
+use plyforge::{EngineOptions, Game};
 
 use crate::error::MatchError;
 use crate::openings::Openings;
@@ -8,6 +8,21 @@ use crate::player::{EngineConfig, PlayerConfig};
 
 /// On a board with no edge, two sound defenders could play for ever.
 const INFINITE_BOARD_PLIES: usize = 400;
+
+/// The games between every two players, unless a test decides when to stop.
+pub const DEFAULT_GAMES: u64 = 100;
+/// The most games that are played at once.
+pub const MAX_CONCURRENCY: u64 = 1024;
+/// The longest random opening.
+pub const MAX_OPENING_PLIES: u64 = 100;
+/// Keeps every record well within the longest line that is read back.
+pub const MAX_PLIES: u64 = 10_000;
+
+/// Reads the number of games between every two players.
+pub fn read_games(text: &str) -> Result<u64, &'static str> {
+    let games = text.parse::<u64>().ok().filter(|games| *games > 0 && *games % 2 == 0);
+    games.ok_or("each opening is played from both sides, so give an even number from 2")
+}
 
 /// A match of any length.
 ///
@@ -71,6 +86,15 @@ impl MatchConfig {
     /// A fingerprint of the settings and listed openings, but not of the length.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// The games that this machine can play at once. Only one side of a game thinks at a time.
+    pub fn default_concurrency(&self) -> usize {
+        let threads = self.players.iter().map(|player| match &player.engine {
+            EngineConfig::BuiltIn(options) => options.threads,
+            _ => 1,
+        });
+        (EngineOptions::default().threads / threads.max().unwrap_or(1)).max(1)
     }
 
     pub(crate) fn pairs_per_round(&self) -> u64 {

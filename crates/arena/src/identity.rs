@@ -1,6 +1,8 @@
 //! Identifying engines and openings by content, so that a match never mixes two versions.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::{env, io};
 
 use plyforge::tables::Table;
@@ -19,6 +21,25 @@ const OPENINGS_DIGESTED: u64 = 8;
 /// The name of this program's own digest.
 const OWN: &str = "plyforge";
 
+static OWN_FILE: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names the file that holds the built-in players, when that is a library that another program has
+/// loaded.
+pub fn set_own_file(path: PathBuf) {
+    let _ = OWN_FILE.set(path);
+}
+
+/// It is read once: the file may be replaced later, but the code that runs stays the same.
+fn own_digest() -> Result<String, MatchError> {
+    static DIGEST: OnceLock<String> = OnceLock::new();
+    if let Some(digest) = DIGEST.get() {
+        return Ok(digest.clone());
+    }
+    let path = OWN_FILE.get().cloned().map_or_else(env::current_exe, Ok);
+    let digest = path.and_then(|path| digest::of_file(&path)).map_err(setup_error)?;
+    Ok(DIGEST.get_or_init(|| digest).clone())
+}
+
 /// What a match's players and random openings consist of, beyond their settings.
 pub struct Identity {
     /// In the order of the players.
@@ -32,9 +53,7 @@ impl Identity {
     /// the command, not the loser of every game.
     pub fn of(config: &MatchConfig, trace: bool) -> Result<Self, MatchError> {
         let is_built_in = |it: &PlayerConfig| !matches!(it.engine, EngineConfig::External(_));
-        let own_digest = config.players().iter().any(is_built_in).then(|| {
-            env::current_exe().and_then(|path| digest::of_file(&path)).map_err(setup_error)
-        });
+        let own_digest = config.players().iter().any(is_built_in).then(own_digest);
         let own_digest = own_digest.transpose()?.unwrap_or_default();
         let identify = |player: &PlayerConfig| match &player.engine {
             EngineConfig::BuiltIn(options) => {
@@ -42,6 +61,8 @@ impl Identity {
                 Ok(built_in_digests(&own_digest, options, &config.game))
             }
             EngineConfig::Baseline(_) => Ok(Digests::from([(OWN.to_owned(), own_digest.clone())])),
+            // What a function does cannot be read, so its name stands for it.
+            EngineConfig::Function(_) => Ok(Digests::new()),
             EngineConfig::External(command) => {
                 let before = digest::of_command(command);
                 start_once(player, &config.game, trace)?;

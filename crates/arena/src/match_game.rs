@@ -93,7 +93,7 @@ pub fn paired_game(number: u64) -> u64 {
 
 impl MatchGame {
     /// Reads a line of a match file.
-    pub(crate) fn read(line: &str) -> Result<Self, String> {
+    pub fn read(line: &str) -> Result<Self, String> {
         let value: serde_json::Value = serde_json::from_str(line)
             .map_err(|error| format!("is not JSON at column {}", error.column()))?;
         if !value["match"].is_object() {

@@ -1,8 +1,10 @@
 //! The players of a match, and their limits.
 
+use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
-use plyforge::{EngineOptions, Game, Limits};
+use plyforge::{EngineOptions, Game, Limits, Position};
 use plyforge_protocols::drive::{EngineCommand, MoveBudget};
 use plyforge_session::Clock;
 
@@ -30,6 +32,20 @@ pub enum EngineConfig {
     Baseline(Baseline),
     /// Another program.
     External(EngineCommand),
+    /// A function of the program that runs the match.
+    Function(MoveFunction),
+}
+
+type ChooseMove = dyn Fn(&Position) -> Option<String> + Send + Sync;
+
+/// Gives a move for a position. With `None` it forfeits, unless the match has been stopped.
+#[derive(Clone)]
+pub struct MoveFunction(pub Arc<ChooseMove>);
+
+impl fmt::Debug for MoveFunction {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("MoveFunction")
+    }
 }
 
 /// What a player may spend.
@@ -57,7 +73,7 @@ impl PlayerConfig {
             EngineConfig::BuiltIn(options) => {
                 options.check(game).map_err(|error| error.to_string())
             }
-            EngineConfig::Baseline(_) => Ok(()),
+            EngineConfig::Baseline(_) | EngineConfig::Function(_) => Ok(()),
             EngineConfig::External(program) => program.check(game, &self.time_control.at_start()),
         }
     }

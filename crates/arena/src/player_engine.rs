@@ -11,12 +11,13 @@ use plyforge_session::Clock;
 use crate::baseline::Baseline;
 use crate::digest::{self, Digests};
 use crate::error::MatchError;
-use crate::player::{EngineConfig, PlayerConfig};
+use crate::player::{EngineConfig, MoveFunction, PlayerConfig};
 
 enum RunningEngine {
     BuiltIn(Box<Engine>),
     Baseline(Baseline, Rng),
     External(Box<ExternalEngine>),
+    Function(MoveFunction),
 }
 
 pub struct PlayerEngine<'a> {
@@ -66,6 +67,10 @@ impl<'a> PlayerEngine<'a> {
                 self.running = Some(RunningEngine::Baseline(*baseline, Rng::with_seed(seed)));
                 Ok(Ok(()))
             }
+            EngineConfig::Function(function) => {
+                self.running = Some(RunningEngine::Function(function.clone()));
+                Ok(Ok(()))
+            }
             EngineConfig::External(program) => {
                 let ready = |it: &mut ExternalEngine| {
                     it.new_game(game, &control.at_start(), control.timeout)
@@ -112,6 +117,7 @@ impl<'a> PlayerEngine<'a> {
                 baseline.choose(position, limits, self.stop, rng).ok_or_else(no_move)
             }
             Some(RunningEngine::External(driver)) => driver.best_move(position, budget, timeout),
+            Some(RunningEngine::Function(function)) => function.0(position).ok_or_else(no_move),
             Some(RunningEngine::BuiltIn(engine)) => {
                 let request = Request::new(Goal::BestMove).with_limits(limits).with_stop(self.stop);
                 // The engine is thrown away after a panic, so nobody sees its broken state.

@@ -105,8 +105,8 @@ impl MatchRun<'_> {
 struct GameQueue<'a> {
     numbers: Box<dyn Iterator<Item = u64> + Send + 'a>,
     openings: OpeningSequence<'a>,
-    /// For each game whose pair an earlier run began, the opening that it had then.
-    resumed_openings: HashMap<u64, Position>,
+    /// By game. If an earlier run began a pair, its other game has the opening that it had then.
+    given_openings: HashMap<u64, Position>,
 }
 
 impl<'a> GameQueue<'a> {
@@ -114,7 +114,7 @@ impl<'a> GameQueue<'a> {
         let MatchRun { config, shard: (index, count), .. } = *run;
         let finished = run.finished_numbers();
         let halves = run.finished.iter().map(|record| (paired_game(record.number()), record));
-        let resumed_openings = halves
+        let given_openings = halves
             .filter(|(number, _)| !finished.contains(number))
             .filter_map(|(number, record)| Some((number, record.opening(&config.game)?)))
             .collect();
@@ -123,14 +123,14 @@ impl<'a> GameQueue<'a> {
             .flat_map(|pair| [2 * pair + 1, 2 * pair + 2])
             .filter(move |number| !finished.contains(number));
         let openings = OpeningSequence::new(&config.openings, &config.game, config.seed)?;
-        Ok(Self { numbers: Box::new(numbers), openings, resumed_openings })
+        Ok(Self { numbers: Box::new(numbers), openings, given_openings })
     }
 
     fn take(&mut self, run: &MatchRun) -> Result<Option<(u64, Position)>, MatchError> {
         let Some(number) = self.numbers.next().filter(|_| !run.stop.is_raised()) else {
             return Ok(None);
         };
-        let opening = match self.resumed_openings.remove(&number) {
+        let opening = match self.given_openings.remove(&number) {
             Some(opening) => Some(opening),
             None => self.openings.opening(run.config.round(number), run.stop)?,
         };
@@ -141,13 +141,40 @@ impl<'a> GameQueue<'a> {
 /// Plays the games, and gives each to `finish` as it ends, until that breaks.
 pub fn run(
     run: &MatchRun,
-    mut finish: impl FnMut(&MatchGame) -> Result<ControlFlow<()>, MatchError>,
+    finish: impl FnMut(&MatchGame) -> Result<ControlFlow<()>, MatchError>,
 ) -> Result<(), MatchError> {
     let left = run.games_left().map_or(usize::MAX, |it| it.try_into().unwrap_or(usize::MAX));
     if left == 0 {
         return Ok(());
     }
-    let queue = &Mutex::new(GameQueue::new(run)?);
+    play_queue(run, GameQueue::new(run)?, left, finish)
+}
+
+/// The number and the opening of each game that [`run`] would play. Its rounds must have an end.
+pub fn schedule(run: &MatchRun) -> Result<Vec<(u64, Position)>, MatchError> {
+    let mut queue = GameQueue::new(run)?;
+    std::iter::from_fn(|| queue.take(run).transpose()).collect()
+}
+
+/// As [`run`], for some games of a [`schedule`], which may have been made on another machine.
+pub fn run_scheduled(
+    run: &MatchRun,
+    games: Vec<(u64, Position)>,
+    finish: impl FnMut(&MatchGame) -> Result<ControlFlow<()>, MatchError>,
+) -> Result<(), MatchError> {
+    let numbers: Vec<u64> = games.iter().map(|game| game.0).collect();
+    let left = numbers.len();
+    let (numbers, given_openings) = (Box::new(numbers.into_iter()), games.into_iter().collect());
+    play_queue(run, GameQueue { numbers, given_openings, ..GameQueue::new(run)? }, left, finish)
+}
+
+fn play_queue(
+    run: &MatchRun,
+    queue: GameQueue,
+    left: usize,
+    mut finish: impl FnMut(&MatchGame) -> Result<ControlFlow<()>, MatchError>,
+) -> Result<(), MatchError> {
+    let queue = &Mutex::new(queue);
     thread::scope(|scope| {
         // With no buffer, a worker starts no game until its last one is being written.
         let (sender, records) = mpsc::sync_channel(0);

@@ -61,8 +61,8 @@ pub enum Command {
 }
 
 /// Reads the arguments, or exits with help or an error.
-pub fn parse() -> Cli {
-    let mut arguments: Vec<OsString> = std::env::args_os().map(escape_position).collect();
+pub fn parse(arguments: impl Iterator<Item = OsString>) -> Cli {
+    let mut arguments: Vec<OsString> = arguments.map(escape_position).collect();
     if matches!(&arguments[..], [program] if is_gomocup_name(program)) {
         // Managers count on one thread an engine, and say so when they allow more.
         let implied = ["engine", "gomoku", "--protocol", "gomocup", "--threads", "1"];

@@ -1,7 +1,6 @@
 //! The ways that a command can end early, and their exit statuses.
 
 use std::fmt::Display;
-use std::process::ExitCode;
 
 use plyforge_session::wording;
 
@@ -33,11 +32,11 @@ impl Failure {
         Err(Self::Running(format!("{} {verb} refused", wording::count(count, noun))))
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(match self {
+    pub fn exit_status(&self) -> u8 {
+        match self {
             Self::ClosedPipe => 0,
             Self::Running(_) => 1,
             Self::Usage(_) => 2,
-        })
+        }
     }
 }

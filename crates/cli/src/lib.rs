@@ -14,6 +14,7 @@ mod progress;
 mod records;
 mod settings;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
@@ -22,8 +23,14 @@ use failure::Failure;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    ExitCode::from(run(std::env::args_os()))
+}
+
+/// Runs a command line, the program's name first, and gives its exit status. It may also end the
+/// process itself.
+pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
     output::show_warnings();
-    let outcome = match args::parse().command {
+    let outcome = match args::parse(arguments).command {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Show(args) => commands::show::run(&args),
@@ -43,9 +50,9 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => commands::completions::run(&args, Cli::command()),
         Command::Man(_) => commands::man::run(Cli::command()),
     };
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let Err(failure) = outcome else { return 0 };
     if let Failure::Usage(message) | Failure::Running(message) = &failure {
         output::aside(&format!("error: {message}"));
     }
-    failure.exit_code()
+    failure.exit_status()
 }

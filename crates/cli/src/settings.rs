@@ -5,6 +5,8 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Limits, Weights};
 
+pub use plyforge_session::settings::{read_duration, read_level};
+
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -97,31 +99,5 @@ impl Settings {
         level: Level,
     ) -> Result<Engine, Failure> {
         Engine::new(self.options(game, choice, level)?).map_err(Failure::usage)
-    }
-}
-
-pub fn read_duration(text: &str) -> Result<Duration, String> {
-    // In capitals, `M` would be months.
-    humantime::parse_duration(&text.trim().to_ascii_lowercase())
-        .map_err(|_| "a time is a number and a unit: 100ms, 1.5s, 2m or 1h".to_owned())
-}
-
-pub fn read_level(text: &str) -> Result<Level, String> {
-    text.parse().ok().and_then(Level::new).ok_or_else(|| "a level is 1 to 10".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_needs_its_unit() {
-        assert_eq!(read_duration("100ms"), Ok(Duration::from_millis(100)));
-        assert_eq!(read_duration("1.5 S"), Ok(Duration::from_millis(1500)));
-        assert_eq!(read_duration("2M"), read_duration("2min"));
-        assert_eq!(read_duration("0.25h"), Ok(Duration::from_secs(900)));
-        for text in ["5", "s", "-1s", "1e400s", "é", &("9".repeat(40) + "h")] {
-            assert!(read_duration(text).is_err(), "{text}");
-        }
     }
 }

@@ -24,6 +24,7 @@ pub mod review;
 mod saved;
 mod seat;
 mod session;
+pub mod settings;
 mod store;
 pub mod study;
 mod summary;

@@ -12,6 +12,7 @@ use crate::error::MatchError;
 use random::OpeningGenerator;
 
 /// Where a match's openings come from. They are used in order, and again if they run out.
+#[derive(Clone)]
 pub enum Openings {
     /// Those of a file.
     Listed {
@@ -35,6 +36,13 @@ impl Openings {
             .and_then(|source| file::read(source, game))
             .map(|(texts, longest)| Self::Listed { texts, longest })
             .map_err(|fault| MatchError::Setup(format!("openings {path:?}: {fault}")))
+    }
+
+    /// As [`Openings::read`], for lines that are at hand.
+    pub fn listed(lines: &str, game: &Game) -> Result<Self, MatchError> {
+        file::read(lines.as_bytes(), game)
+            .map(|(texts, longest)| Self::Listed { texts, longest })
+            .map_err(|fault| MatchError::Setup(format!("openings: {fault}")))
     }
 
     /// Random openings of this length, or of one that gives the game thousands of them.

@@ -21,6 +21,16 @@ pub enum EloModel {
     Logistic,
 }
 
+impl EloModel {
+    /// What reports call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Normalized => "normalized",
+            Self::Logistic => "logistic",
+        }
+    }
+}
+
 /// The hypothesis that a test has accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SprtDecision {

@@ -1,15 +1,13 @@
 //! `plyforge analyze`.
 
-use std::time::Duration;
-
-use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Limits, Position, Request, Unit};
+use plyforge::{Analysis, Engine, EngineKind, Goal, Level, Position, Request, Unit};
+use plyforge_session::settings::analysis_limits;
 
 use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
 use crate::settings::{EngineChoice, Settings, read_level};
 use crate::{answer, interrupt, output, progress};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// A classic engine's report lists every move, unless there are more than this.
 const MOST_REPORTED: usize = 12;
 
@@ -41,16 +39,6 @@ pub struct Args {
     settings: Settings,
 }
 
-impl Args {
-    fn limits(&self) -> Limits {
-        let given = self.settings.limits();
-        // A level or a classic engine has its own limit, and a clock would make it differ between machines.
-        let has_own_limit = self.choice.engine == EngineKind::Classic || self.level < Level::MAX;
-        let is_unlimited = given == Limits::default() && !has_own_limit;
-        if is_unlimited { given.with_time(DEFAULT_TIME) } else { given }
-    }
-}
-
 fn read_lines(text: &str) -> Result<usize, &'static str> {
     match text.parse() {
         Ok(lines @ 1..) => Ok(lines),
@@ -64,7 +52,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.trace && !is_classic {
         return Err(Failure::usage("--trace needs --engine classic"));
     }
-    let mut request = Request::new(Goal::BestMove).with_limits(args.limits());
+    let limits = analysis_limits(args.choice.engine, args.level, args.settings.limits());
+    let mut request = Request::new(Goal::BestMove).with_limits(limits);
     let game = &args.input.game;
     let mut options = args.settings.options(game, &args.choice, args.level)?;
     // An opening book of estimates is for varied play, and would stand in for the search that was asked for.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use plyforge::report::SplitReport;
 use plyforge::split::{Job, SplitError, SplitSolve, SplitStatus};
 use plyforge::{Engine, Game, Goal, Stop};
 use plyforge_input::{Lines, Shard};
 use plyforge_session::wording;
-use serde::Serialize;
 
 use crate::commands::solve::read_value;
 use crate::failure::Failure;
@@ -26,7 +26,7 @@ process that is killed loses only the job in hand. For Connect Four, Kalah and R
 Examples:
   plyforge split init work kalah:stones=5
   plyforge split work work --shard 1/2 & plyforge split work work --shard 2/2
-  plyforge split jobs work | ssh other plyforge split run | plyforge split merge work
+  plyforge split jobs work | plyforge split run | plyforge split merge work
   plyforge split status work")]
 pub struct Args {
     #[command(subcommand)]
@@ -233,34 +233,10 @@ fn summary(status: SplitStatus) -> String {
     format!("Proven: {range} (likely {estimate}); done: {jobs}, {nodes}; left: about {left}")
 }
 
-#[derive(Serialize)]
-struct StatusReport {
-    game: String,
-    position: String,
-    bounds: [i32; 2],
-    estimate: f64,
-    jobs_done: u64,
-    nodes: u64,
-    jobs_left: u64,
-    nodes_left: Option<u64>,
-}
-
 fn print_status(solve: &mut SplitSolve, as_json: bool) -> Result<(), Failure> {
-    let status = solve.status().map_err(Failure::running)?;
-    let (game, position) = (solve.position().game().to_string(), solve.position().to_string());
-    if !as_json {
-        return output::line(&format!("{game} {position}\n{}", summary(status)));
+    let (status, position) = (solve.status().map_err(Failure::running)?, solve.position());
+    match as_json {
+        true => output::json(&SplitReport::new(position, status)),
+        false => output::line(&format!("{} {position}\n{}", position.game(), summary(status))),
     }
-    let SplitStatus { estimate, jobs_done, nodes, jobs_left, nodes_left, .. } = status;
-    let bounds = [status.bounds.lower, status.bounds.upper];
-    output::json(&StatusReport {
-        game,
-        position,
-        bounds,
-        estimate,
-        jobs_done,
-        nodes,
-        jobs_left,
-        nodes_left,
-    })
 }

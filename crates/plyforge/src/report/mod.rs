@@ -17,9 +17,13 @@
 mod analysis;
 mod position;
 mod review;
+#[cfg(feature = "native")]
+mod split;
 mod verdict;
 
 pub use analysis::{AnalysisReport, LineReport};
 pub use position::PositionReport;
 pub use review::{MoveReport, ReviewReport};
+#[cfg(feature = "native")]
+pub use split::SplitReport;
 pub use verdict::VerdictReport;

@@ -5,14 +5,10 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use plyforge::Game;
 use plyforge_arena::stats::{EloModel, Sprt};
+use plyforge_arena::{MAX_CONCURRENCY, MAX_OPENING_PLIES, MAX_PLIES, PlayerSpec, read_games};
 use plyforge_input::Shard;
 
-use super::spec::PlayerSpec;
 use crate::help::game_help;
-
-const MAX_CONCURRENCY: u64 = 1024;
-/// Keeps every record well within the longest line that is read back.
-const MAX_PLIES: u64 = 10_000;
 
 const USAGE: &str = "\
 plyforge match [OPTIONS] <GAME> --player <SPEC> --player <SPEC>...
@@ -71,7 +67,7 @@ pub struct GamesArgs {
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
     /// The length of the random openings; 0 plays from the start [default: 4 to 8, by game]
-    #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = within(0, 100))]
+    #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = within(0, MAX_OPENING_PLIES))]
     pub opening_plies: Option<usize>,
     /// Make the random openings and the built-in players' choices from this seed
     #[arg(long, value_name = "N", default_value = "0")]
@@ -170,11 +166,6 @@ fn within(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     (least..=most).into()
 }
 
-fn read_games(text: &str) -> Result<u64, &'static str> {
-    let games = text.parse::<u64>().ok().filter(|games| *games > 0 && *games % 2 == 0);
-    games.ok_or("each opening is played from both sides, so give an even number from 2")
-}
-
 fn read_bounds(text: &str) -> Result<[f64; 2], &'static str> {
     match text.split(',').map(|it| it.trim().parse()).collect::<Vec<_>>()[..] {
         [Ok(low), Ok(high)] => Ok([low, high]),
@@ -182,15 +173,8 @@ fn read_bounds(text: &str) -> Result<[f64; 2], &'static str> {
     }
 }
 
-pub fn model_name(model: EloModel) -> &'static str {
-    match model {
-        EloModel::Normalized => "normalized",
-        EloModel::Logistic => "logistic",
-    }
-}
-
 fn read_model(text: &str) -> Result<EloModel, &'static str> {
-    let is_named = |model: &EloModel| model_name(*model).eq_ignore_ascii_case(text);
+    let is_named = |model: &EloModel| model.name().eq_ignore_ascii_case(text);
     [EloModel::Normalized, EloModel::Logistic]
         .into_iter()
         .find(is_named)

@@ -1,10 +1,7 @@
 //! `plyforge match`.
 
 mod args;
-mod json;
-mod quotes;
 mod report;
-mod spec;
 
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
@@ -12,11 +9,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use plyforge::{EngineOptions, Game, Stop};
+use plyforge::{Game, Stop};
 use plyforge_arena::stats::Sprt;
 use plyforge_arena::{
-    EngineConfig, Identity, IdentityCheck, MatchConfig, MatchError, MatchFile, MatchGame, MatchRun,
-    Openings, Standings, StoredGame, read_match_file,
+    DEFAULT_GAMES, Identity, IdentityCheck, MatchConfig, MatchError, MatchFile, MatchGame,
+    MatchRun, Openings, Standings, StoredGame, json_report, player_configs, read_match_file,
 };
 use plyforge_session::wording;
 
@@ -24,7 +21,6 @@ use crate::failure::Failure;
 use crate::{interrupt, output, progress};
 pub use args::Args;
 
-const DEFAULT_GAMES: u64 = 100;
 const TWO_PLAYERS_ONLY: &str = "--sprt tests one player against another, so it takes only two";
 
 impl From<MatchError> for Failure {
@@ -52,8 +48,7 @@ fn config(args: &Args, game: &Game, sprt: Option<Sprt>) -> Result<MatchConfig, F
     if sprt.is_some() && schedule.shard.is_some() {
         return Err(Failure::usage("a shard sees too few games to test; give --sprt to --merge"));
     }
-    let players =
-        spec::player_configs(&args.players, &args.shared.keys()).map_err(Failure::Usage)?;
+    let players = player_configs(&args.players, &args.shared.keys()).map_err(Failure::Usage)?;
     let openings = match &schedule.openings {
         Some(path) => Openings::read(path, game)?,
         None => Openings::random(game, schedule.opening_plies),
@@ -83,7 +78,7 @@ fn play(args: &Args, config: &MatchConfig, sprt: Option<Sprt>) -> Result<(), Fai
         rounds: schedule.games.or(sprt.is_none().then_some(DEFAULT_GAMES)).map(|games| games / 2),
         shard: schedule.shard.map_or((1, 1), |shard| (shard.index, shard.count)),
         finished: &finished,
-        concurrency: schedule.concurrency.unwrap_or_else(|| default_concurrency(config)),
+        concurrency: schedule.concurrency.unwrap_or_else(|| config.default_concurrency()),
         trace: schedule.trace,
         stop: &Stop::new(),
     };
@@ -164,15 +159,6 @@ impl MixGuard {
     }
 }
 
-/// Only one side of a game thinks at a time.
-fn default_concurrency(config: &MatchConfig) -> usize {
-    let threads = config.players().iter().map(|player| match &player.engine {
-        EngineConfig::BuiltIn(options) => options.threads,
-        EngineConfig::Baseline(_) | EngineConfig::External(_) => 1,
-    });
-    (EngineOptions::default().threads / threads.max().unwrap_or(1)).max(1)
-}
-
 fn progress_bar(run: &MatchRun, finished: u64) -> ProgressBar {
     if run.trace || !std::io::stderr().is_terminal() {
         return ProgressBar::hidden();
@@ -235,7 +221,7 @@ fn merge(args: &Args, sprt: Option<Sprt>) -> Result<(), Failure> {
 
 fn print(args: &Args, standings: &Standings, sprt: Option<Sprt>) -> Result<(), Failure> {
     if args.json {
-        output::json(&json::report(standings, sprt))
+        output::json(&json_report(standings, sprt))
     } else {
         output::line(&report::page(standings, sprt))
     }

@@ -4,7 +4,6 @@ use plyforge_arena::stats::{EloDifference, EloEstimate, Sprt, SprtDecision};
 use plyforge_arena::{MatchScore, Pairing, PlayerStats, Standings};
 use plyforge_session::wording::{count, signed};
 
-use super::args::model_name;
 use crate::columns;
 use crate::output::printable;
 
@@ -92,7 +91,7 @@ fn test(sprt: Sprt, score: &MatchScore) -> String {
         Some(SprtDecision::H1) => "H1 accepted",
         None => "undecided",
     };
-    let (model, llr) = (model_name(sprt.model), sprt.llr(score.pairs));
+    let (model, llr) = (sprt.model.name(), sprt.llr(score.pairs));
     format!(
         "SPRT of {low} against {high} {model} Elo: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}"
     )

@@ -4,19 +4,16 @@ mod defences;
 mod proof;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use plyforge::report::AnalysisReport;
-use plyforge::{Analysis, Checkpoint, Game, Goal, Level, Limits, Request};
+use plyforge::{Analysis, Checkpoint, Goal, Level, Request};
+use plyforge_session::settings::{UNSOLVABLE_TIME, solve_limits};
 use serde::Serialize;
 
 use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
 use crate::settings::{EngineChoice, Settings};
 use crate::{answer, interrupt, json, output, progress};
-
-/// Where no exact solver exists, most positions can never be proven.
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -72,7 +69,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let goal = args.at_least.map_or(goal, Goal::AtLeast);
     let lines = if args.all { usize::MAX } else { 1 };
     let (game, given) = (&args.input.game, args.settings.limits());
-    let limits = limits(game, given);
+    let limits = solve_limits(game, given);
     let request = Request::new(goal).with_limits(limits).with_lines(lines);
     let mut engine = args.settings.engine(game, &EngineChoice::default(), Level::MAX)?;
     let mut has_advised = limits == given;
@@ -128,32 +125,10 @@ impl Args {
     }
 }
 
-fn limits(game: &Game, given: Limits) -> Limits {
-    let may_never_end = given == Limits::default() && !game.start().has_solver();
-    if may_never_end { given.with_time(DEFAULT_TIME) } else { given }
-}
-
 fn advice() -> String {
-    let time = humantime::format_duration(DEFAULT_TIME);
+    let time = humantime::format_duration(UNSOLVABLE_TIME);
     format!(
         "note: these rules have no exact solver, so solve stops after {time}. \
          To go on for longer, give a limit, such as --time 10m"
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_solve_that_may_never_end_gets_a_limit() {
-        let time = |game: &str, given| limits(&game.parse().unwrap(), given).time;
-        for game in ["gomoku", "gomoku:size=infinite", "pente", "connect4:width=20,height=20"] {
-            assert_eq!(time(game, Limits::default()), Some(DEFAULT_TIME), "{game}");
-            assert_eq!(time(game, Limits::default().with_nodes(9)), None, "{game}");
-        }
-        for game in ["connect4", "kalah", "reversi"] {
-            assert_eq!(time(game, Limits::default()), None, "{game}");
-        }
-    }
 }

@@ -1,12 +1,12 @@
 //! The report of a match, for programs. A figure that is unknown or infinite is null.
 
-use plyforge_arena::stats::{EloDifference, EloEstimate, Sprt, SprtDecision};
-use plyforge_arena::{MatchScore, Pairing, PlayerStats, Standings};
 use serde_json::{Value, json};
 
-use super::args::model_name;
+use crate::standings::{MatchScore, Pairing, PlayerStats, Standings};
+use crate::stats::{EloDifference, EloEstimate, Sprt, SprtDecision};
 
-pub fn report(standings: &Standings, sprt: Option<Sprt>) -> Value {
+/// The object that `plyforge match --json` prints.
+pub fn json_report(standings: &Standings, sprt: Option<Sprt>) -> Value {
     json!({
         "game": standings.game(),
         "games": standings.games(),
@@ -52,7 +52,7 @@ fn score(score: &MatchScore) -> Value {
 
 fn test(sprt: Sprt, score: &MatchScore) -> Value {
     json!({
-        "model": model_name(sprt.model),
+        "model": sprt.model.name(),
         "elo": sprt.elo,
         "alpha": sprt.alpha,
         "beta": sprt.beta,

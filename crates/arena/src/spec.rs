@@ -1,4 +1,4 @@
-//! A player on the command line: `KIND` or `KIND:key=value,key=value`.
+//! A player as text: `KIND` or `KIND:key=value,key=value`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,13 +6,14 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use plyforge::{EngineKind, EngineOptions, Level, Limits, Weights};
-use plyforge_arena::{Baseline, EngineConfig, PlayerConfig, TimeControl};
 use plyforge_protocols::Protocol;
 use plyforge_protocols::drive::EngineCommand;
 use plyforge_session::Clock;
+use plyforge_session::settings::{read_duration, read_level};
 
-use super::quotes::{split_unquoted, unquote};
-use crate::settings::{read_duration, read_level};
+use crate::baseline::Baseline;
+use crate::player::{EngineConfig, MoveFunction, PlayerConfig, TimeControl};
+use crate::quotes::{split_unquoted, unquote};
 
 const LIMIT_KEYS: [&str; 4] = ["time", "clock", "depth", "nodes"];
 const BUILT_IN_KEYS: [&str; 6] = ["threads", "hash", "book", "level", "eval", "weights"];
@@ -25,13 +26,15 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// Small, since each game in progress has two tables.
 const DEFAULT_HASH_MB: usize = 64;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 enum PlayerKind {
     BuiltIn(EngineKind),
     Baseline(Baseline),
     External(Protocol),
+    Function(MoveFunction),
 }
 
+/// A player, before the match's shared settings are filled in.
 #[derive(Clone)]
 pub struct PlayerSpec {
     text: String,
@@ -42,10 +45,10 @@ pub struct PlayerSpec {
 }
 
 impl PlayerKind {
-    fn keys(self) -> Vec<&'static str> {
+    fn keys(&self) -> Vec<&'static str> {
         let own: &[&str] = match self {
             Self::BuiltIn(_) => &BUILT_IN_KEYS,
-            Self::Baseline(Baseline::Random) => return vec!["name"],
+            Self::Baseline(Baseline::Random) | Self::Function(_) => return vec!["name"],
             Self::Baseline(Baseline::Mcts) => {
                 return vec!["name", "time", "clock", "nodes", "margin"];
             }
@@ -54,11 +57,12 @@ impl PlayerKind {
         [&["name"], &LIMIT_KEYS[..], &["margin"], own].concat()
     }
 
-    fn name(self) -> String {
+    fn name(&self) -> String {
         match self {
             Self::BuiltIn(kind) => kind.to_string(),
             Self::Baseline(baseline) => baseline.to_string(),
             Self::External(protocol) => protocol.to_string(),
+            Self::Function(_) => "function".to_owned(),
         }
     }
 }
@@ -92,6 +96,12 @@ impl FromStr for PlayerSpec {
 }
 
 impl PlayerSpec {
+    /// A function of the program that runs the match. It has no limits.
+    pub fn function(name: &str, function: MoveFunction) -> Self {
+        let (text, kind) = (name.to_owned(), PlayerKind::Function(function));
+        Self { text, kind, keys: BTreeMap::new(), options: Vec::new() }
+    }
+
     fn add(&mut self, pair: &str) -> Result<(), String> {
         const HINT: &str = "a comma within a value needs quotes around it";
         let (given, value) = pair
@@ -126,7 +136,7 @@ impl PlayerSpec {
         }
         let needs_limit = match self.kind {
             PlayerKind::BuiltIn(kind) => kind == EngineKind::Main && self.level()? == Level::MAX,
-            PlayerKind::Baseline(_) => false,
+            PlayerKind::Baseline(_) | PlayerKind::Function(_) => false,
             PlayerKind::External(protocol) => matches!(protocol, Protocol::Ugi | Protocol::Gomocup),
         };
         if needs_limit && !self.has_limit() {
@@ -173,6 +183,7 @@ impl PlayerSpec {
                 Ok(EngineConfig::BuiltIn(options))
             }
             PlayerKind::Baseline(baseline) => Ok(EngineConfig::Baseline(baseline)),
+            PlayerKind::Function(ref function) => Ok(EngineConfig::Function(function.clone())),
             PlayerKind::External(protocol) => {
                 let mut words = self.command()?.into_iter();
                 let path = words.next().ok_or("it needs cmd=PROGRAM and any arguments")?.into();
