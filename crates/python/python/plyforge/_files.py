@@ -99,4 +99,4 @@ def _read_settings(folder: Path) -> dict[str, object]:
 
 def check_format(path: Path, found: object, known: int) -> None:
     if found != known:
-        raise DatasetError(f"{path} has format {found}, and this version reads only {known}")
+        raise DatasetError(f"{path} has format {found!r}, and this version reads only {known}")
