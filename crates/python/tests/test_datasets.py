@@ -1,4 +1,5 @@
 import _thread
+import dataclasses
 import signal
 import threading
 from pathlib import Path
@@ -170,3 +171,39 @@ def test_weights_that_change_during_a_run_are_refused(tmp_path):
     path.write_bytes(b"two")
     with pytest.raises(plyforge.EngineError, match="began with"):
         settings.build()
+
+
+@pytest.mark.parametrize("estimates", [False, True])
+def test_forced_moves_of_self_play_give_no_score(estimates):
+    data = datasets.self_play("kalah:pits=3,stones=2", 4, nodes=2000, opening_plies=1)
+    assert data.is_exact.any()
+    with pytest.raises(DatasetError, match="self-play labels only"):
+        datasets.score(lambda it: it.legal_moves()[0], data, estimates=estimates)
+
+
+def test_a_game_with_no_solver_needs_a_limit_and_estimates():
+    positions = [Position("gomoku:size=5", "c3")]
+    with pytest.raises(DatasetError, match="need nodes or time"):
+        datasets.label(positions, nodes=None)
+    data = datasets.label(positions, nodes=100, hash_mb=4)
+    with pytest.raises(DatasetError, match="no exact solver; give estimates=True"):
+        datasets.score(data.best.argmax(axis=1), data)
+
+
+def test_resaved_files_read_the_same_or_are_refused(exact, tmp_path):
+    parquet, npz = tmp_path / "data.parquet", tmp_path / "data.npz"
+    exact.save(parquet)
+    table = pyarrow.parquet.read_table(parquet)
+    plain_lists = pyarrow.Table.from_pylist(table.to_pylist(), metadata=table.schema.metadata)
+    pyarrow.parquet.write_table(plain_lists, parquet, row_group_size=7)
+    assert datasets.load(parquet) == exact
+
+    pyarrow.parquet.write_table(table.replace_schema_metadata(None), parquet)
+    np.savez(npz, **exact.columns())
+    for path in [parquet, npz]:
+        with pytest.raises(DatasetError, match="lacks the 'plyforge' entry"):
+            datasets.load(path)
+
+    dataclasses.replace(exact, observations=np.moveaxis(exact.observations, 1, -1)).save(npz)
+    with pytest.raises(DatasetError, match="observations has the shape"):
+        datasets.load(npz)

@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager, suppress
 
 import dask
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
@@ -196,3 +197,20 @@ def test_a_failure_stops_the_tasks_that_are_running(client, tmp_path):
         remote.solve(client, [endless] + [easy] * 200, out, chunk_size=1, hash_mb=4)
     thread.join()
     wait_until(lambda: not running_tasks(client))
+
+
+@pytest.mark.parametrize("task", ["label", "self_play"])
+def test_a_part_that_is_cut_or_misplaced_is_named(task, client, tmp_path):
+    given = [datasets.sample(SMALL, 4, plies=8)] if task == "label" else [SMALL, 4]
+
+    def run(nodes=500):
+        return getattr(remote, task)(client, *given, tmp_path, nodes=nodes, chunk_size=2)
+
+    expected = run()
+    first, second = parts(tmp_path)
+    for content in [second.read_bytes()[:100], first.read_bytes()]:
+        second.write_bytes(content)
+        with pytest.raises(DatasetError, match=r"00000001\.npz is damaged; delete it"):
+            run()
+    second.unlink()
+    assert run(np.int64(500)) == expected

@@ -117,6 +117,7 @@ def test_a_sequential_test_ends_the_match():
         (["random", "main"], {"time": 0}, "cannot be 0"),
         (["random"] * 3, {"sprt": (0, 10)}, "only two"),
         (["random", "random"], {"openings": ["9"]}, "line 1"),
+        (["random", "random"], {"openings": [plyforge.Position("kalah", "2")]}, "not a position"),
         (["random", "random"], {"concurrency": 0}, "1 to 1024"),
     ],
 )

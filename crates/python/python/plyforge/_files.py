@@ -50,7 +50,7 @@ class PartFolder:
     def create(cls, path: Path, parts: int, suffix: str, task: dict[str, object]) -> Self:
         """Starts a folder, or goes on with one that holds the same task."""
         settings = {"format": FOLDER_FORMAT, "parts": parts, "suffix": suffix, **task}
-        text = json.dumps(settings, indent=1, default=str) + "\n"
+        text = json.dumps(settings, indent=1, default=_plain) + "\n"
         path.mkdir(parents=True, exist_ok=True)
         # A run that wrote no part, as after a mistaken argument, does not hold the folder.
         if (path / SETTINGS_FILE).exists() and cls.open(path).written():
@@ -83,6 +83,11 @@ class PartFolder:
     def written(self) -> list[int]:
         numbers = (it.stem.removeprefix("part-") for it in self.path.glob(f"part-*{self.suffix}"))
         return sorted({int(it) for it in numbers if it.isdecimal() and int(it) < self.parts})
+
+
+def _plain(setting: object) -> object:
+    """A NumPy number is the same setting as Python's."""
+    return setting.item() if hasattr(setting, "item") else str(setting)
 
 
 def _read_settings(folder: Path) -> dict[str, object]:

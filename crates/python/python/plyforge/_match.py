@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Self
 
 from plyforge import _native
-from plyforge._native import Game, Position
+from plyforge._native import Game, MatchError, Position
 from plyforge._reports import MatchReport
 
 Player = str | Callable[[Position], str]
@@ -32,16 +32,25 @@ class MatchSettings:
         """Checks the settings, and starts each player once."""
         time = self.time if isinstance(self.time, str | None) else f"{self.time * 1e6:.0f}us"
         limits = {"time": time, "depth": self.depth, "nodes": self.nodes}
-        openings = self.openings
+        openings = (
+            self.openings
+            if isinstance(self.openings, str | PathLike | None)
+            else [self._opening_text(it) for it in self.openings]
+        )
         return _native.Match(
             self.game,
             [it if isinstance(it, str) else (_name(it), it) for it in self.players],
             [(key, str(value)) for key, value in limits.items() if value is not None],
-            openings if isinstance(openings, str | PathLike | None) else list(map(str, openings)),
+            openings,
             self.opening_plies,
             self.seed,
             self.max_plies,
         )
+
+    def _opening_text(self, opening: Position | str) -> str:
+        if isinstance(opening, Position) and opening.game != self.game:
+            raise MatchError(f"openings: {opening!r} is not a position of {self.game}")
+        return str(opening)
 
     def portable(self, started: _native.Match) -> Self:
         """These settings with their openings read, so that no other machine needs the file."""

@@ -89,12 +89,15 @@ class Dataset:
 
     @classmethod
     def _of(cls, game: Game, columns: dict[str, Any]) -> Self:
-        rows = len(columns["positions"])
-        arrays: Columns = {
-            name: np.asarray(columns[name], dtype).reshape(rows, *shape)
-            for name, (dtype, shape) in _layout(game).items()
-            if name in columns or name not in _SELF_PLAY
-        }
+        arrays: Columns = {}
+        for name, (dtype, row_shape) in _layout(game).items():
+            if name in columns or name not in _SELF_PLAY:
+                array = np.asarray(columns[name], dtype)
+                shape = (len(columns["positions"]), *row_shape)
+                # Parquet's columns are flat. To reshape any other would scramble it.
+                if array.ndim > 1 and array.shape != shape:
+                    raise ValueError(f"{name} has the shape {array.shape}, not {shape}")
+                arrays[name] = array.reshape(shape)
         return cls(game, **arrays)
 
     @classmethod
@@ -165,6 +168,9 @@ def _load_file(path: Path) -> Dataset:
         read = _formats.read_parquet if _formats.is_parquet(path) else _formats.read_npz
         try:
             header, columns = read(file)
+            if header is None:
+                fault = f"lacks the {_formats.HEADER!r} entry that names its game"
+                raise DatasetError(f"{path} {fault}; another program may have saved it")
             check_format(path, header["format"], FORMAT)
             return Dataset._of(Game(header["game"]), columns)
         except DatasetError:

@@ -33,10 +33,10 @@ def write_npz(file: BinaryIO, header: Header, columns: Columns) -> None:
     np.savez_compressed(file, **arrays)
 
 
-def read_npz(file: BinaryIO) -> tuple[Header, Columns]:
+def read_npz(file: BinaryIO) -> tuple[Header | None, Columns]:
     with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
         columns = dict(arrays)
-    return json.loads(str(columns.pop(HEADER))), columns
+    return json.loads(str(columns.pop(HEADER, "null"))), columns
 
 
 def write_parquet(file: BinaryIO, header: Header, columns: Columns) -> None:
@@ -53,13 +53,14 @@ def write_parquet(file: BinaryIO, header: Header, columns: Columns) -> None:
     pq.write_table(table, file, compression="zstd", write_page_checksum=True)
 
 
-def read_parquet(file: BinaryIO) -> tuple[Header, Columns]:
+def read_parquet(file: BinaryIO) -> tuple[Header | None, Columns]:
     """Arrays come back flat."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     def flat(column: Any) -> Any:
-        if pa.types.is_fixed_size_list(column.type):
+        # Other programs save these lists again without their fixed size.
+        if isinstance(column.type, pa.FixedSizeListType | pa.ListType | pa.LargeListType):
             column = pa.chunked_array(
                 [it.flatten() for it in column.chunks], column.type.value_type
             )
@@ -68,4 +69,4 @@ def read_parquet(file: BinaryIO) -> tuple[Header, Columns]:
 
     table = pq.ParquetFile(file, page_checksum_verification=True).read()
     columns = {name: flat(table[name]) for name in table.column_names}
-    return json.loads(table.schema.metadata[HEADER.encode()]), columns
+    return json.loads((table.schema.metadata or {}).get(HEADER.encode(), "null")), columns

@@ -46,6 +46,11 @@ class Labelling:
     time: float | str | None
     nodes: int | None
 
+    def __post_init__(self) -> None:
+        # The engine would take its default time, and the labels would differ from run to run.
+        if self.time is None and self.nodes is None and not self.game.has_solver:
+            raise DatasetError(f"{self.game} has no exact solver, so its labels need nodes or time")
+
     def __call__(self, texts: Sequence[str], stop: Stop) -> Dataset:
         positions = map(self.game.position, texts)
         return Dataset.from_lines(self.game, [(it, self._lines(it, stop)) for it in positions])

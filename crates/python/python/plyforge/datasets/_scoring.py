@@ -34,8 +34,14 @@ def score(
 
     Only rows that are all exact count, unless `estimates` lets the engine's opinion stand in.
     """
+    # Its only rows with a value for every move are forced moves, which any agent gets right.
+    if dataset.played is not None:
+        hint = "score on label(map(dataset.game.position, dataset.positions))"
+        raise DatasetError(f"self-play labels only the moves that were played; {hint}")
     is_labelled = (np.isnan(dataset.values) != dataset.legal).all(axis=1)
     rows = np.flatnonzero(is_labelled if estimates else dataset.is_exact)
+    if not rows.size and not estimates and not dataset.game.has_solver:
+        raise DatasetError(f"{dataset.game} has no exact solver; give estimates=True")
     if not rows.size:
         hint = "label them first" if estimates else "label with more nodes, or give estimates=True"
         raise DatasetError(f"no position has a value that counts for every move; {hint}")

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -88,7 +89,11 @@ def _answers(path: Path, count: int) -> list[Analysis]:
             return answers
     except (AttributeError, ValueError):
         pass
-    raise DatasetError(f"{path} is damaged; delete it, and run the task again")
+    raise _damaged(path)
+
+
+def _damaged(path: Path) -> DatasetError:
+    return DatasetError(f"{path} is damaged; delete it, and run the task again")
 
 
 def analyze(
@@ -138,6 +143,22 @@ def _suffix(format: Format) -> str:
     return ".parquet" if is_parquet(Path(f"part.{format}")) else ".npz"
 
 
+def _rows(path: Path, column: str, items: Sequence[object]) -> Dataset:
+    """A part, which must be of its own positions or games."""
+    with suppress(DatasetError):
+        rows = load(path)
+        if column in rows.columns():
+            found = rows.columns()[column].tolist()
+            # A game has many rows, and a position has one.
+            if list(items) == (found if column == "positions" else sorted(set(found))):
+                return rows
+    raise _damaged(path)
+
+
+def _joined(folder: PartFolder, column: str, parts: Sequence[Sequence[object]]) -> Dataset:
+    return Dataset.concatenate([_rows(folder.part(at), column, it) for at, it in enumerate(parts)])
+
+
 def label(
     client: Client,
     positions: Iterable[Position],
@@ -154,8 +175,9 @@ def label(
     """`datasets.label`, kept in the folder `out`, which `datasets.load` reads."""
     game, texts = to_label(positions)
     work = Labelling(game, EngineSettings.of(hash_mb, weights, table_stones), time, nodes)
-    _fill(client, work, chunks(texts, chunk_size), out, _suffix(format), Dataset.save)
-    return load(out)
+    parts = chunks(texts, chunk_size)
+    folder = _fill(client, work, parts, out, _suffix(format), Dataset.save)
+    return _joined(folder, "positions", parts)
 
 
 def self_play(
@@ -175,5 +197,6 @@ def self_play(
     """`datasets.self_play`, kept in the folder `out`, which `datasets.load` reads."""
     require_positive(games=games)
     work = SelfPlay.of(game, level, nodes, opening_plies, seed, weights)
-    _fill(client, work, chunks(range(games), chunk_size), out, _suffix(format), Dataset.save)
-    return load(out)
+    parts = chunks(range(games), chunk_size)
+    folder = _fill(client, work, parts, out, _suffix(format), Dataset.save)
+    return _joined(folder, "game_number", parts)
