@@ -2,22 +2,18 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::ws::{Message, WebSocket};
+use plyforge_dispatch::messages::{Ask, ClientMessage, PROGRESS_INTERVAL, ServerMessage};
 use tokio::sync::{mpsc, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
-use crate::dispatcher::Dispatcher;
-use crate::messages::{Ask, ClientMessage, ServerMessage};
-use crate::refusal::Refusable;
+use crate::host::Host;
 
 /// The requests that one tab may have open.
 const MAX_OPEN: usize = 16;
-/// The least time between two reports of progress on one request.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(120);
 
-pub async fn serve(dispatcher: Arc<Dispatcher>, mut socket: WebSocket) {
+pub async fn serve(host: Arc<Host>, mut socket: WebSocket) {
     let (outbox, mut outgoing) = mpsc::channel(MAX_OPEN);
     let (mut tasks, mut open) = (JoinSet::new(), HashMap::<u32, AbortHandle>::new());
     loop {
@@ -30,13 +26,13 @@ pub async fn serve(dispatcher: Arc<Dispatcher>, mut socket: WebSocket) {
                     Some(Ok(Message::Ping(_) | Message::Pong(_))) => continue,
                     _ => return,
                 };
-                let (id, ask) = parse(&text);
+                let (id, ask) = ClientMessage::parse(&text);
                 open.remove(&id).inspect(|task| task.abort());
                 open.retain(|_, task| !task.is_finished());
                 match ask {
                     Ok(None) => continue,
                     Ok(Some(ask)) if open.len() < MAX_OPEN => {
-                        open.insert(id, tasks.spawn(respond(dispatcher.clone(), id, ask, outbox.clone())));
+                        open.insert(id, tasks.spawn(respond(host.clone(), id, ask, outbox.clone())));
                         continue;
                     }
                     Ok(_) => ServerMessage::Refused { id, reason: "too many requests are open".to_owned() },
@@ -51,26 +47,7 @@ pub async fn serve(dispatcher: Arc<Dispatcher>, mut socket: WebSocket) {
     }
 }
 
-fn parse(text: &str) -> (u32, Refusable<Option<Ask>>) {
-    #[derive(serde::Deserialize)]
-    struct Numbered {
-        id: u32,
-    }
-    match serde_json::from_str(text) {
-        Ok(ClientMessage { id, ask }) => (id, Ok(ask)),
-        Err(error) => {
-            let id = serde_json::from_str(text).map_or(0, |Numbered { id }| id);
-            (id, Err(format!("the server cannot read the page's message: {error}")))
-        }
-    }
-}
-
-async fn respond(
-    dispatcher: Arc<Dispatcher>,
-    id: u32,
-    ask: Ask,
-    outbox: mpsc::Sender<ServerMessage>,
-) {
+async fn respond(host: Arc<Host>, id: u32, ask: Ask, outbox: mpsc::Sender<ServerMessage>) {
     let (progress, mut updates) = watch::channel(None);
     let relay = async {
         while updates.changed().await.is_ok() {
@@ -84,7 +61,7 @@ async fn respond(
         std::future::pending().await
     };
     let last = tokio::select! {
-        answer = dispatcher.answer(ask, progress) => answer,
+        answer = host.answer(ask, progress) => answer,
         never = relay => never,
     };
     let reply = match last {

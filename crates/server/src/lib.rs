@@ -5,16 +5,9 @@
 
 mod analysis;
 mod connection;
-mod dispatcher;
 mod guard;
-mod messages;
-mod play;
+mod host;
 mod pool;
-mod records;
-mod refusal;
-mod saved;
 mod server;
-#[cfg(test)]
-mod testing;
 
 pub use server::Server;

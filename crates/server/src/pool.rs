@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use plyforge::{Engine, EngineOptions, Stop};
+use plyforge::{EngineOptions, Stop};
+use plyforge_dispatch::{LazyEngine, Refusable, reason};
 use tokio::sync::{Mutex, Semaphore};
-
-use crate::refusal::{Refusable, reason};
 
 const HASH_MB: usize = 128;
 
@@ -20,26 +19,12 @@ impl Drop for StopOnDrop {
 }
 
 /// One engine, built when it is first needed, and handed out first come, first served.
-#[derive(Default)]
-pub struct EnginePool(Arc<Mutex<Option<Engine>>>);
+pub struct EnginePool(Arc<Mutex<LazyEngine>>);
 
-/// Exclusive use of the engine of an [`EnginePool`].
-pub struct EngineGuard<'a>(&'a mut Option<Engine>);
-
-impl EngineGuard<'_> {
-    pub fn engine(&mut self) -> Refusable<&mut Engine> {
-        let engine = match self.0.take() {
-            Some(engine) => engine,
-            None => {
-                let mut options = EngineOptions::default();
-                options.threads = (options.threads / 2).max(1);
-                let mut sized = options.clone();
-                sized.hash_mb = Some(HASH_MB);
-                // Where memory is short, the default takes what there is.
-                Engine::new(sized).or_else(|_| Engine::new(options)).map_err(reason)?
-            }
-        };
-        Ok(self.0.insert(engine))
+impl Default for EnginePool {
+    fn default() -> Self {
+        let threads = (EngineOptions::default().threads / 2).max(1);
+        Self(Arc::new(Mutex::new(LazyEngine::new(threads, HASH_MB))))
     }
 }
 
@@ -48,11 +33,11 @@ impl EnginePool {
     pub async fn run<T: Send + 'static>(
         &self,
         stop: Stop,
-        work: impl FnOnce(EngineGuard<'_>, &Stop) -> Refusable<T> + Send + 'static,
+        work: impl FnOnce(&mut LazyEngine, &Stop) -> Refusable<T> + Send + 'static,
     ) -> Refusable<T> {
         let _stop_on_drop = StopOnDrop(stop.clone());
-        let mut slot = self.0.clone().lock_owned().await;
-        spawn_blocking(move || work(EngineGuard(&mut slot), &stop)).await
+        let mut engine = self.0.clone().lock_owned().await;
+        spawn_blocking(move || work(&mut engine, &stop)).await
     }
 }
 
@@ -86,19 +71,18 @@ async fn spawn_blocking<T: Send + 'static>(
 
 #[cfg(test)]
 mod tests {
-    use plyforge::{Goal, Request};
+    use plyforge::{Game, Goal, Request};
 
     use super::*;
-    use crate::testing::position;
 
     #[tokio::test]
     async fn a_search_that_nobody_waits_for_gives_up_its_turn() {
         let (pool, stop) = (EnginePool::default(), Stop::new());
         let (started, has_started) = tokio::sync::oneshot::channel();
-        let endless = pool.run(stop.clone(), |mut guard, stop| {
+        let endless = pool.run(stop.clone(), |engine, stop| {
             let request = Request::new(Goal::Value).with_stop(stop);
             started.send(()).unwrap();
-            Ok(guard.engine()?.run(&position("reversi", "start"), &request))
+            Ok(engine.get()?.run(&"reversi".parse::<Game>().unwrap().start(), &request))
         });
         tokio::select! {
             _ = endless => panic!("Reversi was solved"),

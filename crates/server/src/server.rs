@@ -6,25 +6,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::{Query, State, WebSocketUpgrade};
+use axum::extract::{State, WebSocketUpgrade};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use plyforge::{Engine, Stop};
+use plyforge::Engine;
 use plyforge_page::Page;
-use plyforge_session::study::StudyEdit;
-use plyforge_session::{GameFolder, Timestamp};
-use serde::Serialize;
+use plyforge_session::GameFolder;
 use tokio::sync::Semaphore;
 
 use crate::connection;
-use crate::dispatcher::Dispatcher;
 use crate::guard::{self, Guard};
+use crate::host::Host;
 use crate::pool::{BlockingPool, StopOnDrop};
-use crate::records::{self, ExportOptions, Selection};
-use crate::refusal::{Refusable, reason};
 
 const MAX_TABS: usize = 128;
 /// `web/page/socket.js` has this figure too.
@@ -41,7 +37,7 @@ const MEDIA_TYPES: [(&str, &str); 4] = [
 ];
 
 struct Shared {
-    dispatcher: Arc<Dispatcher>,
+    host: Arc<Host>,
     tabs: Arc<Semaphore>,
     /// Taken before a body is read, so that it bounds the memory too.
     uploads: Semaphore,
@@ -86,17 +82,14 @@ impl Server {
     /// Answers until the process ends. Games are saved in the user's data folder.
     pub fn run(self) -> io::Result<()> {
         let shared = Shared {
-            dispatcher: Arc::new(Dispatcher::new(GameFolder::from_env())),
+            host: Arc::new(Host::new(GameFolder::from_env())),
             tabs: Arc::new(Semaphore::new(MAX_TABS)),
             uploads: Semaphore::new(UPLOADS_AT_ONCE),
             readers: BlockingPool::new(UPLOADS_AT_ONCE),
         };
         let router = Router::new()
             .route("/socket", get(socket))
-            .route("/import", post(import))
-            .route("/export", post(export))
-            .route("/edit", post(edit))
-            .fallback(get(file))
+            .fallback(get(file).post(upload))
             .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::protect))
             .with_state(Arc::new(shared));
         let mut runtime = tokio::runtime::Builder::new_current_thread();
@@ -125,42 +118,12 @@ async fn socket(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) ->
     };
     let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
     upgrade.on_upgrade(async move |socket| {
-        connection::serve(shared.dispatcher.clone(), socket).await;
+        connection::serve(shared.host.clone(), socket).await;
         drop(permit);
     })
 }
 
-async fn import(
-    State(shared): State<Arc<Shared>>,
-    Query(wanted): Query<Selection>,
-    body: Body,
-) -> Response {
-    upload(&shared, body, move |bytes, stop| records::import(bytes, &wanted, stop)).await
-}
-
-async fn export(
-    State(shared): State<Arc<Shared>>,
-    Query(wanted): Query<ExportOptions>,
-    body: Body,
-) -> Response {
-    upload(&shared, body, move |bytes, _| records::export(bytes, &wanted)).await
-}
-
-/// For a study that is too large for the socket.
-async fn edit(State(shared): State<Arc<Shared>>, body: Body) -> Response {
-    let library = shared.dispatcher.library();
-    upload(&shared, body, move |bytes, _| {
-        let edit: StudyEdit = serde_json::from_slice(bytes).map_err(reason)?;
-        library.edit(&edit, Timestamp::now())
-    })
-    .await
-}
-
-async fn upload<T: Serialize>(
-    shared: &Shared,
-    body: Body,
-    work: impl FnOnce(&[u8], &Stop) -> Refusable<T> + Send + 'static,
-) -> Response {
+async fn upload(State(shared): State<Arc<Shared>>, uri: Uri, body: Body) -> Response {
     let _permit = shared.uploads.acquire().await;
     let read = axum::body::to_bytes(body, MAX_UPLOAD_MB << 20);
     let bytes = match tokio::time::timeout(UPLOAD_TIME, read).await {
@@ -173,7 +136,11 @@ async fn upload<T: Serialize>(
     };
     let stop_on_drop = StopOnDrop::default();
     let stop = stop_on_drop.0.clone();
-    let answer = move || serde_json::to_string(&work(&bytes, &stop)?).map_err(reason);
+    let dispatcher = shared.host.dispatcher();
+    let answer = move || {
+        let name = uri.path().trim_start_matches('/');
+        dispatcher.upload(name, uri.query().unwrap_or_default(), &bytes, &stop)
+    };
     match shared.readers.run(answer).await {
         Ok(json) => ([(header::CONTENT_TYPE, "application/json")], json).into_response(),
         Err(refusal) => (StatusCode::UNPROCESSABLE_ENTITY, refusal).into_response(),

@@ -9,7 +9,7 @@ use plyforge::record::Record;
 use plyforge::report::ReviewReport;
 use plyforge::review::Review;
 use plyforge::{Engine, Limits, Stop};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(20);
 /// What the average move of a short game takes of the default budget, at most.
@@ -25,7 +25,7 @@ pub fn move_time(record: &Record, budget: Option<Duration>) -> Duration {
 }
 
 /// What a front end asks to have reviewed.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ReviewRequest {
     /// The record, in JSON Lines.

@@ -71,7 +71,7 @@ fn duration(seconds: f64) -> Option<Duration> {
     (0.0..=MAX_CLOCK_SECONDS).contains(&seconds).then(|| Duration::from_secs_f64(seconds))
 }
 
-fn read_seat(text: &str) -> Refusable<Seat> {
+pub fn read_seat(text: &str) -> Refusable<Seat> {
     let seat = match (text, text.strip_prefix("classic-")) {
         ("human", _) => Some(Seat::Human),
         ("classic", _) => Some(Seat::Classic { depth: None }),
@@ -83,7 +83,7 @@ fn read_seat(text: &str) -> Refusable<Seat> {
     seat.ok_or_else(|| "a player is `human`, a level from 1 to 10, or `classic`".to_owned())
 }
 
-fn write_seat(seat: Seat) -> String {
+pub fn write_seat(seat: Seat) -> String {
     match seat {
         Seat::Human => "human".to_owned(),
         Seat::Level(level) => level.number().to_string(),

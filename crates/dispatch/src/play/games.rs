@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use plyforge::{Engine, EngineOptions, Limits, Stop};
 use plyforge_session::{
-    ActionError, EngineQuery, GameAction, GameFolder, GameId, GameSession, GameStore, SavedKind,
-    SavedName, SavedSummary, Seat, StoreError, Timestamp, rating,
+    ActionError, GameAction, GameId, GameSession, GameStore, Library, SavedKind, SavedName,
+    SavedSummary, StoreError, Timestamp, rating,
 };
 
+use super::search::MoveSearch;
 use super::state;
 use crate::messages::{GameRef, GameState, PlayAction, PlayRequest, SavedList};
-use crate::pool::EngineGuard;
 use crate::refusal::{Refusable, reason};
 use crate::saved;
 
@@ -18,46 +17,40 @@ use crate::saved;
 const MAX_CACHED: usize = 16;
 /// Beyond this many games that cannot be saved, the one used longest ago is lost.
 const MAX_UNSAVED: usize = 256;
-/// The weaker engines have limits of their own. This keeps a deep one from holding up every tab.
-const MAX_SEARCH_TIME: Duration = Duration::from_secs(10);
-/// Enough for the nodes of a level below the top.
-const SMALL_HASH_MB: usize = 8;
 
+#[derive(Clone, Default)]
 pub struct OpenGames {
-    folder: GameFolder,
     /// The last used is last.
     sessions: Vec<GameSession>,
 }
 
 impl OpenGames {
-    pub fn new(folder: GameFolder) -> Self {
-        Self { folder, sessions: Vec::new() }
-    }
-
     /// Runs `work` on the latest state of a game.
     fn with_session<T>(
         &mut self,
+        library: &Library<impl GameStore>,
         game: &GameRef,
         now: Timestamp,
-        work: impl FnOnce(&mut GameSession, &GameFolder) -> T,
+        work: impl FnOnce(&mut GameSession, &dyn GameStore) -> T,
     ) -> Refusable<T> {
+        let store = library.store(SavedKind::Game);
         let mut session = match game {
             GameRef::New(settings) => state::new_session(settings, now)?,
-            GameRef::Saved(id) => self.take(&id.parse().map_err(reason)?).map_err(reason)?,
+            GameRef::Saved(id) => self.take(store, &id.parse().map_err(reason)?).map_err(reason)?,
         };
-        let outcome = work(&mut session, &self.folder);
+        let outcome = work(&mut session, store);
         if session.id().is_some() {
             self.keep(session);
         }
         Ok(outcome)
     }
 
-    fn take(&mut self, id: &GameId) -> Result<GameSession, StoreError> {
+    fn take(&mut self, store: &dyn GameStore, id: &GameId) -> Result<GameSession, StoreError> {
         let Some(index) = self.sessions.iter().position(|it| it.id() == Some(id)) else {
-            return GameSession::open(&self.folder, id);
+            return GameSession::open(store, id);
         };
         let mut session = self.sessions.remove(index);
-        session.refresh(&self.folder).map(|()| session)
+        session.refresh(store).map(|()| session)
     }
 
     fn keep(&mut self, session: GameSession) {
@@ -73,49 +66,56 @@ impl OpenGames {
     }
 
     /// A game that the engine is about to be asked about, which takes it out of the rating.
-    pub fn open_for_study(&mut self, id: String, now: Timestamp) -> Refusable<GameSession> {
-        self.with_session(&GameRef::Saved(id), now, |session, folder| {
+    pub fn open_for_study(
+        &mut self,
+        library: &Library<impl GameStore>,
+        id: String,
+        now: Timestamp,
+    ) -> Refusable<GameSession> {
+        self.with_session(library, &GameRef::Saved(id), now, |session, store| {
             if rating::is_rated(session.game().record()) {
                 // A finished game refuses, and stays rated.
-                let _ = session.apply(folder, &GameAction::Help, now);
+                let _ = session.apply(store, &GameAction::Help, now);
             }
             session.clone()
         })
     }
 
     /// The search that must come before a request can be carried out, if any.
-    pub fn query(
+    pub fn search_for(
         &mut self,
+        library: &Library<impl GameStore>,
         request: &PlayRequest,
         now: Timestamp,
-    ) -> Refusable<Option<EngineQuery>> {
+    ) -> Refusable<Option<MoveSearch>> {
         if !matches!(request.action, PlayAction::Advance) {
             return Ok(None);
         }
-        self.with_session(&request.game, now, |session, _| {
+        self.with_session(library, &request.game, now, |session, _| {
             let game = session.game();
             let is_due = state::stamp(game) == request.stamp
                 && game.is_automatic()
                 && game.forced_move().is_none();
-            let seat = game.seat(game.position().viewpoint());
-            let cap = (seat != Seat::FULL_STRENGTH).then_some(MAX_SEARCH_TIME);
-            is_due.then(|| game.move_query(seat, Limits::default().with_time(cap), now))
+            is_due.then(|| MoveSearch::new(request, game, now))
         })
     }
 
-    /// Carries out a request. `searched` is the outcome of its [`OpenGames::query`].
+    /// Carries out a request. `searched` is the engine's move, and the time that it took.
     pub fn play(
         &mut self,
+        library: &Library<impl GameStore>,
         request: &PlayRequest,
-        searched: Option<GameAction>,
+        searched: Option<(String, Duration)>,
         now: Timestamp,
     ) -> Refusable<GameState> {
-        self.with_session(&request.game, now, |session, folder| {
+        self.with_session(library, &request.game, now, |session, store| {
             let game = session.game();
             let is_forced = game.is_automatic() && game.forced_move().is_some();
             let action = match &request.action {
                 PlayAction::Look => None,
-                PlayAction::Advance => searched.or(is_forced.then_some(GameAction::ForcedMove)),
+                PlayAction::Advance => searched
+                    .map(|(mv, time)| GameAction::EngineMove(mv, time))
+                    .or(is_forced.then_some(GameAction::ForcedMove)),
                 PlayAction::Move { r#move } => Some(GameAction::Move(r#move.clone())),
                 PlayAction::TakeBack => Some(GameAction::TakeBack),
                 PlayAction::Redo => Some(GameAction::Redo),
@@ -127,35 +127,52 @@ impl OpenGames {
                 Some(_) if state::stamp(game) != request.stamp => Err(ActionError::Stale),
                 // The page keeps no state, so even a forced move needs a file.
                 Some(action) => {
-                    session.apply(folder, &action, now).map(|()| session.ensure_saved(folder, now))
+                    session.apply(store, &action, now).map(|()| session.ensure_saved(store, now))
                 }
             };
             if let Err(ActionError::Refused(refusal)) = outcome {
                 return Err(refusal);
             }
-            session.poll(folder, now).map_err(reason)?;
+            session.poll(store, now).map_err(reason)?;
             Ok(state::describe(session, outcome.is_err(), now))
         })?
     }
 
     /// Keeps a game's clock running. The result changes whenever the page has to look again.
-    pub fn poll(&mut self, id: String, now: Timestamp) -> Refusable<String> {
-        self.with_session(&GameRef::Saved(id), now, |session, folder| {
-            session.poll(folder, now).map_err(reason)?;
+    pub fn poll(
+        &mut self,
+        library: &Library<impl GameStore>,
+        id: String,
+        now: Timestamp,
+    ) -> Refusable<String> {
+        self.with_session(library, &GameRef::Saved(id), now, |session, store| {
+            session.poll(store, now).map_err(reason)?;
             Ok(state::stamp(session.game()))
         })?
     }
 
     /// Charges a game's clock up to the moment at which a tab stops showing it.
-    pub fn close(&mut self, id: String, now: Timestamp) -> Refusable<()> {
-        self.with_session(&GameRef::Saved(id), now, |session, folder| session.close(folder, now))
+    pub fn close(
+        &mut self,
+        library: &Library<impl GameStore>,
+        id: String,
+        now: Timestamp,
+    ) -> Refusable<()> {
+        self.with_session(library, &GameRef::Saved(id), now, |session, store| {
+            session.close(store, now)
+        })
     }
 
     /// Gives the name to restore it by, unless it was only in memory.
-    pub fn delete(&mut self, id: &GameId, now: Timestamp) -> Refusable<Option<GameId>> {
+    pub fn delete(
+        &mut self,
+        library: &Library<impl GameStore>,
+        id: &GameId,
+        now: Timestamp,
+    ) -> Refusable<Option<GameId>> {
         let was_unsaved = self.unsaved().any(|it| it.id() == Some(id));
-        let deleted = match self.folder.library().delete(SavedKind::Game, id, now) {
-            Err(_) if was_unsaved && self.folder.read(id).is_err() => None,
+        let deleted = match library.delete(SavedKind::Game, id, now) {
+            Err(_) if was_unsaved && library.store(SavedKind::Game).read(id).is_err() => None,
             deleted => Some(deleted.map_err(reason)?),
         };
         self.sessions.retain(|it| it.id() != Some(id));
@@ -167,8 +184,13 @@ impl OpenGames {
     }
 
     /// The games after the first `skip`, with those that are only in memory first.
-    pub fn list(&self, skip: usize, now: Timestamp) -> Refusable<SavedList> {
-        let (library, kind) = (self.folder.library(), SavedKind::Game);
+    pub fn list(
+        &self,
+        library: &Library<impl GameStore>,
+        skip: usize,
+        now: Timestamp,
+    ) -> Refusable<SavedList> {
+        let kind = SavedKind::Game;
         let unsaved = |id: &GameId| self.unsaved().find(|it| it.id() == Some(id));
         let name =
             |id: &GameId| SavedName { kind, id: id.clone(), modified: now, is_deleted: false };
@@ -183,26 +205,4 @@ impl OpenGames {
             None => library.summary(name),
         }))
     }
-}
-
-/// Finds an engine's move. Only full strength needs the pool's engine and its large table.
-pub fn search(
-    mut query: EngineQuery,
-    mut guard: EngineGuard<'_>,
-    stop: &Stop,
-) -> Refusable<GameAction> {
-    let mut small;
-    let engine = if query.seat == Seat::FULL_STRENGTH {
-        guard.engine()?
-    } else {
-        let mut options = query.seat.engine_options(EngineOptions::default());
-        (options.threads, options.hash_mb) = (1, Some(SMALL_HASH_MB));
-        small = Engine::new(options).map_err(reason)?;
-        &mut small
-    };
-    engine.warm_up();
-    query.request = query.request.with_stop(stop);
-    let analysis = query.run(engine, drop);
-    let best = analysis.best().ok_or("the engine found no move")?;
-    Ok(GameAction::EngineMove(best.clone(), analysis.elapsed))
 }

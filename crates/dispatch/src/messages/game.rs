@@ -18,7 +18,7 @@ pub struct GameSettings {
 }
 
 /// A game has no file until its first move.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum GameRef {
@@ -26,7 +26,7 @@ pub enum GameRef {
     New(GameSettings),
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PlayRequest {
     pub game: GameRef,
@@ -35,7 +35,7 @@ pub struct PlayRequest {
     pub action: PlayAction,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum PlayAction {
@@ -70,7 +70,7 @@ pub struct GameState {
     /// The person whose clock runs.
     pub running: Option<usize>,
     pub ending: Option<Ending>,
-    /// Whether the next move is the server's to make.
+    /// Whether the next move is the host's to make.
     pub automatic: bool,
     pub can_take_back: bool,
     pub can_redo: bool,

@@ -54,7 +54,7 @@ pub struct Exported {
     pub lacks: Vec<&'static str>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AnalysisRequest {
     pub place: Place,

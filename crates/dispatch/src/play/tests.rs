@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use plyforge_session::{GameAction, GameFolder, Timestamp};
+use plyforge_session::{GameFolder, Library, Timestamp};
 use tempfile::TempDir;
 
 use super::games::OpenGames;
@@ -11,6 +11,7 @@ const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 /// A page, with a server of its own.
 struct Tab {
+    library: Library<GameFolder>,
     games: OpenGames,
     game: GameRef,
     state: GameState,
@@ -18,11 +19,12 @@ struct Tab {
 
 impl Tab {
     fn open(home: &TempDir, game: GameRef) -> Refusable<Self> {
-        let mut games = OpenGames::new(GameFolder::new(home.path().join("games")));
+        let library = GameFolder::new(home.path().join("games")).library();
+        let mut games = OpenGames::default();
         let look =
             PlayRequest { game: game.clone(), stamp: String::new(), action: PlayAction::Look };
-        let state = games.play(&look, None, NOW)?;
-        Ok(Self { games, game, state })
+        let state = games.play(&library, &look, None, NOW)?;
+        Ok(Self { library, games, game, state })
     }
 
     fn new(home: &TempDir, game: &str, seats: [&str; 2]) -> Self {
@@ -35,8 +37,8 @@ impl Tab {
         PlayRequest { game: self.game.clone(), stamp: self.state.stamp.clone(), action }
     }
 
-    fn act(&mut self, action: PlayAction, searched: Option<GameAction>) -> Refusable<()> {
-        self.state = self.games.play(&self.request(action), searched, NOW)?;
+    fn act(&mut self, action: PlayAction, searched: Option<(String, Duration)>) -> Refusable<()> {
+        self.state = self.games.play(&self.library, &self.request(action), searched, NOW)?;
         self.game = GameRef::Saved(self.state.id.clone().unwrap());
         Ok(())
     }
@@ -50,7 +52,7 @@ impl Tab {
     }
 
     fn listed(&self) -> usize {
-        self.games.list(0, NOW).unwrap().items.len()
+        self.games.list(&self.library, 0, NOW).unwrap().items.len()
     }
 }
 
@@ -105,13 +107,13 @@ fn of_two_servers_that_move_at_once_only_one_is_acknowledged() {
 fn the_engine_is_asked_only_for_a_move_that_is_its_to_choose() {
     let home = TempDir::new().unwrap();
     let mut tab = Tab::new(&home, "pente", ["3", "3"]);
-    let is_asked =
-        |tab: &mut Tab, action| tab.games.query(&tab.request(action), NOW).unwrap().is_some();
+    let is_asked = |tab: &mut Tab, action| {
+        tab.games.search_for(&tab.library, &tab.request(action), NOW).unwrap().is_some()
+    };
     assert!(!is_asked(&mut tab, PlayAction::Advance), "the first move is forced");
     tab.act(PlayAction::Advance, None).unwrap();
     assert!(is_asked(&mut tab, PlayAction::Advance) && !is_asked(&mut tab, PlayAction::Look));
-    tab.act(PlayAction::Advance, Some(GameAction::EngineMove("L11".into(), Duration::ZERO)))
-        .unwrap();
+    tab.act(PlayAction::Advance, Some(("L11".into(), Duration::ZERO))).unwrap();
     assert_eq!(tab.moves(), ["K10", "L11"]);
     assert!(!is_asked(&mut Tab::new(&home, "reversi", ["human", "3"]), PlayAction::Advance));
 }

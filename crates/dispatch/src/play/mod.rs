@@ -1,10 +1,10 @@
 //! Games in progress: the page's messages to and from `plyforge_session`.
 
 mod games;
+mod search;
 mod state;
 #[cfg(test)]
 mod tests;
-mod watch;
 
-pub use games::{OpenGames, search};
-pub use watch::watch;
+pub use games::OpenGames;
+pub use search::{MoveSearch, SearchedMove};

@@ -88,7 +88,12 @@ pub fn export(bytes: &[u8], wanted: &ExportOptions) -> Refusable<Vec<Exported>> 
     Ok(FORMATS.into_iter().filter_map(write).collect())
 }
 
-pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Contents> {
+pub fn import(
+    bytes: &[u8],
+    wanted: &Selection,
+    stop: &Stop,
+    now: Timestamp,
+) -> Refusable<Contents> {
     let find = wanted.find.to_lowercase();
     let mut entries = wanted.reader(bytes)?.zip(1..).take_while(|_| !stop.is_raised()).peekable();
     let (mut games, mut fault) = (Vec::new(), None);
@@ -98,7 +103,7 @@ pub fn import(bytes: &[u8], wanted: &Selection, stop: &Stop) -> Refusable<Conten
         let listed = match entry {
             Err(ReadError::Ambiguous { games, .. }) => return Ok(Contents::Ambiguous { games }),
             Ok(entry) if is_wanted => {
-                let session = StudySession::new(entry.record, Timestamp::now());
+                let session = StudySession::new(entry.record, now);
                 return Ok(Contents::One { study: StudyView::new(&session, entry.warnings)? });
             }
             Err(ReadError::Game { reason, .. }) if is_wanted => return Err(reason),
@@ -154,7 +159,7 @@ mod tests {
     use super::*;
 
     fn open(text: &str, wanted: Selection) -> Refusable<Contents> {
-        import(text.as_bytes(), &wanted, &Stop::new())
+        import(text.as_bytes(), &wanted, &Stop::new(), Timestamp::UNIX_EPOCH)
     }
 
     #[test]
@@ -172,7 +177,7 @@ mod tests {
         let mut record = read_record(b"f5 d6").unwrap();
         let names = ["colours", "seat1", "seating", "termination", "time_left2"];
         record.tags.extend(names.map(|name| (name.to_owned(), "x".to_owned())));
-        let session = StudySession::new(record, Timestamp::now());
+        let session = StudySession::new(record, Timestamp::UNIX_EPOCH);
         assert_eq!(StudyView::new(&session, Vec::new()).unwrap().facts, [["seating", "x"]]);
     }
 

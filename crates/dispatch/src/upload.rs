@@ -1,0 +1,35 @@
+//! Requests that carry a file, which may be large and need not be text.
+
+use plyforge::Stop;
+use plyforge_session::GameStore;
+use plyforge_session::study::StudyEdit;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::dispatcher::Dispatcher;
+use crate::records;
+use crate::refusal::{Refusable, reason};
+
+impl<S: GameStore> Dispatcher<S> {
+    /// Answers, in JSON, what the page has posted to `name?query`.
+    pub fn upload(&self, name: &str, query: &str, body: &[u8], stop: &Stop) -> Refusable<String> {
+        match name {
+            "import" => json(records::import(body, &options(query)?, stop, self.now())?),
+            "export" => json(records::export(body, &options(query)?)?),
+            // For a study that is too large for a message.
+            "edit" => {
+                let edit: StudyEdit = serde_json::from_slice(body).map_err(reason)?;
+                json(self.library().edit(&edit, self.now())?)
+            }
+            _ => Err("there is no such upload".to_owned()),
+        }
+    }
+}
+
+fn options<T: DeserializeOwned>(query: &str) -> Refusable<T> {
+    serde_urlencoded::from_str(query).map_err(reason)
+}
+
+fn json(answer: impl Serialize) -> Refusable<String> {
+    serde_json::to_string(&answer).map_err(reason)
+}
