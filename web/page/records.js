@@ -9,7 +9,7 @@ const MOST_MB = 64;
 /**
  * @param {string} path @param {Blob} body @param {AbortSignal} [signal] @returns {Promise<unknown>}
  */
-async function post(path, body, signal) {
+export async function post(path, body, signal) {
   if (body.size > MOST_MB << 20) throw new Refusal(`a file may have up to ${MOST_MB} MB`);
   const response = await fetch(path, { method: 'POST', body, signal }).catch(() => {
     throw new Refusal('the file cannot be read, or the server does not answer');

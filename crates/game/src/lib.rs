@@ -4,6 +4,7 @@
 //! A game implements [`Game`] (rules), [`text::Notation`], [`symmetry::Symmetric`],
 //! [`view::Visible`], [`observation::Observable`] and [`reason::Explained`].
 
+pub mod assets;
 mod game;
 pub mod hash;
 pub mod observation;

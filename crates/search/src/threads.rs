@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
 /// Solvers recurse once a ply, and a game of Kalah can last thousands. This is what a
-/// program's main thread usually has.
-pub const STACK_BYTES: usize = 8 << 20;
+/// program's main thread usually has. A browser's own limit on calls is met sooner.
+pub const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 2 << 20 } else { 8 << 20 };
 
 /// Runs `main_work` here while `helpers` threads run `help` with the numbers from 1.
 ///

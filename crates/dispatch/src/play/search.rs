@@ -40,10 +40,11 @@ impl MoveSearch {
         let seat = game.seat(position.viewpoint());
         let cap = (seat != Seat::FULL_STRENGTH).then_some(MAX_SEARCH_TIME);
         let query = game.move_query(seat, Limits::default().with_time(cap), now);
-        let (game, position) = (position.game().to_string(), position.to_string());
+        let (game, moves) = (position.game().to_string(), position.moves());
+        let position = position.origin().unwrap_or_else(|| "start".to_owned());
         Self {
             request: request.clone(),
-            place: Place { game, position, moves: Vec::new(), swapped: false },
+            place: Place { game, position, moves, swapped: false },
             seat: state::write_seat(seat),
             time: query.request.limits.time,
         }

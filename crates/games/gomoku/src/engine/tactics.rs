@@ -192,7 +192,7 @@ impl Tactics for GomokuBoard {
 
     fn embedded_network() -> Arc<Network> {
         static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Network::embedded(GomokuBoard::WEIGHTS_KIND, include_bytes!("../../assets/network.bin"))
+            Network::embedded(GomokuBoard::WEIGHTS_KIND, plyforge_game::asset!("network.bin"))
         });
         NETWORK.clone()
     }

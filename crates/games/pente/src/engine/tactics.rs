@@ -213,7 +213,7 @@ impl Tactics for PenteBoard {
 
     fn embedded_network() -> Arc<Network> {
         static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Network::embedded(PenteBoard::WEIGHTS_KIND, include_bytes!("../../assets/network.bin"))
+            Network::embedded(PenteBoard::WEIGHTS_KIND, plyforge_game::asset!("network.bin"))
         });
         NETWORK.clone()
     }

@@ -85,7 +85,7 @@ impl OpeningBook<'static> {
     /// The book that comes with the program.
     pub fn embedded() -> &'static Self {
         static BOOK: LazyLock<OpeningBook> = LazyLock::new(|| {
-            OpeningBook::read(include_bytes!("../../../assets/book.bin"))
+            OpeningBook::read(plyforge_game::asset!("book.bin"))
                 .expect("the embedded file is valid")
         });
         &BOOK

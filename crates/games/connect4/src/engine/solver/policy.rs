@@ -182,7 +182,7 @@ impl Policy {
     pub fn embedded() -> &'static Self {
         static POLICY: LazyLock<Policy> = LazyLock::new(|| {
             let mut rows = bytemuck::zeroed_box::<[WeightRow; ROWS]>();
-            WeightsReader::new(POLICY_FORMAT, include_bytes!("../../../assets/policy.bin"))
+            WeightsReader::new(POLICY_FORMAT, plyforge_game::asset!("policy.bin"))
                 .and_then(|mut reader| {
                     reader.read::<i8>(bytemuck::cast_slice_mut(&mut rows[..]))?;
                     reader.finish()

@@ -100,7 +100,7 @@ impl Evaluators {
 impl Evaluator {
     pub(crate) fn of(weights: &EvalWeights, rules: KalahRules) -> Arc<Self> {
         static EMBEDDED: LazyLock<Evaluators> = LazyLock::new(|| {
-            let networks = Networks::from_bytes(include_bytes!("../../../assets/networks.bin"));
+            let networks = Networks::from_bytes(plyforge_game::asset!("networks.bin"));
             Evaluators::new(networks.expect("the embedded file is valid"))
         });
         weights.get::<Evaluators>().as_deref().unwrap_or_else(|| &EMBEDDED).for_rules(rules)

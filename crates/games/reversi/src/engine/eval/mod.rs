@@ -67,7 +67,7 @@ impl EvalParams {
     /// What comes with the program. It is unpacked when first asked for.
     pub(crate) fn embedded() -> &'static Arc<Self> {
         static EMBEDDED: LazyLock<Arc<EvalParams>> = LazyLock::new(|| {
-            let params = EvalParams::from_bytes(include_bytes!("../../../assets/network.bin"));
+            let params = EvalParams::from_bytes(plyforge_game::asset!("network.bin"));
             Arc::new(params.expect("the embedded file is valid"))
         });
         &EMBEDDED
