@@ -12,6 +12,8 @@ import {
   moves,
   press,
   reach,
+  saved,
+  stored,
   type,
   visit,
 } from './rig.js';
@@ -30,7 +32,7 @@ test('a double click plays one move and does not resign, but takes two steps', a
   const played = () => page.locator('.board[data-ply="1"][data-playable]').waitFor();
   await doubleClick(page, await cell(page, 3, 3), played);
   await type(page, '1', '2');
-  assert.deepEqual(server.saved(page).moves, ['4', '1', '2']);
+  assert.deepEqual((await saved(server, page)).moves, ['4', '1', '2']);
 
   const button = (name) => centreOf(page.getByRole('button', { name }));
   await doubleClick(page, await button('Previous move'), () => null);
@@ -40,7 +42,7 @@ test('a double click plays one move and does not resign, but takes two steps', a
   // The second click is aimed at what would confirm the first, and then at what would undo it.
   await doubleClick(page, await button('Resign'), () => button('Give up'));
   await press(page, 'Play on');
-  assert.equal(server.saved(page).result, null);
+  assert.equal((await saved(server, page)).result, null);
   await press(page, 'Resign');
   await doubleClick(page, await button('Give up'), async () => {
     await page.locator('.status.ended').waitFor();
@@ -49,7 +51,7 @@ test('a double click plays one move and does not resign, but takes two steps', a
   await page.locator('.status.ended').waitFor();
   await press(page, 'My games');
   await page.locator('.saved li').waitFor();
-  assert.equal(server.files().length, 1);
+  assert.equal((await stored(server, 'games')).length, 1);
 });
 
 test('a double tap plays one move', {

@@ -2,7 +2,18 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { choose, clickCell, launch, moves, press, reach, SIX_GAMES, visit } from './rig.js';
+import {
+  choose,
+  clickCell,
+  launch,
+  moves,
+  press,
+  reach,
+  SERVER_ONLY,
+  SIX_GAMES,
+  saved,
+  visit,
+} from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -32,7 +43,7 @@ test('the editor keeps a typed setup as it is until the board is edited', async 
   assert.equal(await setup.inputValue(), 'p1=K10 p2=L11 turn=1 captured=0,0 ply=2');
 });
 
-test('a sixth game is chosen in the lobby, played, saved and reviewed', async (t) => {
+test('a sixth game is chosen in the lobby, played, saved and reviewed', SERVER_ONLY, async (t) => {
   const { server, open } = await withSixthGame(t);
   const page = await open();
   await choose(page, 'Game', 'Tic-tac-toe');
@@ -44,13 +55,13 @@ test('a sixth game is chosen in the lobby, played, saved and reviewed', async (t
     await clickCell(page, ...[...cell].map(Number));
   }
   await status(page, 'X wins');
-  assert.equal(server.saved(page).moves.join(' '), 'b2 b1 a1 c3 a2 a3 c2');
+  assert.equal((await saved(server, page)).moves.join(' '), 'b2 b1 a1 c3 a2 a3 c2');
   assert.equal(await page.locator('.winning circle').count(), 3);
   await press(page, 'Review');
   await page.getByRole('button', { name: /^Move 2, O b1, blunder/ }).waitFor();
 });
 
-test('a sixth game is set up in the editor, and analysed to a proof', async (t) => {
+test('a sixth game is set up in the editor, and analysed to a proof', SERVER_ONLY, async (t) => {
   const page = await (await withSixthGame(t)).open('edit?game=tic-tac-toe');
   await clickCell(page, 1, 1);
   await clickCell(page, 1, 0);
@@ -65,7 +76,7 @@ test('a sixth game is set up in the editor, and analysed to a proof', async (t) 
     .waitFor();
 });
 
-test('after a swap the players keep their seats and change colours', async (t) => {
+test('after a swap the players keep their seats and change colours', SERVER_ONLY, async (t) => {
   const { server, open } = await withSixthGame(t);
   const page = await open('play?game=tic-tac-toe:opening=swap&seats=human,human');
   await clickCell(page, 1, 1);
@@ -75,7 +86,7 @@ test('after a swap the players keep their seats and change colours', async (t) =
   await clickCell(page, 0, 0);
   await reach(page, 3);
   assert.deepEqual([await pieces(page, 'red'), await pieces(page, 'white')], [1, 1]);
-  assert.deepEqual(server.saved(page).moves, ['b2', 'swap', 'a1']);
+  assert.deepEqual((await saved(server, page)).moves, ['b2', 'swap', 'a1']);
   await page.reload();
   await reach(page, 3);
   const chips = await page
@@ -84,13 +95,17 @@ test('after a swap the players keep their seats and change colours', async (t) =
   assert.deepEqual(chips, ['chip red', 'chip white', 'chip white']);
 });
 
-test('an offer is made by choosing its squares, and answered by choosing one', async (t) => {
-  const { open } = await withSixthGame(t);
-  const page = await open('play?game=tic-tac-toe:opening=offer&seats=human,human');
-  for (const cell of ['00', '00', '20', '11']) await clickCell(page, ...[...cell].map(Number));
-  await status(page, 'X offers c1+b2');
-  assert.equal(await page.locator('.board .legal').count(), 2);
-  await clickCell(page, 2, 0);
-  await reach(page, 2);
-  assert.deepEqual([await moves(page), await pieces(page, 'red')], [['c1+b2', 'c1'], 1]);
-});
+test(
+  'an offer is made by choosing its squares, and answered by choosing one',
+  SERVER_ONLY,
+  async (t) => {
+    const { open } = await withSixthGame(t);
+    const page = await open('play?game=tic-tac-toe:opening=offer&seats=human,human');
+    for (const cell of ['00', '00', '20', '11']) await clickCell(page, ...[...cell].map(Number));
+    await status(page, 'X offers c1+b2');
+    assert.equal(await page.locator('.board .legal').count(), 2);
+    await clickCell(page, 2, 0);
+    await reach(page, 2);
+    assert.deepEqual([await moves(page), await pieces(page, 'red')], [['c1+b2', 'c1'], 1]);
+  },
+);

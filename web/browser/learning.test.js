@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { cell, choose, clickCell, launch, press, reach, type, visit } from './rig.js';
+import { cell, choose, clickCell, launch, press, reach, saved, type, visit } from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -94,7 +94,7 @@ test('the rating follows a game, unless there was a hint, and suggests a level',
   await press(page, 'Hint');
   await page.locator('.board .hint').waitFor();
   await resign();
-  assert.deepEqual(server.saved(page).players, ['Plyforge level 2', 'Human']);
+  assert.deepEqual((await saved(server, page)).players, ['Plyforge level 2', 'Human']);
   assert.equal(await page.locator('.rating').count(), 0);
 
   const lobby = await open();
@@ -159,9 +159,9 @@ test('a review of a game in progress takes it out of the rating', async (t) => {
   const page = await open('play?game=connect4&seats=human,1');
   await type(page, '4');
   await page.locator('.board[data-ply="2"][data-playable]').waitFor();
-  assert('rated' in server.saved(page).tags);
+  assert('rated' in (await saved(server, page)).tags);
   const other = await open('games');
   await press(other, 'Review');
   await other.locator('.graph').waitFor();
-  assert(!('rated' in server.saved(page).tags));
+  assert(!('rated' in (await saved(server, page)).tags));
 });

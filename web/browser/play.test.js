@@ -1,6 +1,19 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { cell, choose, clickCell, launch, moves, press, reach, type, visit } from './rig.js';
+import {
+  cell,
+  choose,
+  clickCell,
+  launch,
+  moves,
+  press,
+  reach,
+  SERVER_ONLY,
+  saved,
+  stored,
+  type,
+  visit,
+} from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -49,22 +62,22 @@ for (const [title, sides, move] of [
     await choose(page, 'Level', '4');
     await press(page, 'Play');
     const shown = await playOut(page, (turn) => move(page, turn));
-    const saved = server.saved(page);
+    const record = await saved(server, page);
     assert.equal(
       shown,
-      { p1: `${sides[0]} wins`, p2: `${sides[1]} wins`, draw: 'Draw' }[saved.result],
+      { p1: `${sides[0]} wins`, p2: `${sides[1]} wins`, draw: 'Draw' }[record.result],
     );
-    assert.deepEqual(await moves(page), saved.moves);
-    assert.deepEqual(saved.players, ['Human', 'Plyforge level 4']);
+    assert.deepEqual(await moves(page), record.moves);
+    assert.deepEqual(record.players, ['Human', 'Plyforge level 4']);
   });
 }
 
-test('killing the server loses no move, and the page reconnects', async (t) => {
+test('killing the server loses no move, and the page reconnects', SERVER_ONLY, async (t) => {
   const { server, open } = await visit(t, browser);
   const page = await open('play?game=reversi&seats=human,human');
   await type(page, 'f5', 'd6', 'c3');
   await server.kill();
-  assert.deepEqual(server.saved(page).moves, ['f5', 'd6', 'c3']);
+  assert.deepEqual((await saved(server, page)).moves, ['f5', 'd6', 'c3']);
   await page.getByText('Reconnecting').waitFor();
   await clickCell(page, 3, 5);
   assert.deepEqual(await moves(page), ['f5', 'd6', 'c3'], 'a move is shown only once it is saved');
@@ -74,7 +87,7 @@ test('killing the server loses no move, and the page reconnects', async (t) => {
   await type(page, 'c4');
   await page.reload();
   await reach(page, 5);
-  assert.deepEqual(server.saved(page).moves, ['f5', 'd6', 'c3', 'd3', 'c4']);
+  assert.deepEqual((await saved(server, page)).moves, ['f5', 'd6', 'c3', 'd3', 'c4']);
 });
 
 test('a hint is not played; take back, redo, resign and rematch', async (t) => {
@@ -84,7 +97,7 @@ test('a hint is not played; take back, redo, resign and rematch', async (t) => {
   await reach(page, 2);
   await press(page, 'Hint');
   await page.locator('.board .hint').waitFor();
-  assert.equal(server.saved(page).moves.length, 2);
+  assert.equal((await saved(server, page)).moves.length, 2);
   await press(page, 'Take back');
   await reach(page, 0);
   await press(page, 'Redo');
@@ -98,7 +111,7 @@ test('a hint is not played; take back, redo, resign and rematch', async (t) => {
   await page.locator('.status').getByText('Yellow wins by resignation').waitFor();
   await press(page, 'Rematch');
   await reach(page, 1);
-  assert.deepEqual(server.saved(page).players, ['Plyforge classic', 'Human']);
+  assert.deepEqual((await saved(server, page)).players, ['Plyforge classic', 'Human']);
 });
 
 test('the colour and who starts are separate choices', async (t) => {
@@ -117,23 +130,23 @@ test('a player whose clock runs out loses', async (t) => {
   const page = await open('play?game=gomoku&seats=human,human&clock=1_0');
   await type(page, 'h8');
   await page.locator('.status').getByText('Black wins on time').waitFor();
-  assert.equal(server.saved(page).tags.termination, 'time');
+  assert.equal((await saved(server, page)).tags.termination, 'time');
 });
 
 test('a second tab follows the game and shares its clock', async (t) => {
   const { server, open } = await visit(t, browser);
   const page = await open('play?game=connect4&seats=human,human&clock=600_30');
   await type(page, '4');
-  const left = (player) => Number(server.saved(page).tags[`time_left${player}`]);
-  while (left(2) > 598) await page.waitForTimeout(100);
+  const left = async (player) => Number((await saved(server, page)).tags[`time_left${player}`]);
+  while ((await left(2)) > 598) await page.waitForTimeout(100);
   const other = await open(page.url().split('#/')[1]);
   assert.match(await other.getByRole('timer').last().textContent(), /^\d:\d\d$/);
   await type(other, '5');
   await reach(page, 2);
-  assert(left(2) > 500 && left(2) <= 628, `${left(2)}`);
+  assert((await left(2)) > 500 && (await left(2)) <= 628, `${await left(2)}`);
   await press(page, 'Take back');
   await reach(other, 1);
-  assert(left(2) <= 600, 'the increment is withdrawn');
+  assert((await left(2)) <= 600, 'the increment is withdrawn');
   assert.deepEqual(await moves(other), ['4']);
 });
 
@@ -147,7 +160,7 @@ test('two engines play on their own, with every animation', async (t) => {
         .length >= 4,
   );
   assert.equal(await page.locator('.board .pebble').count(), 8);
-  assert.deepEqual(await moves(page), server.saved(page).moves);
+  assert.deepEqual(await moves(page), (await saved(server, page)).moves);
 });
 
 test('an illegal move is refused with the reason', async (t) => {
@@ -182,7 +195,7 @@ test('saved games are listed, resumed and deleted', async (t) => {
   await page.getByText('is deleted').waitFor();
   await page.reload();
   await page.getByText('No games yet').waitFor();
-  assert.deepEqual(server.files(), []);
+  assert.deepEqual(await stored(server, 'games'), []);
 });
 
 test('a game is played by keyboard alone, and is spoken', async (t) => {
@@ -208,7 +221,7 @@ test('on a phone nothing is too wide, and a small point takes two taps', async (
   const page = await open('play?game=gomoku&seats=human,human');
   for (const x of [2, 3, 3]) await page.touchscreen.tap(...(await cell(page, x, 0)));
   await reach(page, 1);
-  assert.deepEqual(server.saved(page).moves, ['d1']);
+  assert.deepEqual((await saved(server, page)).moves, ['d1']);
 });
 
 test('the infinite board pans and zooms, also far from the origin', async (t) => {

@@ -1,24 +1,12 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { inSight, previewed, WAYS } from './learning.js';
-import { launch, press, type, visit } from './rig.js';
+import { launch, press, stored, type, visit } from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
 
 const GAME = 'connect4:width=4,height=4';
-
-/** The paths of the puzzles' files. */
-function files(server) {
-  const folder = join(server.home, 'puzzles');
-  return readdirSync(folder).map((name) => join(folder, name));
-}
-
-function stored(server) {
-  return files(server).map((path) => JSON.parse(readFileSync(path, 'utf8')));
-}
 
 for (const [way, device, use] of WAYS) {
   test(`a mistake in a game comes back as a puzzle, ${way}`, async (t) => {
@@ -44,11 +32,12 @@ for (const [way, device, use] of WAYS) {
     await page.getByText('The next is due in 10 minutes.').waitFor();
     assert.equal(await page.locator('.due').textContent(), '');
 
-    writeFileSync(files(server)[0], JSON.stringify({ ...stored(server)[0], due: 0 }));
+    const [[name, puzzle]] = Object.entries(await server.stored('puzzles'));
+    await server.stored('puzzles', { [name]: { ...puzzle, due: 0 } });
     await page.reload();
     await type(page, '1');
     await page.getByText('It comes back in 1 day.').waitFor();
-    assert.equal(stored(server)[0].streak, 1);
+    assert.equal((await stored(server, 'puzzles'))[0].streak, 1);
   });
 }
 
@@ -69,5 +58,5 @@ test("another's game gives puzzles on request, which can be skipped, given up an
   await page.getByText(first).waitFor();
   await press(page, 'Remove this puzzle');
   await page.getByRole('heading', { name: 'No puzzle is due' }).waitFor();
-  assert.equal(files(server).length, 1);
+  assert.equal((await stored(server, 'puzzles')).length, 1);
 });

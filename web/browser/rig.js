@@ -1,12 +1,13 @@
-// A server with a home of its own, and a browser to visit it.
+// A server with a home of its own or the static site, and a browser to visit it.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Site } from './site.js';
 
 export { BROWSER, launch } from './browsers.js';
 
@@ -17,6 +18,10 @@ export const BINARY = process.env.PLYFORGE ?? join(DEBUG, 'plyforge');
 export const SIX_GAMES = join(DEBUG, 'plyforge-tictactoe');
 /** Only a hang takes this long, even on a busy machine. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+/** `server` for `plyforge serve`, or `site` for the static site. */
+const EDITION = process.env.TEST_EDITION ?? 'server';
+/** The options of a test that needs the server's process or its folder, or the site's storage. */
+export const [SERVER_ONLY, SITE_ONLY] = ['server', 'site'].map((it) => ({ skip: EDITION !== it }));
 
 export class Server {
   home = mkdtempSync(join(tmpdir(), 'plyforge-'));
@@ -55,26 +60,38 @@ export class Server {
     rmSync(this.home, { recursive: true });
   }
 
-  /** The record of the game that a page shows, as it is on disk. */
-  saved(page) {
-    const id = /id=([\w-]+)/.exec(page.url())[1];
-    return JSON.parse(readFileSync(join(this.home, 'games', `${id}.jsonl`), 'utf8'));
+  /** What a store holds, by name. With `changed`, that is written first. */
+  async stored(store, changed = {}) {
+    const folder = join(this.home, store);
+    for (const [name, value] of Object.entries(changed))
+      writeFileSync(join(folder, `${name}.jsonl`), JSON.stringify(value));
+    const files = existsSync(folder) ? readdirSync(folder) : [];
+    const read = (file) => [basename(file, '.jsonl'), JSON.parse(readFileSync(join(folder, file)))];
+    return Object.fromEntries(files.filter((file) => file.endsWith('.jsonl')).map(read));
   }
+}
 
-  files() {
-    const folder = join(this.home, 'games');
-    return existsSync(folder) ? readdirSync(folder) : [];
-  }
+/** The record of the game that a page shows, as it is stored. */
+export async function saved(server, page) {
+  return (await server.stored('games'))[/id=([\w-]+)/.exec(page.url())[1]];
+}
+
+/** All that a store holds. */
+export async function stored(server, store) {
+  return Object.values(await server.stored(store));
 }
 
 /**
  * A fresh server and browser profile for one test. The test fails if a page throws, breaks the
  * content security policy, or asks another server for anything.
  */
-export async function visit(test, browser, { binary, flags, ...options } = {}) {
+export async function visit(test, browser, { binary, flags, edition = EDITION, ...options } = {}) {
   const usual = { viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' };
   const context = await browser.newContext({ ...usual, ...options });
-  const server = await new Server({ binary, flags }).start();
+  const server = await (edition === 'site'
+    ? new Site(context)
+    : new Server({ binary, flags })
+  ).start();
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   context.on('weberror', (event) => {

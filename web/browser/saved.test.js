@@ -1,11 +1,22 @@
 // Studies that are saved as they are made, and the lists that they are in.
 
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { centreOf, doubleClick, retype } from './presses.js';
-import { choose, launch, moves, press, reach, type, visit } from './rig.js';
+import {
+  choose,
+  launch,
+  moves,
+  press,
+  reach,
+  SERVER_ONLY,
+  saved,
+  stored,
+  type,
+  visit,
+} from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -16,13 +27,7 @@ const DEVICES = {
   phone: { viewport: { width: 360, height: 740 }, hasTouch: true },
 };
 
-function studies({ home }) {
-  const folder = join(home, 'studies');
-  const read = (name) => JSON.parse(readFileSync(join(folder, name), 'utf8'));
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((it) => it.endsWith('.jsonl')).map(read);
-}
-
+const studies = (server) => stored(server, 'studies');
 const address = (page) => page.url().split('#/')[1];
 const comment = (page, text) => page.locator('.comment').getByText(text).waitFor();
 const commentField = (page) => page.getByRole('textbox', { name: 'Comment' });
@@ -41,7 +46,7 @@ for (const [device, options] of Object.entries(DEVICES)) {
     const { server, open } = await visit(t, browser, options);
     const page = await open(`analyse?game=${SMALL}&moves=3`);
     await page.getByText('Saved once changed').waitFor();
-    assert.deepEqual(studies(server), [], 'looking saves nothing');
+    assert.deepEqual(await studies(server), [], 'looking saves nothing');
     await type(page, '3', '2');
     await press(page, 'Comment on this move');
     await page.keyboard.type('Two <b>threats</b>');
@@ -55,7 +60,7 @@ for (const [device, options] of Object.entries(DEVICES)) {
     await page.getByText('1 comment').waitFor();
     await page.getByRole('button', { name: /^Delete the Traps/ }).click();
     await page.locator('button:focus').getByText('Undo').waitFor();
-    assert.deepEqual(studies(server), []);
+    assert.deepEqual(await studies(server), []);
     await page.keyboard.press('Enter');
     await page.getByRole('button', { name: /^Delete the Traps/ }).click();
     await page.getByText('is deleted').waitFor();
@@ -82,14 +87,14 @@ test('promoting keeps the focus, and deleting a line is undone', async (t) => {
   await page.locator('.main').getByRole('button', { name: 'Move 2, Yellow 1' }).waitFor();
   for (const key of ['Enter', 'ArrowLeft', 'Tab', 'Enter']) await page.keyboard.press(key);
   await page.getByText('Deleted from move 1, 3.').waitFor();
-  assert.deepEqual(studies(server), [], 'an empty study is not kept');
+  assert.deepEqual(await studies(server), [], 'an empty study is not kept');
   await page.keyboard.press('Control+z');
   await reach(page, 1);
   assert.deepEqual(await moves(page), ['3', '1', '3', '2']);
-  assert.deepEqual(studies(server)[0].record.moves, ['3', '1']);
+  assert.deepEqual((await studies(server))[0].record.moves, ['3', '1']);
 });
 
-test('two tabs on one study follow each other and lose nothing', async (t) => {
+test('two tabs on one study follow each other and lose nothing', SERVER_ONLY, async (t) => {
   const { server, open } = await visit(t, browser);
   const one = await open(`analyse?game=${SMALL}`);
   await type(one, '3');
@@ -105,7 +110,7 @@ test('two tabs on one study follow each other and lose nothing', async (t) => {
   await type(other, '5');
   await one.getByRole('button', { name: 'Move 2, Yellow 5' }).waitFor();
   await reach(one, 2);
-  assert.deepEqual([await moves(one), studies(server).length], [['3', '1', '5'], 1]);
+  assert.deepEqual([await moves(one), (await studies(server)).length], [['3', '1', '5'], 1]);
 });
 
 test('a move tried after a game leaves its result, and its review is kept and exported', async (t) => {
@@ -131,8 +136,8 @@ test('a move tried after a game leaves its result, and its review is kept and ex
   await list.getByText('Red won by resignation').waitFor();
   await press(list, 'Review');
   await list.locator('.variation').getByText('1').waitFor();
-  assert.equal(studies(server).length, 1);
-  assert.equal(studies(server)[0].review.moves.length, 5);
+  assert.equal((await studies(server)).length, 1);
+  assert.equal((await studies(server))[0].review.moves.length, 5);
 });
 
 test('a review that is stopped is saved as far as it got', async (t) => {
@@ -143,20 +148,24 @@ test('a review that is stopped is saved as far as it got', async (t) => {
   await page.getByText('Saved', { exact: true }).waitFor();
   const later = await open(address(page));
   await later.getByRole('button', { name: 'Finish the review' }).waitFor();
-  assert(studies(server)[0].review.moves.at(-1).searched);
+  assert((await studies(server))[0].review.moves.at(-1).searched);
 });
 
-test('a study that cannot be saved says so, and is saved once it can be', async (t) => {
-  const { server, open } = await visit(t, browser);
-  writeFileSync(join(server.home, 'studies'), '');
-  const page = await open(`analyse?game=${SMALL}`);
-  await type(page, '3', '1');
-  await page.getByText('This study is not saved: cannot write').waitFor();
-  rmSync(join(server.home, 'studies'));
-  await press(page, 'Save again');
-  await page.getByText('Saved', { exact: true }).waitFor();
-  assert.deepEqual(studies(server)[0].record.moves, ['3', '1']);
-});
+test(
+  'a study that cannot be saved says so, and is saved once it can be',
+  SERVER_ONLY,
+  async (t) => {
+    const { server, open } = await visit(t, browser);
+    writeFileSync(join(server.home, 'studies'), '');
+    const page = await open(`analyse?game=${SMALL}`);
+    await type(page, '3', '1');
+    await page.getByText('This study is not saved: cannot write').waitFor();
+    rmSync(join(server.home, 'studies'));
+    await press(page, 'Save again');
+    await page.getByText('Saved', { exact: true }).waitFor();
+    assert.deepEqual((await studies(server))[0].record.moves, ['3', '1']);
+  },
+);
 
 test('an address may join moves, omit passes and name a study that is not here', async (t) => {
   const { open } = await visit(t, browser);
@@ -181,7 +190,7 @@ test('the list of games says who won, and a double click deletes one', async (t)
   await doubleClick(page, await centreOf(erase), () => page.getByText('is deleted').waitFor());
   await press(page, 'Deleted');
   await page.getByText('Plyforge level 1 won as Red').waitFor();
-  assert.equal(server.files().length, 1);
+  assert.equal((await stored(server, 'games')).length, 1);
 });
 
 test('an imported list is as it was left on return', async (t) => {
@@ -203,33 +212,37 @@ test('an imported list is as it was left on return', async (t) => {
   await reach(page, 2);
 });
 
-test('reopening a game refunds no time, and a stale window says that it did nothing', async (t) => {
-  const { server, open } = await visit(t, browser);
-  const page = await open('play?game=connect4&seats=human,human&clock=600_0');
-  await type(page, '4');
-  const left = () => Number(server.saved(page).tags.time_left2);
-  while (left() > 598) await page.waitForTimeout(100);
-  await page.reload();
-  const [minutes, seconds] = (await page.getByRole('timer').last().textContent()).split(':');
-  assert(60 * minutes + Number(seconds) <= 598 && left() <= 598);
+test(
+  'reopening a game refunds no time, and a stale window says that it did nothing',
+  SERVER_ONLY,
+  async (t) => {
+    const { server, open } = await visit(t, browser);
+    const page = await open('play?game=connect4&seats=human,human&clock=600_0');
+    await type(page, '4');
+    const left = async () => Number((await saved(server, page)).tags.time_left2);
+    while ((await left()) > 598) await page.waitForTimeout(100);
+    await page.reload();
+    const [minutes, seconds] = (await page.getByRole('timer').last().textContent()).split(':');
+    assert(60 * minutes + Number(seconds) <= 598 && (await left()) <= 598);
 
-  // Both windows act on the same position while the server is away.
-  const other = await open(address(page));
-  await server.kill();
-  for (const [tab, move] of [
-    [page, '1'],
-    [other, '7'],
-  ]) {
-    await tab.getByLabel('Type a move').fill(move);
-    await tab.keyboard.press('Enter');
-  }
-  await server.start();
-  await Promise.any([page, other].map((it) => it.getByText('Not done: the game had').waitFor()));
-  for (const tab of [page, other]) {
-    await reach(tab, 2);
-    assert.deepEqual(await moves(tab), server.saved(page).moves);
-  }
-});
+    // Both windows act on the same position while the server is away.
+    const other = await open(address(page));
+    await server.kill();
+    for (const [tab, move] of [
+      [page, '1'],
+      [other, '7'],
+    ]) {
+      await tab.getByLabel('Type a move').fill(move);
+      await tab.keyboard.press('Enter');
+    }
+    await server.start();
+    await Promise.any([page, other].map((it) => it.getByText('Not done: the game had').waitFor()));
+    for (const tab of [page, other]) {
+      await reach(tab, 2);
+      assert.deepEqual(await moves(tab), (await saved(server, page)).moves);
+    }
+  },
+);
 
 test('a study that loses all its moves can be restored after a reload', async (t) => {
   const page = await (await visit(t, browser)).open('analyse?game=connect4');

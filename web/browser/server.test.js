@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { availableParallelism } from 'node:os';
 import { after, test } from 'node:test';
-import { BINARY, launch, reach, Server, type, visit } from './rig.js';
+import { BINARY, launch, reach, SERVER_ONLY, Server, type, visit } from './rig.js';
 
 const browser = await launch();
 after(() => browser.close());
@@ -51,7 +51,7 @@ test('with no arguments and no browser, the address is printed', {
   assert.equal((await send(new URL(url), '/')).statusCode, 200);
 });
 
-test('a foreign host or origin is refused', async (t) => {
+test('a foreign host or origin is refused', SERVER_ONLY, async (t) => {
   const server = await start(t);
   assert.match(server.url, /^http:\/\/127\.0\.0\.1:/);
   const upgrade = {
@@ -76,34 +76,45 @@ test('a foreign host or origin is refused', async (t) => {
   }
 });
 
-test('off loopback, the printed address admits a browser and its token goes no further', async (t) => {
-  const { server, open } = await visit(t, browser, { flags: ['--host', '0.0.0.0'] });
-  const token = new URL(server.url).searchParams.get('token');
-  const page = await open('play?game=connect4&seats=human,human');
-  const sent = [];
-  page.on('request', (it) => sent.push(it.url(), it.headers().referer));
-  await page.goto(`${server.url}#/play?game=connect4&seats=human,human`);
-  await type(page, '4');
-  assert.equal(sent.filter((it) => it?.includes(token)).length, 1, 'only the first request has it');
-  assert.doesNotMatch(await page.evaluate(() => location.href + document.cookie), /token|plyforge/);
-  await page.reload();
-  await reach(page, 1);
-  const post = () => fetch('/import', { method: 'POST', body: 'f5d6' }).then((it) => it.status);
-  assert.equal(await page.evaluate(post), 200);
+test(
+  'off loopback, the printed address admits a browser and its token goes no further',
+  SERVER_ONLY,
+  async (t) => {
+    const { server, open } = await visit(t, browser, { flags: ['--host', '0.0.0.0'] });
+    const token = new URL(server.url).searchParams.get('token');
+    const page = await open('play?game=connect4&seats=human,human');
+    const sent = [];
+    page.on('request', (it) => sent.push(it.url(), it.headers().referer));
+    await page.goto(`${server.url}#/play?game=connect4&seats=human,human`);
+    await type(page, '4');
+    assert.equal(
+      sent.filter((it) => it?.includes(token)).length,
+      1,
+      'only the first request has it',
+    );
+    assert.doesNotMatch(
+      await page.evaluate(() => location.href + document.cookie),
+      /token|plyforge/,
+    );
+    await page.reload();
+    await reach(page, 1);
+    const post = () => fetch('/import', { method: 'POST', body: 'f5d6' }).then((it) => it.status);
+    assert.equal(await page.evaluate(post), 200);
 
-  const stranger = await browser.newPage();
-  t.after(() => stranger.close());
-  assert.equal((await stranger.goto(page.url())).status(), 403);
+    const stranger = await browser.newPage();
+    t.after(() => stranger.close());
+    assert.equal((await stranger.goto(page.url())).status(), 403);
 
-  await server.kill();
-  await server.start();
-  await page.getByText('The server has restarted').waitFor();
-  await open();
-  await type(page, '4');
-  await reach(page, 2);
-});
+    await server.kill();
+    await server.start();
+    await page.getByText('The server has restarted').waitFor();
+    await open();
+    await type(page, '4');
+    await reach(page, 2);
+  },
+);
 
-test('only the files of the page are served, under a strict policy', async (t) => {
+test('only the files of the page are served, under a strict policy', SERVER_ONLY, async (t) => {
   const server = await start(t);
   const policy = (await send(server, '/')).headers['content-security-policy'];
   assert.match(policy, /^default-src 'none'; script-src 'self';/);
@@ -113,32 +124,36 @@ test('only the files of the page are served, under a strict policy', async (t) =
   }
 });
 
-test('messages and uploads have limits, and nonsense is refused in words', async (t) => {
-  const page = await (await visit(t, browser)).open('games');
-  const heard = await page.evaluate(async () => {
-    const socket = new WebSocket(`ws://${location.host}/socket`);
-    const next = (text) =>
-      new Promise((resolve) => {
-        socket.onmessage = (event) => resolve(JSON.parse(event.data).reason);
-        socket.onclose = () => resolve('closed');
-        socket.send(text);
-      });
-    await new Promise((resolve) => socket.addEventListener('open', resolve));
-    const body = new Blob([new Uint8Array((64 << 20) + 1)]);
-    return [
-      await next('{"id":1,"ask":{"kind":"dance"}}'),
-      await next('{"id":2,"ask":{"kind":"delete","data":{"kind":"game","id":"../games"}}}'),
-      await next(' '.repeat((1 << 20) + 1)),
-      await (await fetch('/import', { method: 'POST', body })).text(),
-    ];
-  });
-  assert.match(
-    heard.join('\n'),
-    /unknown variant `dance`.*\n.*a-z, 0-9 and -\nclosed\n.*up to 64 MB/,
-  );
-});
+test(
+  'messages and uploads have limits, and nonsense is refused in words',
+  SERVER_ONLY,
+  async (t) => {
+    const page = await (await visit(t, browser)).open('games');
+    const heard = await page.evaluate(async () => {
+      const socket = new WebSocket(`ws://${location.host}/socket`);
+      const next = (text) =>
+        new Promise((resolve) => {
+          socket.onmessage = (event) => resolve(JSON.parse(event.data).reason);
+          socket.onclose = () => resolve('closed');
+          socket.send(text);
+        });
+      await new Promise((resolve) => socket.addEventListener('open', resolve));
+      const body = new Blob([new Uint8Array((64 << 20) + 1)]);
+      return [
+        await next('{"id":1,"ask":{"kind":"dance"}}'),
+        await next('{"id":2,"ask":{"kind":"delete","data":{"kind":"game","id":"../games"}}}'),
+        await next(' '.repeat((1 << 20) + 1)),
+        await (await fetch('/import', { method: 'POST', body })).text(),
+      ];
+    });
+    assert.match(
+      heard.join('\n'),
+      /unknown variant `dance`.*\n.*a-z, 0-9 and -\nclosed\n.*up to 64 MB/,
+    );
+  },
+);
 
-test('twenty tabs analyse at once, and a game goes on beside them', async (t) => {
+test('twenty tabs analyse at once, and a game goes on beside them', SERVER_ONLY, async (t) => {
   const { server, open } = await visit(t, browser, { viewport: { width: 700, height: 500 } });
   const tabs = [];
   for (let index = 0; index < 20; index++) {

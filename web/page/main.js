@@ -82,7 +82,8 @@ function switchTheme() {
 
 dropToken();
 set(document.documentElement, { 'data-theme': recall('theme', null) });
-const logo = html('img', { src: '/icon.svg', alt: '', width: 28, height: 28 });
+const icon = new URL('icon.svg', import.meta.url).href;
+const logo = html('img', { src: icon, alt: '', width: 28, height: 28 });
 const header = html(
   'header',
   {},

@@ -1,7 +1,8 @@
-// Records go over HTTP, as files may be large and need not be text.
+// Records are uploaded, as files may be large and need not be text.
 
 /** @import { Contents, EditedStudy, Exported, StudyEdit } from './messages.js' */
 import { ask, MAX_BYTES, Refusal } from './socket.js';
+import { upload } from './transport.js';
 
 /** The server's limit. */
 const MOST_MB = 64;
@@ -11,11 +12,9 @@ const MOST_MB = 64;
  */
 export async function post(path, body, signal) {
   if (body.size > MOST_MB << 20) throw new Refusal(`a file may have up to ${MOST_MB} MB`);
-  const response = await fetch(path, { method: 'POST', body, signal }).catch(() => {
-    throw new Refusal('the file cannot be read, or the server does not answer');
+  return upload(path, body, signal).catch((error) => {
+    throw new Refusal(error.message);
   });
-  if (!response.ok) throw new Refusal(await response.text());
-  return response.json();
 }
 
 /** @param {Blob} file @param {Record<string, string>} wanted @param {AbortSignal} signal */

@@ -1,13 +1,13 @@
-// Questions to the server. Those still open are asked again whenever the connection comes back.
+// Questions to the host. Those still open are asked again whenever the connection comes back.
 
 /** @import { Answer, Ask, ServerMessage } from './messages.js' */
+import { connect } from './transport.js';
 
 /** @template {Ask['kind']} Kind @typedef {Extract<Ask, {kind: Kind}>['data']} Question */
 /** @template {Ask['kind']} Kind @typedef {Extract<Answer, {kind: Kind}>['data']} Reply */
 
 /** The server's limit. It disconnects on a longer message, which would be resent for ever. */
 export const MAX_BYTES = 1 << 20;
-const RETRY_MS = 500;
 
 /** The server's reason, in words for the player. */
 export class Refusal extends Error {}
@@ -18,45 +18,20 @@ export const connection = Object.assign(new EventTarget(), { isLost: false, need
 /** @type {Map<number, {text: string, hear: (reply: ServerMessage) => void}>} */
 const open = new Map();
 let lastId = 0;
-let socket = connect();
-
-function connect() {
-  const fresh = new WebSocket(`ws://${location.host}/socket`);
-  fresh.addEventListener('open', () => {
-    for (const { text } of open.values()) fresh.send(text);
+const send = connect({
+  onOpen() {
+    for (const { text } of open.values()) send(text);
     report(false);
-  });
-  fresh.addEventListener('message', (event) => {
-    const reply = /** @type {ServerMessage} */ (JSON.parse(event.data));
-    open.get(reply.id)?.hear(reply);
-  });
-  fresh.addEventListener('close', () => {
-    report(true);
-    reconnect();
-  });
-  return fresh;
-}
-
-/** Browsers delay a WebSocket more with each failure, so plain requests poll the server. */
-function reconnect() {
-  setTimeout(async () => {
-    const reply = await fetch('/icon.svg', { method: 'HEAD', cache: 'no-store' }).catch(() => null);
-    report(true, reply?.status === 403);
-    if (reply?.ok) socket = connect();
-    else reconnect();
-  }, RETRY_MS);
-}
+  },
+  onReply: (reply) => open.get(reply.id)?.hear(reply),
+  onLoss: (needsToken) => report(true, needsToken),
+});
 
 /** @param {boolean} isLost @param {boolean} [needsToken] */
 function report(isLost, needsToken = false) {
   if (connection.isLost === isLost && connection.needsToken === needsToken) return;
   Object.assign(connection, { isLost, needsToken });
   connection.dispatchEvent(new Event('change'));
-}
-
-/** @param {string} text */
-function send(text) {
-  if (socket.readyState === WebSocket.OPEN) socket.send(text);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 use plyforge::Stop;
 use plyforge_session::GameStore;
+use plyforge_session::backup::{self, Backup};
 use plyforge_session::study::StudyEdit;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -21,6 +22,8 @@ impl<S: GameStore> Dispatcher<S> {
                 let edit: StudyEdit = serde_json::from_slice(body).map_err(reason)?;
                 json(self.library().edit(&edit, self.now())?)
             }
+            "backup" => json(Backup::of(self.library()).map_err(reason)?),
+            "load-backup" => json(backup::load(self.library(), body)?),
             _ => Err("there is no such upload".to_owned()),
         }
     }

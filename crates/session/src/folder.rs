@@ -123,6 +123,12 @@ impl GameStore for GameFolder {
             .map_err(failed("write", &path))
     }
 
+    fn set_modified(&self, id: &GameId, modified: Timestamp) -> Result<(), StoreError> {
+        let file = File::options().write(true).open(self.file(id)?);
+        let set = file.and_then(|it| it.set_modified(modified.into()));
+        set.map_err(|cause| self.refused("write", id, cause))
+    }
+
     fn delete(&self, id: &GameId, expected: Version) -> Result<(), StoreError> {
         let _lock = self.lock()?;
         if Version::of(&self.read(id)?) != expected {

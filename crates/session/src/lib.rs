@@ -6,6 +6,7 @@
 //! results into words. A [`study`] is a record under analysis, with its [`live_analysis`], its [`review`]
 //! and a [`retry`] of a marked move, which comes back as a [`puzzle`].
 
+pub mod backup;
 mod clock;
 #[cfg(feature = "native")]
 mod folder;

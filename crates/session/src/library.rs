@@ -15,6 +15,10 @@ use crate::summary::SavedSummary;
 
 /// How long something that was deleted can be restored.
 pub const DAYS_KEPT: u64 = 30;
+/// The names of the stores.
+const KEPT: [&str; 2] = ["games", "studies"];
+const DELETED: [&str; 2] = ["deleted/games", "deleted/studies"];
+pub(crate) const PUZZLES: &str = "puzzles";
 
 /// What is saved under a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,11 +71,13 @@ pub struct Library<S> {
 impl<S: GameStore> Library<S> {
     /// `open` gives the store of each name.
     pub fn new(open: impl Fn(&str) -> S) -> Self {
-        Self {
-            kept: ["games", "studies"].map(&open),
-            deleted: ["deleted/games", "deleted/studies"].map(&open),
-            puzzles: open("puzzles"),
-        }
+        Self { kept: KEPT.map(&open), deleted: DELETED.map(&open), puzzles: open(PUZZLES) }
+    }
+
+    /// Every store, with its name.
+    pub(crate) fn stores(&self) -> impl Iterator<Item = (&'static str, &S)> {
+        let stores = self.kept.iter().chain(&self.deleted).chain([&self.puzzles]);
+        KEPT.into_iter().chain(DELETED).chain([PUZZLES]).zip(stores)
     }
 
     /// The puzzles.

@@ -63,6 +63,11 @@ pub trait GameStore {
     fn write(&self, id: &GameId, bytes: &[u8], expected: Option<Version>)
     -> Result<(), StoreError>;
 
+    /// Changes when a name was last written, in a store that keeps such dates.
+    fn set_modified(&self, _id: &GameId, _modified: Timestamp) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     /// Removes what a name holds, only if that is the version `expected`.
     fn delete(&self, id: &GameId, expected: Version) -> Result<(), StoreError>;
 

@@ -5,6 +5,7 @@
 import { link } from '../address.js';
 import { picture } from '../board/painter.js';
 import { fill, html } from '../dom.js';
+import { backupSection } from '../parts/backup.js';
 import { button, chip, iconButton, linkButton } from '../parts/widgets.js';
 import { ask } from '../socket.js';
 import { count, sentence, variant } from '../words.js';
@@ -70,7 +71,10 @@ export async function games(query, scope) {
     html('h1', {}, title),
     html('nav', { class: 'lists', 'aria-label': 'Lists' }, tabs),
   );
-  return { title, element: html('div', { class: 'game-list' }, head, list, empty, more) };
+  return {
+    title,
+    element: html('div', { class: 'game-list' }, head, list, empty, more, backupSection()),
+  };
 }
 
 class Entry {

@@ -129,6 +129,8 @@ pub enum ServerMessage {
 mod tests {
     use std::collections::BTreeMap;
 
+    use plyforge::report::{PositionReport, VerdictReport};
+    use plyforge_session::backup::{Backup, LoadedBackup};
     use ts_rs::{TS, TypeVisitor};
 
     use super::*;
@@ -155,6 +157,12 @@ mod tests {
         found.visit::<ServerMessage>();
         found.visit::<Contents>();
         found.visit::<Exported>();
+        found.visit::<Backup>();
+        found.visit::<LoadedBackup>();
+        // For the npm package.
+        found.visit::<AnalysisReport>();
+        found.visit::<VerdictReport>();
+        found.visit::<PositionReport>();
         let mut text = HEADING.to_owned();
         for line in found.0.values().flat_map(|it| ["\nexport ", it, "\n"]) {
             text += &line.replace(" \n", "\n");

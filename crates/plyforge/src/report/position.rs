@@ -6,6 +6,7 @@ use crate::{GameResult, Player, Position};
 
 /// A [`Position`] with its legal moves and result, serialised.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct PositionReport {
     game: String,
     position: String,
@@ -13,6 +14,7 @@ pub struct PositionReport {
     moves: Vec<String>,
     to_move: Option<u8>,
     legal: Option<Vec<String>>,
+    #[cfg_attr(feature = "ts", ts(type = "'p1' | 'p2' | 'draw' | null"))]
     result: Option<&'static str>,
     score: Option<[u32; 2]>,
     forbidden: Vec<String>,

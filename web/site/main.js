@@ -1,0 +1,99 @@
+// What the static site adds to the page: working offline, and word of downloads and storage.
+
+/** @import { Answer } from '../page/messages.js' */
+import { GAMES } from '../page/catalog.js';
+import { fill, html } from '../page/dom.js';
+import { notices, reasonOf, toast } from '../page/notices.js';
+import { storageNotes } from '../page/parts/backup.js';
+import { button } from '../page/parts/widgets.js';
+import { downloadAll, downloads, missingWeights } from './downloads.js';
+import { SERVICE_WORKER } from './scripts.js';
+import { answers } from './transport.js';
+
+const STALLED =
+  'The engine cannot be downloaded. Retrying… If you are online, reload for the latest version.';
+
+const status = html('div', { role: 'status' });
+/** The games that the store would not take, which this tab alone has. @type {Set<string | null>} */
+const unsaved = new Set();
+let hasAskedToPersist = false;
+
+/** @param {string} name */
+function titleOf(name) {
+  return GAMES.find((card) => card.name === name)?.title ?? name;
+}
+
+/** @param {number} bytes */
+function megabytes(bytes) {
+  return `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** Only the bar changes during a download, so that a screen reader speaks once. */
+function showDownloads() {
+  const [download] = downloads.running.values();
+  const text = download
+    ? `Loading the engine for ${titleOf(download.game)}, ${megabytes(download.total)}`
+    : downloads.stalled > 0 && STALLED;
+  if (status.textContent !== text) {
+    const bar = download && html('progress', { 'aria-label': 'Download' });
+    fill(status, text && html('p', { class: download ? 'toast' : 'toast offline' }, text, bar));
+  }
+  status.querySelector('progress')?.setAttribute('value', `${download.loaded / download.total}`);
+  if (!download) showStorage();
+}
+
+async function showStorage() {
+  const [isPersistent, missing] = await Promise.all([
+    navigator.storage?.persisted().catch(() => false),
+    missingWeights(),
+  ]);
+  const kept = isPersistent
+    ? 'They are kept in this browser alone, until you clear its data.'
+    : 'They are kept in this browser alone, which may clear them. Save a backup now and then.';
+  const lacking = new Intl.ListFormat('en').format(missing?.games.map(titleOf) ?? []);
+  const offline = lacking
+    ? `To play offline, the engine is still needed for ${lacking}.`
+    : 'Every game works offline.';
+  const fetchAll = () => downloadAll().catch((error) => toast(reasonOf(error)));
+  fill(
+    storageNotes,
+    html('p', { class: 'muted' }, kept),
+    missing &&
+      navigator.serviceWorker?.controller && [
+        html('p', { class: 'muted' }, offline),
+        lacking && button(`Download ${megabytes(missing.bytes)}`, fetchAll),
+      ],
+  );
+}
+
+/** @param {Answer} answer */
+function notice({ kind, data }) {
+  if (kind === 'play') unsaved[data.warning ? 'add' : 'delete'](data.id);
+  if (kind === 'list') showStorage();
+  const hasStored = (kind === 'play' && data.id) || (kind === 'edit' && data.view.held.version);
+  if (hasStored && !hasAskedToPersist) {
+    // Firefox asks the user, so this waits until there is something to keep.
+    hasAskedToPersist = true;
+    navigator.storage?.persist().catch(() => {});
+  }
+  // After the first board, with which this would compete for the connection.
+  if (kind === 'catalog') workOffline();
+}
+
+async function workOffline() {
+  // Without HTTPS, or in some private windows, there is none. The site then works online.
+  const registered = await navigator.serviceWorker?.register(SERVICE_WORKER).catch(() => null);
+  if (!registered) return;
+  // A browser looks for an update after each navigation by itself, but may put that off.
+  registered.update().catch(() => {});
+  (await navigator.serviceWorker.ready).active?.postMessage(import.meta.url);
+}
+
+notices.prepend(status);
+downloads.addEventListener('change', showDownloads);
+answers.addEventListener('answer', (event) => notice(/** @type {CustomEvent} */ (event).detail));
+navigator.serviceWorker?.addEventListener('controllerchange', showStorage);
+addEventListener('appinstalled', () => downloadAll().catch(() => {}));
+addEventListener('beforeunload', (event) => {
+  if (unsaved.size > 0) event.preventDefault();
+});
