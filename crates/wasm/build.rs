@@ -8,6 +8,9 @@ fn main() {
             // A library gets no start-up code, and threads need the C library's.
             "-l:crt1-reactor.o".to_owned(),
             "--export=_initialize".to_owned(),
+            // Names and padded numbers are a tenth of the download.
+            "--strip-all".to_owned(),
+            "--compress-relocations".to_owned(),
             // As the helper threads have.
             format!("-zstack-size={}", 2 * MB),
             format!("--initial-memory={}", 4 * MB),

@@ -38,7 +38,7 @@ function send({ port }, path, headers = {}, body = null) {
 }
 
 test('with no arguments and no browser, the address is printed', {
-  skip: process.platform !== 'linux',
+  skip: SERVER_ONLY.skip || process.platform !== 'linux',
 }, async (t) => {
   const child = spawn(BINARY, [], { env: { PATH: '/nowhere' } });
   t.after(() => child.kill());

@@ -5,8 +5,8 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join, resolve } from 'node:path';
 
-const TARGET = resolve(import.meta.dirname, '../..', process.env.CARGO_TARGET_DIR ?? 'target');
-/** As `web/build target/site target/npm` writes them. */
+const TARGET = resolve(import.meta.dirname, '../..', 'target');
+/** As `npm run test:site` writes them. */
 export const [SITE, PACKAGE] = ['site', 'npm'].map((name) => join(TARGET, name));
 const PATH = '/some/path/';
 const TYPES = {

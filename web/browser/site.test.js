@@ -135,11 +135,7 @@ test('an update is whole or not at all, and open tabs keep their version', SITE_
   assert.deepEqual([await versionsOf(fresh), await moves(fresh)], [[NEXT_VERSION], ['1']]);
   // This starts a worker of the old version, which the host no longer has.
   await press(old, 'Hint');
-  await old
-    .getByRole('button', { name: 'Show the line' })
-    .or(old.locator('.hint'))
-    .first()
-    .waitFor();
+  await old.locator('.board .hint').waitFor();
   assert.deepEqual(await versionsOf(old), [version]);
 
   await old.close();

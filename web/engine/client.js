@@ -30,7 +30,9 @@ export class WorkerClient {
 
   /** @param {Spawn} spawn @param {() => Promise<WebAssembly.Module>} compile */
   constructor(spawn, compile, helpers = 0) {
-    [this.#spawn, this.#compile, this.#helpers] = [spawn, compile, helpers];
+    this.#spawn = spawn;
+    this.#compile = compile;
+    this.#helpers = helpers;
   }
 
   /**

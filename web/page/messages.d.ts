@@ -15,6 +15,16 @@ export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind
 
 export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "rulespage", "data": [string, boolean] } | { "kind": "rating", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt } | { "kind": "puzzles", "data": PuzzleRequest };
 
+export type Backup = {
+/**
+ * The file.
+ */
+text: string,
+/**
+ * Why each thing that it lacks is left out.
+ */
+faults: Array<string>, };
+
 export type BoardData = { "kind": "grid" } & GridData | { "kind": "pits", holes: Array<number>, };
 
 export type CatalogCard = { name: string, title: string, tagline: string,
@@ -233,6 +243,20 @@ export type ListedRecord = {
  */
 number: number, title: string, detail: string, readable: boolean, };
 
+export type LoadedBackup = {
+/**
+ * Those that were new.
+ */
+added: number,
+/**
+ * Those that differ from the one of their name, and are kept beside it.
+ */
+copied: number,
+/**
+ * Those that were there already.
+ */
+known: number, };
+
 export type LookName = "columns" | "squares" | "points";
 
 export type MarginReport = { unit: string, totals: [number, number], exact: [boolean, boolean], };
@@ -252,6 +276,8 @@ export type PlayRequest = { game: GameRef,
  * That of the state that the page shows. If the game has gone on since, nothing is done.
  */
 stamp: string, action: PlayAction, };
+
+export type PositionReport = { game: string, position: string, setup: string, moves: Array<string>, to_move: number | null, legal: Array<string> | null, result: 'p1' | 'p2' | 'draw' | null, score: [number, number] | null, forbidden: Array<string>, };
 
 export type PuzzleAnswer = {
 /**

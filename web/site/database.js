@@ -35,6 +35,8 @@ export function explain(error) {
 export class Database {
   /** While this is set, every write is refused with it. @type {string | null} */
   failure = null;
+  /** Without this a list is refused too, so that no backup is silently short. */
+  #isFresh = false;
   /** @type {Promise<IDBDatabase> | null} */
   #connection = null;
   /** @type {Head} */
@@ -47,6 +49,12 @@ export class Database {
   /** Drops what is not committed, and takes in what other tabs have. */
   async refresh() {
     this.#changes.clear();
+    this.#isFresh = false;
+    await this.#catchUp();
+    this.#isFresh = true;
+  }
+
+  async #catchUp() {
     const transaction = (await this.#connect()).transaction(STORES);
     const head = await this.#newerHead(transaction);
     if (!head) return;
@@ -90,6 +98,7 @@ export class Database {
 
   /** Answers the module. @param {StoreRequest} request @param {Uint8Array} bytes */
   serve = (request, bytes) => {
+    if (request.kind === 'list' && !this.#isFresh) throw new Error(`${this.failure}`);
     if (request.kind === 'list') return JSON.stringify(this.#list(`${request.store}/`));
     const { path } = request;
     if (request.kind === 'read') {

@@ -149,6 +149,11 @@ impl Path {
     /// The best that this processor offers and [`VARIABLE`] allows, decided once.
     #[inline]
     pub fn current() -> Self {
+        // A constant, so that a WebAssembly module holds no second copy of each search.
+        #[cfg(target_feature = "simd128")]
+        if cfg!(target_family = "wasm") {
+            return Self::Simd128(Simd128);
+        }
         static PATH: LazyLock<Path> = LazyLock::new(Path::detect);
         *PATH
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::memory::{Words, prefetch};
 use crate::{OutOfMemory, Stop};
-use plyforge_game::hash::mix;
+use plyforge_game::hash::{mix, wide_mul};
 
 /// Four slots fill one cache line.
 pub(super) const BUCKET_WORDS: usize = 8;
@@ -119,13 +119,19 @@ pub(crate) struct TtView<'a> {
 impl TtView<'_> {
     #[inline(always)]
     fn slots(&self, key: TtKey) -> &[[AtomicU64; 2]] {
-        let index = (u128::from(key.place) * self.buckets.len() as u128) >> 64;
+        let (_, index) = wide_mul(key.place, self.buckets.len() as u64);
         self.buckets[index as usize].as_chunks().0
     }
 
     #[inline(always)]
     pub fn prefetch(&self, key: TtKey) {
-        prefetch(&self.slots(key)[0]);
+        let slot = &self.slots(key)[0];
+        if cfg!(target_family = "wasm") {
+            // There is no prefetch, but no compiler drops an atomic load, and nothing waits for it.
+            slot[0].load(Relaxed);
+        } else {
+            prefetch(slot);
+        }
     }
 
     #[inline(always)]

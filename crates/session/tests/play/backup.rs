@@ -32,7 +32,8 @@ fn the_pinned_backup_opens_whole_and_is_written_back_as_it_was() {
 fn a_backup_replaces_nothing_and_is_added_once() {
     let (home, library) = library();
     backup::load(&library, PINNED.as_bytes()).unwrap();
-    let first = |store| fs::read_dir(home.path().join(store)).unwrap().next().unwrap().unwrap().path();
+    let first =
+        |store| fs::read_dir(home.path().join(store)).unwrap().next().unwrap().unwrap().path();
     let changed = ["games", "puzzles"].map(first);
     changed.iter().for_each(|path| fs::write(path, "changed").unwrap());
     assert_eq!(backup::load(&library, PINNED.as_bytes()), loaded(0, 1, 4));

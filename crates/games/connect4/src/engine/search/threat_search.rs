@@ -25,6 +25,12 @@ fn gaps_of(pattern: u16, connect: usize) -> u16 {
     lacking.filter(|cells| cells.is_power_of_two()).fold(0, |gaps, cell| gaps | cell)
 }
 
+/// `bits << left >> right`, with no bit lost on the way.
+#[inline(always)]
+fn shifted(bits: u64, left: usize, right: usize) -> u64 {
+    if left >= right { bits << (left - right) } else { bits >> (right - left) }
+}
+
 impl ThreatSequenceSearch {
     pub fn new(position: &Connect4) -> Self {
         let dims = position.dims;
@@ -75,13 +81,13 @@ impl ThreatSequenceSearch {
     /// The cells of a board line that can share a window with `bit`.
     #[inline(always)]
     fn around(&self, line: u64, bit: usize) -> usize {
-        (u128::from(line) << (self.dims.connect - 1) >> bit) as usize & (self.gaps.len() - 1)
+        shifted(line, self.dims.connect - 1, bit) as usize & (self.gaps.len() - 1)
     }
 
     /// A pattern around a column, as a set of columns.
     #[inline(always)]
     fn spread(&self, pattern: usize, column: usize) -> u64 {
-        ((pattern as u128) << column >> (self.dims.connect - 1)) as u64
+        shifted(pattern as u64, column, self.dims.connect - 1)
     }
 
     /// Whether `player` would win on top of a column's next stone, which may be their own.

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use plyforge_game::hash::mix;
+use plyforge_game::hash::{mix, wide_mul};
 use plyforge_search::tt::TtKey;
 
 const SLOT_BITS: u32 = 15;
@@ -19,9 +19,9 @@ pub struct PositionHash {
 impl PositionHash {
     #[inline(always)]
     pub fn of(first: u64, second: u64) -> Self {
-        let wide = u128::from(second ^ 0x2545_f491_4f6c_dd1d) * 0xd6e8_feb8_6659_fd93;
-        let check = first ^ wide as u64 ^ (wide >> 64) as u64;
-        let index = check.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ wide as u64;
+        let (low, high) = wide_mul(second ^ 0x2545_f491_4f6c_dd1d, 0xd6e8_feb8_6659_fd93);
+        let check = first ^ low ^ high;
+        let index = check.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ low;
         Self { index, check }
     }
 
