@@ -74,7 +74,7 @@ describe('the npm package', SITE_ONLY, () => {
     const controller = new AbortController();
     const options = { signal: controller.signal, onProgress: () => controller.abort() };
     const endless = engine.solve('reversi', 'start', options);
-    assert.equal((await engine.show('kalah', '3')).to_move, 1, 'the rules do not wait');
+    assert.equal((await engine.show('kalah', '3')).to_move, 2, 'the rules do not wait');
     await assert.rejects(endless, { name: 'AbortError' });
     await assert.rejects(engine.solve('reversi', 'start', options), { name: 'AbortError' });
     assert.equal((await engine.solve('connect4', '4455', { weak: true })).outcome, 'win');

@@ -5,6 +5,7 @@ import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import {
   BROWSER,
+  clickCell,
   launch,
   moves,
   press,
@@ -143,6 +144,16 @@ test('an update is whole or not at all, and open tabs keep their version', SITE_
   const isKept = async (name) => (await caches.keys()).some((it) => it.endsWith(name));
   while (await fresh.evaluate(isKept, version)) await fresh.waitForTimeout(100);
   assert(await fresh.evaluate(isKept, NEXT_VERSION));
+});
+
+test("the reload that isolates the page keeps the editor's board", SITE_ONLY, async (t) => {
+  const page = await (await visit(t, browser)).open('edit?game=connect4');
+  for (const column of [0, 6]) await clickCell(page, column, 0);
+  await page.getByText('Red has 2 and Yellow has 0').waitFor();
+  await controlled(page);
+  await page.reload();
+  assert(await page.evaluate(() => crossOriginIsolated));
+  await page.getByText('Red has 2 and Yellow has 0').waitFor();
 });
 
 test('it can be installed as an app', WITH_DEVTOOLS, async (t) => {

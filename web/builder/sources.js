@@ -29,7 +29,12 @@ export function folder(name) {
 }
 
 export function compile() {
-  const flags = ['--locked', '--profile=web', `--target=${TARGET}`, '--package=plyforge-wasm'];
+  const flags = [
+    '--locked',
+    '--profile=web',
+    `--target=${TARGET}`,
+    '--package=plyforge-wasm-module',
+  ];
   // This outranks any RUSTFLAGS that are meant for the machine's own processor.
   const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: '-C\x1ftarget-feature=+simd128' };
   const { stdout, status, error } = spawnSync(
@@ -42,7 +47,7 @@ export function compile() {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  const built = messages.findLast((it) => it.target?.name === 'plyforge_wasm');
+  const built = messages.findLast((it) => it.target?.name === 'plyforge_wasm_module');
   return { module: readFileSync(built.filenames[0]), version: built.package_id.split('@').at(-1) };
 }
 

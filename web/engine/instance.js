@@ -4,7 +4,7 @@
 import { spawnThread } from './threads.js';
 
 const PAGES_PER_MB = 16;
-/** `crates/wasm/build.rs` has this figure too. */
+/** `crates/wasm/module/build.rs` has this figure too. */
 const INITIAL_MB = 4;
 /** A browser reserves addresses for all of it, and a phone has few. */
 const MAX_MB = 1024;

@@ -3,6 +3,7 @@
 /** @import { Answer } from '../page/messages.js' */
 import { GAMES } from '../page/catalog.js';
 import { fill, html } from '../page/dom.js';
+import { recall, remember } from '../page/memory.js';
 import { notices, reasonOf, toast } from '../page/notices.js';
 import { storageNotes } from '../page/parts/backup.js';
 import { button } from '../page/parts/widgets.js';
@@ -48,9 +49,9 @@ async function showStorage() {
     missingWeights(),
   ]);
   const kept = isPersistent
-    ? 'They are kept in this browser alone, until you clear its data.'
-    : 'They are kept in this browser alone, which may clear them. Save a backup now and then.';
-  const lacking = new Intl.ListFormat('en').format(missing?.games.map(titleOf) ?? []);
+    ? 'Your games are kept in this browser alone, until you clear its data.'
+    : 'Your games are kept in this browser alone, which may clear them. Save a backup now and then.';
+  const lacking = new Intl.ListFormat('en-GB').format(missing?.games.map(titleOf) ?? []);
   const offline = lacking
     ? `To play offline, the engine is still needed for ${lacking}.`
     : 'Every game works offline.';
@@ -89,6 +90,19 @@ async function workOffline() {
   (await navigator.serviceWorker.ready).active?.postMessage(import.meta.url);
 }
 
+/** The reload that first isolates the page loses its history's state, such as the editor's board. */
+function keepHistoryState() {
+  const area = 'sessionStorage';
+  const { href, state } = recall('left', { href: '', state: null }, area);
+  if (href === location.href && history.state === null) history.replaceState(state, '');
+  remember('left', null, area);
+  if (crossOriginIsolated) return;
+  addEventListener('beforeunload', () =>
+    remember('left', { href: location.href, state: history.state }, area),
+  );
+}
+
+keepHistoryState();
 notices.prepend(status);
 downloads.addEventListener('change', showDownloads);
 answers.addEventListener('answer', (event) => notice(/** @type {CustomEvent} */ (event).detail));
