@@ -47,14 +47,15 @@ function release(server, version, isLost = () => false) {
   };
 }
 
-/** Gives the state in which the update ends. */
+/** Has the browser look for an update, and says whether the next load will get one. */
 function update(page) {
-  return page.evaluate(async () => {
-    const { installing } = await (await navigator.serviceWorker.ready).update();
-    while (!['activated', 'redundant'].includes(installing.state))
-      await new Promise((resolve) => installing.addEventListener('statechange', resolve));
-    return installing.state;
-  });
+  return page.evaluate(async (next) => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    while (registration.installing || registration.waiting)
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    return (await (await fetch('./')).text()).includes(next);
+  }, NEXT_VERSION);
 }
 
 test('the first board needs 1.5 MB, and weights come with their game', SITE_ONLY, async (t) => {
@@ -62,9 +63,10 @@ test('the first board needs 1.5 MB, and weights come with their game', SITE_ONLY
   const page = await open('play?game=kalah&seats=human,1');
   await controlled(page);
   const bytes = [...server.sent.values()].reduce((sum, it) => sum + gzipSync(it).length, 0);
+  t.diagnostic(`${bytes} bytes`);
   assert(bytes <= 1.5e6, `${bytes}`);
   assert.deepEqual(weightsSent(server), []);
-  await type(page, '1');
+  await type(page, '3');
   await page.locator('.board[data-playable]').waitFor();
   assert.match(weightsSent(server).join(), /^weights\/kalah\/[^,]+$/);
 });
@@ -121,17 +123,18 @@ test('an update is whole or not at all, and open tabs keep their version', SITE_
   await controlled(old);
   const [version] = await versionsOf(old);
   let isHalfUploaded = true;
-  release(server, version, (path) => isHalfUploaded && path.endsWith('.wasm'));
-  assert.equal(await update(old), 'redundant');
+  let wasMissed = false;
+  release(server, version, (path) => {
+    wasMissed ||= path.endsWith('.wasm');
+    return isHalfUploaded && path.endsWith('.wasm');
+  });
+  while (!wasMissed) assert(!(await update(old)));
   await old.reload();
   await reach(old, 1);
   assert.deepEqual(await versionsOf(old), [version]);
-  await old.waitForFunction(() =>
-    navigator.serviceWorker.ready.then((it) => it.installing === null),
-  );
 
   isHalfUploaded = false;
-  assert.equal(await update(old), 'activated');
+  while (!(await update(old))) await old.waitForTimeout(100);
   const fresh = await open(old.url().split('#/')[1]);
   assert.deepEqual([await versionsOf(fresh), await moves(fresh)], [[NEXT_VERSION], ['1']]);
   // This starts a worker of the old version, which the host no longer has.
