@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    analyze, bench, completions, convert, engine, man, matches, perft, play, puzzles, review,
+    analyze, bench, completions, convert, db, engine, man, matches, perft, play, puzzles, review,
     saved, serve, show, solve, split, tables, verify,
 };
 use crate::help::{ENVIRONMENT, EXAMPLES, games_help};
@@ -44,6 +44,8 @@ pub enum Command {
     Puzzles(puzzles::Args),
     /// Write the games of a file in another format
     Convert(convert::Args),
+    /// Keep games in a database, and explore their openings
+    Db(db::Args),
     /// List, comment on, export, delete or restore saved games and studies
     Saved(saved::Args),
     /// Be the engine of a GUI or a tournament manager

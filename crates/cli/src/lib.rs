@@ -42,6 +42,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
         Command::Review(args) => commands::review::run(&args),
         Command::Puzzles(args) => commands::puzzles::run(&args),
         Command::Convert(args) => commands::convert::run(&args),
+        Command::Db(args) => commands::db::run(&args),
         Command::Saved(args) => commands::saved::run(&args),
         Command::Engine(args) => commands::engine::run(&args),
         Command::Match(args) => commands::matches::run(&args),

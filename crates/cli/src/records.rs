@@ -4,7 +4,7 @@ use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use plyforge::Game;
-use plyforge::record::{Entry, Format, ReadError, Reader};
+use plyforge::record::{Entry, Format, ReadError, Reader, Record};
 use plyforge_records::{ReadOptions, TextEncoding};
 
 use crate::failure::Failure;
@@ -183,7 +183,7 @@ impl Records {
     }
 
     pub fn printer(&self, format: Format) -> Printer {
-        Printer { format, encoding: self.encoding, told: Vec::new(), count: 0 }
+        Printer::new(format, self.encoding)
     }
 }
 
@@ -196,15 +196,23 @@ pub struct Printer {
 }
 
 impl Printer {
+    pub fn new(format: Format, encoding: Option<TextEncoding>) -> Self {
+        Self { format, encoding, told: Vec::new(), count: 0 }
+    }
+
+    pub fn holds_one(format: Format) -> bool {
+        matches!(format, Format::Svg | Format::Lib)
+    }
+
     /// The inner error is the reason for refusing the game.
-    pub fn print(&mut self, entry: &Entry) -> Taken {
+    pub fn print(&mut self, record: &Record) -> Taken {
         let format = self.format;
-        if matches!(format, Format::Svg | Format::Lib) && self.count > 0 {
+        if Self::holds_one(format) && self.count > 0 {
             return Err(Failure::Running(format!(
                 "{format} holds one game, and there are more; choose with --number"
             )));
         }
-        let written = match plyforge_records::write_encoded(&entry.record, format, self.encoding) {
+        let written = match plyforge_records::write_encoded(record, format, self.encoding) {
             Ok(written) => written,
             Err(error) => return Ok(Err(error.to_string())),
         };

@@ -17,6 +17,7 @@ use plyforge_search::{
     classic, mcts,
 };
 
+use crate::canonical_line::{self, CanonicalStep};
 use crate::erased_observation::AnyObservation;
 use crate::erased_view::AnyView;
 
@@ -32,6 +33,8 @@ pub trait AnyReplay: AnyView + AnyObservation + Send + Sync {
     fn key(&self) -> u64;
     /// The canonical form, with no history, and the symmetry that leads to it.
     fn canonical(&self) -> (Box<dyn AnyReplay>, Symmetry);
+    /// The canonical form of this position, and of the one after each of the moves.
+    fn canonical_line(&self, moves: &[&str]) -> Vec<CanonicalStep>;
     /// A legal move under each of the symmetries.
     fn map_move(&self, text: &str, symmetries: &[Symmetry]) -> Result<Vec<String>, MoveError>;
     /// The symmetries that leave the position as it is, the identity first.
@@ -130,6 +133,10 @@ impl<G: Playable> AnyReplay for Replay<G> {
         let (position, symmetry) = symmetry::canonical(&self.position);
         let origin = Some(position.clone());
         (Box::new(Replay { origin, history: Vec::new(), position }), symmetry)
+    }
+
+    fn canonical_line(&self, moves: &[&str]) -> Vec<CanonicalStep> {
+        canonical_line::steps(&self.position, moves)
     }
 
     fn map_move(&self, text: &str, symmetries: &[Symmetry]) -> Result<Vec<String>, MoveError> {

@@ -4,6 +4,7 @@
 //! `plyforge` exports [`Game`] and [`Position`], so what only the other crates need is a free
 //! function here and not a method.
 
+mod canonical_line;
 mod erased;
 mod erased_observation;
 mod erased_view;
@@ -11,6 +12,7 @@ mod game;
 mod position;
 mod vector_env;
 
+pub use canonical_line::CanonicalStep;
 pub use erased::AnyReplay;
 pub use erased_observation::AnyObservation;
 pub use erased_view::AnyView;

@@ -1,7 +1,7 @@
 //! Backing a verdict up through the moves of a game.
 
 use crate::analysis::MIN_UNCERTAINTY;
-use crate::{Score, Verdict};
+use crate::{Analysis, Line, Score, Verdict};
 use plyforge_game::Outcome;
 
 /// The verdict on a position that was not searched.
@@ -70,4 +70,9 @@ pub fn restored(
         Some(outcome) => Verdict::Proven { outcome, value: whole, plies },
         None => Verdict::Estimate { value, win_chance: win_chance.clamp(0.0, 1.0) },
     }
+}
+
+/// An analysis that was stored, from each line's verdict and moves.
+pub fn restored_analysis(verdict: Verdict, lines: Vec<(Verdict, Vec<String>)>) -> Analysis {
+    Analysis::new(verdict, lines.into_iter().map(|(it, pv)| Line::new(it, pv)).collect(), 0)
 }

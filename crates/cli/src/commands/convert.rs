@@ -25,5 +25,5 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut printer = args.records.printer(args.to);
-    args.records.each(args.to == Format::Jsonl, |entry| printer.print(&entry))
+    args.records.each(args.to == Format::Jsonl, |entry| printer.print(&entry.record))
 }

@@ -4,6 +4,7 @@ pub mod analyze;
 pub mod bench;
 pub mod completions;
 pub mod convert;
+pub mod db;
 pub mod engine;
 pub mod man;
 pub mod matches;

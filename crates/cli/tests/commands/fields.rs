@@ -23,6 +23,11 @@ fn collect(path: &str, value: &Value, paths: &mut BTreeSet<String>) {
 fn the_fields_of_every_command() {
     let (home, mut listing) = (Home::new(), String::new());
     home.run("split init work kalah:pits=2");
+    let game =
+        r#"{"format":1,"game":"connect4:width=4,height=4","moves":["1"],"players":["A","B"]}"#;
+    std::fs::write(home.0.path().join("game"), game).unwrap();
+    home.run("db import game");
+    home.run("db review --hash 1");
     for arguments in [
         "show reversi",
         "show reversi a1",
@@ -39,6 +44,11 @@ fn the_fields_of_every_command() {
         "tables verify",
         "tables remove --all",
         "bench reversi",
+        "db import game",
+        "db imports",
+        "db games",
+        "db explore connect4:width=4,height=4 --analyze 1m --hash 1",
+        "db report a",
     ] {
         let mut paths = BTreeSet::new();
         let objects = home.run(&format!("{arguments} --json")).objects();

@@ -90,7 +90,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             let mut printed = Ok(());
             if let Some(printer) = &mut printer {
                 review.annotate(&mut entry.record);
-                printed = printer.print(&entry)?;
+                printed = printer.print(&entry.record)?;
             } else if args.json {
                 output::json(&NumberedReport::new(&entry, &review))?;
             } else if args.html {
