@@ -26,6 +26,7 @@ exceptions! {
     MoveError(PositionError): "A move cannot be played.",
     EngineError(Error): "An engine's options or limits are at fault.",
     RecordError(Error): "A game record cannot be read or written.",
+    DatabaseError(Error): "The game database cannot be used, or a question to it is at fault.",
     MatchError(Error): "A match cannot start or go on.",
     SplitError(Error): "A split solve cannot go on.",
     TableError(Error): "An endgame table cannot be built.",

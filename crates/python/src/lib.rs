@@ -6,6 +6,7 @@
 #![cfg(feature = "extension")]
 
 mod classes;
+mod database;
 mod engine;
 mod errors;
 mod game;
@@ -42,6 +43,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     plyforge_arena::set_own_file(module.filename()?.extract()?);
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     errors::add_to(module)?;
+    module.add_class::<database::PyDatabase>()?;
     module.add_class::<engine::PyEngine>()?;
     module.add_class::<classes::PyGame>()?;
     module.add_class::<limits::PyStop>()?;

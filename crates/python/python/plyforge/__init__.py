@@ -8,10 +8,12 @@
 imported by name.
 """
 
+from plyforge._database import Database, Exploration, GameSummary, PlayerReport
 from plyforge._engine import Engine
 from plyforge._match import match
 from plyforge._native import (
     Canonical,
+    DatabaseError,
     EngineError,
     Error,
     Game,
@@ -35,14 +37,19 @@ from plyforge._vector_env import Step, VectorEnv
 __all__ = [
     "Analysis",
     "Canonical",
+    "Database",
+    "DatabaseError",
     "Engine",
     "EngineError",
     "Error",
+    "Exploration",
     "Game",
     "GameError",
+    "GameSummary",
     "MatchError",
     "MatchReport",
     "MoveError",
+    "PlayerReport",
     "Position",
     "PositionError",
     "Reader",
