@@ -11,9 +11,9 @@ deep: boolean, };
 
 export type AnimationData = { "kind": "place", spot: Spot, } | { "kind": "flip", spot: Spot, } | { "kind": "remove", spot: Spot, } | { "kind": "sow", from: number, to: Array<number>, } | { "kind": "gather", from: number, to: number, };
 
-export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "rulespage", "data": Array<RulesSection<View>> } | { "kind": "rating", "data": RatingReport } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer } | { "kind": "puzzles", "data": PuzzleAnswer };
+export type Answer = { "kind": "catalog", "data": Array<CatalogCard> } | { "kind": "rules", "data": VariantForm } | { "kind": "rulespage", "data": Array<RulesSection<View>> } | { "kind": "rating", "data": RatingReport } | { "kind": "view", "data": View } | { "kind": "compose", "data": View } | { "kind": "study", "data": StudyView } | { "kind": "edit", "data": EditedStudy } | { "kind": "play", "data": GameState } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": SavedList } | { "kind": "delete", "data": string | null } | { "kind": "restore", "data": string } | { "kind": "hint", "data": Hint } | { "kind": "analyse", "data": AnalysisReport<WordedVerdict> } | { "kind": "review", "data": ReviewReport } | { "kind": "retry", "data": RetryAnswer } | { "kind": "puzzles", "data": PuzzleAnswer } | { "kind": "explore", "data": Explored } | { "kind": "drill", "data": DrillStep };
 
-export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "rulespage", "data": [string, boolean] } | { "kind": "rating", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt } | { "kind": "puzzles", "data": PuzzleRequest };
+export type Ask = { "kind": "catalog", "data": null } | { "kind": "rules", "data": string } | { "kind": "rulespage", "data": [string, boolean] } | { "kind": "rating", "data": string } | { "kind": "view", "data": Place } | { "kind": "compose", "data": EditorDraft } | { "kind": "study", "data": StudySource } | { "kind": "edit", "data": StudyEdit } | { "kind": "play", "data": PlayRequest } | { "kind": "watch", "data": string } | { "kind": "follow", "data": string } | { "kind": "list", "data": ListRequest } | { "kind": "delete", "data": SavedRef } | { "kind": "restore", "data": SavedRef } | { "kind": "hint", "data": Place } | { "kind": "analyse", "data": AnalysisRequest } | { "kind": "review", "data": ReviewRequest } | { "kind": "retry", "data": RetryAttempt } | { "kind": "puzzles", "data": PuzzleRequest } | { "kind": "explore", "data": ExploreRequest } | { "kind": "drill", "data": DrillRequest };
 
 export type Backup = {
 /**
@@ -38,6 +38,54 @@ export type ClientMessage = { id: number, ask: Ask | null, };
 export type ColourName = "black" | "white" | "red" | "yellow" | "green" | "orange";
 
 export type Contents = { "kind": "one", study: StudyView, } | { "kind": "many", games: Array<ListedRecord>, more: boolean, fault: string | null, } | { "kind": "ambiguous", games: Array<string>, };
+
+export type DrillReply = {
+/**
+ * The move.
+ */
+move: string,
+/**
+ * The games in which it was chosen.
+ */
+games: number,
+/**
+ * The games in which any move was.
+ */
+total: number, };
+
+export type DrillRequest = {
+/**
+ * Where the drill stands, and the opponent's games.
+ */
+opponent: ExploreRequest,
+/**
+ * The study that is the repertoire, encoded.
+ */
+study: string,
+/**
+ * The player who is drilled.
+ */
+side: number, tried: string | null, };
+
+export type DrillState = "asking" | "wrong" | "complete" | "unprepared" | "unplayed";
+
+export type DrillStep = {
+/**
+ * All the moves to play: the one tried if it is right, the replies, and any forced passes.
+ */
+moves: Array<string>,
+/**
+ * The opponent's last move.
+ */
+reply: DrillReply | null,
+/**
+ * How the drill stands after the moves.
+ */
+state: DrillState,
+/**
+ * The repertoire's moves there, if it is the player's turn.
+ */
+expected: Array<string>, };
 
 export type EditedStudy = {
 /**
@@ -85,6 +133,68 @@ winner: number | null,
  */
 by: EndedBy | null, };
 
+export type Exploration = {
+/**
+ * The rules.
+ */
+game: string,
+/**
+ * The position, as it was given.
+ */
+position: string,
+/**
+ * The side to move: 1 or 2.
+ */
+player: number,
+/**
+ * The most played first.
+ */
+moves: Array<ExploredMove>,
+/**
+ * The latest games: by year, and then as they were added.
+ */
+samples: Array<GameSummary>,
+/**
+ * The first of the players that the filter names.
+ */
+players: Array<string>,
+/**
+ * The other rules of this game of which there are games. They are not counted.
+ */
+other_rules: Array<string>, games: number, wins: number, draws: number, losses: number, };
+
+export type ExploreRequest = { place: Place, scope: GameScope, filter: Filter, };
+
+export type Explored = { exploration: Exploration,
+/**
+ * Whether this host can have a database.
+ */
+database: boolean,
+/**
+ * The name of the file that is open.
+ */
+file: string | null, };
+
+export type ExploredFile = { games: number,
+/**
+ * The games that cannot be read.
+ */
+refused: number,
+/**
+ * The first reason for that, or why the file ends early.
+ */
+fault: string | null, };
+
+export type ExploredMove = {
+/**
+ * The move.
+ */
+move: string,
+/**
+ * The other moves that are the same by a symmetry of the position, and count with it.
+ */
+equivalents: Array<string>, games: number, wins: number, draws: number, losses: number, };
+
 export type Exported = { format: string, text: string,
 /**
  * What the format has no place for.
@@ -105,7 +215,31 @@ after: B | null,
  */
 spot: Spot | null, };
 
+export type Filter = {
+/**
+ * A name, or words that are in it.
+ */
+player: string,
+/**
+ * That player's side: its name, `1` or `2`.
+ */
+colour: string,
+/**
+ * A name, or words that are in it.
+ */
+event: string,
+/**
+ * `2020`, `2010-2020`, `2010-` or `-2020`.
+ */
+years: string,
+/**
+ * `p1`, `p2`, `draw` or `unknown`; with a player also `win` or `loss`.
+ */
+result: string, };
+
 export type GameRef = { "saved": string } | { "new": GameSettings };
+
+export type GameScope = "all" | "saved" | "file";
 
 export type GameSettings = { game: string, position: string,
 /**
@@ -146,6 +280,40 @@ isRated: boolean,
  * Why the game is not on disk.
  */
 warning: string | null, };
+
+export type GameSummary = {
+/**
+ * Its digest, which is the same in every collection.
+ */
+id: string,
+/**
+ * The rules.
+ */
+game: string,
+/**
+ * As in the record.
+ */
+players: [string | null, string | null],
+/**
+ * As in the record.
+ */
+result: 'p1' | 'p2' | 'draw' | null,
+/**
+ * As in the record.
+ */
+date: string | null,
+/**
+ * The tag of that name.
+ */
+event: string | null,
+/**
+ * The length of the main line.
+ */
+plies: number,
+/**
+ * The moves after which it has the position that was asked about.
+ */
+ply: number | null, };
 
 export type GridData = { look: LookName,
 /**
@@ -527,7 +695,7 @@ above: number | null,
  */
 below: number | null, };
 
-export type StudySource = { "saved": string } | { "study": string } | { "place": Place };
+export type StudySource = { "saved": string } | { "study": string } | { "explored": string } | { "place": Place };
 
 export type StudyView = {
 /**

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use plyforge::{Analysis, Engine, Stop};
+use plyforge::{Analysis, Engine, Position, Stop};
 use plyforge_session::live_analysis::LiveAnalysis;
 
 use crate::messages::{AnalysisRequest, Answer};
@@ -17,13 +17,41 @@ const DEEP_SEARCHES: &[u64] = &[250, 60_000, 240_000];
 pub struct StagedAnalysis {
     live: LiveAnalysis,
     searches: &'static [u64],
+    is_deep: bool,
+    /// A search of up to this length would add nothing.
+    searched: Duration,
 }
 
 impl StagedAnalysis {
     /// Knows nothing yet.
     pub fn new(request: &AnalysisRequest) -> Refusable<Self> {
         let searches = if request.deep { DEEP_SEARCHES } else { SEARCHES };
-        Ok(Self { live: LiveAnalysis::new(request.place.read()?), searches })
+        let live = LiveAnalysis::new(request.place.read()?);
+        Ok(Self { live, searches, is_deep: request.deep, searched: Duration::ZERO })
+    }
+
+    /// The position.
+    pub fn position(&self) -> &Position {
+        self.live.position()
+    }
+
+    /// Takes what an earlier search of `time` found, and so makes no later search that is shorter.
+    pub fn resume(&mut self, analysis: Analysis, time: Duration) {
+        if self.live.update(analysis) {
+            self.searched = time;
+            if self.longer(self.searches).is_empty() {
+                self.searches = &[];
+            }
+        }
+    }
+
+    /// What a deep analysis knows, and the length of its longest whole search.
+    pub fn deep_result(&self) -> Option<(&Analysis, Duration)> {
+        self.live.best().filter(|_| self.is_deep).map(|it| (it, self.searched))
+    }
+
+    fn longer(&self, searches: &'static [u64]) -> &'static [u64] {
+        &searches[searches.partition_point(|&it| Duration::from_millis(it) <= self.searched)..]
     }
 
     /// Whether its time is used, or more would add nothing.
@@ -44,10 +72,12 @@ impl StagedAnalysis {
         };
         let analysis = engine.run_with_progress(&position, &request, &mut update);
         let is_proven = analysis.lines.iter().all(|line| line.verdict.outcome().is_some());
-        if !stop.is_raised() {
-            self.searches = if is_proven && analysis.elapsed < time / 2 { &[] } else { later };
-        }
+        let is_final = is_proven && analysis.elapsed < time / 2;
         update(analysis);
+        if !stop.is_raised() {
+            self.searched = if is_final { Duration::MAX } else { self.searched.max(time) };
+            self.searches = self.longer(later);
+        }
     }
 
     /// What is known.

@@ -1,6 +1,6 @@
 //! Answering the page's questions, or saying what is needed first.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use plyforge::record::Record;
 use plyforge_session::study::{self, StudySession, StudyView};
@@ -8,6 +8,7 @@ use plyforge_session::{
     GameStore, Library, RatedGames, SavedKind, StoreError, Timestamp, Version, view,
 };
 
+use crate::explorer::{ExploredGame, ExplorerSources, GameDatabase};
 use crate::job::{EngineJob, Next};
 use crate::messages::{
     Answer, Ask, CatalogCard, ListRequest, PlayRequest, SavedList, SavedRef, StudySource,
@@ -22,20 +23,32 @@ use crate::watch::Watch;
 pub struct Dispatcher<S> {
     library: Library<S>,
     games: Mutex<OpenGames>,
+    pub(crate) explorer: Arc<ExplorerSources>,
     clock: fn() -> Timestamp,
 }
 
 /// A copy is a checkpoint, for a host that learns only later whether its writes were stored.
 impl<S: GameStore + Clone> Clone for Dispatcher<S> {
     fn clone(&self) -> Self {
-        Self { library: self.library.clone(), games: self.games().clone().into(), ..*self }
+        Self {
+            library: self.library.clone(),
+            games: self.games().clone().into(),
+            explorer: self.explorer.clone(),
+            ..*self
+        }
     }
 }
 
 impl<S: GameStore> Dispatcher<S> {
     /// One that keeps things in `library`, and reads the time from `clock`.
     pub fn new(library: Library<S>, clock: fn() -> Timestamp) -> Self {
-        Self { library, games: Mutex::default(), clock }
+        Self { library, games: Mutex::default(), explorer: Arc::default(), clock }
+    }
+
+    /// The same, with a database for the explorer.
+    #[must_use]
+    pub fn with_database(self, database: Box<dyn GameDatabase>) -> Self {
+        Self { explorer: ExplorerSources::new(database).into(), ..self }
     }
 
     /// Does as much about a question as needs no engine and no timer.
@@ -70,6 +83,10 @@ impl<S: GameStore> Dispatcher<S> {
                 Some(answer) => Answer::Retry(answer),
                 None => return Ok(EngineJob::Retry(attempt).into()),
             },
+            Ask::Explore(request) => {
+                Answer::Explore(self.explorer.explore(self.saved_games(), &request)?.into())
+            }
+            Ask::Drill(request) => Answer::Drill(self.explorer.drill(self.saved_games(), request)?),
             Ask::Puzzles(request) => {
                 Answer::Puzzles(request.apply(&library.puzzles(), self.now())?.into())
             }
@@ -117,6 +134,10 @@ impl<S: GameStore> Dispatcher<S> {
         self.games.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn saved_games(&self) -> &S {
+        self.library.store(SavedKind::Game)
+    }
+
     fn studies(&self) -> &S {
         self.library.store(SavedKind::Study)
     }
@@ -143,6 +164,12 @@ impl<S: GameStore> Dispatcher<S> {
                 let opened = StudySession::open(self.studies(), &name.parse().map_err(reason)?);
                 opened.map_err(|it| SavedKind::Study.explain(&it))?
             }
+            StudySource::Explored(id) => match self.explorer.game(self.saved_games(), &id)? {
+                ExploredGame::Saved(name) => {
+                    return self.study(StudySource::Saved(name.to_string()));
+                }
+                ExploredGame::Other(record) => StudySession::new(*record, self.now()),
+            },
             StudySource::Place(place) => {
                 let mut record = Record::new(&place.read_list()?);
                 study::set_swapped(&mut record, place.swapped);

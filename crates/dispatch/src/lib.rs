@@ -7,6 +7,7 @@
 mod analysis;
 mod dispatcher;
 mod engine;
+mod explorer;
 mod job;
 pub mod messages;
 mod play;
@@ -19,6 +20,7 @@ mod watch;
 pub use analysis::StagedAnalysis;
 pub use dispatcher::Dispatcher;
 pub use engine::LazyEngine;
+pub use explorer::GameDatabase;
 pub use job::{EngineJob, EngineRole, Next};
 pub use play::{MoveSearch, SearchedMove};
 pub use refusal::{Refusable, reason};

@@ -31,7 +31,7 @@ pub struct Selection {
     /// Lists only the games whose entry has all these words.
     find: String,
     /// The file's name.
-    name: String,
+    pub name: String,
     /// For text that is not UTF-8.
     encoding: Option<String>,
     /// Whether a list of moves runs on to the next blank line.
@@ -42,7 +42,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    fn reader<'a>(&self, upload: &'a [u8]) -> Refusable<Reader<'a>> {
+    pub fn reader<'a>(&self, upload: &'a [u8]) -> Refusable<Reader<'a>> {
         const SHORT: &str = "the upload is shorter than its name files";
         let (players, rest) = upload.split_at_checked(self.players).ok_or(SHORT)?;
         let (tournaments, games) = rest.split_at_checked(self.tournaments).ok_or(SHORT)?;

@@ -17,6 +17,10 @@ impl<S: GameStore> Dispatcher<S> {
         match name {
             "import" => json(records::import(body, &options(query)?, stop, self.now())?),
             "export" => json(records::export(body, &options(query)?)?),
+            "explore-file" => {
+                let wanted: records::Selection = options(query)?;
+                json(self.explorer.open_file(&wanted.name, wanted.reader(body)?, stop)?)
+            }
             // For a study that is too large for a message.
             "edit" => {
                 let edit: StudyEdit = serde_json::from_slice(body).map_err(reason)?;

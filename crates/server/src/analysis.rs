@@ -6,12 +6,14 @@ use plyforge::Stop;
 use plyforge_dispatch::messages::Answer;
 use plyforge_dispatch::{Refusable, StagedAnalysis};
 
+use crate::database::DatabaseFile;
 use crate::pool::EnginePool;
 
 /// The first search of a position interrupts any later search of another.
 #[derive(Default)]
 pub struct AnalysisScheduler {
     pool: EnginePool,
+    database: DatabaseFile,
     /// Held for a later search, so that at most one of those stands before any first search.
     long_turn: tokio::sync::Mutex<()>,
     /// Interrupts that search.
@@ -19,6 +21,10 @@ pub struct AnalysisScheduler {
 }
 
 impl AnalysisScheduler {
+    pub fn new(database: DatabaseFile) -> Self {
+        Self { database, ..Self::default() }
+    }
+
     /// Calls `tell` whenever more is known.
     pub async fn analyse(
         &self,
@@ -27,10 +33,11 @@ impl AnalysisScheduler {
     ) -> Refusable<Answer> {
         let tell = Arc::new(tell);
         let search = |mut analysis: StagedAnalysis, stop| {
-            let tell = tell.clone();
+            let (tell, database) = (tell.clone(), self.database.clone());
             self.pool.run(stop, move |engine, stop| {
-                if !stop.is_raised() {
+                if !stop.is_raised() && !analysis.is_finished() {
                     analysis.search(engine.get()?, stop, &*tell);
+                    database.keep(&analysis);
                 }
                 Ok(analysis)
             })

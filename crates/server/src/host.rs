@@ -11,6 +11,7 @@ use plyforge_session::{GameFolder, Timestamp};
 use tokio::sync::watch;
 
 use crate::analysis::AnalysisScheduler;
+use crate::database::DatabaseFile;
 use crate::pool::{BlockingPool, EnginePool};
 
 const WORKER_THREADS: usize = 4;
@@ -21,6 +22,7 @@ type LatestProgress = watch::Sender<Option<Answer>>;
 /// What all tabs share.
 pub struct Host {
     dispatcher: Arc<Dispatcher<GameFolder>>,
+    database: DatabaseFile,
     workers: BlockingPool,
     analyses: AnalysisScheduler,
     player: EnginePool,
@@ -39,12 +41,15 @@ impl Drop for CloseOnDrop {
 
 impl Host {
     pub fn new(folder: GameFolder) -> Self {
+        let database = DatabaseFile::beside(&folder);
+        let dispatcher = Dispatcher::new(folder.library(), Timestamp::now);
         Self {
-            dispatcher: Arc::new(Dispatcher::new(folder.library(), Timestamp::now)),
+            dispatcher: Arc::new(dispatcher.with_database(Box::new(database.clone()))),
             workers: BlockingPool::new(WORKER_THREADS),
-            analyses: AnalysisScheduler::default(),
+            analyses: AnalysisScheduler::new(database.clone()),
             player: EnginePool::default(),
             reviewer: EnginePool::default(),
+            database,
         }
     }
 
@@ -74,12 +79,19 @@ impl Host {
 
     async fn search(&self, job: EngineJob, progress: LatestProgress) -> Refusable<Next> {
         let tell = move |answer| drop(progress.send_replace(Some(answer)));
+        let database = self.database.clone();
         if let EngineJob::Analyse(request) = job {
-            let analysis = self.workers.run(move || StagedAnalysis::new(&request)).await?;
+            let start = move || StagedAnalysis::new(&request).map(|it| database.recall(it));
+            let analysis = self.workers.run(start).await?;
+            analysis.answer().into_iter().for_each(&tell);
             return self.analyses.analyse(analysis, tell).await.map(Next::Answer);
         }
         let pool = if job.role() == EngineRole::Player { &self.player } else { &self.reviewer };
-        pool.run(Stop::new(), move |engine, stop| job.run(engine, stop, tell)).await
+        pool.run(Stop::new(), move |engine, stop| match job {
+            EngineJob::Review(request) => database.review(request, engine, stop, tell),
+            job => job.run(engine, stop, tell),
+        })
+        .await
     }
 
     /// Ends only when what is watched can no longer be read, with the reason.

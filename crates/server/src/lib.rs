@@ -5,6 +5,7 @@
 
 mod analysis;
 mod connection;
+mod database;
 mod guard;
 mod host;
 mod pool;

@@ -104,6 +104,11 @@ impl LiveAnalysis {
         is_kept
     }
 
+    /// The result that is kept.
+    pub fn best(&self) -> Option<&Analysis> {
+        self.best.as_ref()
+    }
+
     /// What is known.
     pub fn report(&self) -> Option<AnalysisReport<WordedVerdict>> {
         self.best.as_ref().map(|best| report(&self.position, best))

@@ -37,7 +37,7 @@ const LINES = [
  * @param {File[] | string} source
  * @returns {{body: Blob, fields: Record<string, string>} | null} Null for several files of games.
  */
-function pack(source) {
+export function pack(source) {
   if (typeof source === 'string') return { body: new Blob([source]), fields: {} };
   const [players, tournaments] = [/\.jou$/i, /\.trn$/i].map(
     (ending) => (source.length > 1 && source.find(({ name }) => ending.test(name))) || new Blob(),

@@ -2,7 +2,7 @@
 
 /** @import { Address } from '../address.js' */
 /** @import { Screen } from '../main.js' */
-/** @import { MoveReport, StudyAction, StudySource, View } from '../messages.js' */
+/** @import { Filter, GameScope, MoveReport, StudyAction, StudySource, View } from '../messages.js' */
 /** @import { Ply } from '../tree.js' */
 import { go, link, note } from '../address.js';
 import { Board } from '../board/board.js';
@@ -10,7 +10,9 @@ import { defaultGame } from '../catalog.js';
 import { fill, html } from '../dom.js';
 import { recall } from '../memory.js';
 import { announce, reasonOf, toast } from '../notices.js';
+import { Drill } from '../parts/drill.js';
 import { EnginePanel } from '../parts/engine.js';
+import { ExplorerPanel } from '../parts/explorer.js';
 import { gameMenu } from '../parts/game-menu.js';
 import { heading, layout } from '../parts/layout.js';
 import { MoveList, moveField } from '../parts/moves.js';
@@ -39,6 +41,8 @@ function movesOf(query) {
 function sourceOf(query) {
   const saved = query.get('saved');
   if (saved) return { saved };
+  const explored = query.get('explored');
+  if (explored) return { explored };
   const game = query.get('game') ?? recall('wish', { game: defaultGame() }).game;
   const position = query.get('position') ?? 'start';
   return { place: { game, position, moves: movesOf(query), swapped: query.has('swapped') } };
@@ -91,7 +95,7 @@ class Analysis {
   #players = new Players();
   #facts = html('p', { class: 'facts' });
   #numbers = preference('Move numbers', 'numbers', () => this.#paint());
-  /** @type {Retry | null} */
+  /** @type {Retry | Drill | null} */
   #retry = null;
   #near;
   #study;
@@ -106,6 +110,7 @@ class Analysis {
   #tools;
   #moves;
   #engine;
+  #explorer;
   #review;
   #nextVisit;
   #nextPreview;
@@ -147,6 +152,11 @@ class Analysis {
       },
       scope,
     );
+    this.#explorer = new ExplorerPanel(
+      view,
+      { onPlay: onMove, onDrill: (side, opponent) => this.#startDrill(side, opponent) },
+      scope,
+    );
     this.#review = new ReviewPanel(
       study,
       view,
@@ -182,6 +192,7 @@ class Analysis {
       panel: [
         this.#name.element,
         this.#engine.element,
+        this.#explorer.slot,
         this.#review.element,
         this.#moves.element,
         html(
@@ -195,6 +206,7 @@ class Analysis {
       ],
     });
     this.element.classList.add('studying');
+    this.#explorer.place();
   }
 
   /** @param {Ply} ply @param {boolean} reviews */
@@ -260,6 +272,7 @@ class Analysis {
     this.#nextMove();
     this.#board.lock();
     this.#engine.stop(why);
+    this.#explorer.stop(why);
     this.#select(ply);
     return this.#nextVisit();
   }
@@ -282,6 +295,7 @@ class Analysis {
         [this.#view.last?.text ?? '', state(this.#view), ply.comment].filter(Boolean).join('. '),
       );
     this.#paint(isNew);
+    if (!ply.foul) this.#explorer.start(study.place(ply), this.#view);
     if (!idle) this.#engine.start(study.place(ply), this.#view);
   }
 
@@ -300,6 +314,7 @@ class Analysis {
     if (this.#retry) return;
     const { foul, move } = this.#ply;
     const name = foul ? 'foul' : this.#review.marks().get(this.#ply);
+    this.#explorer.value(this.#engine.lines);
     this.#board.annotate({
       lines: this.#engine.lines,
       mark: name ? { name, move: foul ? move : null } : undefined,
@@ -378,6 +393,24 @@ class Analysis {
   /** @param {Ply} ply @param {MoveReport} judged */
   #answer(ply, judged) {
     return ply.parent && this.#extend(ply.parent, judged.pv.slice(0, BETTER_PLIES), 1);
+  }
+
+  /** @param {number} side @param {{scope: GameScope, filter: Filter}} opponent */
+  #startDrill(side, opponent) {
+    const study = this.#study;
+    if (study.mainLine().length < 2) return toast('first play your repertoire on this board');
+    const signal = this.#depart(this.#ply, 'The engine is hidden');
+    const listener = {
+      /** @param {View} view @param {boolean} isPlayable @param {boolean} isNew */
+      onView: (view, isPlayable, isNew) => {
+        this.#players.show(view, [null, null], view.mover);
+        this.#board.show(view, { isPlayable, near: this.#near }, isNew);
+      },
+      onAdd: (/** @type {string[]} */ moves) => this.#extend(study.root, moves),
+      onLeave: () => this.#visit(this.#ply),
+    };
+    this.#retry = new Drill(study, side, opponent, listener, signal);
+    this.#review.show(this.#ply, this.#retry.element);
   }
 
   /** @param {Ply} ply @param {MoveReport} judged */

@@ -3,14 +3,17 @@
 //! A player is 0 or 1. `web/page/messages.d.ts` is generated from these types by the test below.
 #![allow(missing_docs)]
 
+mod explorer;
 mod game;
 mod saved;
 mod study;
 
 use std::time::Duration;
 
+pub use explorer::*;
 pub use game::*;
 use plyforge::report::{AnalysisReport, ReviewReport};
+use plyforge_explorer::DrillStep;
 use plyforge_session::live_analysis::{Hint, WordedVerdict};
 use plyforge_session::puzzle::{PuzzleAnswer, PuzzleRequest};
 use plyforge_session::rating::RatingReport;
@@ -87,6 +90,8 @@ pub enum Ask {
     Review(ReviewRequest),
     Retry(RetryAttempt),
     Puzzles(PuzzleRequest),
+    Explore(ExploreRequest),
+    Drill(DrillRequest),
 }
 
 /// The answer to the [`Ask`] of the same name.
@@ -113,6 +118,8 @@ pub enum Answer {
     Review(Box<ReviewReport>),
     Retry(RetryAnswer),
     Puzzles(Box<PuzzleAnswer>),
+    Explore(Box<Explored>),
+    Drill(DrillStep),
 }
 
 /// A message to the page. A question gets any number of `progress`, then one of the others.
@@ -157,6 +164,7 @@ mod tests {
         found.visit::<ServerMessage>();
         found.visit::<Contents>();
         found.visit::<Exported>();
+        found.visit::<ExploredFile>();
         found.visit::<Backup>();
         found.visit::<LoadedBackup>();
         // For the npm package.

@@ -12,6 +12,8 @@ pub enum StudySource {
     Saved(String),
     /// A saved study.
     Study(String),
+    /// A game that the explorer has listed.
+    Explored(String),
     /// A line from an address, as a person may have written it.
     Place(Place),
 }
