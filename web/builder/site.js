@@ -22,7 +22,7 @@ const UNUSED =
 export function siteFiles(module, weights) {
   const sources = ['page', 'site', 'engine'].flatMap(folder);
   const own = new Map([
-    ...sources.filter(([path]) => !UNUSED.test(path)),
+    ...sources.filter(([path]) => !UNUSED.test(path)).map(shortened),
     ['page/transport.js', "export { connect, upload } from '../site/transport.js';\n"],
     ['engine/files.js', fileList(module, weights, '../../')],
     ['engine/plyforge.wasm', module],
@@ -30,7 +30,9 @@ export function siteFiles(module, weights) {
   const version = digest(...[...own].flat());
   const versioned = [...own].map(([path, content]) => [`${version}/${path}`, content]);
   const page = indexPage(version, [...own.keys()]);
-  const build = { version, page, files: hashes(versioned), weights: {} };
+  // An installed app keeps its own icon.
+  const needed = versioned.filter(([path]) => !path.endsWith('.png'));
+  const build = { version, page, files: hashes(needed), weights: {} };
   for (const { game, path, content } of weights)
     build.weights[game] = { ...build.weights[game], ...hashes([[path, content]]) };
   const worker = read('web/site/service-worker.js').toString();
@@ -41,6 +43,13 @@ export function siteFiles(module, weights) {
     ['service-worker.js', worker.replace(`JSON.parse('"BUILD"')`, () => JSON.stringify(build))],
     ['index.html', page],
   ]);
+}
+
+/** Code without its indents and the comments that have lines of their own. */
+function shortened([path, content]) {
+  if (!/\.(js|css)$/.test(path)) return [path, content];
+  const comment = /^(\/\/.*|\/\*((?!\*\/)[\s\S])*\*\/)\n/gm;
+  return [path, content.toString().replace(/^ +/gm, '').replace(comment, '')];
 }
 
 function hashes(files) {
