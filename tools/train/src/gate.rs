@@ -13,6 +13,12 @@ use crate::progress::progress;
 const HASH_BYTES: usize = 2 << 20;
 /// A longer game is drawn.
 const MAX_PLIES: usize = 150;
+/// A game is won when both players have given one side this chance for `AGREED_PLIES` running.
+const DECIDED_CHANCE: f64 = 0.97;
+/// It is drawn when they have been so near to even for as long, after `DRAW_PLIES`.
+const DRAWN_IMBALANCE: f64 = 0.03;
+const DRAW_PLIES: usize = 60;
+const AGREED_PLIES: usize = 4;
 /// The nodes that judge whether an opening is balanced.
 const JUDGING_NODES: u64 = 1_000;
 /// How far from even an opening's winning chances may be. It widens with each opening refused.
@@ -74,6 +80,15 @@ fn request(nodes: u64) -> Request {
     Request::new(Goal::BestMove).with_limits(Limits::default().with_nodes(nodes))
 }
 
+/// One player's score, if their chances at each ply so far show that the rest would add nothing.
+fn adjudicate(chances: &[f64]) -> Option<f64> {
+    let last = chances.last_chunk::<AGREED_PLIES>()?;
+    let is_near = |score: f64, margin: f64| last.iter().all(|it| (it - score).abs() <= margin);
+    let is_drawn = chances.len() >= DRAW_PLIES && is_near(0.5, DRAWN_IMBALANCE);
+    let decided = [0.0, 1.0].into_iter().find(|&score| is_near(score, 1.0 - DECIDED_CHANCE));
+    decided.or(is_drawn.then_some(0.5))
+}
+
 /// Plays one balanced random opening from both sides, and gives the first player's mean score.
 pub fn play_pair<G: Gated>(players: &[EvalWeights; 2], nodes: u64, rng: &mut Rng) -> f64 {
     let mut engines = players.clone().map(|weights| {
@@ -93,7 +108,8 @@ pub fn play_pair<G: Gated>(players: &[EvalWeights; 2], nodes: u64, rng: &mut Rng
     let mut score_as = |side: Player| {
         let mut position = opening.clone();
         engines.iter_mut().for_each(SearchEngine::forget);
-        for _ in 0..MAX_PLIES {
+        let mut chances = Vec::new();
+        while chances.len() < MAX_PLIES {
             match position.result() {
                 Some(GameResult::Win(winner)) => return f64::from(winner == side),
                 Some(GameResult::Draw) => break,
@@ -101,6 +117,13 @@ pub fn play_pair<G: Gated>(players: &[EvalWeights; 2], nodes: u64, rng: &mut Rng
             }
             let engine = &mut engines[usize::from(position.mover() != side)];
             let analysis = engine.run(&position, &request(nodes), None);
+            let chance = analysis.verdict.win_chance();
+            let chance =
+                *chances.push_mut(if position.mover() == side { chance } else { 1.0 - chance });
+            if let Some(score) = analysis.verdict.outcome().map(|_| chance).or(adjudicate(&chances))
+            {
+                return score;
+            }
             position.make(*analysis.best().expect("an unfinished game has a move"));
         }
         0.5
@@ -120,4 +143,18 @@ pub fn play_match<G: Gated>(players: &[EvalWeights; 2], pairs: u32, seed: u64) -
     let scores: Vec<f64> = (0..pairs).into_par_iter().map(pair).collect();
     bar.finish_and_clear();
     GateResult::of(&scores)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_is_adjudicated_only_when_both_players_agree() {
+        assert_eq!(adjudicate(&[0.5, 0.98, 0.99, 0.98, 0.99]), Some(1.0));
+        assert_eq!(adjudicate(&[0.01; 4]), Some(0.0));
+        assert_eq!(adjudicate(&[0.99, 0.6, 0.99, 0.6]), None);
+        assert_eq!(adjudicate(&[0.5; DRAW_PLIES - 1]), None);
+        assert_eq!(adjudicate(&[0.51; DRAW_PLIES]), Some(0.5));
+    }
 }
