@@ -21,7 +21,7 @@ pub struct GomokuCurriculum;
 impl Curriculum for GomokuCurriculum {
     type Game = plyforge_gomoku::Gomoku;
     type Board = plyforge_gomoku::training::GomokuBoard;
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"GOMOKFIT", version: 2 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"GOMOKFIT", version: 3 };
     const VARIANTS: &[(&str, i32, u32)] = &[
         ("size=15", 15, 36),
         ("size=20", 20, 26),
@@ -39,7 +39,7 @@ pub struct PenteCurriculum;
 impl Curriculum for PenteCurriculum {
     type Game = plyforge_pente::Pente;
     type Board = plyforge_pente::training::PenteBoard;
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PENTEFIT", version: 2 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PENTEFIT", version: 3 };
     const VARIANTS: &[(&str, i32, u32)] =
         &[("opening=free", 19, 3), ("opening=free,variant=keryo", 19, 1)];
     const OFF_CENTRE: f32 = 0.1;

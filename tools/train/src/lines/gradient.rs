@@ -1,6 +1,9 @@
-//! Backpropagation. The loss is the cross-entropy of the value plus that of the policy.
+//! Backpropagation. The loss is the cross-entropy of the value, that of the policy, and the squared
+//! error of the uncertainty.
 
-use plyforge_lines::engine::eval::network::{ACTIVATION_ONE, HIDDEN, Network, ONE, WIDTH};
+use plyforge_lines::engine::eval::network::{
+    ACTIVATION_ONE, HIDDEN, Network, ODDS_SCALE, ONE, USUAL_UNCERTAINTY, WIDTH,
+};
 use plyforge_lines::engine::eval::pattern::Pattern;
 use plyforge_nnue::Vectors;
 
@@ -10,6 +13,10 @@ use crate::vector::{add_scaled, dot};
 
 /// The weight of the policy's loss.
 const POLICY_LOSS_WEIGHT: f32 = 0.15;
+/// That of the uncertainty's.
+const UNCERTAINTY_LOSS_WEIGHT: f32 = 0.03;
+/// Chances nearer than this to a sure result count as alike, as their odds have no bound.
+const SURE_CHANCE: f32 = 0.02;
 
 pub struct Gradient {
     /// By [`Pattern::class`], in both players' channels.
@@ -37,6 +44,11 @@ fn as_floats(features: [i8; WIDTH]) -> [f32; WIDTH] {
     floats
 }
 
+fn log_odds(chance: f32) -> f32 {
+    let chance = chance.clamp(SURE_CHANCE, 1.0 - SURE_CHANCE);
+    (chance / (1.0 - chance)).ln()
+}
+
 impl Gradient {
     pub fn new() -> Self {
         let (rows, head) = (vec![[0.0; WIDTH]; Pattern::CLASSES], bytemuck::zeroed_box());
@@ -56,10 +68,14 @@ impl Gradient {
         (network, head): (&Network, &FloatHead),
         sample: &Sample,
     ) {
-        let error = self.forward.run(isa, (network, head), sample) - sample.value;
+        let chance = self.forward.run(isa, (network, head), sample);
+        let uncertainty =
+            USUAL_UNCERTAINTY as f32 / ODDS_SCALE + dot(&self.forward.second, &head.uncertainty);
+        let correction = (log_odds(sample.value) - log_odds(chance)).abs();
+        let errors = [chance - sample.value, UNCERTAINTY_LOSS_WEIGHT * (uncertainty - correction)];
         let policy_weights = head.policy_weights(&self.forward.first);
         let d_weights = self.add_policy(&policy_weights);
-        let d_feature = self.add_head(head, sample, error, &d_weights);
+        let d_feature = self.add_head(head, sample, errors, &d_weights);
         for (point, &gradient) in self.forward.points.iter().zip(&self.logit_gradients) {
             let mut gradients = d_feature;
             add_scaled(&mut gradients, &policy_weights, gradient);
@@ -108,15 +124,17 @@ impl Gradient {
         &mut self,
         head: &FloatHead,
         sample: &Sample,
-        error: f32,
+        [d_value, d_uncertainty]: [f32; 2],
         d_weights: &[f32; WIDTH],
     ) -> [f32; WIDTH] {
         let ForwardPass { inputs, first, second, .. } = &self.forward;
         let (mut d_second, mut d_first, mut d_feature) =
             ([0.0; HIDDEN], [0.0; HIDDEN], [0.0; WIDTH]);
         for at in 0..HIDDEN {
-            self.head.value[at] += error * second[at];
-            d_second[at] = if second[at] > 0.0 { error * head.value[at] } else { 0.0 };
+            self.head.value[at] += d_value * second[at];
+            self.head.uncertainty[at] += d_uncertainty * second[at];
+            let gradient = d_value * head.value[at] + d_uncertainty * head.uncertainty[at];
+            d_second[at] = if second[at] > 0.0 { gradient } else { 0.0 };
         }
         for at in (0..HIDDEN).filter(|&at| first[at] > 0.0) {
             d_first[at] = dot(&head.second[at], &d_second) + dot(&head.policy[at], d_weights);

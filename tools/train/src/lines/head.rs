@@ -27,6 +27,7 @@ pub struct FloatHead {
     pub first: [[f32; HIDDEN]; WIDTH + 1],
     pub second: [[f32; HIDDEN]; HIDDEN + 1],
     pub value: [f32; HIDDEN],
+    pub uncertainty: [f32; HIDDEN],
     pub policy: [[f32; WIDTH]; HIDDEN + 1],
 }
 
@@ -75,6 +76,7 @@ impl FloatHead {
             first: dequantised(&head.first, 1.0),
             second: dequantised(&head.second, 1.0),
             value: head.value.map(|weight| f32::from(weight) / WEIGHT_ONE),
+            uncertainty: head.uncertainty.map(|weight| f32::from(weight) / WEIGHT_ONE),
             policy: dequantised(&head.policy, POLICY_SCALE),
         }
     }
@@ -87,6 +89,7 @@ impl FloatHead {
             first: quantised(&self.first, 1.0),
             second: quantised(&self.second, 1.0),
             value: self.value.map(|weight| (weight * WEIGHT_ONE).round() as i16),
+            uncertainty: self.uncertainty.map(|weight| (weight * WEIGHT_ONE).round() as i16),
             policy: quantised(&self.policy, POLICY_SCALE),
         }
     }

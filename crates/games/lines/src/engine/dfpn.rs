@@ -168,7 +168,7 @@ impl<T: Tactics> DfPn<'_, '_, T> {
         let killer =
             path.slots().into_iter().find_map(|it| self.stack.killers[it].filter(is_empty));
         // The static evaluation means little until a check is answered.
-        let initial = if is_in_check { 1 } else { initial_pn(self.tree.static_eval()) };
+        let initial = if is_in_check { 1 } else { initial_pn(self.tree.static_eval().score) };
         if is_new && !is_in_check && killer.is_none() && initial >= threshold {
             return ProofStatus::Open(initial);
         }

@@ -10,6 +10,7 @@ mod dfpn;
 pub mod eval;
 mod mate_search;
 mod move_list;
+mod node_eval;
 pub mod params;
 pub mod point;
 mod proof_number;

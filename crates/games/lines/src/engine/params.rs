@@ -64,6 +64,18 @@ search_params! {
     history_bonus = 72 in 0..=320, step 28;
     /// Half the width of the first aspiration window.
     aspiration = 80 in 10..=500, step 25;
+    /// The hundredths of the margins that follow the evaluation's uncertainty. The rest is fixed.
+    uncertainty_share = 50 in 0..=100, step 25;
+    /// The depth that a position gains if its evaluation is twice as uncertain as usual.
+    uncertainty_extension = 10 in 0..=64, step 12;
+    /// The hundredths of the static evaluation's distance above beta that come off the depth.
+    reduction_above_beta = 8 in 0..=100, step 10;
+    /// The same below alpha.
+    reduction_below_alpha = 5 in 0..=100, step 7;
+    /// Internal iterative reduction: the depth that a position without a TT move loses.
+    iir_reduction = 16 in 0..=128, step 24;
+    /// The depth that the answers to a threat gain, if there are several.
+    defence_extension = 8 in 0..=32, step 12;
 }
 
 impl SearchParams {

@@ -8,6 +8,7 @@ use plyforge_search::tt::{TtEntry, TtKey};
 use plyforge_search::{Score, SearchContext, SearchResult, Stopped, Window};
 
 use crate::engine::move_list::{MAX_POLICY_COST, MoveList, PLY, SearchArgs, late_move_reduction};
+use crate::engine::node_eval::NodeEval;
 use crate::engine::point::PointId;
 use crate::engine::search_stack::{MAX_PLY, PolicyMove};
 use crate::engine::tactics::Tactics;
@@ -140,7 +141,7 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         } else if let Some(result) = window.mate_distance_cutoff(ply) {
             return Ok(result);
         } else if ply == MAX_PLY {
-            return Ok(SearchResult::inexact(Score::estimate(self.tree.static_eval())));
+            return Ok(SearchResult::inexact(Score::estimate(self.tree.static_eval().score)));
         }
 
         let (key, tt_depth) =
@@ -155,18 +156,17 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         }
         let tt_move = tt_entry.and_then(|entry| entry.tt_move);
 
-        let mut eval_below_alpha = 0;
+        let (mut args, mut eval_below_alpha) = (args, 0);
         if !self.tree.board.is_in_check() {
-            let static_eval = self.corrected_eval(tt_entry);
-            if let Some(mut entry) = self.static_cutoff(args, static_eval, tt_entry) {
+            let eval = NodeEval::new(self.tree.static_eval(), tt_entry, window, &self.tree.params);
+            args.depth = eval.adjusted_depth(depth, tt_move.is_some(), &self.tree.params);
+            eval_below_alpha = eval.below_alpha;
+            if let Some(mut entry) = self.static_cutoff(args, eval, tt_entry) {
                 if tt_entry.is_none_or(|it| it.depth == 0) || entry.result.score.is_win() {
                     entry.tt_move = entry.tt_move.or(tt_move);
                     self.context.store_entry(TtKey::from_hash(key), ply, entry);
                 }
                 return Ok(entry.result);
-            } else if !window.is_pv() && !window.alpha.counts_plies() {
-                eval_below_alpha = (window.alpha.get() - static_eval.get())
-                    .clamp(0, self.tree.params.max_below_alpha);
             }
         }
         let (result, best) = self.search_moves(args, eval_below_alpha, tt_move)?;
@@ -179,31 +179,18 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         Ok(result)
     }
 
-    /// The static evaluation, or the TT's bound where that corrects it.
-    fn corrected_eval(&mut self, tt_entry: Option<TtEntry>) -> Score {
-        let static_eval = Score::estimate(self.tree.static_eval());
-        let corrects = |it: &TtEntry| match it.result.score {
-            score if score.counts_plies() => false,
-            score if score > static_eval => it.is_lower,
-            _ => it.is_upper,
-        };
-        tt_entry.filter(corrects).map_or(static_eval, |it| it.result.score)
-    }
-
     /// The result of stand pat, reverse futility pruning or VCF, if the moves need no search.
     fn static_cutoff(
         &mut self,
         args: SearchArgs,
-        static_eval: Score,
+        eval: NodeEval,
         tt_entry: Option<TtEntry>,
     ) -> Option<TtEntry> {
         let SearchArgs { depth, ply, window } = args;
-        let stand_pat = Some(TtEntry::new(SearchResult::inexact(static_eval), window, 0, None));
-        let may_prune = !window.is_pv() && !window.alpha.counts_plies();
+        let stand_pat = Some(TtEntry::new(SearchResult::inexact(eval.score), window, 0, None));
         let margin = self.tree.params.rfp_margin + self.tree.params.rfp_per_ply * depth / PLY;
-        let is_far_ahead = static_eval >= window.beta.plus(margin);
         // Stand pat, and reverse futility pruning.
-        if depth <= 0 && static_eval >= window.beta || may_prune && is_far_ahead {
+        if depth <= 0 && eval.score >= window.beta || eval.above_beta > margin.max(0) {
             return stand_pat;
         }
         // VCF, which takes the place of a quiescence search.
@@ -255,7 +242,11 @@ impl<T: Tactics> ThreatPvs<'_, '_, T> {
         let (ply, mut window) = (args.ply, args.window);
         // One-reply extension.
         let is_only_move = list.is_forced && self.tree.stack.moves.len() == list.first + 1;
-        let depth = if is_only_move { args.depth } else { args.depth - PLY };
+        let depth = match list.is_forced {
+            _ if is_only_move => args.depth,
+            true => args.depth - PLY + self.tree.params.defence_extension,
+            false => args.depth - PLY,
+        };
         let (mut node_result, mut best) = (SearchResult::NOTHING, None);
         for at in list.first.. {
             let is_lost = node_result.score.counts_as_loss();

@@ -89,7 +89,7 @@ impl<T: Tactics> Tree for ThreatTree<T> {
     fn evaluate(&mut self) -> Score {
         match self.vcf(LEAF_VCF_CHECKS, u32::MAX) {
             Some((_, plies)) => Score::win_in(plies),
-            None => Score::estimate(self.static_eval()),
+            None => Score::estimate(self.static_eval().score),
         }
     }
 

@@ -10,7 +10,7 @@ use plyforge_game::view::Cell;
 use plyforge_nnue::Dense;
 
 use super::eval::Evaluator;
-use super::eval::network::{Head, MAX_WEIGHT, Network, WIDTH};
+use super::eval::network::{Head, MAX_WEIGHT, Network, NetworkEval, WIDTH};
 use super::eval::pattern::{PATTERN_REACH, Pattern, PointPatterns, is_counted};
 use super::params::SearchParams;
 use super::shape::{Shape, ShapeTable};
@@ -150,6 +150,7 @@ fn random_network() -> Arc<Network> {
     head.second = Dense::new(&mut weight, |_| 0);
     head.policy = Dense::new(&mut weight, |_| 0);
     head.value = std::array::from_fn(|at| 20 * weight(at, 0));
+    head.uncertainty = std::array::from_fn(|at| 20 * weight(at, 0));
     Arc::new(Network::new(&rows, head, SearchParams::UNTUNED))
 }
 
@@ -262,7 +263,7 @@ fn the_accumulator_the_value_and_the_policy_follow_the_stones() {
         evaluator: &mut Evaluator,
         grid: &mut ThreatGrid,
         mover: Player,
-    ) -> (i32, BTreeMap<Cell, i32>) {
+    ) -> (NetworkEval, BTreeMap<Cell, i32>) {
         let (value, mut logits) = (evaluator.static_eval(grid, mover, [0, 1, 2]), Vec::new());
         evaluator.candidate_logits(grid, &mut logits);
         (value, logits.into_iter().map(|it| (grid.cell(it.point), it.logit)).collect())

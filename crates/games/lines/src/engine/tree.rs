@@ -8,7 +8,7 @@ use plyforge_search::EvalWeights;
 use plyforge_search::framing::FormatError;
 use plyforge_search::tree::Coverage;
 
-use crate::engine::eval::network::Network;
+use crate::engine::eval::network::{Network, NetworkEval};
 use crate::engine::eval::{Evaluator, MoveLogit};
 use crate::engine::params::SearchParams;
 use crate::engine::point::PointId;
@@ -56,7 +56,7 @@ impl<T: Tactics> ThreatTree<T> {
     }
 
     /// The mover's static evaluation.
-    pub(crate) fn static_eval(&mut self) -> i32 {
+    pub(crate) fn static_eval(&mut self) -> NetworkEval {
         let (mover, extra) = (self.board.mover(), self.board.extra_inputs());
         self.evaluator.static_eval(self.board.grid_mut(), mover, extra)
     }

@@ -9,7 +9,9 @@ use plyforge_game::{Player, dispatch_with_avx512};
 use plyforge_nnue::{Vectors, WORDS, dot};
 
 use super::accumulator::{AccumulatorStack, CANDIDATE_REACH, set_bit};
-use super::network::{Accumulator, ExtraInputs, FirstLayer, Network, PointFeatures, WIDTH};
+use super::network::{
+    Accumulator, ExtraInputs, FirstLayer, Network, NetworkEval, PointFeatures, WIDTH,
+};
 use super::pattern::has_stone_within;
 use super::policy::{MoveLogit, POLICY_BIT, POLICY_WEIGHT_BITS};
 use crate::engine::point::PointId;
@@ -34,7 +36,7 @@ pub(crate) struct Evaluator {
     stack: AccumulatorStack,
     /// The position last evaluated, which is often asked about again.
     last: Option<EvalKey>,
-    score: i32,
+    eval: NetworkEval,
     first_layer: FirstLayer,
 }
 
@@ -58,7 +60,8 @@ impl Evaluator {
             AccumulatorStack::new(isa, &network, grid)
         }));
         let moves = stack.candidates.iter().map(|word| word.count_ones() as usize).sum();
-        let mut evaluator = Self { network, stack, last: None, score: 0, first_layer: [0; _] };
+        let mut evaluator =
+            Self { network, stack, last: None, eval: NetworkEval::default(), first_layer: [0; _] };
         if !grid.is_small() && moves > MAX_MOVES {
             evaluator.focus(grid, moves, mover, extra);
         }
@@ -93,16 +96,21 @@ impl Evaluator {
     }
 
     /// The mover's static evaluation.
-    pub fn static_eval(&mut self, grid: &mut ThreatGrid, mover: Player, extra: ExtraInputs) -> i32 {
+    pub fn static_eval(
+        &mut self,
+        grid: &mut ThreatGrid,
+        mover: Player,
+        extra: ExtraInputs,
+    ) -> NetworkEval {
         let key = Some((grid.key(), mover, extra));
         if std::mem::replace(&mut self.last, key) != key {
             dispatch_with_avx512!(isa => isa.enter(#[inline(always)] || {
                 let accumulator = self.stack.update(isa, &self.network, grid);
-                (self.score, self.first_layer) =
+                (self.eval, self.first_layer) =
                     self.network.head.evaluate(isa, accumulator, mover, extra);
             }));
         }
-        self.score
+        self.eval
     }
 
     #[inline(always)]

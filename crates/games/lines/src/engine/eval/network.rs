@@ -2,7 +2,7 @@
 //!
 //! Each of a point's four [`Pattern`]s has a row of weights, and their clipped sum is the point's
 //! *features*, once as each player sees it. Two small layers turn their sum over all points, the
-//! accumulator, into the value. The policy head gives the weights that turn a point's features into
+//! accumulator, into the value and its uncertainty. The policy head gives the weights that turn a point's features into
 //! the logit of a move there.
 
 use std::sync::Arc;
@@ -33,8 +33,10 @@ pub const ACTIVATION_ONE: f32 = 8.0 * ONE;
 pub const WEIGHT_BITS: u32 = 11;
 /// The score that multiplies the odds of winning by e.
 pub const ODDS_SCALE: f32 = 300.0;
+/// The [`NetworkEval::uncertainty`] of an ordinary position.
+pub const USUAL_UNCERTAINTY: i32 = 150;
 
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 const WIDTH_VECTORS: usize = WIDTH / WORDS;
 const HIDDEN_VECTORS: usize = HIDDEN / WORDS;
 
@@ -54,6 +56,15 @@ pub struct Accumulator(pub [i32; WIDTH]);
 /// The activations of the first layer.
 pub(super) type FirstLayer = [i16; HIDDEN];
 
+/// What the network makes of a position, in score units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NetworkEval {
+    /// The mover's score.
+    pub score: i32,
+    /// By how much a search is expected to correct that score, up or down.
+    pub uncertainty: i32,
+}
+
 /// The weights above the features. Their channels are the mover's first.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
@@ -66,6 +77,8 @@ pub struct Head {
     pub second: Dense<HIDDEN_VECTORS, HIDDEN_VECTORS>,
     /// From the second layer to the logarithm of the odds.
     pub value: [i16; HIDDEN],
+    /// From the second layer to the mean error of that logarithm, less [`USUAL_UNCERTAINTY`].
+    pub uncertainty: [i16; HIDDEN],
     /// From the first layer to the weights that turn a point's features into its logit.
     pub policy: Dense<HIDDEN_VECTORS, WIDTH_VECTORS>,
 }
@@ -84,8 +97,13 @@ fn relu<I: Vectors>(isa: I, mut units: [I::Vector; HIDDEN_VECTORS]) -> [I::Vecto
     units
 }
 
+#[inline(always)]
+fn in_score_units(log_odds: i32) -> i32 {
+    (i64::from(log_odds) * ODDS_SCALE as i64 / ((ACTIVATION_ONE as i64) << WEIGHT_BITS)) as i32
+}
+
 impl Head {
-    /// The mover's score, and the first layer for [`Head::policy_weights`].
+    /// The evaluation, and the first layer for [`Head::policy_weights`].
     #[inline(always)]
     pub(super) fn evaluate(
         &self,
@@ -93,7 +111,7 @@ impl Head {
         accumulator: &Accumulator,
         mover: Player,
         extra: ExtraInputs,
-    ) -> (i32, FirstLayer) {
+    ) -> (NetworkEval, FirstLayer) {
         let mut inputs = [isa.zero(); WIDTH_VECTORS];
         for (at, input) in inputs.iter_mut().enumerate() {
             let at = 2 * from_perspective(at, mover);
@@ -109,10 +127,9 @@ impl Head {
         }
         let first = relu(isa, self.first.forward_from(isa, &biases, inputs, WEIGHT_BITS));
         let second = relu(isa, self.second.forward(isa, first, WEIGHT_BITS));
-        let log_odds = dot(isa, second, bytemuck::cast(self.value));
-        let score =
-            i64::from(log_odds) * ODDS_SCALE as i64 / ((ACTIVATION_ONE as i64) << WEIGHT_BITS);
-        (score as i32, bytemuck::cast(first))
+        let score = in_score_units(dot(isa, second, bytemuck::cast(self.value)));
+        let excess = in_score_units(dot(isa, second, bytemuck::cast(self.uncertainty)));
+        (NetworkEval { score, uncertainty: USUAL_UNCERTAINTY + excess }, bytemuck::cast(first))
     }
 
     /// The weight of each of a point's features in its logit.
@@ -179,6 +196,7 @@ impl Network {
         reader.read(head.extra.as_flattened_mut().as_flattened_mut())?;
         (head.first, head.second) = (Dense::read(&mut reader)?, Dense::read(&mut reader)?);
         reader.read(&mut head.value)?;
+        reader.read(&mut head.uncertainty)?;
         head.policy = Dense::read(&mut reader)?;
         reader.read(params.values_mut())?;
         reader.finish()?;
@@ -193,6 +211,7 @@ impl Network {
         self.head.first.write(&mut writer);
         self.head.second.write(&mut writer);
         writer.write(&self.head.value);
+        writer.write(&self.head.uncertainty);
         self.head.policy.write(&mut writer);
         writer.write(self.params.values());
         writer.finish(BinaryFormat { kind, version: FORMAT_VERSION })
