@@ -92,6 +92,7 @@ fn start_once(player: &PlayerConfig, game: &Game, trace: bool) -> Result<(), Mat
 fn built_in_digests(own_digest: &str, options: &EngineOptions, game: &Game) -> Digests {
     let mut digests = Digests::from([(OWN.to_owned(), own_digest.to_owned())]);
     digests.extend(options.weights.as_ref().map(|it| ("weights".to_owned(), it.digest())));
+    digests.extend(options.own_book.as_ref().map(|it| ("book".to_owned(), it.digest())));
     // An endgame table's content follows from its size, so gigabytes need not be read.
     let folder = options.tables.as_deref().filter(|_| options.kind == EngineKind::Main);
     if let Some(stones) = folder.and_then(|it| Table::new(it, game).ok()?.stones()) {

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use plyforge::book::Book;
 use plyforge::{EngineKind, EngineOptions, Level, Limits, Weights};
 use plyforge_protocols::Protocol;
 use plyforge_protocols::drive::EngineCommand;
@@ -174,7 +176,8 @@ impl PlayerSpec {
                 let mut options = EngineOptions::default();
                 options.kind = kind;
                 options.eval = self.text_of("eval").map(|it| it.to_ascii_lowercase());
-                options.book = self.get("book", read_switch)?.unwrap_or(true);
+                (options.book, options.own_book) =
+                    self.get("book", read_book)?.unwrap_or((true, None));
                 options.threads = self.get("threads", read_count)?.unwrap_or(1);
                 options.hash_mb = self.get("hash", read_count)?.or(Some(DEFAULT_HASH_MB));
                 options.level = self.level()?;
@@ -265,11 +268,15 @@ fn read_count<T: FromStr + Default + PartialEq>(text: &str) -> Result<T, String>
     count.ok_or_else(|| "it must be a whole number from 1, and not too large".to_owned())
 }
 
-fn read_switch(text: &str) -> Result<bool, String> {
+/// Whether books are used, and the one that is named.
+fn read_book(text: &str) -> Result<(bool, Option<Arc<Book>>), String> {
     match text.to_ascii_lowercase().as_str() {
-        "on" | "true" => Ok(true),
-        "off" | "false" => Ok(false),
-        _ => Err("it must be on or off".to_owned()),
+        "on" | "true" => Ok((true, None)),
+        "off" | "false" => Ok((false, None)),
+        _ => match Book::open(text) {
+            Ok(book) => Ok((true, Some(Arc::new(book)))),
+            Err(why) => Err(format!("it must be on, off or a book's file: {why}")),
+        },
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    analyze, bench, completions, convert, db, engine, man, matches, perft, play, puzzles, review,
-    saved, serve, show, solve, split, tables, verify,
+    analyze, bench, book, completions, convert, db, engine, man, matches, perft, play, puzzles,
+    review, saved, serve, show, solve, split, tables, verify,
 };
 use crate::help::{ENVIRONMENT, EXAMPLES, games_help};
 
@@ -52,6 +52,8 @@ pub enum Command {
     Engine(engine::Args),
     /// Play engines against each other, and measure their strength
     Match(matches::Args),
+    /// Build, show or merge opening books
+    Book(book::Args),
     /// Build, list, verify or remove Kalah's endgame tables
     Tables(tables::Args),
     /// Measure each game's speed on fixed positions

@@ -46,6 +46,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
         Command::Saved(args) => commands::saved::run(&args),
         Command::Engine(args) => commands::engine::run(&args),
         Command::Match(args) => commands::matches::run(&args),
+        Command::Book(args) => commands::book::run(&args),
         Command::Tables(args) => commands::tables::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
         Command::Completions(args) => commands::completions::run(&args, Cli::command()),

@@ -45,6 +45,12 @@ fn has_extension(path: &Path, accepts: impl Fn(&str) -> bool) -> bool {
 }
 
 impl Records {
+    /// The games of these files, for a command that has flags of its own.
+    pub fn of(files: &[PathBuf], game: &Game) -> Self {
+        let (files, game) = (files.to_vec(), Some(game.clone()));
+        Self { files, game, number: None, encoding: None, join_lines: false }
+    }
+
     fn options(&self) -> ReadOptions {
         let (game, encoding, join_lines) = (self.game.clone(), self.encoding, self.join_lines);
         ReadOptions { game, encoding, join_lines, ..ReadOptions::default() }
@@ -58,7 +64,9 @@ impl Records {
             path.as_os_str() == "-" || path.exists() || has_extension(path, is_word)
         };
         let words: Option<Vec<&str>> = self.files.iter().map(|it| it.to_str()).collect();
-        words.filter(|_| self.game.is_some() && !is_file(&self.files[0])).map(|it| it.join(" "))
+        words
+            .filter(|_| self.game.is_some() && self.files.first().is_some_and(|it| !is_file(it)))
+            .map(|it| it.join(" "))
     }
 
     fn open(&self, path: &Path) -> Result<Reader<'static>, Failure> {

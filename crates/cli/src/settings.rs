@@ -1,8 +1,10 @@
 //! The flags that all searching commands take.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use plyforge::book::Book;
 use plyforge::{Engine, EngineKind, EngineOptions, Game, Level, Limits, Weights};
 
 pub use plyforge_session::settings::{read_duration, read_level};
@@ -54,6 +56,29 @@ pub struct EngineChoice {
     /// The classic Kalah engine's evaluation: squares, margin or deny [default: squares]
     #[arg(long, value_name = "NAME")]
     eval: Option<String>,
+}
+
+/// The flag of commands in which an engine may play from a book.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct BookChoice {
+    /// Play from this opening book, and not from the embedded one
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book",
+        value_parser = PathBufValueParser::new().try_map(|path| Book::open(path).map(Arc::new)))]
+    pub book: Option<Arc<Book>>,
+}
+
+impl BookChoice {
+    /// The options with this book, unless it is for another game.
+    pub fn added_to(
+        &self,
+        mut options: EngineOptions,
+        game: &Game,
+    ) -> Result<EngineOptions, Failure> {
+        options.own_book.clone_from(&self.book);
+        options.check(game).map_err(Failure::usage)?;
+        Ok(options)
+    }
 }
 
 impl Resources {

@@ -4,6 +4,7 @@ use std::fmt;
 #[cfg(feature = "native")]
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use plyforge_game::simd;
@@ -11,8 +12,9 @@ use plyforge_game::text::excerpt;
 use plyforge_registry::replay;
 use plyforge_search::handicap::HandicappedTurn;
 use plyforge_search::solve::SnapshotStore;
-use plyforge_search::{Analysis, Goal, OnProgress, Request, Stop, classic};
+use plyforge_search::{Analysis, Goal, OnProgress, Request, Stop, classic, is_repeatable};
 
+use crate::opening::{self, Book};
 #[cfg(feature = "native")]
 use crate::{
     Checkpoint,
@@ -75,6 +77,9 @@ pub struct EngineOptions {
     /// Whether opening books are used. They are by default, from level 9. Pente's answers only a
     /// request for one best move under a time limit, with a move chosen at random.
     pub book: bool,
+    /// A book in place of the embedded one of its rules. It answers a request for one best move at
+    /// level 10 under any limits.
+    pub own_book: Option<Arc<Book>>,
     /// The threads that search. The default is one for each core.
     pub threads: usize,
     /// The size of the hash table. The default is 256 MB, or half the free memory if that is less.
@@ -98,6 +103,7 @@ impl Default for EngineOptions {
             kind: EngineKind::Main,
             eval: None,
             book: true,
+            own_book: None,
             threads: machine::cores(),
             hash_mb: None,
             level: Level::MAX,
@@ -118,6 +124,11 @@ impl EngineOptions {
             let reason = format!("the weights are for {other}, not for {}", game.name());
             return Err(EngineError::Choice { reason });
         }
+        if let Some(other) = self.own_book.as_ref().map(|it| it.game()).filter(|&it| it != game) {
+            return Err(EngineError::Choice {
+                reason: format!("the book is for {other}, not for {game}"),
+            });
+        }
         self.check_choices(plyforge_registry::family(game).classic_evals)
     }
 
@@ -128,6 +139,9 @@ impl EngineOptions {
             }
             (EngineKind::Classic, _) if self.weights.is_some() => {
                 "the classic engine has no weights".to_owned()
+            }
+            (EngineKind::Classic, _) if self.own_book.is_some() => {
+                "the classic engine has no book".to_owned()
             }
             (EngineKind::Main, Some(_)) => {
                 "only the classic engine has a choice of eval".to_owned()
@@ -210,6 +224,7 @@ pub struct Engine {
     kind: EngineKind,
     eval: Option<String>,
     book: bool,
+    own_book: Option<Arc<Book>>,
     level: Level,
     rng: Rng,
     weights: Option<Weights>,
@@ -251,6 +266,7 @@ impl Engine {
             kind,
             eval,
             book,
+            own_book: options.own_book,
             level,
             rng,
             weights: options.weights,
@@ -339,6 +355,17 @@ impl Engine {
         &mut self.core
     }
 
+    fn book_move(&mut self, position: &Position, request: &Request) -> Option<Analysis> {
+        if !self.book || request.lines > 1 || !request.excluded.is_empty() {
+            return None;
+        }
+        // An answer that is to be repeatable is varied only by a book that was asked for.
+        let is_timed = request.limits.time.is_some() && !is_repeatable(request.limits);
+        let own = self.own_book.clone().filter(|book| book.game() == position.game());
+        let book = own.or_else(|| is_timed.then(|| Book::embedded(position.game()))?)?;
+        opening::choose_move(&book, position, &mut self.rng)
+    }
+
     fn answer(
         &mut self,
         position: &Position,
@@ -362,10 +389,12 @@ impl Engine {
         let plays = role == Role::Player && request.goal == Goal::BestMove;
         let handicap = self.level.handicap(position.game()).filter(|_| plays);
         self.core.uses_book = self.book && (!plays || self.level.recalls_book(&mut self.rng));
-        self.core.book_choice = (plays && self.core.uses_book).then(|| self.rng.usize(..));
         if let Some(handicap) = handicap {
             let turn = HandicappedTurn { handicap, rng: &mut self.rng };
             return replay(position).run_handicapped(&mut self.core, request, progress, turn);
+        }
+        if plays && let Some(analysis) = self.book_move(position, request) {
+            return analysis;
         }
         #[cfg(feature = "native")]
         let request = &self.tables.supply(&mut self.core, position, request.clone());

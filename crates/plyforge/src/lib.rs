@@ -71,7 +71,7 @@
 //!
 //! [`record`] reads and writes files of games, and [`review`] finds where one was lost. [`custom`]
 //! gives search and perft to a game of your own. [`proof`] writes and checks the strategy behind a
-//! result, and [`split`] cuts a solve into jobs.
+//! result, [`split`] cuts a solve into jobs, and [`book`] builds opening books.
 //!
 //! # Features
 //!
@@ -88,12 +88,14 @@
 #![warn(missing_debug_implementations)]
 
 mod bench;
+pub mod book;
 #[cfg(feature = "native")]
 mod checkpoint;
 pub mod custom;
 mod engine;
 mod level;
 mod machine;
+mod opening;
 pub mod proof;
 pub mod record;
 pub mod report;

@@ -13,8 +13,8 @@ use plyforge_search::handicap::HandicappedTurn;
 use plyforge_search::solve::{SnapshotStore, Solver};
 use plyforge_search::tree::Tree;
 use plyforge_search::{
-    Analysis, EvalWeights, Limits, OnProgress, Playable, Request, SearchEngine, Stop, Unit,
-    classic, mcts,
+    Analysis, EvalWeights, Limits, OnProgress, Playable, Request, Score, SearchEngine, Stop, Unit,
+    classic, estimated_move, mcts,
 };
 
 use crate::canonical_line::{self, CanonicalStep};
@@ -57,6 +57,9 @@ pub trait AnyReplay: AnyView + AnyObservation + Send + Sync {
     fn explain_mistake(&self, played: &[String], best: &[String]) -> Option<Explanation>;
     fn classic_depth(&self) -> u32;
     fn has_solver(&self) -> bool;
+    /// The score that multiplies the odds of winning by e.
+    fn odds_scale(&self) -> f64;
+    fn estimated_move(&self, mv: &str, score: i32) -> Analysis;
     /// A player's value of a finished game, and of any other the least that they can still get.
     fn secured(&self, player: Player) -> i32;
     /// Checks a strategy from this position.
@@ -222,6 +225,14 @@ impl<G: Playable> AnyReplay for Replay<G> {
 
     fn has_solver(&self) -> bool {
         G::Solver::new(&self.position, &EvalWeights::EMBEDDED).is_some()
+    }
+
+    fn odds_scale(&self) -> f64 {
+        self.position.odds_scale()
+    }
+
+    fn estimated_move(&self, mv: &str, score: i32) -> Analysis {
+        estimated_move(&self.position, mv.to_owned(), Score::estimate(score))
     }
 
     fn secured(&self, player: Player) -> i32 {

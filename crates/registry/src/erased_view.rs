@@ -5,6 +5,9 @@ use plyforge_game::view::{
     AnimationStep, Appearance, Card, Cell, Change, Diagram, Editable, EditedBoard, Visible,
 };
 
+/// The plies after which a game's opening is no longer sought, so that a long game costs no more.
+const MAX_OPENING_AGE: usize = 400;
+
 /// [`Visible`] documents the methods.
 #[allow(missing_docs)]
 pub trait AnyView {
@@ -15,6 +18,8 @@ pub trait AnyView {
     fn diagrams(&self, sides: [&str; 2]) -> Vec<Diagram>;
     fn objection(&self, cell: Cell) -> Option<&'static str>;
     fn prompt(&self) -> Option<&'static str>;
+    /// The last opening with a name that the moves have passed through.
+    fn opening(&self) -> Option<&'static str>;
     fn is_swapped(&self) -> bool;
     /// Each listed move, with what it would do.
     fn changes(&self) -> Vec<(String, Change)>;
@@ -53,6 +58,16 @@ impl<G: Notation + Visible> AnyView for Replay<G> {
 
     fn prompt(&self) -> Option<&'static str> {
         self.position.prompt().filter(|_| self.position.result().is_none())
+    }
+
+    fn opening(&self) -> Option<&'static str> {
+        let mut position = self.position.clone();
+        let earlier = |(mv, undo): (G::Move, G::Undo)| {
+            position.undo(mv, undo);
+            position.opening_name()
+        };
+        let history = || self.history.iter().rev().take(MAX_OPENING_AGE).cloned();
+        self.position.opening_name().or_else(|| history().find_map(earlier))
     }
 
     fn is_swapped(&self) -> bool {

@@ -47,6 +47,8 @@ pub struct Family {
     pub classic_evals: &'static [&'static str],
     /// The positions of `plyforge bench`.
     pub bench: &'static [BenchCase],
+    /// As [`Playable::BOOKS`].
+    pub books: &'static [&'static [u8]],
     /// As [`Playable::read_weights`].
     pub read_weights: fn(&[u8]) -> Result<EvalWeights, FormatError>,
     start: fn(&str) -> Result<Start, RulesError>,
@@ -66,6 +68,7 @@ impl Family {
             unit: G::UNIT,
             classic_evals: G::Classic::EVALS,
             bench: G::BENCH,
+            books: G::BOOKS,
             read_weights: G::read_weights,
             start: |keys| {
                 let (position, keys) = Options::apply::<G>(keys)?;

@@ -116,6 +116,11 @@ impl Position {
         self.game.side(if self.replay.is_swapped() { player.other() } else { player })
     }
 
+    /// The last opening with a name that the moves have passed through, in Reversi: `Tiger`.
+    pub fn opening(&self) -> Option<&'static str> {
+        self.replay.opening()
+    }
+
     /// How the game ended; `None` while it goes on.
     pub fn result(&self) -> Option<GameResult> {
         self.replay.result()

@@ -218,6 +218,12 @@ pub(crate) fn estimate<G: Valued>(position: &G, score: Score) -> Verdict {
     }
 }
 
+/// The analysis that names a move and its estimated score, with no search behind it.
+pub fn estimated_move<G: Valued, M>(position: &G, mv: M, score: Score) -> Analysis<M> {
+    let verdict = estimate(position, score);
+    Analysis::new(verdict, vec![Line::new(verdict, vec![mv])], 0)
+}
+
 /// The expected score of an estimate, from the logarithm of its odds.
 pub(crate) fn logistic(log_odds: f64) -> f64 {
     (1.0 / (1.0 + (-log_odds).exp())).clamp(MIN_UNCERTAINTY, 1.0 - MIN_UNCERTAINTY)

@@ -3,7 +3,7 @@
 use plyforge_game::Game;
 
 use crate::abdada::AbdadaTable;
-use crate::analysis::{estimate, finished, unsearched};
+use crate::analysis::{finished, unsearched};
 use crate::budget::{Budget, Usage};
 use crate::endgame::{EndgameCache, EndgameLayer};
 use crate::equivalents::unify_equivalent_moves;
@@ -13,8 +13,8 @@ use crate::solve::{SnapshotStore, SnapshotTimer, SolveResult, Solver, SolverDriv
 use crate::tree::{IterativeDeepening, MoveOf, Tree};
 use crate::tt::TranspositionTable;
 use crate::{
-    Analysis, EvalWeights, Goal, Line, OutOfMemory, Playable, Request, Search, SearchOutcome,
-    SearchTask, Stop, is_repeatable,
+    Analysis, EvalWeights, Goal, OutOfMemory, Playable, Request, Search, SearchOutcome, SearchTask,
+    Stop, is_repeatable,
 };
 
 /// The search that names a move when a solve is stopped: too short to delay the stop.
@@ -29,8 +29,6 @@ pub struct SearchEngine {
     endgames: EndgameCache,
     /// Whether a solver may look values up in its opening book.
     pub uses_book: bool,
-    /// Any number, which picks the move from a book of estimates. With none, that book is not used.
-    pub book_choice: Option<usize>,
 }
 
 /// What the threads share. It is apart because a solve changes the endgame table meanwhile.
@@ -65,7 +63,7 @@ impl SearchEngine {
         let shared =
             SharedState { tt, abdada, threads: threads.max(1), weights: EvalWeights::EMBEDDED };
         let endgames = EndgameCache::new(hash_bytes as u64 / 2);
-        Ok(Self { shared, endgames, uses_book: true, book_choice: None })
+        Ok(Self { shared, endgames, uses_book: true })
     }
 
     /// Empties the transposition table, in constant time, and drops the endgame table.
@@ -115,7 +113,7 @@ impl SearchEngine {
         mut progress: OnProgress<'_, G::Move>,
         store: Option<&mut dyn SnapshotStore>,
     ) -> Analysis<G::Move> {
-        if let Some(analysis) = finished(position).or_else(|| self.book_move(position, request)) {
+        if let Some(analysis) = finished(position) {
             return analysis;
         }
         let Some(excluded) = &excluded_moves(position, request) else { return unsearched() };
@@ -219,18 +217,6 @@ impl SearchEngine {
         } else {
             self.shared.tt.new_search();
         }
-    }
-
-    /// A move from a book of estimates, which serves play against the clock and nothing else.
-    fn book_move<G: Playable>(&self, position: &G, request: &Request) -> Option<Analysis<G::Move>> {
-        let Request { goal, lines, limits, .. } = *request;
-        let is_plain = lines <= 1 && request.excluded.is_empty();
-        let is_timed = limits.time.is_some() && !is_repeatable(limits);
-        let choice = self.book_choice.filter(|_| goal == Goal::BestMove && is_plain && is_timed)?;
-        let moves = position.book_moves();
-        let (mv, score) = moves[choice.checked_rem(moves.len())?];
-        let verdict = estimate(position, score);
-        Some(Analysis::new(verdict, vec![Line::new(verdict, vec![mv])], 0))
     }
 }
 

@@ -32,7 +32,7 @@ pub mod tt;
 mod weights;
 mod window;
 
-pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict};
+pub use analysis::{Analysis, Bounds, Line, Unit, Valued, Verdict, estimated_move};
 pub use context::SearchContext;
 pub use counter::NodeCounter;
 pub use engine::{OnProgress, SearchEngine};

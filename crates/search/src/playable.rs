@@ -11,7 +11,7 @@ use crate::endgame::EndgameSpec;
 use crate::framing::FormatError;
 use crate::solve::Solver;
 use crate::tree::Tree;
-use crate::{EvalWeights, Score, Search, Valued};
+use crate::{EvalWeights, Search, Valued};
 
 /// A whole game: rules, notation, view and engine.
 pub trait Playable: Notation + Visible + Observable + Explained + Symmetric + Valued {
@@ -25,15 +25,12 @@ pub trait Playable: Notation + Visible + Observable + Explained + Symmetric + Va
     type Solver: Solver<Game = Self>;
     /// A second or so of typical work.
     const BENCH: &'static [BenchCase];
+    /// The files of the opening books of estimates that come with the game, one for a rule set.
+    const BOOKS: &'static [&'static [u8]] = &[];
 
     /// Reads a file of weights, as the trainer writes it for this game.
     fn read_weights(_file: &[u8]) -> Result<EvalWeights, FormatError> {
         Err(FormatError::Kind)
-    }
-
-    /// The moves of an opening book of estimates, each good enough to play, with their values.
-    fn book_moves(&self) -> Vec<(Self::Move, Score)> {
-        Vec::new()
     }
 
     /// How to build the endgame table of these rules, if the solver reads one.

@@ -29,8 +29,6 @@ enum TrainCommand {
     Pente(learning::TrainArgs),
     /// Tune the search of Gomoku or Pente to a network, by SPSA
     Tune(lines::tune::TuneArgs),
-    /// Build Pente's opening book
-    PenteBook(lines::book::PenteBookArgs),
     /// Learn Reversi's evaluation by self-play, and calibrate its search
     Reversi(reversi::ReversiArgs),
 }
@@ -42,7 +40,6 @@ fn main() -> ExitCode {
         TrainCommand::Gomoku(args) => lines::run::<lines::curriculum::GomokuCurriculum>(&args),
         TrainCommand::Pente(args) => lines::run::<lines::curriculum::PenteCurriculum>(&args),
         TrainCommand::Tune(args) => lines::tune::run(&args),
-        TrainCommand::PenteBook(args) => lines::book::run(&args),
         TrainCommand::Reversi(args) => reversi::run(&args),
     };
     match result {

@@ -5,7 +5,7 @@ use plyforge_session::settings::analysis_limits;
 
 use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
-use crate::settings::{EngineChoice, Settings, read_level};
+use crate::settings::{BookChoice, EngineChoice, Settings, read_level};
 use crate::{answer, interrupt, output, progress};
 
 /// A classic engine's report lists every move, unless there are more than this.
@@ -36,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     choice: EngineChoice,
     #[command(flatten)]
+    book: BookChoice,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -55,9 +57,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let limits = analysis_limits(args.choice.engine, args.level, args.settings.limits());
     let mut request = Request::new(Goal::BestMove).with_limits(limits);
     let game = &args.input.game;
-    let mut options = args.settings.options(game, &args.choice, args.level)?;
-    // An opening book of estimates is for varied play, and would stand in for the search that was asked for.
-    options.book &= game.unit() != Unit::Engine;
+    let options = args.settings.options(game, &args.choice, args.level)?;
+    let mut options = args.book.added_to(options, game)?;
+    // An embedded book of estimates is for varied play, and would stand in for the search that was asked for.
+    options.book &= game.unit() != Unit::Engine || options.own_book.is_some();
     // Levels and the classic engine choose at random, and one question is to have one answer.
     options.seed.get_or_insert(0);
     let mut engine = Engine::new(options).map_err(Failure::usage)?;

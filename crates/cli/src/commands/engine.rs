@@ -12,7 +12,7 @@ use plyforge_protocols::serve::{self, KgpLogin, KgpMode, KgpToken, ServeConfig, 
 use crate::failure::Failure;
 use crate::help::game_help;
 use crate::output;
-use crate::settings::{EngineChoice, Settings, read_level};
+use crate::settings::{BookChoice, EngineChoice, Settings, read_level};
 
 const TOKEN_VARIABLE: &str = "PLYFORGE_KGP_TOKEN";
 
@@ -47,6 +47,8 @@ pub struct Args {
     #[command(flatten)]
     choice: EngineChoice,
     #[command(flatten)]
+    book: BookChoice,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -58,6 +60,7 @@ enum ModeArg {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let options = args.settings.options(&args.game, &args.choice, args.level)?;
+    let options = args.book.added_to(options, &args.game)?;
     let config = ServeConfig { game: args.game.clone(), options, limits: args.settings.limits() };
     match (&args.connect, args.protocol) {
         (None, protocol) => {

@@ -61,7 +61,10 @@ fn page(position: &Position) -> String {
     };
     let facts = [
         ("Legal", legal),
-        ("Opening", supplied::prompt(position).unwrap_or_default().to_owned()),
+        (
+            "Opening",
+            supplied::prompt(position).or(position.opening()).unwrap_or_default().to_owned(),
+        ),
         ("Forbidden", position.forbidden().join(" ")),
         ("Moves", turns::history(position)),
         ("Setup", position.setup()),

@@ -1,6 +1,7 @@
 //! The built binary, driven as a user or a script drives it.
 
 mod batch;
+mod book;
 mod db;
 mod fields;
 mod help;

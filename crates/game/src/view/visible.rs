@@ -68,6 +68,11 @@ pub trait Visible: Game {
         None
     }
 
+    /// The name of the opening that ends in this very position.
+    fn opening_name(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether player 1 now has the second side, after a [`Change::Swap`].
     fn is_swapped(&self) -> bool {
         false

@@ -3,16 +3,15 @@
 mod engine;
 mod rules;
 
-use plyforge_game::view::Cell;
 use plyforge_lines::engine::eval::network::ODDS_SCALE;
 use plyforge_lines::engine::tree::ThreatTree;
 use plyforge_search::framing::FormatError;
 use plyforge_search::solve::NoSolver;
 use plyforge_search::tree::IterativeDeepening;
-use plyforge_search::{BenchCase, EvalWeights, Playable, Score, Unit, Valued};
+use plyforge_search::{BenchCase, EvalWeights, Playable, Unit, Valued};
 
 pub use engine::training;
-use engine::{board, book, classic};
+use engine::{board, classic};
 pub use rules::Pente;
 
 impl Valued for Pente {
@@ -34,12 +33,10 @@ impl Playable for Pente {
         BenchCase::search("", "K10 K9 K13 L10 M11 J8 H7 L12", 12),
         BenchCase::search("variant=keryo", "K10 L11 G10 J9 H12 M10", 12),
     ];
+    const BOOKS: &'static [&'static [u8]] =
+        &[include_bytes!("../assets/pente.book"), include_bytes!("../assets/keryo.book")];
 
     fn read_weights(file: &[u8]) -> Result<EvalWeights, FormatError> {
         Self::Tree::read_weights(file)
-    }
-
-    fn book_moves(&self) -> Vec<(Cell, Score)> {
-        book::moves(self)
     }
 }

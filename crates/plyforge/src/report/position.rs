@@ -18,6 +18,7 @@ pub struct PositionReport {
     result: Option<&'static str>,
     score: Option<[u32; 2]>,
     forbidden: Vec<String>,
+    opening: Option<&'static str>,
 }
 
 impl PositionReport {
@@ -33,6 +34,7 @@ impl PositionReport {
             result: position.result().map(result_name),
             score: position.score().map(|tally| tally.counts),
             forbidden: position.forbidden(),
+            opening: position.opening(),
         }
     }
 }

@@ -1,6 +1,5 @@
-//! The networks of Gomoku and Pente, and Pente's book.
+//! The networks of Gomoku and Pente.
 
-pub mod book;
 pub mod curriculum;
 mod games;
 mod gradient;

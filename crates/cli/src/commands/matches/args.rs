@@ -16,7 +16,7 @@ plyforge match [OPTIONS] <GAME> --player <SPEC> --player <SPEC>...
 
 const PLAYERS: &str = "\
 A SPEC is KIND or KIND:key=value,key=value.
-  main, classic               built in; keys: threads, hash, book=on|off, level, eval
+  main, classic               built in; keys: threads, hash, book=on|off|FILE, level, eval, weights
   ugi, gomocup, nboard, gtp   another program; keys: cmd, dir, timeout, option.NAME
   any of those                keys: name, time, clock, depth, nodes, margin
   mcts                        plain Monte Carlo tree search; keys: name, time, clock, nodes, margin

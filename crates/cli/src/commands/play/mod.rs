@@ -14,7 +14,7 @@ use plyforge_tui::screen;
 use crate::failure::Failure;
 use crate::help::{POSITION_HELP, game_help};
 use crate::output;
-use crate::settings::{EngineChoice, Settings, read_level};
+use crate::settings::{BookChoice, EngineChoice, Settings, read_level};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -65,6 +65,8 @@ pub struct Args {
     #[command(flatten)]
     choice: EngineChoice,
     #[command(flatten)]
+    book: BookChoice,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -110,10 +112,12 @@ impl Args {
                 colour: colour.clone(),
             }),
         };
+        let mut engine = self.settings.unchecked_options(&self.choice, Level::MAX);
+        engine.own_book.clone_from(&self.book.book);
         PlayOptions {
             seating,
             level: self.level,
-            engine: self.settings.unchecked_options(&self.choice, Level::MAX),
+            engine,
             limits: self.settings.limits(),
             report: self.report,
             folder: GameFolder::from_env(),

@@ -48,7 +48,8 @@ pub fn summary(record: &Record, review: &Review) -> Vec<String> {
     });
     let accuracy = accuracy.collect::<Vec<_>>().join(", ");
     let accuracy = (!accuracy.is_empty()).then(|| format!("Accuracy: {accuracy}."));
-    let notes = [accuracy, margin_lost(end, review), unsearched(review)];
+    let opening = end.opening().map(|name| format!("Opening: {name}."));
+    let notes = [opening, accuracy, margin_lost(end, review), unsearched(review)];
     [result, deciding].into_iter().chain(notes.into_iter().flatten()).collect()
 }
 

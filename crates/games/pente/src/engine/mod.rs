@@ -1,7 +1,6 @@
-//! The engine: the search board, the opening book and the classic opponent.
+//! The engine: the search board and the classic opponent.
 
 pub mod board;
-pub mod book;
 pub mod classic;
 mod lookahead;
 mod pairs;

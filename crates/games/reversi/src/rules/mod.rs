@@ -4,6 +4,7 @@ pub mod bitboard;
 mod diagrams;
 mod notation;
 mod observation;
+mod openings;
 mod reasons;
 mod symmetry;
 mod view;

@@ -62,6 +62,10 @@ impl Visible for Reversi {
         }
     }
 
+    fn opening_name(&self) -> Option<&'static str> {
+        super::openings::name(self)
+    }
+
     fn board(&self) -> Board {
         let axes = make::axes(
             ('a'..='h').map(String::from).collect(),
