@@ -74,8 +74,7 @@ pub struct YearAndResult(pub u16);
 
 impl YearAndResult {
     fn of(record: &Record) -> Self {
-        let numbers = record.date.as_deref().unwrap_or("").split(|it: char| !it.is_ascii_digit());
-        let year = numbers.filter(|it| it.len() == 4).find_map(|it| it.parse().ok());
+        let year = record.date.as_deref().and_then(year_of);
         let result = match record.result() {
             None => 0,
             Some(GameResult::Win(winner)) => winner.number().into(),
@@ -95,6 +94,15 @@ impl YearAndResult {
             winner => Some(GameResult::Win(Player::BOTH[usize::from(winner) - 1])),
         }
     }
+}
+
+/// The year of a date that has it apart from the rest, or of one such as `20210304`.
+fn year_of(date: &str) -> Option<u16> {
+    date.split(|it: char| !it.is_ascii_digit()).find_map(|digits| {
+        // `04032021` has no month in that place.
+        let is_compact = digits.len() == 8 && ("01"..="12").contains(&&digits[4..6]);
+        digits.get(..4).filter(|_| digits.len() == 4 || is_compact)?.parse().ok()
+    })
 }
 
 /// One game's visit to one position. Postings are kept in their natural order.

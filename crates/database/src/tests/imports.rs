@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use plyforge::record::Node;
+use plyforge_records::ReadOptions;
 
 use super::*;
+use crate::ImportEvent;
 
 fn remove(database: &Database, source: &str) -> u64 {
     database.remove_import(Path::new(source)).unwrap()
@@ -104,4 +106,36 @@ fn another_program_s_file_and_a_later_format_are_refused_untouched() {
         assert!(error.contains(cause), "{error}");
         assert_eq!(std::fs::read(&path).unwrap(), before);
     }
+}
+
+#[test]
+fn a_year_is_found_however_the_date_is_written() {
+    let dated = |date: &str| {
+        let mut game = record("reversi", "f5d6", ["A", "B"], None);
+        game.date = Some(date.to_owned());
+        game
+    };
+    let games = ["2021-03-04", "4.3.2021", "20210304", "20212021", "21", "2020"].map(dated);
+    let database = Database::empty().unwrap();
+    import(&database, "a", &games);
+    let filter = Filter { years: "2021".to_owned(), ..Filter::default() };
+    assert_eq!(with_explorer(&database, |it| it.games(None, &filter)).unwrap().len(), 3);
+}
+
+#[test]
+fn wthor_games_without_their_name_files_get_a_warning() {
+    let (folder, database) = (tempfile::tempdir().unwrap(), Database::empty().unwrap());
+    let warnings_after_adding = |name: &str| {
+        std::fs::write(folder.path().join(name), []).unwrap();
+        let mut warnings = 0;
+        let mut tell = |event: ImportEvent<'_>| {
+            warnings += u32::from(
+                matches!(event, ImportEvent::Warning(text) if text.contains("count twice")),
+            );
+        };
+        let (path, options) = (folder.path().join("WTH_2001.wtb"), ReadOptions::default());
+        database.importer().import_path(&path, &options, &Stop::new(), &mut tell).unwrap();
+        warnings
+    };
+    assert_eq!(["WTH_2001.wtb", "WTHOR.JOU", "wthor.trn"].map(warnings_after_adding), [1, 1, 0]);
 }
