@@ -67,7 +67,8 @@ test('the first board needs 1.5 MB, and weights come with their game', SITE_ONLY
   assert(bytes <= 1.5e6, `${bytes}`);
   assert.deepEqual(weightsSent(server), []);
   await type(page, '3');
-  await page.locator('.board[data-playable]').waitFor();
+  // Only a move of the engine's shows that it was asked: a playable board may be an extra turn.
+  await page.getByRole('button', { name: /^Move 2, North/ }).waitFor();
   assert.match(weightsSent(server).join(), /^weights\/kalah\/[^,]+$/);
 });
 
@@ -143,9 +144,14 @@ test('an update is whole or not at all, and open tabs keep their version', SITE_
   assert.deepEqual(await versionsOf(old), [version]);
 
   await old.close();
-  await fresh.reload();
   const isKept = async (name) => (await caches.keys()).some((it) => it.endsWith(name));
-  while (await fresh.evaluate(isKept, version)) await fresh.waitForTimeout(100);
+  // Each load asks once, and a busy browser may still count the closed tab then.
+  for (let loads = 0; await fresh.evaluate(isKept, version); loads++) {
+    assert(loads < 30, 'the old version is still kept');
+    await fresh.reload();
+    await reach(fresh, 1);
+    await fresh.waitForTimeout(500);
+  }
   assert(await fresh.evaluate(isKept, NEXT_VERSION));
 });
 
@@ -194,11 +200,34 @@ test(
     await type(page, '4', '5');
     await page.getByText("This game is not saved: the browser's storage is full").waitFor();
     assert.deepEqual(await stored(server, 'games'), []);
+    await page.goto(`${server.url}#/play?game=kalah&seats=human,human`);
+    await page.getByRole('heading', { name: 'Kalah' }).waitFor();
+    await type(page, '3');
+    await press(page, 'My games');
+    await page.getByText('A backup would lack 2 games that could not be saved').waitFor();
+    await page.getByRole('button', { name: /^Delete the Kalah/ }).click();
+    await page.getByText('A backup would lack 1 game that').waitFor();
+    await press(page, 'Resume');
+    await reach(page, 2);
     await devtools.send('Storage.overrideQuotaForOrigin', { origin });
     await type(page, '6');
     assert.deepEqual((await saved(server, page)).moves, ['4', '5', '6']);
   },
 );
+
+test('a loaded backup asks for persistent storage, as a move does', SITE_ONLY, async (t) => {
+  const page = await (await visit(t, browser)).open('games');
+  await page.evaluate(() => {
+    window.asked = 0;
+    navigator.storage.persist = async () => ++window.asked > 0;
+  });
+  const text = JSON.stringify({ format: 1, game: 'kalah', moves: ['1'] });
+  const line = JSON.stringify({ store: 'games', name: 'a', modified: 0, text });
+  const buffer = Buffer.from(`{"plyforge_backup":1}\n${line}\n`);
+  await page.getByLabel('Backup file').setInputFiles({ name: 'b', mimeType: 'a/b', buffer });
+  await page.getByRole('link', { name: 'Review' }).waitFor();
+  assert.equal(await page.evaluate(() => window.asked), 1);
+});
 
 test('of two tabs that move at once, just one is acknowledged', SITE_ONLY, async (t) => {
   const { server, open } = await visit(t, browser);

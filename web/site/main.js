@@ -1,12 +1,13 @@
 // What the static site adds to the page: working offline, and word of downloads and storage.
 
-/** @import { Answer } from '../page/messages.js' */
+/** @import { Answer, Ask } from '../page/messages.js' */
 import { GAMES } from '../page/catalog.js';
 import { fill, html } from '../page/dom.js';
 import { recall, remember } from '../page/memory.js';
 import { notices, reasonOf, toast } from '../page/notices.js';
 import { storageNotes } from '../page/parts/backup.js';
 import { button } from '../page/parts/widgets.js';
+import { count } from '../page/words.js';
 import { downloadAll, downloads, missingWeights } from './downloads.js';
 import { SERVICE_WORKER } from './scripts.js';
 import { answers } from './transport.js';
@@ -55,9 +56,11 @@ async function showStorage() {
   const offline = lacking
     ? `To play offline, the engine is still needed for ${lacking}.`
     : 'Every game works offline.';
+  const lost = `A backup would lack ${count(unsaved.size, 'game')} that could not be saved. Resume to try again.`;
   const fetchAll = () => downloadAll().catch((error) => toast(reasonOf(error)));
   fill(
     storageNotes,
+    unsaved.size > 0 && html('p', { class: 'fault' }, lost),
     html('p', { class: 'muted' }, kept),
     missing &&
       navigator.serviceWorker?.controller && [
@@ -67,18 +70,21 @@ async function showStorage() {
   );
 }
 
-/** @param {Answer} answer */
-function notice({ kind, data }) {
+/** @param {{ask: Ask, answer: Answer}} exchange */
+function notice({ ask, answer: { kind, data } }) {
   if (kind === 'play') unsaved[data.warning ? 'add' : 'delete'](data.id);
-  if (kind === 'list') showStorage();
+  if (ask.kind === 'delete') unsaved.delete(ask.data.id);
+  if (kind === 'list' || kind === 'delete') showStorage();
   const hasStored = (kind === 'play' && data.id) || (kind === 'edit' && data.view.held.version);
-  if (hasStored && !hasAskedToPersist) {
-    // Firefox asks the user, so this waits until there is something to keep.
-    hasAskedToPersist = true;
-    navigator.storage?.persist().catch(() => {});
-  }
+  if (hasStored) askToPersist();
   // After the first board, with which this would compete for the connection.
   if (kind === 'catalog') workOffline();
+}
+
+/** Firefox asks the user, so this waits until there is something to keep. */
+function askToPersist() {
+  if (!hasAskedToPersist) navigator.storage?.persist().catch(() => {});
+  hasAskedToPersist = true;
 }
 
 async function workOffline() {
@@ -106,6 +112,7 @@ keepHistoryState();
 notices.prepend(status);
 downloads.addEventListener('change', showDownloads);
 answers.addEventListener('answer', (event) => notice(/** @type {CustomEvent} */ (event).detail));
+answers.addEventListener('load-backup', askToPersist);
 navigator.serviceWorker?.addEventListener('controllerchange', showStorage);
 addEventListener('appinstalled', () => downloadAll().catch(() => {}));
 addEventListener('beforeunload', (event) => {

@@ -23,7 +23,7 @@ const session = new WorkerClient(
 const [player, analyst] = [new Searcher(BROWSER, loader), new Searcher(BROWSER, loader)];
 const ENGINES = { player, analyst, reviewer: player };
 
-/** Sends `answer` with each as its `detail`. */
+/** Sends `answer` with `{ask, answer}` as its `detail`, and each upload's name once it is done. */
 export const answers = new EventTarget();
 
 /** The size of all the modules' memories. */
@@ -47,6 +47,8 @@ export function connect({ onReply }) {
       (it) => it && /** @type {const} */ ({ state: 'done', id, answer: it }),
       (error) => /** @type {const} */ ({ state: 'refused', id, reason: error.message }),
     );
+    if (reply?.state === 'done')
+      answers.dispatchEvent(new CustomEvent('answer', { detail: { ask, answer: reply.answer } }));
     if (reply && !signal.aborted) onReply(reply);
     controller.abort();
     open.delete(id);
@@ -59,6 +61,7 @@ export async function upload(path, body, signal) {
   /** @type {Call} */
   const call = { kind: 'upload', data: [pathname.slice(1), search.slice(1)] };
   const answer = await session.order({ call, body });
+  answers.dispatchEvent(new Event(pathname.slice(1)));
   signal?.throwIfAborted();
   return answer;
 }
@@ -76,10 +79,7 @@ async function answer(text, options) {
   );
   while (!signal.aborted) {
     const step = /** @type {Step} */ (next);
-    if (step.kind === 'answer') {
-      answers.dispatchEvent(new CustomEvent('answer', { detail: step.answer }));
-      return step.answer;
-    }
+    if (step.kind === 'answer') return step.answer;
     if (step.kind === 'search') {
       const engine = ENGINES[step.role];
       /** @type {Call} */
