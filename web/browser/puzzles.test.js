@@ -30,7 +30,7 @@ for (const [way, device, use] of WAYS) {
     await previewed(page, 3);
     await use(page, 'Next puzzle');
     await page.getByText('The next is due in 10 minutes.').waitFor();
-    assert.equal(await page.locator('.due').textContent(), '');
+    await page.locator('.due:empty').waitFor({ state: 'attached' });
 
     const [[name, puzzle]] = Object.entries(await server.stored('puzzles'));
     await server.stored('puzzles', { [name]: { ...puzzle, due: 0 } });

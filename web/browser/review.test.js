@@ -73,14 +73,12 @@ test('"Next mistake" skips none from a variation', async (t) => {
   await reach(page, 5);
   await type(page, '1', '3');
   await press(page, 'Next mistake');
-  await page.locator('.card').waitFor();
-  assert.equal(await current(6).count(), 1);
+  await current(6).waitFor();
   await press(page, 'Better line');
   await page.getByRole('button', { name: 'Next mistake' }).waitFor();
   await page.keyboard.press('End');
   await press(page, 'Next mistake');
-  await page.locator('.card').waitFor();
-  assert.equal(await current(7).count(), 1);
+  await current(7).waitFor();
 });
 
 test('a stopped review is kept through a reload, and is finished later', async (t) => {
