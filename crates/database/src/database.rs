@@ -88,6 +88,10 @@ impl Database {
     }
 
     fn connect(path: &Path) -> Result<Self, DatabaseError> {
+        // SQLite takes a file of one byte for an empty one, and would overwrite it.
+        if fs::metadata(path).is_ok_and(|it| it.len() == 1) {
+            return Err(refusal(path)("file is not a database"));
+        }
         // SQLite gives a meaning to some relative names, such as `:memory:` and `file:a`.
         let absolute = path::absolute(path).map_err(refusal(path))?;
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;

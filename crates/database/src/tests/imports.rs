@@ -95,12 +95,18 @@ fn a_full_disk_leaves_whole_batches_and_the_import_can_be_finished() {
 #[test]
 fn another_program_s_file_and_a_later_format_are_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
-    let [other, later, text] = ["other", "later", "text"].map(|it| folder.path().join(it));
+    let [other, later, text, byte] =
+        ["other", "later", "text", "byte"].map(|it| folder.path().join(it));
     rusqlite::Connection::open(&other).unwrap().execute("CREATE TABLE games (a)", []).unwrap();
     Database::create(&later).unwrap().connection.pragma_update(None, "user_version", 2).unwrap();
     std::fs::write(&text, "f5d6\n".repeat(100)).unwrap();
-    for (path, cause) in [(other, "another program"), (later, "format 2"), (text, "not a database")]
-    {
+    std::fs::write(&byte, "4").unwrap();
+    for (path, cause) in [
+        (other, "another program"),
+        (later, "format 2"),
+        (text, "not a database"),
+        (byte, "not a database"),
+    ] {
         let before = std::fs::read(&path).unwrap();
         let error = Database::create(&path).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
