@@ -445,7 +445,7 @@ export type PlayRequest = { game: GameRef,
  */
 stamp: string, action: PlayAction, };
 
-export type PositionReport = { game: string, position: string, setup: string, moves: Array<string>, to_move: number | null, legal: Array<string> | null, result: 'p1' | 'p2' | 'draw' | null, score: [number, number] | null, forbidden: Array<string>, };
+export type PositionReport = { game: string, position: string, setup: string, moves: Array<string>, to_move: number | null, legal: Array<string> | null, result: 'p1' | 'p2' | 'draw' | null, score: [number, number] | null, forbidden: Array<string>, opening: string | null, };
 
 export type PuzzleAnswer = {
 /**

@@ -12,7 +12,7 @@ fn a_book_is_built_extended_from_games_merged_and_played_from() {
     let build = |arguments: &str| home.run(&format!("book build {arguments} {SEARCH}")).out;
     assert_eq!(build("a.book reversi --positions 4"), "reversi: 4 positions\n");
     assert_eq!(build("a.book reversi --positions 6"), "reversi: 6 positions\n");
-    fs::write(home.0.path().join("games.txt"), "f5f4e3f6d3d6\n").unwrap();
+    fs::write(home.0.path().join("games.txt"), "f5f4e3f6d3c5\n").unwrap();
     assert_eq!(build("b.book reversi --games games.txt --plies 4"), "reversi: 5 positions\n");
     assert_eq!(home.run("book merge both.book a.book b.book").status, Some(0));
 
