@@ -29,7 +29,8 @@ fn standard(text: &str) -> Option<String> {
     ["%Y-%m-%d", "%Y-%m", "%Y"].into_iter().find_map(|form| {
         let date = BrokenDownTime::parse(form, &text).ok().filter(|it| it.year() >= Some(1000))?;
         let exists = date.day().is_none() || date.to_date().is_ok();
-        date.to_string(form).ok().filter(|_| exists)
+        let rest = [date.month(), date.day()].into_iter().flatten().map(|it| format!("-{it:02}"));
+        Some(format!("{}{}", date.year()?, rest.collect::<String>())).filter(|_| exists)
     })
 }
 
@@ -45,14 +46,14 @@ pub(crate) fn dotted(date: &str) -> Option<String> {
     standard(date).filter(|it| it == date).map(|it| it.replace('-', ".") + &unknown)
 }
 
-const MONTH_FIRST: &str = "%m/%d/%Y";
-
 pub(crate) fn from_month_first(text: &str) -> Option<String> {
-    Date::strptime(MONTH_FIRST, text).ok().filter(|it| it.year() >= 1000).map(|it| it.to_string())
+    Date::strptime("%m/%d/%Y", text).ok().filter(|it| it.year() >= 1000).map(|it| it.to_string())
 }
 
 pub(crate) fn to_month_first(date: &str) -> Option<String> {
-    Some(Date::strptime("%Y-%m-%d", date).ok()?.strftime(MONTH_FIRST).to_string())
+    let date = Date::strptime("%Y-%m-%d", date).ok()?;
+    // `strftime` would add much to the static site's first download.
+    Some(format!("{:02}/{:02}/{:04}", date.month(), date.day(), date.year()))
 }
 
 #[cfg(test)]

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use jiff::tz::TimeZone;
+
 use crate::clock::Timestamp;
 
 const MAX_LENGTH: usize = 64;
@@ -19,7 +21,7 @@ pub struct IdError;
 impl GameId {
     /// The date in UTC and a random part.
     pub(crate) fn random(now: Timestamp) -> Self {
-        Self(format!("{}-{:08x}", now.strftime("%F"), fastrand::u32(..)))
+        Self(format!("{}-{:08x}", TimeZone::UTC.to_datetime(now).date(), fastrand::u32(..)))
     }
 }
 

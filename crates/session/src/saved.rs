@@ -1,5 +1,6 @@
 //! A saved game: one record, with tags for what a record has no field for.
 
+use jiff::tz::TimeZone;
 use plyforge::record::{Format, ReadError, Reader, Record};
 use plyforge::{GameResult, Player, Position};
 
@@ -54,7 +55,7 @@ impl SavedGame {
     /// A game without a clock that has reached `position`, dated in UTC.
     pub fn new(position: &Position, seats: [Seat; 2], now: Timestamp) -> Self {
         let mut record = Record::new(position);
-        record.date = Some(now.strftime("%F").to_string());
+        record.date = Some(TimeZone::UTC.to_datetime(now).date().to_string());
         rating::enter(&mut record, seats);
         Self { record, seats, clock: None }
     }
