@@ -16,13 +16,15 @@ const POLICY = [
   "require-trusted-types-for 'script'",
 ].join('; ');
 const UNUSED =
-  /\.d\.ts$|\.html$|config\.json$|service-worker|^engine\/(api|browser\.js|node|package)/;
+  /\.d\.ts$|\.html$|\.css$|config\.json$|service-worker|^engine\/(api|browser\.js|node|package)/;
+const STYLE_LINK = / *<link rel="stylesheet" href="(.*)">\n/g;
 
 /** The two that name the version come last, so that a folder that is being served stays whole. */
 export function siteFiles(module, weights) {
   const sources = ['page', 'site', 'engine'].flatMap(folder);
   const own = new Map([
     ...sources.filter(([path]) => !UNUSED.test(path)).map(shortened),
+    shortened(['page/style.css', styles()]),
     ['page/transport.js', "export { connect, upload } from '../site/transport.js';\n"],
     ['engine/files.js', fileList(module, weights, '../../')],
     ['engine/plyforge.wasm', module],
@@ -45,6 +47,12 @@ export function siteFiles(module, weights) {
   ]);
 }
 
+/** The page's style sheets as one, which compresses better. */
+function styles() {
+  const links = [...read('web/page/index.html').toString().matchAll(STYLE_LINK)];
+  return links.map(([, path]) => read(`web/page${path}`)).join('');
+}
+
 /** Code without its indents and the comments that have lines of their own. */
 function shortened([path, content]) {
   if (!/\.(js|css)$/.test(path)) return [path, content];
@@ -61,6 +69,7 @@ function indexPage(version, paths) {
   // Otherwise each level of imports waits for the one before.
   const modules = paths.filter((path) => path.endsWith('.js') && !path.endsWith('worker.js'));
   const head = [
+    `<link rel="stylesheet" href="${version}/page/style.css">`,
     `<script type="module" src="${version}/site/main.js"></script>`,
     `<link rel="manifest" href="${version}/site/manifest.json">`,
     `<link rel="apple-touch-icon" href="${version}/site/icon.png">`,
@@ -69,6 +78,7 @@ function indexPage(version, paths) {
   const policy = `<meta http-equiv="content-security-policy" content="${POLICY}">`;
   return read('web/page/index.html')
     .toString()
+    .replace(STYLE_LINK, '')
     .replace(/(href|src)="\//g, `$1="${version}/page/`)
     .replace('<title>', `${policy}\n    <title>`)
     .replace('</head>', `${head.map((line) => `  ${line}\n  `).join('')}</head>`);
