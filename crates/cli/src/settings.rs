@@ -68,13 +68,6 @@ pub struct BookChoice {
     book: Option<Arc<Book>>,
 }
 
-impl BookChoice {
-    pub fn added_to(&self, mut options: EngineOptions) -> EngineOptions {
-        options.own_book.clone_from(&self.book);
-        options
-    }
-}
-
 impl Resources {
     pub fn options(&self) -> EngineOptions {
         let mut options = EngineOptions::default();
@@ -90,13 +83,19 @@ impl Settings {
     }
 
     /// The options as they were given, for a command that does not know its game yet.
-    pub fn unchecked_options(&self, choice: &EngineChoice, level: Level) -> EngineOptions {
+    pub fn unchecked_options(
+        &self,
+        choice: &EngineChoice,
+        book: &BookChoice,
+        level: Level,
+    ) -> EngineOptions {
         let mut options = self.resources.options();
         options.kind = choice.engine;
         options.eval = choice.eval.as_deref().map(str::to_ascii_lowercase);
         options.level = level;
         options.weights = self.weights.clone();
         options.seed = self.seed;
+        options.own_book = book.book.clone();
         options
     }
 
@@ -104,19 +103,18 @@ impl Settings {
         &self,
         game: &Game,
         choice: &EngineChoice,
+        book: &BookChoice,
         level: Level,
     ) -> Result<EngineOptions, Failure> {
-        let options = self.unchecked_options(choice, level);
+        let options = self.unchecked_options(choice, book, level);
         options.check(game).map_err(Failure::usage)?;
         Ok(options)
     }
 
-    pub fn engine(
-        &self,
-        game: &Game,
-        choice: &EngineChoice,
-        level: Level,
-    ) -> Result<Engine, Failure> {
-        Engine::new(self.options(game, choice, level)?).map_err(Failure::usage)
+    /// The main engine at full strength.
+    pub fn engine(&self, game: &Game) -> Result<Engine, Failure> {
+        let options =
+            self.options(game, &EngineChoice::default(), &BookChoice::default(), Level::MAX)?;
+        Engine::new(options).map_err(Failure::usage)
     }
 }

@@ -375,13 +375,17 @@ impl Engine {
         if !self.book || self.is_classic() {
             return None;
         }
-        self.own_book.clone().filter(|book| book.game() == game).or_else(|| Book::embedded(game))
+        self.own_book_for(game).cloned().or_else(|| Book::embedded(game))
+    }
+
+    fn own_book_for(&self, game: &Game) -> Option<&Arc<Book>> {
+        self.own_book.as_ref().filter(|book| book.game() == game)
     }
 
     fn book_move(&mut self, position: &Position, request: &Request) -> Option<Analysis> {
         // An answer that is to be repeatable is varied only by a book that was asked for.
         let is_timed = request.limits.time.is_some() && !is_repeatable(request.limits);
-        let is_own = self.own_book.as_ref().is_some_and(|book| book.game() == position.game());
+        let is_own = self.own_book_for(position.game()).is_some();
         let is_for_play = !request.is_analysis && request.lines <= 1 && request.excluded.is_empty();
         if !(is_for_play && (is_timed || is_own)) {
             return None;

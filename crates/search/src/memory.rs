@@ -60,7 +60,7 @@ impl Words {
 pub(crate) fn zeroed_bytes(len: usize) -> Option<Vec<u8>> {
     let bytes: Vec<u8> = bytemuck::try_zeroed_vec(len).ok()?;
     if len >= HUGE_PAGE_BYTES {
-        ask_for_huge_pages(&bytes[bytes.as_ptr().addr().wrapping_neg() % PAGE_BYTES..]);
+        ask_for_huge_pages(&bytes);
     }
     Some(bytes)
 }
@@ -68,18 +68,21 @@ pub(crate) fn zeroed_bytes(len: usize) -> Option<Vec<u8>> {
 /// Room for a large table that is read at random, on huge pages where the system has them.
 pub fn table_with_capacity<T>(capacity: usize) -> Vec<T> {
     let mut table = Vec::with_capacity(capacity);
-    let room = table.spare_capacity_mut();
-    ask_for_huge_pages(room.get(room.as_ptr().align_offset(PAGE_BYTES)..).unwrap_or_default());
+    ask_for_huge_pages(table.spare_capacity_mut());
     table
 }
 
 /// Random probes of a large table miss the TLB nearly every time on small pages.
 #[cfg(target_os = "linux")]
 fn ask_for_huge_pages<T>(block: &[T]) {
+    // The advice must start on a page boundary.
+    let skipped = block.as_ptr().addr().wrapping_neg() % PAGE_BYTES;
+    let (start, len) =
+        (block.as_ptr().wrapping_byte_add(skipped), size_of_val(block).saturating_sub(skipped));
     // SAFETY: the range is memory that we own, and this advice changes neither its contents nor
     // its validity. A refusal costs only speed, so the result is ignored.
     unsafe {
-        libc::madvise(block.as_ptr().cast_mut().cast(), size_of_val(block), libc::MADV_HUGEPAGE);
+        libc::madvise(start.cast_mut().cast(), len, libc::MADV_HUGEPAGE);
     }
 }
 

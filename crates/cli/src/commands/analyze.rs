@@ -63,8 +63,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let goal = args.balance.map_or(Goal::BestMove, |plies| Goal::Balance { plies, aim: 0 });
     let mut request = Request::new(goal).with_limits(limits);
     let game = &args.input.game;
-    let mut options = args.book.added_to(args.settings.unchecked_options(&args.choice, args.level));
-    options.check(game).map_err(Failure::usage)?;
+    let mut options = args.settings.options(game, &args.choice, &args.book, args.level)?;
     request.is_analysis = options.own_book.is_none();
     // Levels and the classic engine choose at random, and one question is to have one answer.
     options.seed.get_or_insert(0);

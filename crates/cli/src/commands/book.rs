@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use plyforge::book::{Book, BookBuilder};
 use plyforge::report::VerdictReport;
-use plyforge::{Engine, Game, Goal, Level, Limits, Position, Request};
+use plyforge::{Engine, Game, Goal, Limits, Position, Request};
 use plyforge_session::wording;
 use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::help::{POSITION_HELP, game_help};
 use crate::records::Records;
-use crate::settings::{EngineChoice, Settings};
+use crate::settings::Settings;
 use crate::{columns, interrupt, output};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -164,7 +164,7 @@ fn build(args: &BuildArgs) -> Result<(), Failure> {
     }
     let game = below.game();
     let mut book = if path.exists() { open_for(game, path)? } else { Book::new(game) };
-    let mut engine = args.settings.engine(game, &EngineChoice::default(), Level::MAX)?;
+    let mut engine = args.settings.engine(game)?;
     let (lines, read) = args.lines(&below);
     if let Err(Failure::Usage(_)) = read {
         return read;

@@ -59,8 +59,7 @@ enum ModeArg {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let options = args.book.added_to(args.settings.unchecked_options(&args.choice, args.level));
-    options.check(&args.game).map_err(Failure::usage)?;
+    let options = args.settings.options(&args.game, &args.choice, &args.book, args.level)?;
     let config = ServeConfig { game: args.game.clone(), options, limits: args.settings.limits() };
     match (&args.connect, args.protocol) {
         (None, protocol) => {

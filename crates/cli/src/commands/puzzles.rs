@@ -3,7 +3,7 @@
 use std::io::{self, Stdin};
 
 use plyforge::review::Reason;
-use plyforge::{Engine, Level, Limits, Position, Stop};
+use plyforge::{Engine, Limits, Position, Stop};
 use plyforge_input::Lines;
 use plyforge_session::puzzle::{Puzzle, PuzzleQueue, PuzzleSet};
 use plyforge_session::retry::RetryAnswer;
@@ -13,7 +13,7 @@ use plyforge_tui::draw;
 
 use crate::failure::Failure;
 use crate::output;
-use crate::settings::{EngineChoice, Settings};
+use crate::settings::Settings;
 
 const HELP: &str = "Type a move, or answer, skip, remove or quit.";
 /// How much of the best line is shown.
@@ -117,7 +117,7 @@ impl Practice<'_> {
         let limits = Some(self.settings.limits()).filter(|it| *it != Limits::default());
         let engine = match self.engine.take() {
             Some(engine) => engine,
-            None => self.settings.engine(position.game(), &EngineChoice::default(), Level::MAX)?,
+            None => self.settings.engine(position.game())?,
         };
         let limits = limits.unwrap_or_else(|| attempt.limits());
         let RetryAnswer { accepted, title, text, reason } = attempt

@@ -116,7 +116,7 @@ impl Args {
                 colour: colour.clone(),
             }),
         };
-        let engine = self.book.added_to(self.settings.unchecked_options(&self.choice, Level::MAX));
+        let engine = self.settings.unchecked_options(&self.choice, &self.book, Level::MAX);
         PlayOptions {
             seating,
             level: self.level,

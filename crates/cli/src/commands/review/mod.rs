@@ -118,8 +118,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 impl Args {
     fn engine(&self, game: &Game) -> Result<Engine, Failure> {
-        let options = self.book.added_to(self.settings.unchecked_options(&self.choice, Level::MAX));
-        options.check(game).map_err(Failure::usage)?;
+        let options = self.settings.options(game, &self.choice, &self.book, Level::MAX)?;
         Engine::new(options).map_err(Failure::usage)
     }
 

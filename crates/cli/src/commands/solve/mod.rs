@@ -6,13 +6,13 @@ mod proof;
 use std::path::PathBuf;
 
 use plyforge::report::AnalysisReport;
-use plyforge::{Analysis, Checkpoint, Goal, Level, Request};
+use plyforge::{Analysis, Checkpoint, Goal, Request};
 use plyforge_session::settings::{UNSOLVABLE_TIME, solve_limits};
 use serde::Serialize;
 
 use crate::batch::{Form, PositionInput};
 use crate::failure::Failure;
-use crate::settings::{EngineChoice, Settings};
+use crate::settings::Settings;
 use crate::{answer, interrupt, json, output, progress};
 
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (game, given) = (&args.input.game, args.settings.limits());
     let limits = solve_limits(game, given);
     let request = Request::new(goal).with_limits(limits).with_lines(lines);
-    let mut engine = args.settings.engine(game, &EngineChoice::default(), Level::MAX)?;
+    let mut engine = args.settings.engine(game)?;
     let mut has_advised = limits == given;
     args.input.answer_each(&request.stop, |position, form| {
         args.proof.iter().try_for_each(|path| proof::check(path, position))?;
