@@ -43,7 +43,7 @@ fn learn<L: Learner>(schedule: &TrainingSchedule) -> Result<Option<L::Actor>> {
     };
     let folder = WorkFolder::open(schedule, L::FORMAT)?;
     let mut generation = folder.load(&mut model)?;
-    while generation < schedule.generations {
+    while generation < schedule.end() {
         play::<L>(schedule, &folder, &model.actor(), generation)?;
         if schedule.is_first_shard() {
             fit(schedule, &folder, &mut model, generation)?;

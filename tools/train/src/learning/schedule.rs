@@ -20,10 +20,13 @@ pub struct TrainingSchedule {
     /// Rounds of playing and fitting
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub generations: u32,
+    /// End after this many of them, and write the network so far. A later run can go on
+    #[arg(long, value_name = "N")]
+    pub stop_after: Option<u32>,
     /// Games in each generation
     #[arg(long, default_value_t = 14_000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub games: u32,
-    /// Gomoku and Pente: the nodes a move [default: from 30 to 300 over the run]
+    /// Gomoku and Pente: the nodes a move [default: from 30 to 500 over the run]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=100_000_000))]
     pub nodes: Option<u64>,
     /// Gomoku and Pente: go on from this network, and not from nothing
@@ -41,6 +44,11 @@ impl TrainingSchedule {
     /// The first shard fits the model and writes the results.
     pub(super) fn is_first_shard(&self) -> bool {
         self.shard.index == 1
+    }
+
+    /// The generations that are finished when this run ends.
+    pub(super) fn end(&self) -> u32 {
+        self.generations.min(self.stop_after.unwrap_or(u32::MAX))
     }
 
     /// The batches that are fitted to, which count from 1.

@@ -51,6 +51,7 @@ fn schedule(work: &Path, shard: &str) -> TrainingSchedule {
     TrainingSchedule {
         work: work.into(),
         generations: 5,
+        stop_after: None,
         games: 1_700,
         nodes: None,
         from: None,
@@ -81,6 +82,15 @@ fn a_resumed_run_ends_as_an_undisturbed_one() {
     for _ in 0..2 {
         assert_eq!(learn::<Toy>(&schedule(work.path(), "1/1")).unwrap(), undisturbed());
     }
+}
+
+#[test]
+fn a_run_that_was_ended_early_can_go_on() {
+    let work = tempfile::tempdir().unwrap();
+    let whole = schedule(work.path(), "1/1");
+    let early = learn::<Toy>(&TrainingSchedule { stop_after: Some(2), ..whole.clone() }).unwrap();
+    assert!(early.is_some() && early != undisturbed());
+    assert_eq!(learn::<Toy>(&whole).unwrap(), undisturbed());
 }
 
 #[test]
