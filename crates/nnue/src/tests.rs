@@ -28,9 +28,7 @@ fn extreme_vector(rng: &mut Rng) -> Bytes {
 fn every_operation<I: Vectors>(isa: I, vectors: [Bytes; 3], bits: u32) -> Vec<Bytes> {
     let [one, other, sums] = [0, 1, 2].map(|at| isa.load(&vectors, at));
     let mut results = vec![
-        isa.and(one, other),
         isa.add_i8(one, other),
-        isa.sub_i8(one, other),
         isa.saturating_add_i8(one, other),
         isa.min_i8(one, other),
         isa.max_i8(one, other),
@@ -40,6 +38,7 @@ fn every_operation<I: Vectors>(isa: I, vectors: [Bytes; 3], bits: u32) -> Vec<By
         isa.saturating_add_i16(one, other),
         isa.max_i16(one, other),
         isa.add_i32(one, other),
+        isa.shift_right_i16(one, bits % 16),
         isa.shift_right_i32(one, bits),
         isa.narrow_i32([one, isa.shift_right_i32(other, 15)]),
         isa.multiply_add_i16(sums, one, other),

@@ -9,6 +9,7 @@ mod learning;
 mod lines;
 mod progress;
 mod reversi;
+mod soap;
 mod vector;
 
 use std::process::ExitCode;

@@ -103,12 +103,12 @@ fn a_win_by_threats_comes_with_the_answer_to_each_defence() {
 
 #[test]
 fn the_defences_are_answered_past_the_limit_and_their_nodes_are_counted() {
-    let solve = "solve gomoku:rule=renju h8 h9 i9 g9 g7 j10 --nodes 150000 --hash 16 --threads 1";
+    let solve = "solve gomoku:rule=renju h8 h9 i9 g9 g7 j10 --nodes 120000 --hash 16 --threads 1";
     let out = run(solve).out;
-    assert!(out.contains("\n         e5  f7 wins in at most"), "{out}");
+    assert!(out.contains("\n         e5  i8 wins in at most"), "{out}");
     let effort = out.lines().last().unwrap().replace(',', "");
     let nodes: u64 = effort.split(' ').nth(2).unwrap().parse().unwrap();
-    assert!(nodes > 150_000, "{out}");
+    assert!(nodes > 120_000, "{out}");
 }
 
 #[test]

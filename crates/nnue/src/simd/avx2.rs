@@ -18,9 +18,7 @@ impl Vectors for Avx2 {
     type Vector = __m256i;
 
     lanewise!(
-        and(_mm256_and_si256),
         add_i8(_mm256_add_epi8),
-        sub_i8(_mm256_sub_epi8),
         saturating_add_i8(_mm256_adds_epi8),
         min_i8(_mm256_min_epi8),
         max_i8(_mm256_max_epi8),
@@ -31,6 +29,12 @@ impl Vectors for Avx2 {
         max_i16(_mm256_max_epi16),
         add_i32(_mm256_add_epi32),
     );
+
+    #[inline(always)]
+    fn shift_right_i16(self, vector: __m256i, bits: u32) -> __m256i {
+        // SAFETY: the token proves AVX2.
+        unsafe { _mm256_sra_epi16(vector, _mm_cvtsi32_si128(bits.cast_signed())) }
+    }
 
     #[inline(always)]
     fn shift_right_i32(self, vector: __m256i, bits: u32) -> __m256i {

@@ -18,9 +18,7 @@ impl Vectors for Avx512 {
     type Vector = __m256i;
 
     lanewise!(
-        and(and),
         add_i8(add_i8),
-        sub_i8(sub_i8),
         saturating_add_i8(saturating_add_i8),
         min_i8(min_i8),
         max_i8(max_i8),
@@ -31,6 +29,11 @@ impl Vectors for Avx512 {
         max_i16(max_i16),
         add_i32(add_i32),
     );
+
+    #[inline(always)]
+    fn shift_right_i16(self, vector: __m256i, bits: u32) -> __m256i {
+        self.avx2().shift_right_i16(vector, bits)
+    }
 
     #[inline(always)]
     fn shift_right_i32(self, vector: __m256i, bits: u32) -> __m256i {

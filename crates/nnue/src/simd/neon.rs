@@ -35,9 +35,7 @@ impl Vectors for Simd128 {
     type Vector = Registers;
 
     lanewise!(
-        and(vandq_u8),
         add_i8(vaddq_s8),
-        sub_i8(vsubq_s8),
         saturating_add_i8(vqaddq_s8),
         min_i8(vminq_s8),
         max_i8(vmaxq_s8),
@@ -48,6 +46,12 @@ impl Vectors for Simd128 {
         max_i16(vmaxq_s16),
         add_i32(vaddq_s32),
     );
+
+    #[inline(always)]
+    fn shift_right_i16(self, vector: Registers, bits: u32) -> Registers {
+        // SAFETY: this file is built only for targets that have NEON.
+        vector.map(|half| unsafe { cast(vshlq_s16(cast(half), vdupq_n_s16(-(bits as i16)))) })
+    }
 
     #[inline(always)]
     fn shift_right_i32(self, vector: Registers, bits: u32) -> Registers {

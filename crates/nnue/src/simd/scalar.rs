@@ -1,7 +1,6 @@
 //! The scalar twins, which say what each operation means.
 
 use std::array::from_fn;
-use std::ops::BitAnd;
 
 use bytemuck::cast;
 #[cfg(not(target_arch = "x86_64"))]
@@ -38,9 +37,7 @@ impl Vectors for Twin {
     type Vector = Bytes;
 
     lanewise!(
-        and(u64::bitand),
         add_i8(i8::wrapping_add),
-        sub_i8(i8::wrapping_sub),
         saturating_add_i8(i8::saturating_add),
         min_i8(i8::min),
         max_i8(i8::max),
@@ -51,6 +48,11 @@ impl Vectors for Twin {
         max_i16(i16::max),
         add_i32(i32::wrapping_add),
     );
+
+    #[inline(always)]
+    fn shift_right_i16(self, vector: Bytes, bits: u32) -> Bytes {
+        cast(cast::<_, [i16; 16]>(vector).map(|lane| lane >> bits))
+    }
 
     #[inline(always)]
     fn shift_right_i32(self, vector: Bytes, bits: u32) -> Bytes {

@@ -41,9 +41,7 @@ impl Vectors for Scalar {
     type Vector = Registers;
 
     lanewise!(
-        and(_mm_and_si128),
         add_i8(_mm_add_epi8),
-        sub_i8(_mm_sub_epi8),
         saturating_add_i8(_mm_adds_epi8),
         min_i8(min_bytes),
         max_i8(max_bytes),
@@ -54,6 +52,12 @@ impl Vectors for Scalar {
         max_i16(_mm_max_epi16),
         add_i32(_mm_add_epi32),
     );
+
+    #[inline(always)]
+    fn shift_right_i16(self, vector: Registers, bits: u32) -> Registers {
+        let counts: Registers = cast([u128::from(bits); 2]);
+        binary!(self, vector, counts, _mm_sra_epi16)
+    }
 
     #[inline(always)]
     fn shift_right_i32(self, vector: Registers, bits: u32) -> Registers {

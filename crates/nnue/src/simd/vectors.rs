@@ -10,9 +10,7 @@ pub trait Vectors: Isa {
     /// One register or two. Its bytes are the lanes in order.
     type Vector: Pod;
 
-    fn and(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn add_i8(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
-    fn sub_i8(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn saturating_add_i8(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn min_i8(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn max_i8(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
@@ -22,6 +20,9 @@ pub trait Vectors: Isa {
     fn saturating_add_i16(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn max_i16(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
     fn add_i32(self, one: Self::Vector, other: Self::Vector) -> Self::Vector;
+
+    /// An arithmetic shift by less than 16.
+    fn shift_right_i16(self, vector: Self::Vector, bits: u32) -> Self::Vector;
 
     /// An arithmetic shift by less than 32.
     fn shift_right_i32(self, vector: Self::Vector, bits: u32) -> Self::Vector;

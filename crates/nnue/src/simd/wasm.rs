@@ -18,9 +18,7 @@ impl Vectors for Simd128 {
     type Vector = Registers;
 
     lanewise!(
-        and(v128_and),
         add_i8(i8x16_add),
-        sub_i8(i8x16_sub),
         saturating_add_i8(i8x16_add_sat),
         min_i8(i8x16_min),
         max_i8(i8x16_max),
@@ -31,6 +29,11 @@ impl Vectors for Simd128 {
         max_i16(i16x8_max),
         add_i32(i32x4_add),
     );
+
+    #[inline(always)]
+    fn shift_right_i16(self, vector: Registers, bits: u32) -> Registers {
+        vector.map(|half| i16x8_shr(half, bits))
+    }
 
     #[inline(always)]
     fn shift_right_i32(self, vector: Registers, bits: u32) -> Registers {

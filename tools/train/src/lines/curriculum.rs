@@ -23,7 +23,7 @@ pub struct GomokuCurriculum;
 impl Curriculum for GomokuCurriculum {
     type Game = plyforge_gomoku::Gomoku;
     type Board = plyforge_gomoku::training::GomokuBoard;
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"GOMOKFIT", version: 3 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"GOMOKFIT", version: 4 };
     const VARIANTS: &[(&str, i32, u32)] = &[
         ("size=15", 15, 36),
         ("size=20", 20, 26),
@@ -41,7 +41,7 @@ pub struct PenteCurriculum;
 impl Curriculum for PenteCurriculum {
     type Game = plyforge_pente::Pente;
     type Board = plyforge_pente::training::PenteBoard;
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PENTEFIT", version: 3 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"PENTEFIT", version: 4 };
     const VARIANTS: &[(&str, i32, u32)] =
         &[("opening=free", 19, 3), ("opening=free,variant=keryo", 19, 1)];
     const OFF_CENTRE: f32 = 0.1;
@@ -53,7 +53,7 @@ pub struct BoatCurriculum;
 impl Curriculum for BoatCurriculum {
     type Game = plyforge_pente::Pente;
     type Board = plyforge_pente::training::PenteBoard;
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"BOATPFIT", version: 3 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"BOATPFIT", version: 4 };
     const FILE: &str = "boat.bin";
     const VARIANTS: &[(&str, i32, u32)] =
         &[("opening=free,variant=boat", 19, 2), ("opening=free,variant=o", 19, 1)];
@@ -65,7 +65,7 @@ pub struct PoofCurriculum;
 impl Curriculum for PoofCurriculum {
     type Game = plyforge_pente::Pente;
     type Board = plyforge_pente::training::PenteBoard;
-    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"POOFPFIT", version: 3 };
+    const FORMAT: BinaryFormat = BinaryFormat { kind: *b"POOFPFIT", version: 4 };
     const FILE: &str = "poof.bin";
     const VARIANTS: &[(&str, i32, u32)] = &[("opening=free,variant=poof", 19, 1)];
     const OFF_CENTRE: f32 = PenteCurriculum::OFF_CENTRE;

@@ -19,7 +19,7 @@ use crate::gate::Gated;
 use crate::learning::{SelfPlayGame, SelfPlayPly, TrainingStage, draw};
 
 /// The nodes after which a move's search begins no new depth, at the start and the end of a run.
-const NODES: [f32; 2] = [30.0, 300.0];
+const NODES: [f32; 2] = [30.0, 500.0];
 const HASH_BYTES: usize = 1 << 20;
 /// Most games are broken off after this many plies, as a long game teaches no more than a new one.
 const USUAL_PLIES: usize = 50;
@@ -140,7 +140,7 @@ impl<S: Curriculum> GameUnderway<S> {
     }
 
     fn play_out(&mut self, context: &mut SearchContext<'_>, nodes: u64, rng: &mut Rng) {
-        // For each ply that was searched, its score and its best move.
+        // For each ply that was searched, its score, its best move and whether it is learned from.
         let mut turns = Vec::new();
         let most = if rng.f32() < PLAYED_OUT { usize::MAX } else { USUAL_PLIES };
         while turns.len() < most && self.search.terminal_score().is_none() {
@@ -153,19 +153,21 @@ impl<S: Curriculum> GameUnderway<S> {
             let Some((score, best)) = self.search.best_move(context, nodes) else { break };
             let is_ahead = score > Score::ZERO;
             let explores = !score.counts_plies() && rng.f32() < EXPLORATION[usize::from(is_ahead)];
+            // A search finds a VCF by itself, and needs the network's value only where there is none.
+            let is_learned = !(score.is_win() && self.search.wins_by_fours());
             self.play(if explores { draw_move(&candidates, rng) } else { best });
-            turns.push(Some((score, code_of(best))));
+            turns.push(Some((score, code_of(best), is_learned)));
         }
         let mut label = self.search.terminal_score().map(chance);
         for (turn, ply) in turns.into_iter().rev().zip(self.record.plies.iter_mut().rev()) {
             label = label.map(|later| 1.0 - later);
-            if let Some((score, best)) = turn {
+            if let Some((score, best, is_learned)) = turn {
                 let (searched, looks_ahead) =
                     (chance(score), ply.played == best && !score.counts_plies());
                 let later = label.filter(|_| looks_ahead).unwrap_or(searched);
                 let value = searched + LAMBDA * (later - searched);
                 (label, ply.best, ply.label) =
-                    (Some(value), best, Some((value * WON).round() as i16));
+                    (Some(value), best, is_learned.then_some((value * WON).round() as i16));
             }
         }
     }

@@ -4,9 +4,11 @@ use std::array::from_fn;
 use std::f32::consts::LOG2_E;
 
 use bytemuck::{Pod, Zeroable};
+use plyforge_lines::engine::eval::features::FEATURE_ONE;
 use plyforge_lines::engine::eval::network::{
-    ACTIVATION_ONE, EXTRA_INPUTS, ExtraInputs, HIDDEN, Head, ONE, WEIGHT_BITS, WIDTH,
+    ACTIVATION_ONE, EXTRA_INPUTS, ExtraInputs, HIDDEN, Head, POLICY_INPUTS, WEIGHT_BITS,
 };
+use plyforge_lines::engine::eval::pools::TOTALS;
 use plyforge_lines::engine::eval::{POLICY_BIT, POLICY_WEIGHT_BITS};
 use plyforge_nnue::{Dense, WORDS};
 
@@ -17,18 +19,23 @@ const SUM_ONE: f32 = WEIGHT_ONE * ACTIVATION_ONE;
 /// The engine's shifts round down, which half a step in the biases makes up for.
 const HALF_STEP: i32 = 1 << (WEIGHT_BITS - 1);
 /// From a policy weight in natural units a feature of 1 to the engine's output.
-const POLICY_SCALE: f32 = LOG2_E * (POLICY_BIT << POLICY_WEIGHT_BITS) as f32 / ONE / ACTIVATION_ONE;
+const POLICY_SCALE: f32 =
+    LOG2_E * (POLICY_BIT << POLICY_WEIGHT_BITS) as f32 / FEATURE_ONE / ACTIVATION_ONE;
+
+/// The rows and columns of the layers that a [`FloatHead`] ends with.
+pub const LAYERS: [(usize, usize); 3] =
+    [(TOTALS + 1, HIDDEN), (HIDDEN + 1, HIDDEN), (HIDDEN + 1, POLICY_INPUTS)];
 
 /// Each layer is a row of weights for each input, and then one of biases.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct FloatHead {
     pub extra: [[f32; HIDDEN]; EXTRA_INPUTS],
-    pub first: [[f32; HIDDEN]; WIDTH + 1],
-    pub second: [[f32; HIDDEN]; HIDDEN + 1],
     pub value: [f32; HIDDEN],
     pub uncertainty: [f32; HIDDEN],
-    pub policy: [[f32; WIDTH]; HIDDEN + 1],
+    pub first: [[f32; HIDDEN]; TOTALS + 1],
+    pub second: [[f32; HIDDEN]; HIDDEN + 1],
+    pub policy: [[f32; POLICY_INPUTS]; HIDDEN + 1],
 }
 
 #[inline(always)]
@@ -96,7 +103,7 @@ impl FloatHead {
 
     /// The first layer, from the scaled accumulator.
     #[inline(always)]
-    pub fn first_layer(&self, inputs: &[f32; WIDTH], extra: ExtraInputs) -> [f32; HIDDEN] {
+    pub fn first_layer(&self, inputs: &[f32; TOTALS], extra: ExtraInputs) -> [f32; HIDDEN] {
         let mut sums = affine(&self.first, inputs);
         for input in extra {
             add_scaled(&mut sums, &self.extra[usize::from(input)], 1.0);
@@ -110,9 +117,9 @@ impl FloatHead {
         relu(affine(&self.second, first))
     }
 
-    /// What a feature of [`ONE`] adds to a move's logit, from the first layer.
+    /// What each input of 1 adds to a move's logit, from the first layer.
     #[inline(always)]
-    pub fn policy_weights(&self, first: &[f32; HIDDEN]) -> [f32; WIDTH] {
+    pub fn policy_weights(&self, first: &[f32; HIDDEN]) -> [f32; POLICY_INPUTS] {
         affine(&self.policy, first)
     }
 }

@@ -1,4 +1,4 @@
-//! The network as it is fitted, by AdamW.
+//! The network as it is fitted: the layers by SOAP, and all else by AdamW.
 //!
 //! Training is quantisation-aware: gradients are taken at the rounded rows.
 
@@ -10,8 +10,10 @@ use bytemuck::{Zeroable, cast_slice};
 use fastrand::Rng;
 use plyforge_game::dispatch;
 use plyforge_game::simd::Isa;
-use plyforge_lines::engine::eval::network::{CHANNELS, HIDDEN, MAX_WEIGHT, Network, WIDTH};
+use plyforge_lines::engine::eval::features::{CHANNELS, MAX_WEIGHT};
+use plyforge_lines::engine::eval::network::{HIDDEN, Network};
 use plyforge_lines::engine::eval::pattern::Pattern;
+use plyforge_lines::engine::eval::pools::TOTALS;
 use plyforge_lines::engine::params::SearchParams;
 use plyforge_lines::engine::tactics::Tactics;
 use plyforge_search::framing::BinaryFormat;
@@ -20,27 +22,30 @@ use rayon::prelude::*;
 use super::curriculum::Curriculum;
 use super::games;
 use super::gradient::Gradient;
-use super::head::FloatHead;
+use super::head::{FloatHead, LAYERS};
 use super::rows::{FactorRow, PatternClass, ROWS, SHAPE_ROWS, SIDE_ROWS, factorise};
 use super::sample::{ForwardPass, Sample};
 use crate::learning::{Learner, SelfPlayGame, TrainingStage};
+use crate::soap::Soap;
 use crate::vector::add_scaled;
 
-const BATCH_SIZE: usize = 2048;
+const BATCH_SIZE: usize = 1024;
 /// The parts of a batch that threads work on. The number is fixed, so that the sums are too.
 const BATCH_PARTS: usize = 4;
 /// A generation is fitted to one in this many of the replay window's samples, but to at least
 /// `MIN_SAMPLES`. More passes overfit.
-const SUBSAMPLING: usize = 6;
+const SUBSAMPLING: usize = 8;
 const MIN_SAMPLES: usize = 150_000;
 /// The learning rate at the start and at the end of a run.
-const LEARNING_RATES: [f32; 2] = [2.5e-3, 1e-4];
+const LEARNING_RATES: [f32; 2] = [8e-3, 6e-4];
 /// The part of that rate for a network that is trained already.
-const FINE_TUNING_RATE: f32 = 0.5;
+const FINE_TUNING_RATE: f32 = 0.4;
 /// The rate rises over so many steps, while Adam's means settle.
 const WARM_UP_STEPS: f32 = 100.0;
 /// One minus Adam's β₁ and β₂.
-const MOMENT_RATES: [f32; 2] = [0.1, 0.004];
+const MOMENT_RATES: [f32; 2] = [0.1, 0.01];
+/// The part of the learning rate for the patterns' own rows, which would soon overfit.
+const OWN_ROWS_RATE: f32 = 0.3;
 /// The weight decay of the patterns' own rows, and of all else.
 const WEIGHT_DECAYS: [f32; 2] = [0.3, 0.03];
 /// The stones in each phase of the report.
@@ -54,6 +59,8 @@ pub struct Model<S> {
     weights: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
+    /// One for each of the [`LAYERS`].
+    soaps: [Soap; 3],
     steps: [f32; 1],
     rate_scale: f32,
     params: SearchParams,
@@ -81,6 +88,7 @@ impl<S> Model<S> {
             weights,
             means,
             squares,
+            soaps: LAYERS.map(|(rows, columns)| Soap::new(rows, columns)),
             steps,
             rate_scale,
             params,
@@ -137,12 +145,21 @@ impl<S> Model<S> {
     fn step(&mut self, flat: &[f32], rate: f32) {
         // These keep the means of what is never seen clear of subnormal numbers, which are slow.
         const EPSILON: [f32; 2] = [1e-12, 1e-5];
+        let step = self.steps[0] as u32;
         self.steps[0] += 1.0;
         let rate = rate * self.rate_scale * (self.steps[0] / WARM_UP_STEPS).min(1.0);
-        let own_rows = SIDE_ROWS * CHANNELS;
-        for (range, decay) in
-            [(0..own_rows, WEIGHT_DECAYS[0]), (own_rows..flat.len(), WEIGHT_DECAYS[1])]
-        {
+        let (own_rows, mut end) = (SIDE_ROWS * CHANNELS, flat.len());
+        for (soap, (rows, columns)) in self.soaps.iter_mut().zip(LAYERS).rev() {
+            let layer = end - rows * columns..end;
+            end = layer.start;
+            let weights = &mut self.weights[layer.clone()];
+            weights.iter_mut().for_each(|it| *it -= rate * WEIGHT_DECAYS[1] * *it);
+            soap.step(weights, &flat[layer], rate, step);
+        }
+        for (range, rate, decay) in [
+            (0..own_rows, OWN_ROWS_RATE * rate, WEIGHT_DECAYS[0]),
+            (own_rows..end, rate, WEIGHT_DECAYS[1]),
+        ] {
             let means = self.means[range.clone()].iter_mut().zip(&mut self.squares[range.clone()]);
             let weights = self.weights[range.clone()].iter_mut().zip(&flat[range]);
             for ((weight, derivative), (mean, square)) in weights.zip(means) {
@@ -156,7 +173,7 @@ impl<S> Model<S> {
 
 impl<S: Curriculum> Learner for Model<S> {
     const FORMAT: BinaryFormat = S::FORMAT;
-    const REPLAY_WINDOW: u32 = 24;
+    const REPLAY_WINDOW: u32 = 32;
     const BATCH_GAMES: u32 = 100;
     type Sample = Sample;
     type Actor = LinesActor;
@@ -169,7 +186,7 @@ impl<S: Curriculum> Learner for Model<S> {
         randomise(factors[SHAPE_ROWS..].as_flattened_mut(), 0.15);
         // Features start near nothing on the lines that hold nothing, of which there are many.
         factors[PatternClass::all()[0].parts[3]].fill(0.0);
-        randomise(head.first[..WIDTH].as_flattened_mut(), 0.15);
+        randomise(head.first[..TOTALS].as_flattened_mut(), 0.15);
         randomise(head.second[..HIDDEN].as_flattened_mut(), 0.3);
         randomise(head.policy.as_flattened_mut(), 0.1);
         randomise(&mut head.value, 0.2);
@@ -184,7 +201,8 @@ impl<S: Curriculum> Learner for Model<S> {
     }
 
     fn parameters(&mut self) -> Vec<&mut [f32]> {
-        vec![&mut self.weights, &mut self.means, &mut self.squares, &mut self.steps]
+        let adam = [&mut self.weights[..], &mut self.means, &mut self.squares, &mut self.steps];
+        adam.into_iter().chain(self.soaps.iter_mut().flat_map(Soap::state)).collect()
     }
 
     fn actor(&self) -> LinesActor {
@@ -213,7 +231,9 @@ impl<S: Curriculum> Learner for Model<S> {
             LEARNING_RATES[0] + (LEARNING_RATES[1] - LEARNING_RATES[0]) * done * (2.0 - done);
         let mut parts: Vec<_> = (0..BATCH_PARTS).map(|_| Gradient::new()).collect();
         let mut flat = vec![0.0; self.weights.len()];
-        for batch in samples.chunks(BATCH_SIZE) {
+        for (at, batch) in samples.chunks(BATCH_SIZE).enumerate() {
+            // The rate falls in the second half, so that the next games are free of its noise.
+            let rate = rate * (2.0 - (2 * at * BATCH_SIZE) as f32 / samples.len() as f32).min(1.0);
             let network = dispatch!(isa => isa.enter(#[inline(always)] || self.network()));
             let weights = (&network, self.head());
             parts.par_iter_mut().enumerate().for_each(|(first, gradient)| {

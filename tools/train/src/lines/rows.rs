@@ -2,7 +2,7 @@
 //! and one for its shapes, so a rare pattern shares what similar ones have learned.
 
 use plyforge_game::Player;
-use plyforge_lines::engine::eval::network::{CHANNELS, ONE};
+use plyforge_lines::engine::eval::features::{CHANNELS, ROW_ONE};
 use plyforge_lines::engine::eval::pattern::{CENTRES, Pattern, SIDES};
 use plyforge_lines::engine::shape::{Shape, ShapeTable};
 use plyforge_lines::rules::LineRule;
@@ -50,7 +50,7 @@ impl PatternClass {
     pub fn row(&self, factors: &[FactorRow]) -> FactorRow {
         let mut row = [0.0; CHANNELS];
         for part in self.parts {
-            add_scaled(&mut row, &factors[part], ONE);
+            add_scaled(&mut row, &factors[part], ROW_ONE);
         }
         row
     }
@@ -60,7 +60,7 @@ impl PatternClass {
 /// decay pulls hardest on those, and would otherwise undo what the network knows.
 pub fn factorise(rows: &[[i8; CHANNELS]], classes: &[PatternClass]) -> Vec<FactorRow> {
     let mut factors: Vec<FactorRow> =
-        rows.iter().map(|row| row.map(|it| f32::from(it) / ONE)).collect();
+        rows.iter().map(|row| row.map(|it| f32::from(it) / ROW_ONE)).collect();
     factors.resize(ROWS, [0.0; CHANNELS]);
     let mut users = vec![Vec::new(); ROWS];
     for class in classes {

@@ -5,15 +5,17 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 use plyforge_game::Player;
 use plyforge_game::view::Cell;
+use plyforge_lines::engine::eval::features::{PatternRow, PointFeatures};
 use plyforge_lines::engine::eval::network::{
-    ACTIVATION_ONE, ExtraInputs, HIDDEN, Network, PointFeatures, WIDTH,
+    ACTIVATION_ONE, ExtraInputs, HIDDEN, INPUT_SHIFTS, Network,
 };
 use plyforge_lines::engine::eval::pattern::{
     CENTRES, PATTERN_REACH, Pattern, PointPatterns, is_counted,
 };
+use plyforge_lines::engine::eval::pools::{PointPools, Pools, TOTALS};
 use plyforge_lines::engine::window::LineWindow;
 use plyforge_lines::rules::grid::{Content, DIRECTIONS, cells};
-use plyforge_nnue::Vectors;
+use plyforge_nnue::{Vectors, WORDS};
 
 use super::head::FloatHead;
 use crate::vector::dot;
@@ -93,6 +95,9 @@ fn add_to_windows(grid: &mut PaddedWindows, index: usize, content: Content) {
 /// A point that the network counts.
 pub struct ActivePoint {
     pub features: PointFeatures,
+    /// The clipped sum of its rows.
+    pub sum: PatternRow,
+    pub pools: PointPools,
     /// Each line's [`Pattern::class`].
     pub classes: [u16; 4],
 }
@@ -105,7 +110,8 @@ pub struct ForwardPass {
     /// The indices of the candidate moves among the `points`, and of the best.
     pub candidates: Vec<usize>,
     pub best: Option<usize>,
-    pub inputs: [f32; WIDTH],
+    pub pools: Pools,
+    pub inputs: [f32; TOTALS],
     pub first: [f32; HIDDEN],
     pub second: [f32; HIDDEN],
 }
@@ -128,6 +134,7 @@ impl ForwardPass {
             points: Vec::new(),
             candidates: Vec::new(),
             best: None,
+            pools: Pools::default(),
             inputs: [0.0; _],
             first: [0.0; _],
             second: [0.0; _],
@@ -154,7 +161,7 @@ impl ForwardPass {
         self.points.clear();
         self.candidates.clear();
         self.best = None;
-        let mut accumulator = [0; WIDTH];
+        self.pools.clear();
         for x in 0..side {
             for y in 0..side {
                 let (mark, windows) = (sample.mark_at(x, y), grid[index(x, y)]);
@@ -172,14 +179,17 @@ impl ForwardPass {
                     (classes[line], patterns) =
                         (pattern.class() as u16, patterns.with(line, pattern));
                 }
-                let features = network.rows().features(isa, patterns);
-                for (total, feature) in accumulator.iter_mut().zip(features.0) {
-                    *total += i32::from(feature);
-                }
-                self.points.push(ActivePoint { features, classes });
+                let sum = network.rows().sum(isa, patterns);
+                let pools = PointPools::of(Cell { x: x as i32, y: y as i32 });
+                let features = PointFeatures::of(isa, sum);
+                self.pools.add(isa, pools, &features);
+                self.points.push(ActivePoint { features, sum, pools, classes });
             }
         }
-        self.inputs = accumulator.map(|total| total as f32 / ACTIVATION_ONE);
+        for (at, total) in self.pools.accumulator(isa).0.into_iter().enumerate() {
+            let input = total >> INPUT_SHIFTS[at / WORDS % 2];
+            self.inputs[at] = input.min(i16::MAX.into()) as f32 / ACTIVATION_ONE;
+        }
         self.first = head.first_layer(&self.inputs, sample.extra);
         self.second = head.second_layer(&self.first);
         1.0 / (1.0 + (-dot(&self.second, &head.value)).exp())

@@ -10,8 +10,10 @@ use plyforge_game::view::Cell;
 use plyforge_nnue::Dense;
 
 use super::eval::Evaluator;
-use super::eval::network::{Head, MAX_WEIGHT, Network, NetworkEval, WIDTH};
+use super::eval::features::MAX_WEIGHT;
+use super::eval::network::{Head, Network, NetworkEval};
 use super::eval::pattern::{PATTERN_REACH, Pattern, PointPatterns, is_counted};
+use super::eval::pools::{PointPools, Pools};
 use super::params::SearchParams;
 use super::shape::{Shape, ShapeTable};
 use super::threat::Threat;
@@ -241,15 +243,16 @@ fn the_accumulator_the_value_and_the_policy_follow_the_stones() {
             }
             let updated = outputs(&mut evaluator, &mut walk.grid, mover);
 
-            let mut sums = [0; WIDTH];
+            let mut pools = Pools::default();
             for cell in walk.cells_within(PATTERN_REACH) {
                 let (content, windows) = (walk.content(cell), walk.windows(cell));
                 assert!(is_counted(content, windows));
                 let features =
                     network.rows().features(Scalar, PointPatterns::new(content, windows));
-                sums.iter_mut().zip(features.0).for_each(|(sum, it)| *sum += i32::from(it));
+                pools.add(Scalar, PointPools::of(cell), &features);
             }
-            assert_eq!(evaluator.accumulator().0, sums, "{:?} {:?}", walk.rules, walk.stones);
+            let sums = pools.accumulator(Scalar);
+            assert_eq!(evaluator.accumulator(), sums, "{:?} {:?}", walk.rules, walk.stones);
 
             let stones: Vec<_> = walk.stones.clone().into_iter().collect();
             let mut grid = ThreatGrid::new(walk.corners, walk.rules, &stones);

@@ -10,7 +10,7 @@ use crate::engine::eval::network::{ExtraInputs, Network};
 use crate::engine::eval::{POLICY_BIT, log_sum_exp};
 use crate::engine::pvs::ThreatPvs;
 use crate::engine::tactics::Tactics;
-use crate::engine::tree::ThreatTree;
+use crate::engine::tree::{LEAF_VCF_CHECKS, ThreatTree};
 use crate::rules::grid::Content;
 
 /// Deeper than any few nodes reach, but where there is nothing left to search.
@@ -41,6 +41,11 @@ impl<T: Tactics> SelfPlaySearch<T> {
         let static_eval = self.0.evaluate().get();
         self.0.undo(cell, undo);
         static_eval
+    }
+
+    /// Whether the mover has a VCF, which a search finds without the network.
+    pub fn wins_by_fours(&mut self) -> bool {
+        self.0.vcf(LEAF_VCF_CHECKS, u32::MAX).is_some()
     }
 
     /// What is at a cell.

@@ -1,4 +1,4 @@
-//! The features of every point and their sum, which follow a grid's stones when they are asked to.
+//! The features of every point and their pools, which follow a grid's stones when they are asked to.
 //!
 //! Most positions are evaluated and then left. So the change that one stone makes is first only
 //! previewed, and is committed when the policy or a later stone needs the points' features.
@@ -6,10 +6,13 @@
 use std::mem::{replace, swap};
 
 use bytemuck::Zeroable;
-use plyforge_nnue::{Vectors, WORDS};
+use plyforge_nnue::Vectors;
 
-use super::network::{Accumulator, Network, PatternRows, PointFeatures, WIDTH};
+use super::features::{PatternRows, PointFeatures};
+use super::network::Network;
 use super::pattern::{PATTERN_REACH, Pattern, PointPatterns, has_stone_within, is_counted};
+use super::pool_change::{AFFECTED_POINTS, PointDeltas, PoolChange};
+use super::pools::{Accumulator, PointPools, Pools};
 use crate::engine::point::PointId;
 use crate::engine::threat_grid::{PlacedStone, ThreatGrid};
 use crate::engine::window::LineWindow;
@@ -17,8 +20,6 @@ use crate::rules::grid::Content;
 
 /// How far along a line from a stone a move may be and still be a candidate.
 pub(super) const CANDIDATE_REACH: usize = 3;
-/// The points whose features a stone changes: its own, and those whose patterns reach it.
-const AFFECTED_POINTS: usize = 1 + 8 * PATTERN_REACH;
 /// More stones than any line of search moves. Past this, the oldest frames are not kept.
 const MAX_FRAMES: usize = 1024;
 
@@ -35,27 +36,24 @@ struct AccumulatorFrame {
     patterns: [PointPatterns; AFFECTED_POINTS],
     /// A bit for each of the points, once committed.
     candidates: u64,
+    change: PoolChange,
 }
 
 impl AccumulatorFrame {
-    /// Works out the features of the point at `at`, which has none unless it `counts`, and adds
-    /// their change to `deltas`.
+    /// Works out the features of the point at `at`, which has none unless it `counts`, and gives
+    /// their change.
     #[inline(always)]
-    fn set_features<I: Vectors>(
+    fn set_features(
         &mut self,
-        isa: I,
+        isa: impl Vectors,
         rows: PatternRows<'_>,
         (at, counts): (usize, bool),
         old: &PointFeatures,
-        deltas: &mut [[I::Vector; 2]; WIDTH / (2 * WORDS)],
-    ) {
+    ) -> PointFeatures {
         let new =
             rows.features(isa, if counts { self.patterns[at] } else { PointPatterns::NOTHING });
-        for (part, [low, high]) in deltas.iter_mut().enumerate() {
-            let delta = isa.widen_i8(isa.sub_i8(isa.load(&new, part), isa.load(old, part)));
-            (*low, *high) = (isa.add_i16(*low, delta[0]), isa.add_i16(*high, delta[1]));
-        }
         self.features[at] = new;
+        new.minus(isa, old)
     }
 }
 
@@ -64,9 +62,12 @@ pub(super) struct AccumulatorStack {
     /// By point.
     pub features: Vec<PointFeatures>,
     patterns: Vec<PointPatterns>,
+    pub point_pools: Vec<PointPools>,
+    pub pools: Pools,
     /// A bit for each point that is a candidate move.
     pub candidates: Vec<u64>,
     pub accumulator: Accumulator,
+    deltas: PointDeltas,
     /// The first `len` are committed.
     frames: Vec<AccumulatorFrame>,
     len: usize,
@@ -86,21 +87,21 @@ pub(super) fn set_bit(words: &mut [u64], point: PointId, is_set: bool) -> u64 {
     replace(word, *word & !(1 << bit) | u64::from(is_set) << bit) >> bit & 1
 }
 
-impl Accumulator {
-    /// Adds the features of one point.
-    #[inline(always)]
-    pub fn add(&mut self, features: &PointFeatures) {
-        self.0.iter_mut().zip(features.0).for_each(|(total, it)| *total += i32::from(it));
-    }
-}
-
 impl AccumulatorStack {
     #[inline(always)]
     pub fn new(isa: impl Vectors, network: &Network, grid: &ThreatGrid) -> Self {
-        let (features, patterns, candidates, frames, len, has_preview) = Default::default();
-        let accumulator = Accumulator::zeroed();
-        let mut stack =
-            Self { features, patterns, candidates, accumulator, frames, len, has_preview };
+        let mut stack = Self {
+            features: Vec::new(),
+            patterns: Vec::new(),
+            point_pools: Vec::new(),
+            pools: Pools::default(),
+            candidates: Vec::new(),
+            accumulator: Accumulator::zeroed(),
+            deltas: PointDeltas::zeroed(),
+            frames: Vec::new(),
+            len: 0,
+            has_preview: false,
+        };
         stack.make_room(grid);
         for point in grid.allocated() {
             let (content, windows) = (grid.content(point), grid.windows(point));
@@ -108,11 +109,21 @@ impl AccumulatorStack {
             stack.patterns[point.index()] = patterns;
             if is_counted(content, windows) {
                 stack.features[point.index()] = network.rows().features(isa, patterns);
-                stack.accumulator.add(&stack.features[point.index()]);
             }
             set_bit(&mut stack.candidates, point, is_candidate(grid, point));
         }
+        stack.pool(isa, grid, |_| true);
         stack
+    }
+
+    /// Fills the pools and the accumulator afresh, with the points that are `wanted`.
+    #[inline(always)]
+    pub fn pool(&mut self, isa: impl Vectors, grid: &ThreatGrid, wanted: impl Fn(PointId) -> bool) {
+        self.pools.clear();
+        for point in grid.allocated().filter(|&it| wanted(it)) {
+            self.pools.add(isa, self.point_pools[point.index()], &self.features[point.index()]);
+        }
+        self.accumulator = self.pools.accumulator(isa);
     }
 
     #[inline(always)]
@@ -129,6 +140,7 @@ impl AccumulatorStack {
         for point in (self.features.len() as u32..count as u32).map(PointId) {
             let edges = grid.windows(point).map(LineWindow::without_stones);
             self.patterns.push(PointPatterns::new(Content::Empty, edges));
+            self.point_pools.push(PointPools::of(grid.cell(point)));
         }
         self.features.resize(count, PointFeatures::zeroed());
         self.candidates.resize(count.div_ceil(64), 0);
@@ -144,7 +156,7 @@ impl AccumulatorStack {
     ) -> &Accumulator {
         self.make_room(grid);
         self.has_preview = false;
-        self.pop_stale_frames(grid);
+        self.pop_stale_frames(isa, grid);
         if self.len > MAX_FRAMES {
             self.len = 0;
         }
@@ -156,7 +168,7 @@ impl AccumulatorStack {
                 self.has_preview = true;
                 return &self.frames[self.len].accumulator;
             }
-            self.push_frame(grid);
+            self.push_frame(isa, grid);
         }
         grid.clear_dirty();
         &self.accumulator
@@ -164,11 +176,11 @@ impl AccumulatorStack {
 
     /// Makes the points' features those of the grid, which is as it was at the last update.
     #[inline(always)]
-    pub fn commit(&mut self, grid: &mut ThreatGrid) {
+    pub fn commit(&mut self, isa: impl Vectors, grid: &mut ThreatGrid) {
         self.make_room(grid);
         if replace(&mut self.has_preview, false) {
             debug_assert_eq!(grid.dirty_stones(), [self.frames[self.len].stone]);
-            self.push_frame(grid);
+            self.push_frame(isa, grid);
             grid.clear_dirty();
         }
     }
@@ -176,7 +188,7 @@ impl AccumulatorStack {
     /// Pops the frames that were committed together if any of their stones has changed again,
     /// latest first.
     #[inline(always)]
-    fn pop_stale_frames(&mut self, grid: &mut ThreatGrid) {
+    fn pop_stale_frames(&mut self, isa: impl Vectors, grid: &mut ThreatGrid) {
         while let Some(first) = self.frames[..self.len].iter().rposition(|frame| frame.is_first) {
             let frames = &self.frames[first..self.len];
             if !frames.iter().any(|frame| grid.dirty_stones().contains(&frame.stone)) {
@@ -190,6 +202,7 @@ impl AccumulatorStack {
                     patterns[point.index()] = frame.patterns[at];
                     set_bit(candidates, point, frame.candidates >> at & 1 == 1);
                 }
+                frame.change.revert(isa, &mut self.pools);
                 grid.toggle_dirty(frame.stone);
             }
             (self.accumulator, self.len) = (frames[0].accumulator, first);
@@ -213,11 +226,11 @@ impl AccumulatorStack {
         (frame.stone, frame.is_first) = (stone, is_first);
         let (rows, count) = (network.rows(), grid.allocated().len());
         let (features, patterns) = (&self.features[..count], &self.patterns[..count]);
-        let mut deltas = [[isa.zero(); 2]; WIDTH / (2 * WORDS)];
+        let deltas = &mut self.deltas.points;
         let (content, windows) = (grid.content(point), grid.windows(point));
         (frame.points[0], frame.patterns[0]) = (point, PointPatterns::new(content, windows));
         let counts = is_counted(content, windows);
-        frame.set_features(isa, rows, (0, counts), &features[point.index()], &mut deltas);
+        deltas[0] = frame.set_features(isa, rows, (0, counts), &features[point.index()]);
         for (line, rays) in grid.played_neighbours(point).iter().enumerate() {
             for (side, ray) in rays.iter().enumerate() {
                 for (gap, &near) in ray[..PATTERN_REACH].iter().enumerate() {
@@ -229,27 +242,19 @@ impl AccumulatorStack {
                         Content::Empty => is_counted(grid.content(near), grid.windows(near)),
                         _ => near != PointId::OUTSIDE,
                     };
-                    frame.set_features(
-                        isa,
-                        rows,
-                        (at, counts),
-                        &features[near.index()],
-                        &mut deltas,
-                    );
+                    deltas[at] =
+                        frame.set_features(isa, rows, (at, counts), &features[near.index()]);
                 }
             }
         }
-        for (at, &delta) in deltas.as_flattened().iter().enumerate() {
-            for (half, delta) in isa.widen_i16(delta).into_iter().enumerate() {
-                let total = isa.add_i32(isa.load(&self.accumulator, 2 * at + half), delta);
-                isa.store(&mut frame.accumulator, 2 * at + half, total);
-            }
-        }
+        let (deltas, before) =
+            ((grid.cell(point), &mut self.deltas), (&self.pools, self.accumulator));
+        frame.accumulator = frame.change.preview(isa, deltas, before);
     }
 
     /// Exchanges the state for the next frame's.
     #[inline(always)]
-    fn push_frame(&mut self, grid: &ThreatGrid) {
+    fn push_frame(&mut self, isa: impl Vectors, grid: &ThreatGrid) {
         let (frame, mut were_candidates) = (&mut self.frames[self.len], 0);
         self.len += 1;
         let (features, patterns, candidates) =
@@ -261,6 +266,7 @@ impl AccumulatorStack {
             swap(&mut frame.patterns[at], &mut patterns[point.index()]);
             were_candidates |= set_bit(candidates, point, is_candidate(grid, point)) << at;
         }
+        frame.change.apply(isa, &mut self.pools);
         frame.candidates = were_candidates;
         frame.accumulator = replace(&mut self.accumulator, frame.accumulator);
     }
@@ -275,6 +281,7 @@ impl AccumulatorStack {
             features: [PointFeatures::zeroed(); _],
             patterns: [PointPatterns::NOTHING; _],
             candidates: 0,
+            change: PoolChange::zeroed(),
         });
     }
 }

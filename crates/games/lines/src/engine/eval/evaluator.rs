@@ -3,15 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
-use plyforge_game::simd::Isa;
+use plyforge_game::simd::{Isa, Scalar};
 use plyforge_game::{Player, dispatch_with_avx512};
-use plyforge_nnue::{Vectors, WORDS, dot};
+use plyforge_nnue::{Vectors, dot};
 
 use super::accumulator::{AccumulatorStack, CANDIDATE_REACH, set_bit};
-use super::network::{
-    Accumulator, ExtraInputs, FirstLayer, Network, NetworkEval, PointFeatures, WIDTH,
-};
+use super::network::{ExtraInputs, FirstLayer, Network, NetworkEval, POLICY_VECTORS};
 use super::pattern::has_stone_within;
 use super::policy::{MoveLogit, POLICY_BIT, POLICY_WEIGHT_BITS};
 use crate::engine::point::PointId;
@@ -41,12 +38,15 @@ pub(crate) struct Evaluator {
 }
 
 #[inline(always)]
-fn logit<I: Vectors>(isa: I, features: &PointFeatures, weights: [I::Vector; WIDTH / WORDS]) -> i32 {
-    let mut wide = weights;
-    for (at, halves) in wide.as_chunks_mut().0.iter_mut().enumerate() {
-        *halves = isa.widen_i8(isa.load(features, at));
-    }
-    dot(isa, wide, weights) >> POLICY_WEIGHT_BITS
+fn logit<I: Vectors>(
+    isa: I,
+    stack: &AccumulatorStack,
+    point: PointId,
+    weights: [I::Vector; POLICY_VECTORS],
+) -> i32 {
+    let [lines, blocks] = stack.pools.around(isa, stack.point_pools[point.index()]);
+    let inputs = bytemuck::cast([stack.features[point.index()], lines, blocks]);
+    dot(isa, inputs, weights) >> POLICY_WEIGHT_BITS
 }
 
 impl Evaluator {
@@ -73,17 +73,14 @@ impl Evaluator {
     fn focus(&mut self, grid: &mut ThreatGrid, moves: usize, mover: Player, extra: ExtraInputs) {
         let share = (MAX_MOVES / 4) as f64 / moves as f64;
         self.stack.accumulator.0.iter_mut().for_each(|it| *it = (f64::from(*it) * share) as i32);
+        self.stack.pools.clear();
         self.static_eval(grid, mover, extra);
         let mut logits = Vec::new();
         self.candidate_logits(grid, &mut logits);
         let likeliest = logits.iter().min_by_key(|it| Reverse(it.logit));
         let centre = likeliest.map_or(grid.centre(), |it| grid.cell(it.point));
-        (self.stack.accumulator, self.last) = (Accumulator::zeroed(), None);
-        for (point, features) in grid.allocated().zip(&self.stack.features) {
-            if distance(grid.cell(point), centre) <= FOCUS_RADIUS {
-                self.stack.accumulator.add(features);
-            }
-        }
+        self.stack.pool(Scalar, grid, |point| distance(grid.cell(point), centre) <= FOCUS_RADIUS);
+        self.last = None;
         for MoveLogit { point, .. } in logits.into_iter().skip(FOCUS) {
             set_bit(&mut self.stack.candidates, point, false);
         }
@@ -91,7 +88,7 @@ impl Evaluator {
 
     /// The accumulator of the position whose policy was last asked for.
     #[cfg(test)]
-    pub fn accumulator(&self) -> Accumulator {
+    pub fn accumulator(&self) -> super::pools::Accumulator {
         self.stack.accumulator
     }
 
@@ -118,10 +115,10 @@ impl Evaluator {
         &mut self,
         isa: I,
         grid: &mut ThreatGrid,
-    ) -> [I::Vector; WIDTH / WORDS] {
+    ) -> [I::Vector; POLICY_VECTORS] {
         let (key, mover, _) = self.last.expect("a position is evaluated before its moves are");
         debug_assert_eq!(key, grid.key());
-        self.stack.commit(grid);
+        self.stack.commit(isa, grid);
         self.network.head.policy_weights(isa, self.first_layer, mover)
     }
 
@@ -133,7 +130,7 @@ impl Evaluator {
             for (at, mut word) in self.stack.candidates.iter().copied().enumerate() {
                 while word != 0 {
                     let point = PointId(at as u32 * 64 + word.trailing_zeros());
-                    let logit = logit(isa, &self.stack.features[point.index()], weights);
+                    let logit = logit(isa, &self.stack, point, weights);
                     logits.push(MoveLogit { logit, point });
                     word &= word - 1;
                 }
@@ -153,7 +150,7 @@ impl Evaluator {
             let weights = self.policy_weights(isa, grid);
             for &point in points {
                 let logit = match has_stone_within(grid.windows(point), CANDIDATE_REACH) {
-                    true => logit(isa, &self.stack.features[point.index()], weights),
+                    true => logit(isa, &self.stack, point, weights),
                     false => FAR_MOVE_LOGIT,
                 };
                 logits.push(MoveLogit { logit, point });

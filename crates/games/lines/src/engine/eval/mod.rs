@@ -2,9 +2,12 @@
 
 mod accumulator;
 mod evaluator;
+pub mod features;
 pub mod network;
 pub mod pattern;
 mod policy;
+mod pool_change;
+pub mod pools;
 
 pub(crate) use evaluator::Evaluator;
 pub(crate) use policy::{MoveLogit, log_sum_exp};

@@ -1,34 +1,33 @@
 //! The value and policy network.
 //!
-//! Each of a point's four [`Pattern`]s has a row of weights, and their clipped sum is the point's
-//! *features*, once as each player sees it. Two small layers turn their sum over all points, the
-//! accumulator, into the value and its uncertainty. The policy head gives the weights that turn a point's features into
-//! the logit of a move there.
+//! The points' [features](super::features) are [pooled](super::pools) into an accumulator, which two
+//! small layers turn into the value and its uncertainty. The policy head gives the weights that turn
+//! a point's features and pools into the logit of a move there.
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use plyforge_game::Player;
 use plyforge_nnue::{Dense, Vectors, WORDS, WeightsReader, WeightsWriter, dot};
 use plyforge_search::framing::{BinaryFormat, FormatError};
 
+use super::features::{CHANNELS, PatternRow, PatternRows, WIDTH};
 use super::pattern::{Pattern, PointPatterns};
+use super::pools::{Accumulator, TOTALS};
 use crate::engine::params::SearchParams;
 
-/// The features of a point as one player sees it.
-pub const CHANNELS: usize = 32;
-/// The features of a point.
-pub const WIDTH: usize = 2 * CHANNELS;
 /// The neurons of each layer.
 pub const HIDDEN: usize = 32;
 /// The one-hot inputs that [`ExtraInputs`] can name.
 pub const EXTRA_INPUTS: usize = 64;
-/// A feature or row weight of 1.
-pub const ONE: f32 = 64.0;
-/// The largest row weight, so that two never overflow.
-pub const MAX_WEIGHT: i8 = 63;
-/// An input of 1 to any layer, the accumulator's among them.
-pub const ACTIVATION_ONE: f32 = 8.0 * ONE;
+/// An input of 1 to any layer.
+pub const ACTIVATION_ONE: f32 = 512.0;
+/// The bits dropped from the accumulator's sums of features, and from its sums of squares.
+pub const INPUT_SHIFTS: [u32; 2] = [1, 12];
+/// What a move's logit is made from: its point's features, and the sums of its lines and its blocks.
+pub const POLICY_INPUTS: usize = 3 * WIDTH;
+/// The bits dropped from the policy's weights of those sums, which are larger than features.
+pub const POOLED_SHIFT: u32 = 3;
 /// A layer's weight of 1 is two to this power.
 pub const WEIGHT_BITS: u32 = 11;
 /// The score that multiplies the odds of winning by e.
@@ -36,22 +35,13 @@ pub const ODDS_SCALE: f32 = 300.0;
 /// The [`NetworkEval::uncertainty`] of an ordinary position.
 pub const USUAL_UNCERTAINTY: i32 = 150;
 
-const FORMAT_VERSION: u32 = 3;
-const WIDTH_VECTORS: usize = WIDTH / WORDS;
+const FORMAT_VERSION: u32 = 4;
+const INPUT_VECTORS: usize = TOTALS / WORDS;
+pub(super) const POLICY_VECTORS: usize = POLICY_INPUTS / WORDS;
 const HIDDEN_VECTORS: usize = HIDDEN / WORDS;
 
 /// Three one-hot inputs for what the stones do not show, each a number below [`EXTRA_INPUTS`].
 pub type ExtraInputs = [u8; 3];
-
-/// A number for each channel, as the first player sees it and then as the second does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct PointFeatures(pub [i8; WIDTH]);
-
-/// The sum of the features of all points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Accumulator(pub [i32; WIDTH]);
 
 /// The activations of the first layer.
 pub(super) type FirstLayer = [i16; HIDDEN];
@@ -72,21 +62,15 @@ pub struct Head {
     /// What each extra input adds to the first layer's sums.
     pub extra: [[[i32; WORDS]; HIDDEN_VECTORS]; EXTRA_INPUTS],
     /// From the accumulator to the first layer.
-    pub first: Dense<WIDTH_VECTORS, HIDDEN_VECTORS>,
+    pub first: Dense<INPUT_VECTORS, HIDDEN_VECTORS>,
     /// From the first layer to the second.
     pub second: Dense<HIDDEN_VECTORS, HIDDEN_VECTORS>,
     /// From the second layer to the logarithm of the odds.
     pub value: [i16; HIDDEN],
     /// From the second layer to the mean error of that logarithm, less [`USUAL_UNCERTAINTY`].
     pub uncertainty: [i16; HIDDEN],
-    /// From the first layer to the weights that turn a point's features into its logit.
-    pub policy: Dense<HIDDEN_VECTORS, WIDTH_VECTORS>,
-}
-
-/// The place of a vector of channels with the mover's first, or back again.
-#[inline(always)]
-fn from_perspective(at: usize, mover: Player) -> usize {
-    at ^ (mover.index() * CHANNELS / WORDS)
+    /// From the first layer to the weights of the [`POLICY_INPUTS`].
+    pub policy: Dense<HIDDEN_VECTORS, POLICY_VECTORS>,
 }
 
 #[inline(always)]
@@ -112,10 +96,12 @@ impl Head {
         mover: Player,
         extra: ExtraInputs,
     ) -> (NetworkEval, FirstLayer) {
-        let mut inputs = [isa.zero(); WIDTH_VECTORS];
+        let mut inputs = [isa.zero(); INPUT_VECTORS];
         for (at, input) in inputs.iter_mut().enumerate() {
-            let at = 2 * from_perspective(at, mover);
-            *input = isa.narrow_i32([isa.load(accumulator, at), isa.load(accumulator, at + 1)]);
+            let (first, shift) = (2 * (at ^ (2 * mover.index())), INPUT_SHIFTS[at % 2]);
+            let (low, high) = (isa.load(accumulator, first), isa.load(accumulator, first + 1));
+            *input =
+                isa.narrow_i32([isa.shift_right_i32(low, shift), isa.shift_right_i32(high, shift)]);
         }
         let mut biases = self.first.biases;
         for at in 0..2 * HIDDEN_VECTORS {
@@ -132,18 +118,19 @@ impl Head {
         (NetworkEval { score, uncertainty: USUAL_UNCERTAINTY + excess }, bytemuck::cast(first))
     }
 
-    /// The weight of each of a point's features in its logit.
+    /// The weight of each of the [`POLICY_INPUTS`].
     #[inline(always)]
     pub(super) fn policy_weights<I: Vectors>(
         &self,
         isa: I,
         first: FirstLayer,
         mover: Player,
-    ) -> [I::Vector; WIDTH_VECTORS] {
+    ) -> [I::Vector; POLICY_VECTORS] {
         let outputs = self.policy.forward(isa, bytemuck::cast(first), WEIGHT_BITS);
         let mut weights = outputs;
         for (at, weights) in weights.iter_mut().enumerate() {
-            *weights = outputs[from_perspective(at, mover)];
+            let shift = if at < WIDTH / WORDS { 0 } else { POOLED_SHIFT };
+            *weights = isa.shift_right_i16(outputs[at ^ mover.index()], shift);
         }
         weights
     }
@@ -152,7 +139,7 @@ impl Head {
 /// The weights, laid out for play, with the search's parameters.
 #[derive(Clone)]
 pub struct Network {
-    rows: Arc<[PointFeatures; PointPatterns::LIMIT]>,
+    rows: Arc<[PatternRow; PointPatterns::LIMIT]>,
     /// The layers above the features.
     pub head: Box<Head>,
     /// What the search uses with this network.
@@ -165,7 +152,7 @@ impl Network {
         let both = |pattern: Pattern| {
             bytemuck::cast([rows[pattern.class()], rows[pattern.recoloured().class()]])
         };
-        let padded = Pattern::all().map(both).chain(std::iter::repeat(PointFeatures::zeroed()));
+        let padded = Pattern::all().map(both).chain(std::iter::repeat(PatternRow::zeroed()));
         let rows: Arc<[_]> = padded.take(PointPatterns::LIMIT).collect();
         Self { rows: rows.try_into().expect("the length was just set"), head, params }
     }
@@ -221,25 +208,5 @@ impl Network {
     #[inline(always)]
     pub fn rows(&self) -> PatternRows<'_> {
         PatternRows(&self.rows)
-    }
-}
-
-/// A network's first layer.
-#[derive(Clone, Copy)]
-pub struct PatternRows<'a>(&'a [PointFeatures; PointPatterns::LIMIT]);
-
-impl PatternRows<'_> {
-    /// The features of a point.
-    #[inline(always)]
-    pub fn features(self, isa: impl Vectors, patterns: PointPatterns) -> PointFeatures {
-        let row = |line: usize| &self.0[patterns.get(line)];
-        let (a, b, c, d) = (row(0), row(1), row(2), row(3));
-        let mut features = PointFeatures::zeroed();
-        for at in 0..WIDTH / (2 * WORDS) {
-            let one = isa.add_i8(isa.load(a, at), isa.load(b, at));
-            let other = isa.add_i8(isa.load(c, at), isa.load(d, at));
-            isa.store(&mut features, at, isa.max_i8(isa.saturating_add_i8(one, other), isa.zero()));
-        }
-        features
     }
 }

@@ -5,7 +5,7 @@ use crate::engine::point::PointId;
 /// The difference of two logits when one move is twice as likely as the other.
 pub const POLICY_BIT: i32 = 64;
 /// The weights of a point's features are this many bits finer than logits.
-pub const POLICY_WEIGHT_BITS: u32 = 8;
+pub const POLICY_WEIGHT_BITS: u32 = 11;
 
 /// A move with its logit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
